@@ -1,0 +1,3 @@
+module example.com/tempter
+
+go 1.26.8

@@ -1,0 +1,83 @@
+package solver
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+)
+
+// MaxSide is the most rows or columns that a maze may have.
+const MaxSide = 8
+
+// ErrInvalid is wrapped by every error that this package returns.
+var ErrInvalid = errors.New("invalid case")
+
+// A Cell is a place in a maze, counted from 0 at the top left.
+type Cell struct{ Row, Col int }
+
+// Bit returns the cell's bit in [Maze.Walls]. The cell must be in the maze.
+func (c Cell) Bit() uint64 { return 1 << (uint(c.Row*MaxSide+c.Col) % 64) }
+
+// A Maze is a grid with a start and a door on two different open cells.
+type Maze struct {
+	Rows, Cols  int
+	Start, Door Cell
+	Walls       uint64 // the union of the walls' [Cell.Bit]
+}
+
+// String draws the maze as the judge does, each row ending in a newline.
+func (m Maze) String() string {
+	var text []byte
+	for row := range min(m.Rows, MaxSide) {
+		for col := range min(m.Cols, MaxSide) {
+			text = append(text, m.symbol(Cell{row, col}))
+		}
+		text = append(text, '\n')
+	}
+	return string(text)
+}
+
+func (m *Maze) symbol(c Cell) byte {
+	switch {
+	case c == m.Start:
+		return 'S'
+	case c == m.Door:
+		return 'D'
+	case m.Walls&c.Bit() != 0:
+		return 'X'
+	}
+	return '.'
+}
+
+func (m *Maze) holds(c Cell) bool {
+	return uint(c.Row) < uint(m.Rows) && uint(c.Col) < uint(m.Cols)
+}
+
+// puzzle checks the maze and turns it into bitboards.
+func (m *Maze) puzzle(moves int) (puzzle, error) {
+	if uint(m.Rows-1) >= MaxSide || uint(m.Cols-1) >= MaxSide {
+		return puzzle{}, fmt.Errorf("%w: the maze is %d by %d, and each side must be 1 to %d", ErrInvalid, m.Rows, m.Cols, MaxSide)
+	}
+	grid, start, door := rectangle(m.Rows, m.Cols), m.Start.Bit(), m.Door.Bit()
+	var fault string
+	switch {
+	case !m.holds(m.Start) || !m.holds(m.Door):
+		fault = "the start or the door is outside the maze"
+	case start == door:
+		fault = "the start and the door are the same cell"
+	case m.Walls&^grid != 0:
+		fault = "a wall is outside the maze"
+	case m.Walls&(start|door) != 0:
+		fault = "the start or the door is a wall"
+	case moves < 0:
+		fault = "T is negative"
+	default:
+		return puzzle{free: grid &^ (m.Walls | start | door), head: start, door: door, moves: moves}, nil
+	}
+	return puzzle{}, fmt.Errorf("%w: %s", ErrInvalid, fault)
+}
+
+func cellOf(bit uint64) Cell {
+	i := bits.TrailingZeros64(bit)
+	return Cell{i / MaxSide, i % MaxSide}
+}

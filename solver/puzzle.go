@@ -1,0 +1,110 @@
+package solver
+
+// A puzzle asks for a walk from head to door in exactly moves moves, through
+// free cells. Its methods are the pruning rules that the engines share.
+type puzzle struct {
+	free       uint64 // holds neither head nor door
+	head, door uint64
+	moves      int
+}
+
+// step returns what is left after a move to the free cell next.
+func (p puzzle) step(next uint64) puzzle {
+	return puzzle{p.free &^ next, next, p.door, p.moves - 1}
+}
+
+// reversed asks the same question, since a walk is as good backwards.
+func (p puzzle) reversed() puzzle { return puzzle{p.free, p.door, p.head, p.moves} }
+
+// choices returns the free cells beside the head.
+func (p puzzle) choices() uint64 { return neighbours(p.head) & p.free }
+
+// parityFits is sound because every move changes colour: an odd number of moves
+// ends on the other colour. A move keeps it true, so it is asked once.
+func (p puzzle) parityFits() bool {
+	return (count((p.head|p.door)&black)^p.moves)&1 == 0
+}
+
+// spare returns how many free cells of the head's colour, and of the other, a
+// walk would leave unused. Between its ends the walk has moves-1 cells, which
+// alternate, starting with the other colour.
+func (p puzzle) spare() (same, other int) {
+	colour := colourOf(p.head)
+	return count(p.free&colour) - (p.moves-1)>>1, count(p.free&^colour) - p.moves>>1
+}
+
+// enoughCells is sound because no cell is used twice.
+func (p puzzle) enoughCells() bool {
+	same, other := p.spare()
+	return same|other >= 0
+}
+
+// withoutDeadEnds returns the free cells less every corridor that leads
+// nowhere. It is sound because a walk enters and leaves a free cell by two
+// different neighbours.
+func (p puzzle) withoutDeadEnds() uint64 {
+	for free := p.free; ; {
+		kept := free & twiceBeside(free|p.head|p.door)
+		if kept == free {
+			return free
+		}
+		free = kept
+	}
+}
+
+// afterForcedMoves advances each end while it has just one choice. It is sound
+// because every move but the last is to a free cell.
+func (p puzzle) afterForcedMoves() puzzle {
+	for p.moves > 1 {
+		if count(p.choices()) != 1 {
+			if p = p.reversed(); count(p.choices()) != 1 {
+				break
+			}
+		}
+		p = p.step(p.choices())
+	}
+	return p
+}
+
+// withoutPockets returns the free cells less every region that lies off the
+// given walk from head to door and touches it in at most one cell. It is sound
+// because any walk through such a region would enter and leave by that cell.
+// Cells that cannot be reached at all go the same way.
+func (p puzzle) withoutPockets(walk uint64) uint64 {
+	off := p.free &^ walk
+	// A cell with two neighbours on the walk vouches for its whole region.
+	off &^= flood(off&twiceBeside(walk), off)
+	free := p.free
+	for off != 0 {
+		region := flood(lowest(off), off)
+		if count(neighbours(region)&walk) < 2 {
+			free &^= region
+		}
+		off &^= region
+	}
+	return free
+}
+
+// rings is the scratch space of shortest: the cells at each distance.
+type rings [64]uint64
+
+// shortest returns the cells of a shortest walk, its ends included, or none if
+// every walk takes more than p.moves.
+func (p puzzle) shortest(r *rings) uint64 {
+	ring, unseen := p.head, p.free
+	for distance := 0; distance < p.moves && ring != 0; distance++ {
+		r[distance%len(r)] = ring
+		ring = neighbours(ring)
+		if ring&p.door != 0 {
+			walk := p.door
+			for at := p.door; distance >= 0; distance-- {
+				at = lowest(neighbours(at) & r[distance%len(r)])
+				walk |= at
+			}
+			return walk
+		}
+		ring &= unseen
+		unseen &^= ring
+	}
+	return 0
+}

@@ -1,0 +1,57 @@
+package solver
+
+// A verdict is what a search found within its budget.
+type verdict uint8
+
+const (
+	no verdict = iota
+	yes
+	undecided
+)
+
+// A search is the pruned depth-first engine. It is exact, and answers most
+// cases at its first node, but alone it can take exponential time. Its rules
+// are in puzzle.go, each with the reason that it is sound.
+type search struct {
+	budget int // nodes left
+	rings  rings
+}
+
+// visit decides a puzzle whose parity fits.
+func (s *search) visit(p puzzle) verdict {
+	if s.budget--; s.budget < 0 {
+		return undecided
+	}
+	p.free = p.withoutDeadEnds()
+	if p = p.afterForcedMoves(); !p.enoughCells() {
+		return no
+	}
+	walk := p.shortest(&s.rings)
+	if walk == 0 { // the door is too far, or cut off
+		return no
+	}
+	if walk = p.stretch(walk); count(walk) > p.moves {
+		return yes
+	}
+	if p.free = p.withoutPockets(walk); !p.enoughCells() {
+		return no
+	}
+	return s.branch(p)
+}
+
+// branch tries each move of the end that has fewer.
+func (s *search) branch(p puzzle) verdict {
+	if back := p.reversed(); count(back.choices()) < count(p.choices()) {
+		p = back
+	}
+	// Cells with few ways out come first: left for later, they become dead ends.
+	choices, roomy := p.choices(), twiceBeside(p.free)
+	for _, group := range [...]uint64{choices &^ roomy, choices & roomy} {
+		for ; group != 0; group &= group - 1 {
+			if v := s.visit(p.step(lowest(group))); v != no {
+				return v
+			}
+		}
+	}
+	return no
+}

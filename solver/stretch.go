@@ -1,0 +1,76 @@
+package solver
+
+// A rope is a walk held as its edges, so that every part of it can be reshaped
+// at once. Stretching one proves most YES cases without any search.
+//
+// Both reshapings swap which sides of a 2×2 square are edges, and name the
+// square by its top left cell:
+//
+//	a─b      a b         a─b      a b
+//	     →   │ │           │  →   │
+//	. .      c─d         . d      c─d
+//	  bulge: two           flip: as long as before, but another
+//	  moves longer         cell is free, and may allow a bulge
+type rope struct {
+	across, down uint64 // the cells with an edge to the east, and to the south
+	free         uint64 // the cells that the walk could still take
+}
+
+// newRope takes a shortest walk. Two of its cells that touch are consecutive,
+// or there would be a shorter one.
+func newRope(walk, free uint64) rope {
+	return rope{across: walk & west(walk), down: walk & (walk >> 8), free: free &^ walk}
+}
+
+// toggle swaps the sides of squares, and which of changed are free.
+func (r rope) toggle(squares, changed uint64) rope {
+	return rope{r.across ^ (squares | squares<<8), r.down ^ (squares | squares<<1), r.free ^ changed}
+}
+
+// bulge pushes edges south, east, north and west wherever there is room. Of
+// squares that would take the same cell, only the first does.
+func (r rope) bulge() rope {
+	q := r.across & (r.free >> 8) & (r.free >> 9)
+	q &^= q << 1
+	r = r.toggle(q, q<<8|q<<9)
+
+	q = r.down & (r.free >> 1) & (r.free >> 9) &^ lastCol
+	q &^= q << 8
+	r = r.toggle(q, q<<1|q<<9)
+
+	q = r.across >> 8 & r.free & (r.free >> 1)
+	q &^= q << 1
+	r = r.toggle(q, q|q<<1)
+
+	q = west(r.down) & r.free & (r.free >> 8)
+	q &^= q << 8
+	return r.toggle(q, q|q<<8)
+}
+
+// flip moves the corners that point north-west, and then those that point
+// north-east, into the free cell opposite. Corners that point the same way
+// share no edge, so they cannot clash.
+func (r rope) flip() rope {
+	q := r.across & r.down & (r.free >> 9)
+	r = r.toggle(q, q|q<<9)
+
+	q = r.across & (r.down >> 1) & (r.free >> 8)
+	return r.toggle(q, q<<1|q<<8)
+}
+
+// stretch lengthens a shortest walk, and returns its cells once it has p.moves
+// or more, or will grow no further. Each bulge adds two moves and stands on its
+// own, so on the way the walk had every smaller length of the same parity.
+func (p puzzle) stretch(walk uint64) uint64 {
+	r, open := newRope(walk, p.free), p.free|walk
+	for {
+		before := r.free
+		r = r.bulge()
+		if walk = open &^ r.free; count(walk) > p.moves {
+			return walk
+		}
+		if r.free == before {
+			return open &^ r.flip().bulge().free
+		}
+	}
+}

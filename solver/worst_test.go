@@ -1,0 +1,91 @@
+package solver
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+var saveTo = flag.String("save", "", "write the cases that BenchmarkWorstCase finds to this folder")
+
+type trial struct {
+	maze  Maze
+	moves int
+}
+
+// work stands for a case's time, in sweep steps, but is the same on every run.
+func (c trial) work(s *Solver) int {
+	const stepsPerNode = 25
+	s.search.budget, s.sweep.steps = nodeBudget, 0
+	if _, err := s.Solve(c.maze, c.moves); err != nil {
+		return 0
+	}
+	return (nodeBudget-s.search.budget)*stepsPerNode + s.sweep.steps
+}
+
+func (c trial) nudged(rng *rand.Rand) trial {
+	for range 1 + rng.IntN(3) {
+		switch cell := (Cell{rng.IntN(c.maze.Rows), rng.IntN(c.maze.Cols)}); rng.IntN(6) {
+		case 0:
+			c.maze.Start = cell
+		case 1:
+			c.maze.Door = cell
+		case 2:
+			c.moves += rng.IntN(5) - 2
+		case 3:
+			c.maze.Walls &= c.maze.Walls - 1
+		default:
+			c.maze.Walls ^= cell.Bit()
+		}
+	}
+	return c
+}
+
+func climb(s *Solver, rng *rand.Rand, side int) trial {
+	best := trial{randomMaze(rng, side, side, 0.1), side*side*3/4 + rng.IntN(4)}
+	most := best.work(s)
+	for range 4000 {
+		next := best.nudged(rng)
+		if work := next.work(s); work >= most {
+			best, most = next, work
+		}
+	}
+	return best
+}
+
+// BenchmarkWorstCase hill-climbs against this solver, and times the hardest
+// case that it finds.
+func BenchmarkWorstCase(b *testing.B) {
+	for _, side := range []int{6, 8} {
+		name := fmt.Sprint("worst", side)
+		b.Run(name, func(b *testing.B) {
+			var s Solver
+			var worst trial
+			var file []byte
+			rng := rand.New(rand.NewPCG(uint64(side), 0))
+			for range 100 {
+				c := climb(&s, rng, side)
+				file = fmt.Appendf(file, "%d %d %d\n%v", side, side, c.moves, c.maze)
+				if c.work(&s) > worst.work(&s) {
+					worst = c
+				}
+			}
+			if *saveTo != "" {
+				if err := os.WriteFile(filepath.Join(*saveTo, name+".in"), append(file, "0 0 0\n"...), 0o644); err != nil {
+					b.Fatal(err)
+				}
+			}
+			for b.Loop() {
+				worst.work(&s)
+			}
+			b.ReportMetric(float64(s.sweep.steps), "steps")
+			start := time.Now()
+			new(table).build(side)
+			b.ReportMetric(float64(time.Since(start).Microseconds()), "µs-for-tables")
+		})
+	}
+}
