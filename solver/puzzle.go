@@ -39,17 +39,12 @@ func (p puzzle) enoughCells() bool {
 	return same|other >= 0
 }
 
-// withoutDeadEnds returns the free cells less every corridor that leads
-// nowhere. It is sound because a walk enters and leaves a free cell by two
-// different neighbours.
+// withoutDeadEnds returns the free cells less the last two of every corridor
+// that leads nowhere; going on to the end costs more than it saves. It is sound
+// because a walk enters and leaves a free cell by two different neighbours.
 func (p puzzle) withoutDeadEnds() uint64 {
-	for free := p.free; ; {
-		kept := free & twiceBeside(free|p.head|p.door)
-		if kept == free {
-			return free
-		}
-		free = kept
-	}
+	free := p.free & twiceBeside(p.free|p.head|p.door)
+	return free & twiceBeside(free|p.head|p.door)
 }
 
 // afterForcedMoves advances each end while it has just one choice. It is sound
@@ -83,28 +78,4 @@ func (p puzzle) withoutPockets(walk uint64) uint64 {
 		off &^= region
 	}
 	return free
-}
-
-// rings is the scratch space of shortest: the cells at each distance.
-type rings [64]uint64
-
-// shortest returns the cells of a shortest walk, its ends included, or none if
-// every walk takes more than p.moves.
-func (p puzzle) shortest(r *rings) uint64 {
-	ring, unseen := p.head, p.free
-	for distance := 0; distance < p.moves && ring != 0; distance++ {
-		r[distance%len(r)] = ring
-		ring = neighbours(ring)
-		if ring&p.door != 0 {
-			walk := p.door
-			for at := p.door; distance >= 0; distance-- {
-				at = lowest(neighbours(at) & r[distance%len(r)])
-				walk |= at
-			}
-			return walk
-		}
-		ring &= unseen
-		unseen &^= ring
-	}
-	return 0
 }

@@ -11,7 +11,7 @@ const (
 
 // A search is the pruned depth-first engine. It is exact, and answers most
 // cases at its first node, but alone it can take exponential time. Its rules
-// are in puzzle.go, each with the reason that it is sound.
+// are methods of puzzle, each with the reason that it is sound.
 type search struct {
 	budget int // nodes left
 	rings  rings

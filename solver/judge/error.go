@@ -1,0 +1,63 @@
+package judge
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// An Error is a fault in the input itself, which reading again will not mend.
+// An error from the underlying reader is returned as it is, never as an Error.
+type Error struct {
+	File         string
+	Line, Column int    // from 1; columns count characters
+	Case         int    // from 1
+	Problem      string // what is wrong
+	Text         string // the input around the fault, if there is any
+	Hint         string // what to do about it
+}
+
+// Error returns one line: FILE:LINE:COL: case K: problem, in "text"; hint.
+func (e *Error) Error() string {
+	text := ""
+	if e.Text != "" {
+		text = fmt.Sprintf(", in %q", e.Text)
+	}
+	return fmt.Sprintf("%s: case %d: %s%s; %s", position{e.Line, e.Column}.in(e.File), e.Case, e.Problem, text, e.Hint)
+}
+
+type position struct{ line, column int }
+
+func (p position) in(file string) string {
+	if !utf8.ValidString(file) || strings.ContainsFunc(file, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+		file = strconv.Quote(file)
+	}
+	return fmt.Sprintf("%s:%d:%d", file, p.line, p.column)
+}
+
+// refuse reports a fault on the line that is being read.
+func (r *Reader) refuse(at position, problem, hint string) *Error {
+	return &Error{r.name, at.line, at.column, r.cases + 1, problem, r.scan.excerpt(), hint}
+}
+
+// unexpected refuses the next symbol, naming the deeper cause if it shows one.
+func (r *Reader) unexpected(problem, hint string) *Error {
+	at := r.scan.position()
+	if r.scan.peek() == binaryByte {
+		problem = fmt.Sprintf("%+q is a control character, so this is not plain text", r.scan.raw())
+		hint = "save the file as UTF-8 text; UTF-16 needs its byte-order mark, and a zip a name that ends in .zip"
+	}
+	return r.refuse(at, problem, hint)
+}
+
+func (r *Reader) warn(at position, message string) {
+	r.warnings = append(r.warnings, at.in(r.name)+": warning: "+message)
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

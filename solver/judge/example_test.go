@@ -1,0 +1,37 @@
+package judge_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+
+	"example.com/tempter/solver/judge"
+)
+
+func ExampleSolve() {
+	input := strings.NewReader("4 4 5S.X...X...XD....3 4 5S.X...X....D0 0 0")
+	err := judge.Solve(context.Background(), judge.NewReader(input, "sample.in"), judge.NewWriter(os.Stdout).Write)
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// NO
+	// YES
+}
+
+func ExampleReader() {
+	r := judge.NewReader(strings.NewReader("1 2 1\nSD\n1 2 1\nSS\n"), "a.in")
+	for {
+		c, err := r.Read()
+		if err != nil { // io.EOF after the last case
+			fmt.Println(err)
+			return
+		}
+		fmt.Print("T=", c.T, " ", c.Maze)
+	}
+	// Output:
+	// T=1 SD
+	// a.in:4:2: case 2: a second S, in "SS"; a maze has one S and one D
+}

@@ -1,0 +1,124 @@
+package judge
+
+import (
+	"fmt"
+
+	"example.com/tempter/solver"
+)
+
+const swappedHint = "N and M may be swapped: N counts the rows"
+
+// A grid collects a maze's cells in reading order.
+type grid struct {
+	*solver.Maze
+	cells       int
+	start, door bool
+	text        [solver.MaxSide * solver.MaxSide]byte
+	gaps        [solver.MaxSide * solver.MaxSide]int // before each cell; see skipBlanks
+}
+
+func (r *Reader) readGrid(m *solver.Maze, header position) error {
+	g := grid{Maze: m}
+	for row := 0; g.cells < m.Rows*m.Cols; row++ {
+		if err := r.readRow(&g, row); err != nil {
+			return err
+		}
+	}
+	if !g.start || !g.door {
+		missing := "S"
+		if g.start {
+			missing = "D"
+		}
+		err := r.refuse(header, "the maze has no "+missing, "it needs one S, the start, and one D, the door")
+		err.Text = string(g.text[:g.cells])
+		return err
+	}
+	switch sym := r.scan.peek(); {
+	case sym == lineEnd:
+		r.scan.take(sym) // so that readClean may take the next case
+	case sym == inputEnd && !r.endedCleanly():
+		return r.cutOff()
+	}
+	return nil
+}
+
+// readRow reads a line of cells: one row, or else the whole grid.
+func (r *Reader) readRow(g *grid, row int) error {
+	r.scan.skipBlankLines()
+	at := r.scan.position()
+	found, next, err := r.readCells(g)
+	if err != nil {
+		return err
+	}
+	whole := g.Rows * g.Cols
+	switch {
+	case row == 0 && found == whole && g.swapped():
+		return r.refuse(at, fmt.Sprintf("%d groups of %d cells where the header says %d rows of %d", g.Cols, g.Rows, g.Rows, g.Cols), swappedHint)
+	case g.cells == whole && (row == 0 || found == g.Cols), found == g.Cols && next == lineEnd:
+		return nil
+	case next == inputEnd && g.cells < whole && (row == 0 || found <= g.Cols):
+		return r.cutOff()
+	case found == 0 || found == g.Cols:
+		return r.refuse(r.scan.position(), fmt.Sprintf("the maze has %d of its %s", g.cells/g.Cols, counted(g.Rows, "row")), "add the rest, or correct N")
+	}
+	hint := fmt.Sprintf("a grid has a row a line, or all its %d cells on one line", whole)
+	if row == 0 && found == g.Rows {
+		hint = swappedHint
+	}
+	return r.refuse(at, fmt.Sprintf("%s where the header says %d", counted(found, "cell"), g.Cols), hint)
+}
+
+// readCells reads up to the end of the line or the next header, and counts all
+// the cells, whether or not they fit.
+func (r *Reader) readCells(g *grid) (found int, next symbol, err error) {
+	for ; ; found++ {
+		sym, gap := r.scan.skipBlanks()
+		if !sym.isCell() {
+			// A number or sign in mid-row is a wrong cell, unless it can be the next header.
+			header := (sym.isDigit() || sym == '-') && (found%g.Cols == 0 || gap > 0 && found > g.Cols)
+			if sym.endsLine() || header {
+				return found, sym, nil
+			}
+			return 0, 0, r.unexpected(fmt.Sprintf("%+q is none of S, D, X and the dot", r.scan.raw()),
+				`a wall is "X" and an empty block "."; or else the row has too few or too many cells`)
+		}
+		if g.cells < g.Rows*g.Cols {
+			if !g.add(sym, gap) {
+				return 0, 0, r.refuse(r.scan.position(), fmt.Sprintf("a second %c", sym), "a maze has one S and one D")
+			}
+		}
+		r.scan.take(sym)
+	}
+}
+
+// add places a cell, unless it is a second start or door.
+func (g *grid) add(sym symbol, gap int) bool {
+	cell := solver.Cell{Row: g.cells / g.Cols, Col: g.cells % g.Cols}
+	switch {
+	case sym == 'S' && g.start, sym == 'D' && g.door:
+		return false
+	case sym == 'S':
+		g.Start, g.start = cell, true
+	case sym == 'D':
+		g.Door, g.door = cell, true
+	case sym == 'X':
+		g.Walls |= cell.Bit()
+	}
+	g.text[g.cells], g.gaps[g.cells] = byte(sym), gap
+	g.cells++
+	return true
+}
+
+// swapped reports whether a grid on one line is laid out as M groups of N
+// cells: one kind of gap within the groups, or none, and other kinds between.
+func (g *grid) swapped() bool {
+	if g.Rows == g.Cols || g.Rows == 1 || g.Cols == 1 {
+		return false
+	}
+	for i := 1; i < g.cells; i++ {
+		if between := i%g.Rows == 0; between == (g.gaps[i] == g.gaps[1]) || between && g.gaps[i] == 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,109 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"example.com/tempter/solver"
+)
+
+// A Case is one question: can the dog reach the door in exactly T moves?
+type Case struct {
+	Maze solver.Maze
+	T    int
+	Line int // of its header, from 1
+}
+
+// A Reader reads cases. Every case that it returns is valid for the solver.
+type Reader struct {
+	// Interactive stops the reader at 0 0 0. Otherwise it reads on, to warn of
+	// what follows, which would keep a person at a terminal waiting.
+	Interactive bool
+
+	name     string
+	scan     scanner
+	cases    int
+	warnings []string
+	err      error
+	tolerant bool // tests set it to leave out readClean
+}
+
+// NewReader returns a Reader whose errors and warnings call the input name.
+func NewReader(input io.Reader, name string) *Reader {
+	return &Reader{name: name, scan: scanner{source: source{input: watched{Reader: input}, limit: MaxBytes}}}
+}
+
+// Read returns the next case, or io.EOF after the last. Bad input gives an
+// [*Error]. After any error, Read returns the same one again.
+func (r *Reader) Read() (Case, error) {
+	var c Case
+	if r.readClean(&c) {
+		return c, nil
+	}
+	if r.err != nil {
+		return Case{}, r.err
+	}
+	if err := r.readTolerant(&c); err != nil {
+		r.err = r.rootCause(err)
+		return Case{}, r.err
+	}
+	r.cases++
+	return c, nil
+}
+
+// Warnings returns a line for each thing that was tolerated so far but deserves
+// a look. There are never more than two.
+func (r *Reader) Warnings() []string { return r.warnings }
+
+func (r *Reader) readTolerant(c *Case) error {
+	if r.cases == 0 {
+		if err := r.skipTitles(); err != nil {
+			return err
+		}
+	}
+	if r.scan.skipBlankLines() == inputEnd {
+		if r.endedCleanly() {
+			r.warn(r.scan.position(), "the file ends without 0 0 0; check that it was not cut short")
+		}
+		return io.EOF
+	}
+	start := r.scan.position()
+	h, err := r.readHeader()
+	if err != nil {
+		return err
+	}
+	if h == (header{}) {
+		return r.finish()
+	}
+	*c = Case{Maze: solver.Maze{Rows: h.rows, Cols: h.cols}, T: h.moves, Line: start.line}
+	return r.readGrid(&c.Maze, start)
+}
+
+// finish looks past 0 0 0.
+func (r *Reader) finish() error {
+	if r.Interactive || r.scan.skipBlankLines() == inputEnd {
+		return io.EOF
+	}
+	at := r.scan.position()
+	r.warn(at, fmt.Sprintf("all from line %d on follows 0 0 0 and was ignored, as a judge ignores it: %q", at.line, r.scan.excerpt()))
+	// A gzip stream's checksum is at its end.
+	for r.scan.source.compressed && r.scan.need(1) {
+		r.scan.pos = r.scan.end
+	}
+	return io.EOF
+}
+
+func (r *Reader) endedCleanly() bool { return r.scan.err == io.EOF } //nolint:errorlint // only a bare EOF is a clean end
+
+// rootCause prefers the source's failure to whatever the reader made of the
+// text that it left, which may look cut off, or even whole.
+func (r *Reader) rootCause(err error) error {
+	if r.scan.err == nil || r.endedCleanly() {
+		return err
+	}
+	if fault, ok := errors.AsType[*sourceFault](r.scan.err); ok {
+		return r.refuse(r.scan.position(), fault.problem, fault.hint)
+	}
+	return r.scan.err
+}

@@ -1,0 +1,202 @@
+package judge
+
+import (
+	"bytes"
+	"io"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+// A symbol is a character with its harmless differences taken away: a digit, a
+// sign, an upper-case letter, '.', or one of these.
+type symbol byte
+
+const (
+	blank      symbol = ' '
+	lineEnd    symbol = '\n'
+	other      symbol = '?'
+	binaryByte symbol = 0
+	inputEnd   symbol = 0xff // or an error; see scanner.err
+)
+
+func (s symbol) isDigit() bool  { return s-'0' <= 9 }
+func (s symbol) isSign() bool   { return s == '-' || s == '+' }
+func (s symbol) isCell() bool   { return s == '.' || s == 'X' || s == 'S' || s == 'D' }
+func (s symbol) endsLine() bool { return s == lineEnd || s == inputEnd }
+
+var asciiSymbols = func() (table [utf8.RuneSelf]symbol) {
+	for c := range rune(utf8.RuneSelf) {
+		switch {
+		case c == '\n' || c == '\r':
+			table[c] = lineEnd
+		case unicode.IsSpace(c) || c == ',' || c == ';' || c == '"':
+			table[c] = blank
+		case unicode.IsControl(c):
+			table[c] = binaryByte
+		default:
+			table[c] = symbol(unicode.ToUpper(c))
+		}
+	}
+	return table
+}()
+
+const (
+	ctrlZ    = 0x1a
+	ellipsis = "…"
+
+	smallBuffer, largeBuffer = 4 << 10, 128 << 10
+	excerptSide              = 40  // bytes shown on each side of a fault
+	padding                  = 264 // past the buffer's end, for readClean's loads
+)
+
+// A scanner turns UTF-8 into symbols. It reads only when the symbol asked for
+// is not in its buffer, so a case typed at a terminal needs nothing after it.
+type scanner struct {
+	source     source
+	beforeRead func() error
+	err        error // why no more will come after buf[:end]
+
+	buf          []byte
+	pos, end     int
+	size         int // in bytes, of the symbol peeked at
+	line, column int // lines ended, and characters taken on this one
+	dots         int // taken from the ellipsis at pos
+	afterCR      bool
+}
+
+func (s *scanner) position() position { return position{s.line + 1, s.column + 1} }
+
+// peek returns the next symbol and leaves it there.
+func (s *scanner) peek() symbol {
+	if s.pos == s.end && !s.need(1) {
+		s.size = 0
+		return inputEnd
+	}
+	c := s.buf[s.pos]
+	if s.afterCR {
+		if s.afterCR = false; c == '\n' {
+			s.pos++
+			return s.peek()
+		}
+	}
+	s.size = 1
+	switch {
+	case c == ctrlZ && !s.need(padding) && len(bytes.Trim(s.buf[s.pos:s.end], "\x1a\r\n")) == 0:
+		return inputEnd
+	case c < utf8.RuneSelf:
+		return asciiSymbols[c]
+	}
+	return s.peekWide()
+}
+
+func (s *scanner) peekWide() symbol {
+	for !utf8.FullRune(s.buf[s.pos:s.end]) && s.need(s.end-s.pos+1) {
+	}
+	var c rune
+	c, s.size = utf8.DecodeRune(s.buf[s.pos:s.end])
+	switch {
+	case c == '…':
+		return '.'
+	case c == '\u0085' || c == '\u2028' || c == '\u2029':
+		return lineEnd
+	case unicode.IsSpace(c) || c == '\ufeff':
+		return blank
+	}
+	if narrow := width.LookupRune(c).Folded(); narrow > 0 && narrow < utf8.RuneSelf {
+		return asciiSymbols[narrow]
+	}
+	return other
+}
+
+// raw returns the text of the symbol peeked at.
+func (s *scanner) raw() string { return string(s.buf[s.pos : s.pos+s.size]) }
+
+// take passes the symbol peeked at, which must not be inputEnd.
+func (s *scanner) take(sym symbol) {
+	if s.size == len(ellipsis) && s.raw() == ellipsis {
+		if s.dots = (s.dots + 1) % 3; s.dots != 0 {
+			return
+		}
+	}
+	s.pos += s.size
+	s.column++
+	if sym == lineEnd {
+		s.line, s.column = s.line+1, 0
+		s.afterCR = s.buf[s.pos-1] == '\r'
+		if s.afterCR && s.pos < s.end && s.buf[s.pos] == '\n' {
+			s.pos, s.afterCR = s.pos+1, false
+		}
+	}
+}
+
+// skipBlanks peeks at the first symbol that is not blank. It also returns a sum
+// of the blanks' bytes, by which gaps of different kinds can be told apart.
+func (s *scanner) skipBlanks() (sym symbol, gap int) {
+	for sym = s.peek(); sym == blank; sym = s.peek() {
+		gap += int(s.buf[s.pos])
+		s.take(sym)
+	}
+	return sym, gap
+}
+
+// skipBlankLines peeks at the first symbol that is neither blank nor a line end.
+func (s *scanner) skipBlankLines() symbol {
+	for {
+		sym, _ := s.skipBlanks()
+		if sym != lineEnd {
+			return sym
+		}
+		s.take(sym)
+		for !s.afterCR && s.pos < s.end && s.buf[s.pos] == '\n' {
+			s.pos++
+			s.line++
+		}
+	}
+}
+
+// need reads until n bytes are ahead, and reports whether they are.
+func (s *scanner) need(n int) bool {
+	for idle := 0; s.end-s.pos < n && s.err == nil; {
+		if s.beforeRead != nil {
+			if s.err = s.beforeRead(); s.err != nil {
+				break
+			}
+		}
+		s.makeRoom()
+		var read int
+		read, s.err = s.source.Read(s.buf[s.end : len(s.buf)-padding])
+		s.end += read
+		if read > 0 {
+			idle = 0
+		} else if idle++; idle == 100 && s.err == nil {
+			s.err = io.ErrNoProgress
+		}
+	}
+	return s.end-s.pos >= n
+}
+
+// makeRoom drops what has been read, but for an excerpt's worth. The buffer is
+// small until a file has filled it.
+func (s *scanner) makeRoom() {
+	from := max(0, s.pos-excerptSide)
+	kept := s.buf[from:s.end]
+	if s.buf == nil {
+		s.buf = make([]byte, smallBuffer+padding)
+	} else if s.end == smallBuffer && len(s.buf) < largeBuffer {
+		s.buf = make([]byte, largeBuffer+padding)
+	}
+	s.pos, s.end = s.pos-from, copy(s.buf, kept)
+}
+
+// excerpt returns the part of the current line around the next symbol.
+func (s *scanner) excerpt() string {
+	ahead := 0
+	for ahead < excerptSide && s.need(ahead+1) && s.buf[s.pos+ahead] != '\n' && s.buf[s.pos+ahead] != '\r' {
+		ahead++
+	}
+	text := s.buf[max(0, s.pos-excerptSide) : s.pos+ahead]
+	text = text[bytes.LastIndexAny(text, "\r\n")+1:]
+	return string(text)
+}

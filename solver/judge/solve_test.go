@@ -1,0 +1,83 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tempter/solver"
+)
+
+func TestAnswersComeInOrderUpToAFault(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 0))
+	input := strings.TrimSuffix(randomFile(rng, 30_000), "0 0 0\n") + "1 2 1\nS?\n" + sample
+	var want []bool
+	var s solver.Solver
+	r := NewReader(strings.NewReader(input), "a.in")
+	for c, err := r.Read(); err == nil; c, err = r.Read() {
+		yes, _ := s.Solve(c.Maze, c.T)
+		want = append(want, yes)
+	}
+	for _, in := range []io.Reader{strings.NewReader(input), &splitter{input, rng, 999}} {
+		var got []bool
+		err := Solve(t.Context(), NewReader(in, "a.in"), func(answers []bool) error {
+			got = append(got, answers...)
+			return nil
+		})
+		if fault, ok := errors.AsType[*Error](err); !ok || fault.Case != 30_001 || len(got) != 30_000 || !slices.Equal(got, want) {
+			t.Errorf("%d answers, and %v", len(got), err)
+		}
+	}
+}
+
+// If Solve waited for more input, this test would never end.
+func TestATypedCaseIsAnsweredAtOnce(t *testing.T) {
+	input, keyboard := io.Pipe()
+	r := NewReader(input, "stdin")
+	r.Interactive = true
+	screen, done := make(chan bool), make(chan error)
+	go func() {
+		done <- Solve(t.Context(), r, func(answers []bool) error {
+			screen <- answers[0]
+			return nil
+		})
+	}()
+	for typed, want := range map[string]bool{"1 2 1\nSD\n": true, "2 1 3\rS\rD\r": false} {
+		_, _ = io.WriteString(keyboard, typed)
+		if got := <-screen; got != want {
+			t.Errorf("%q: got %v", typed, got)
+		}
+	}
+	_, _ = io.WriteString(keyboard, "0 0 0\n")
+	if err := <-done; err != nil {
+		t.Error(err)
+	}
+}
+
+type endless string
+
+func (e endless) Read(p []byte) (n int, _ error) {
+	for len(p)-n >= len(e) {
+		n += copy(p[n:], e)
+	}
+	return n, nil
+}
+
+func TestEndlessInputCanBeStopped(t *testing.T) {
+	full := errors.New("disk full")
+	if err := Solve(t.Context(), NewReader(endless("1 2 1\nSD\n"), "a.in"), func([]bool) error { return full }); !errors.Is(err, full) {
+		t.Errorf("a failed write: got %v", err)
+	}
+	for _, rest := range []endless{"1 2 1\nSD\n", "\n"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		input := io.MultiReader(strings.NewReader("1 2 1\nSD\n"), rest)
+		if err := Solve(ctx, NewReader(input, "a.in"), func([]bool) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
+			t.Errorf("cancelled on %q: got %v", rest, err)
+		}
+		cancel()
+	}
+}

@@ -1,0 +1,83 @@
+package judge
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// titleHead is how many symbols of a line decide whether it is a title.
+const titleHead = 1024
+
+// gridAfterNumber finds a whole case on a line whose start was mistyped.
+var gridAfterNumber = regexp.MustCompile(`[0-9][.X]*(S[.X]*D|D[.X]*S)[.X]*([0-9]|$)`)
+
+// skipTitles moves to the first header.
+func (r *Reader) skipTitles() error {
+	var first position
+	var firstText string
+	for last := 0; ; {
+		sym := r.scan.skipBlankLines()
+		at := r.scan.position()
+		switch {
+		case sym == inputEnd && last == 0:
+			return r.refuse(at, "the file is empty", `a file holds cases, and then "0 0 0"`)
+		case sym == inputEnd:
+			return r.noCase(first, firstText)
+		case sym.isDigit():
+			if last == first.line && last > 0 {
+				r.warn(first, fmt.Sprintf("line %d was skipped as a title: %q", last, firstText))
+			} else if last > 0 {
+				r.warn(first, fmt.Sprintf("lines %d to %d were skipped as titles: %q", first.line, last, firstText))
+			}
+			return nil
+		}
+		text := r.scan.excerpt()
+		if err := r.skipTitle(last); err != nil {
+			if r.scan.peek() != binaryByte {
+				err.Text = text
+			}
+			return err
+		}
+		if last == 0 {
+			first, firstText = at, text
+		}
+		last = at.line
+	}
+}
+
+// skipTitle passes a line, and refuses it if it may be part of a case.
+func (r *Reader) skipTitle(previous int) *Error {
+	at := r.scan.position()
+	var head []byte
+	for sym := r.scan.peek(); !sym.endsLine(); sym = r.scan.peek() {
+		if sym == binaryByte {
+			return r.unexpected("", "")
+		}
+		if sym != blank && len(head) < titleHead {
+			head = append(head, byte(sym))
+		}
+		r.scan.take(sym)
+	}
+	switch {
+	case len(head) > 1 && symbol(head[0]).isSign() && symbol(head[1]).isDigit():
+		return r.refuse(at, "N has a sign, or is negative", headerHint)
+	case len(bytes.Trim(head, ".XSD")) == 0 && previous > 0:
+		return r.refuse(at, "cells come before any header", fmt.Sprintf("line %d should be three numbers, N M T", previous))
+	case len(bytes.Trim(head, ".XSD")) == 0:
+		return r.refuse(at, "cells come before any header", headerHint)
+	case gridAfterNumber.Match(head):
+		return r.refuse(at, "a case follows other text on its line", "remove that text, or mend the header")
+	}
+	return nil
+}
+
+func (r *Reader) noCase(first position, text string) *Error {
+	err := r.refuse(first, "the file holds no case", headerHint)
+	if strings.Trim(strings.NewReplacer("YES", "", "NO", "").Replace(strings.ToUpper(text)), " \t,") == "" {
+		err.Problem, err.Hint = "this looks like an output file", "give the input, with the mazes, instead"
+	}
+	err.Text = text
+	return err
+}

@@ -1,0 +1,54 @@
+package solver
+
+import "math/bits"
+
+// rings is the scratch space of shortest: the cells at each distance.
+type rings [64]uint64
+
+// shortest returns the cells of a shortest walk, its ends included, or none if
+// every walk takes more than p.moves. Pruning on that is sound because no walk
+// is shorter than the shortest.
+func (p puzzle) shortest(r *rings) uint64 {
+	if walk := p.elbow(); walk != 0 {
+		if count(walk)-1 > p.moves {
+			return 0
+		}
+		return walk
+	}
+	ring, unseen := p.head, p.free
+	for distance := 0; distance < p.moves && ring != 0; distance++ {
+		r[distance%len(r)] = ring
+		ring = neighbours(ring)
+		if ring&p.door != 0 {
+			walk := p.door
+			for at := p.door; distance >= 0; distance-- {
+				at = lowest(neighbours(at) & r[distance%len(r)])
+				walk |= at
+			}
+			return walk
+		}
+		ring &= unseen
+		unseen &^= ring
+	}
+	return 0
+}
+
+// elbow returns a walk that turns at most once, if walls leave one. It is a
+// shortest walk, and is found without a loop.
+func (p puzzle) elbow() uint64 {
+	upper, lower := uint(bits.TrailingZeros64(p.head|p.door)), uint(bits.Len64(p.head|p.door)-1)
+	upperRow, lowerRow := upper&56, lower&56
+	upperCol, lowerCol := uint64(1)<<(upper%8), uint64(1)<<(lower%8)
+	across := max(upperCol, lowerCol)*2 - min(upperCol, lowerCol)
+	down := firstCol << upperRow & (firstCol >> (56 - lowerRow))
+
+	shut := ^(p.free | p.head | p.door)
+	acrossFirst, downFirst := across<<upperRow|down*lowerCol, down*upperCol|across<<lowerRow
+	if downFirst&shut != 0 {
+		downFirst = 0
+	}
+	if acrossFirst&shut != 0 {
+		return downFirst
+	}
+	return acrossFirst
+}
