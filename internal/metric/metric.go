@@ -1,0 +1,67 @@
+// Package metric makes log lines that CloudWatch also reads as metrics.
+package metric
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/aws/aws-lambda-go/lambdacontext"
+)
+
+// Namespace holds every metric. The template's alarms name it too.
+const Namespace = "Tempter"
+
+// A Value is one measurement.
+type Value struct {
+	Name   string
+	Unit   string
+	Amount int64 `json:"-"`
+}
+
+// Count returns a number of things.
+func Count(name string, n int) Value { return Value{name, "Count", int64(n)} }
+
+// Flag counts one if it is set.
+func Flag(name string, set bool) Value {
+	if set {
+		return Count(name, 1)
+	}
+	return Count(name, 0)
+}
+
+// Since returns the time that something has taken.
+func Since(name string, start time.Time) Value {
+	return Value{name, "Milliseconds", time.Since(start).Milliseconds()}
+}
+
+type directive struct {
+	Namespace  string
+	Dimensions [][]string
+	Metrics    []Value
+}
+
+// NewLogger returns the logger of a function: a JSON object a line.
+func NewLogger() *slog.Logger { return slog.New(slog.NewJSONHandler(os.Stdout, nil)) }
+
+// Log writes one line, at the error level if there is an error. The function's
+// name is the only dimension, since every distinct value of one is billed.
+func Log(ctx context.Context, log *slog.Logger, message string, err error, values []Value, attrs ...slog.Attr) {
+	level := slog.LevelInfo
+	if err != nil {
+		level, attrs = slog.LevelError, append(attrs, slog.String("error", err.Error()))
+	}
+	if invocation, ok := lambdacontext.FromContext(ctx); ok {
+		attrs = append(attrs, slog.String("requestId", invocation.AwsRequestID))
+	}
+	for _, v := range values {
+		attrs = append(attrs, slog.Int64(v.Name, v.Amount))
+	}
+	if len(values) > 0 {
+		attrs = append(attrs, slog.String("function", lambdacontext.FunctionName), slog.GroupAttrs("_aws",
+			slog.Int64("Timestamp", time.Now().UnixMilli()),
+			slog.Any("CloudWatchMetrics", []directive{{Namespace, [][]string{{"function"}}, values}})))
+	}
+	log.LogAttrs(ctx, level, message, attrs...)
+}
