@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/smithy-go"
+	"github.com/spf13/cobra"
+
+	"example.com/tempter/internal/awsenv"
+	"example.com/tempter/internal/store"
+)
+
+// awsFlags are named as the AWS CLI names them.
+type awsFlags struct{ profile, region, endpoint string }
+
+func (f *awsFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.profile, "profile", "", "use this AWS profile")
+	cmd.Flags().StringVar(&f.region, "region", "", "the bucket's region")
+	cmd.Flags().StringVar(&f.endpoint, "endpoint-url", "", "use the S3 server at `URL`, such as the local stack")
+}
+
+func (f *awsFlags) open(ctx context.Context, bucket string) (*store.S3, error) {
+	bucket = strings.TrimSuffix(strings.TrimPrefix(bucket, "s3://"), "/")
+	if bucket == "" || strings.Contains(bucket, "/") {
+		return nil, fmt.Errorf("%q is not a bucket's name; give a folder within it by --prefix", bucket)
+	}
+	cfg, err := awsenv.Load(ctx, config.WithSharedConfigProfile(f.profile), config.WithRegion(f.region),
+		config.WithDefaultRegion("us-east-1"), config.WithBaseEndpoint(f.endpoint))
+	if err != nil {
+		return nil, err
+	}
+	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
+		return nil, errors.New("found no valid AWS credentials: log in, pass --profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
+	}
+	return store.NewS3(store.NewS3Client(cfg), bucket), nil
+}
+
+func isNetworkError(err error) bool { return errors.As(err, new(*net.OpError)) }
+
+// plain returns one line, without the SDK's request IDs and layers.
+func plain(err error) string {
+	text := strings.Join(strings.Fields(err.Error()), " ")
+	action, _, fromSDK := strings.Cut(text, ": operation error ")
+	if api, ok := errors.AsType[smithy.APIError](err); ok && fromSDK {
+		switch api.ErrorCode() {
+		case "NoSuchBucket":
+			return action + ": there is no such bucket"
+		case "PermanentRedirect", "MovedPermanently":
+			return action + ": the bucket is in another region; pass --region"
+		}
+		return fmt.Sprintf("%s: %s (%s)", action, api.ErrorMessage(), api.ErrorCode())
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok && fromSDK {
+		return action + ": " + op.Error()
+	}
+	return text
+}

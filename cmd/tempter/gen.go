@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"example.com/tempter/internal/atomicfile"
+	"example.com/tempter/internal/gen"
+	"example.com/tempter/internal/layout"
+)
+
+func genCommand() *cobra.Command {
+	var options gen.Options
+	var output string
+	cmd := &cobra.Command{
+		Use:   "gen",
+		Short: "Make a seeded test file, with its answers",
+		Long: `Make a test file within the statement's bounds. The same flags give the same file.
+
+Difficulties:
+  balanced  about half YES, and no NO that distance, parity or counting decides
+  uniform   any size and T; mostly trivial
+  contest   4 to 6 a side, the right parity, T below the count of open cells
+  tight     few walls, and a walk through nearly every cell
+  traps     the door walled off, or a region hanging by one cell`,
+		Example: examples("tempter gen -o week1.in", "tempter gen --cases 500 --difficulty tight --seed 7 -o hard.in", "tempter gen --cases 3 --rows 4 --cols 5"),
+		Args:    takes(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := options.Check(); err != nil {
+				return misuse(cmd, err)
+			}
+			if output == "" {
+				return gen.Write(cmd.Context(), os.Stdout, io.Discard, options)
+			}
+			return genFiles(interruptible(cmd.Context()), output, options)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&output, "output", "o", "", "write `NAME`.in and NAME.ans, not just the input to stdout")
+	flags.IntVarP(&options.Cases, "cases", "n", 100, "the number of cases")
+	flags.StringVar((*string)(&options.Difficulty), "difficulty", gen.Difficulties[0], "the `KIND` of cases")
+	flags.IntVar(&options.Rows, "rows", 0, "the rows of every maze, 2 to 6 (default varied)")
+	flags.IntVar(&options.Cols, "cols", 0, "the columns of every maze, 2 to 6 (default varied)")
+	flags.Uint64Var(&options.Seed, "seed", 1, "another seed gives another file")
+	_ = cmd.RegisterFlagCompletionFunc("difficulty", cobra.FixedCompletions(gen.Difficulties, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func genFiles(ctx context.Context, path string, options gen.Options) error {
+	root, err := atomicfile.OpenRoot(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	bar := startProgress("generating", 0)
+	defer bar.stop()
+	stem, _ := layout.CutExt(filepath.Base(path), ".in")
+	return atomicfile.Write(root, stem+".in", func(input io.Writer) error {
+		return atomicfile.Write(root, stem+".ans", func(answers io.Writer) error {
+			return gen.Write(ctx, input, answers, options)
+		})
+	})
+}

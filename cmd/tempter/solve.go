@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/tempter/internal/folder"
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/result"
+	"example.com/tempter/solver/judge"
+)
+
+func solveCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "solve [FILE | -o DIR PATH...]",
+		Short: "Answer YES or NO to each case",
+		Long: `Answer YES or NO to each case of FILE, or of stdin, as the cases come.
+
+With -o, solve files, folders and zips: X.in gives DIR/X.out, and DIR/X.err if
+there is something to say. A folder or zip that is the only PATH maps onto DIR
+itself; one of several keeps its name there.`,
+		Example: examples("tempter solve sample.in", "tempter solve < sample.in", "tempter solve -o outputs week1 week2.zip"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case output != "" && len(args) == 0:
+				return misuse(cmd, errors.New("-o needs files, folders or zips to solve"))
+			case output != "":
+				return solveInto(interruptible(cmd.Context()), args, output)
+			case len(args) > 1 || len(args) == 1 && isCollection(args[0]):
+				return misuse(cmd, errors.New("several files, a folder or a zip need -o DIR"))
+			}
+			return solveToStdout(cmd.Context(), append(args, "-")[0])
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write the results into `DIR`")
+	_ = cmd.MarkFlagDirname("output")
+	return cmd
+}
+
+func isCollection(path string) bool {
+	stat, err := os.Stat(path)
+	return err == nil && (stat.IsDir() || layout.IsZip(path))
+}
+
+// openInput opens path, or stdin for "-", and returns its name for messages.
+func openInput(path string) (*os.File, string, error) {
+	if path == "-" {
+		return os.Stdin, "stdin", nil
+	}
+	file, err := os.Open(path)
+	return file, path, err
+}
+
+func solveToStdout(ctx context.Context, path string) error {
+	file, name, err := openInput(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var input io.Reader = file
+	stop := func() {}
+	if stat, err := file.Stat(); err == nil && stat.Mode().IsRegular() {
+		if err := result.CheckSize(uint64(stat.Size())); err != nil {
+			printLines(os.Stderr, result.Refusal(name, err.Error()).Messages)
+			return badInput
+		}
+		// Answers that reach the screen, perhaps by a pipe, would tear the bar.
+		if out, err := os.Stdout.Stat(); err == nil && !isTerminal(os.Stdout) && out.Mode()&os.ModeNamedPipe == 0 {
+			bar := startProgress("solving", stat.Size())
+			input, stop = counting{file, bar}, bar.stop
+		}
+	}
+	r := judge.NewReader(input, name)
+	r.Interactive = isTerminal(file)
+	err = judge.Solve(ctx, r, judge.NewWriter(os.Stdout).Write)
+	stop()
+	printLines(os.Stderr, r.Warnings())
+	return err
+}
+
+func solveInto(ctx context.Context, paths []string, output string) error {
+	job, err := folder.Find(ctx, paths, output)
+	if err != nil {
+		return err
+	}
+	defer job.Close()
+	bar := startProgress("solving", int64(job.Len()))
+	defer bar.stop()
+	var worst exitCode
+	err = job.Run(ctx, func(r result.Result, err error) {
+		bar.advance(1)
+		printLines(bar, r.Messages)
+		worst.note(bar, r.Refused, err)
+	})
+	if err != nil {
+		return err
+	}
+	return worst
+}
+
+func printLines(w io.Writer, lines []string) {
+	for _, line := range lines {
+		fmt.Fprintln(w, line)
+	}
+}

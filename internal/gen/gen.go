@@ -1,0 +1,172 @@
+// Package gen makes seeded test files, within the statement's bounds.
+package gen
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"example.com/tempter/solver"
+	"example.com/tempter/solver/judge"
+)
+
+// A Difficulty is a kind of file.
+type Difficulty string
+
+// The difficulties.
+const (
+	Balanced Difficulty = "balanced" // half YES; no simple rule decides a NO
+	Uniform  Difficulty = "uniform"  // any size and T; mostly trivial
+	Contest  Difficulty = "contest"  // the right parity, and T below the count of open cells
+	Tight    Difficulty = "tight"    // few walls, and a walk through nearly every cell
+	Traps    Difficulty = "traps"    // a wall that cuts the maze in two, or all but one cell
+)
+
+// Difficulties lists the names, the default first.
+var Difficulties = []string{string(Balanced), string(Uniform), string(Contest), string(Tight), string(Traps)}
+
+// Options choose a file. The same options always give the same one.
+type Options struct {
+	Difficulty Difficulty
+	Cases      int
+	Rows, Cols int // 0 leaves it to the difficulty
+	Seed       uint64
+}
+
+// Check says what is wrong with the options.
+func (o Options) Check() error {
+	sideFits := func(n int) bool { return n == 0 || n >= 2 && n <= 6 }
+	switch {
+	case !slices.Contains(Difficulties, string(o.Difficulty)):
+		return fmt.Errorf("the difficulty %q is none of %s", o.Difficulty, strings.Join(Difficulties, ", "))
+	case o.Cases < 0:
+		return errors.New("the number of cases is negative")
+	case !sideFits(o.Rows) || !sideFits(o.Cols):
+		return errors.New("the statement allows 2 to 6 rows and columns")
+	case o.Difficulty == Balanced && o.Rows == 2 && o.Cols == 2:
+		return errors.New("counting decides every NO in a 2 by 2 maze: choose a larger one, or another difficulty")
+	}
+	return nil
+}
+
+// Write writes a file to input, and its answers to answers.
+func Write(ctx context.Context, input, answers io.Writer, o Options) error {
+	if err := o.Check(); err != nil {
+		return err
+	}
+	g := generator{Options: o, rng: rand.New(rand.NewPCG(o.Seed, 0))}
+	in, ans := bufio.NewWriter(input), bufio.NewWriter(answers)
+	lines := judge.NewWriter(ans)
+	for range o.Cases {
+		m, t := g.next()
+		_, err := fmt.Fprintf(in, "%d %d %d\n%v", m.Rows, m.Cols, t, m)
+		if err := errors.Join(err, ctx.Err(), lines.Write([]bool{g.survives(m, t)})); err != nil {
+			return err
+		}
+	}
+	_, _ = in.WriteString("0 0 0\n") // Flush returns the error
+	return errors.Join(in.Flush(), ans.Flush())
+}
+
+type generator struct {
+	Options
+	rng    *rand.Rand
+	solver solver.Solver
+}
+
+func (g *generator) next() (solver.Maze, int) {
+	switch g.Difficulty {
+	case Uniform:
+		return g.maze(2, 0.4), 1 + g.rng.IntN(49)
+	case Contest:
+		return g.timed(g.maze(4, 0.3), 36)
+	case Tight:
+		return g.timed(g.maze(6, 0.12), 6)
+	case Traps:
+		return g.timed(g.trapped(g.maze(6, 0)), 10)
+	default:
+		return g.balanced()
+	}
+}
+
+func (g *generator) balanced() (solver.Maze, int) {
+	wantYes := g.rng.IntN(2) == 0
+	for {
+		m, t := g.timed(g.maze(4, 0.3), 36)
+		if g.survives(m, t) != wantYes {
+			continue
+		}
+		if wantYes {
+			return m, t
+		}
+		if why, _ := g.solver.Explain(m, t); why.Reason == solver.NoSuchPath {
+			return m, t
+		}
+	}
+}
+
+func (g *generator) survives(m solver.Maze, t int) bool {
+	yes, _ := g.solver.Solve(m, t) // the maze is valid as made
+	return yes
+}
+
+// maze has sides of smallest to 6, and up to that share of walls.
+func (g *generator) maze(smallest int, walls float64) solver.Maze {
+	side := func(chosen int) int {
+		if chosen != 0 {
+			return chosen
+		}
+		return smallest + g.rng.IntN(7-smallest)
+	}
+	m := solver.Maze{Rows: side(g.Rows), Cols: side(g.Cols)}
+	for m.Start == m.Door {
+		m.Start, m.Door = g.cell(m), g.cell(m)
+	}
+	walls *= g.rng.Float64()
+	for i := range m.Rows * m.Cols {
+		if g.rng.Float64() < walls {
+			build(&m, solver.Cell{Row: i / m.Cols, Col: i % m.Cols})
+		}
+	}
+	return m
+}
+
+func (g *generator) cell(m solver.Maze) solver.Cell {
+	return solver.Cell{Row: g.rng.IntN(m.Rows), Col: g.rng.IntN(m.Cols)}
+}
+
+func build(m *solver.Maze, wall solver.Cell) {
+	if wall != m.Start && wall != m.Door {
+		m.Walls |= wall.Bit()
+	}
+}
+
+// trapped walls off the door, or builds a row of wall with one gap.
+func (g *generator) trapped(m solver.Maze) solver.Maze {
+	gap, wallOffDoor := g.cell(m), g.rng.IntN(3) == 0
+	for i := range m.Rows * m.Cols {
+		c := solver.Cell{Row: i / m.Cols, Col: i % m.Cols}
+		rows, cols := c.Row-m.Door.Row, c.Col-m.Door.Col
+		if wallOffDoor && rows*rows+cols*cols == 1 || !wallOffDoor && c.Row == gap.Row && c != gap {
+			build(&m, c)
+		}
+	}
+	return m
+}
+
+// timed picks a T of the right parity, up to slack below the count of open cells.
+func (g *generator) timed(m solver.Maze, slack int) (solver.Maze, int) {
+	longest := m.Rows*m.Cols - bits.OnesCount64(m.Walls) - 1
+	t := longest - g.rng.IntN(min(slack, longest))
+	t -= (t + m.Start.Row + m.Start.Col + m.Door.Row + m.Door.Col) % 2
+	if t == 0 {
+		t = 2
+	}
+	return m, t
+}

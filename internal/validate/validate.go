@@ -1,0 +1,181 @@
+// Package validate holds a file to the statement's exact layout and bounds. It
+// is apart from the judge reader, whose job is the opposite: to forgive, and to
+// stop at the first fault.
+package validate
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxLine is how much of a line is looked at; no valid one comes near it.
+const maxLine = 64
+
+// A Fault is one departure from the statement.
+type Fault struct {
+	Line, Column, Case int
+	Problem            string
+}
+
+func (f Fault) String() string {
+	return fmt.Sprintf("%d:%d: case %d: %s", f.Line, f.Column, f.Case, f.Problem)
+}
+
+// Check returns up to limit faults, and whether there are more.
+func Check(input io.Reader, limit int) (faults []Fault, more bool, err error) {
+	c := checker{}
+	in := bufio.NewReader(input)
+	for err == nil && len(c.faults) <= limit && !c.overrun {
+		var text []byte
+		text, err = in.ReadSlice('\n')
+		line := string(text[:min(len(text), maxLine)])
+		for errors.Is(err, bufio.ErrBufferFull) {
+			_, err = in.ReadSlice('\n')
+		}
+		if line != "" {
+			c.check(line, err == nil)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		if err = nil; !c.ended {
+			c.line++
+			c.closeCase()
+			c.cases++
+			c.fault(1, `the file ends without "0 0 0"`)
+		}
+	}
+	return c.faults[:min(len(c.faults), limit)], len(c.faults) > limit, err
+}
+
+type checker struct {
+	faults         []Fault
+	line, cases    int
+	sawCR          bool
+	ended, overrun bool
+	maze
+}
+
+type maze struct {
+	open          bool
+	header        int // its line
+	rows, cols    int // 0 where the header did not say
+	seen          int
+	starts, doors int
+}
+
+func (c *checker) fault(column int, problem string) {
+	c.faults = append(c.faults, Fault{c.line, column, max(c.cases, 1), problem})
+}
+
+func (c *checker) check(line string, whole bool) {
+	c.line++
+	if c.ended {
+		c.overrun = true
+		c.fault(1, fmt.Sprintf(`%q follows "0 0 0"`, line))
+		return
+	}
+	line, cr := strings.CutSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	line, marked := strings.CutPrefix(line, "\ufeff")
+	if marked {
+		c.fault(1, "a byte-order mark")
+	}
+	switch trimmed := strings.TrimSpace(line); {
+	case trimmed == "":
+		c.fault(1, "a blank line")
+	case c.open && !isHeader(trimmed):
+		c.checkRow(line)
+	default:
+		c.closeCase()
+		c.checkHeader(line)
+	}
+	if cr && !c.sawCR {
+		c.sawCR = true
+		c.fault(len(line)+1, "the line ends in CR LF, not LF (said once for the whole file)")
+	}
+	if !whole {
+		c.fault(len(line)+1, "the last line has no line end")
+	}
+}
+
+// isHeader takes a guess at a line that may be faulty, to find the next case.
+func isHeader(line string) bool {
+	return strings.ContainsAny(line[:1], "+-0123456789") && len(strings.Fields(line)) > 1
+}
+
+func (c *checker) checkHeader(line string) {
+	c.cases++
+	c.maze = maze{open: true, header: c.line}
+	fields := strings.Fields(line)
+	if len(fields) != 3 || strings.Join(fields, " ") != line {
+		c.fault(1, fmt.Sprintf(`%q is not "N M T", parted by single spaces`, line))
+	}
+	if len(fields) != 3 {
+		return
+	}
+	if c.ended = strings.Join(fields, " ") == "0 0 0"; c.ended {
+		return
+	}
+	column := 0
+	number := func(name, text string, least, most int) int {
+		column += strings.Index(line[column:], text)
+		defer func() { column += len(text) }()
+		n, err := strconv.Atoi(text)
+		if err != nil || strconv.Itoa(n) != text {
+			c.fault(column+1, fmt.Sprintf("%s is %q, which is not a plain number", name, text))
+		} else if n < least || n > most {
+			c.fault(column+1, fmt.Sprintf("%s is %d, and must be %d to %d", name, n, least, most))
+		}
+		return max(n, 0)
+	}
+	c.rows, c.cols = number("N", fields[0], 2, 6), number("M", fields[1], 2, 6)
+	number("T", fields[2], 1, 49)
+}
+
+func (c *checker) checkRow(line string) {
+	if c.seen++; c.seen == c.rows+1 && c.rows > 0 {
+		c.fault(1, fmt.Sprintf("a row too many: N is %d", c.rows))
+	}
+	column := 0
+	for i, cell := range line {
+		column++
+		switch cell {
+		case '.', 'X':
+		case 'S':
+			c.count(&c.starts, column, "S")
+		case 'D':
+			c.count(&c.doors, column, "D")
+		default:
+			_, size := utf8.DecodeRuneInString(line[i:])
+			c.fault(column, fmt.Sprintf("%+q is none of S, D, X and the dot", line[i:i+size]))
+		}
+	}
+	if column != c.cols && c.cols > 0 {
+		c.fault(min(column, c.cols)+1, fmt.Sprintf("the row %q is not %d long, as M says", line, c.cols))
+	}
+}
+
+func (c *checker) count(n *int, column int, cell string) {
+	if *n++; *n > 1 {
+		c.fault(column, "a second "+cell)
+	}
+}
+
+func (c *checker) closeCase() {
+	if !c.open || c.rows == 0 {
+		return
+	}
+	if c.seen < c.rows {
+		c.fault(1, fmt.Sprintf("the maze has %d of its %d rows", c.seen, c.rows))
+	}
+	if c.starts == 0 {
+		c.faults = append(c.faults, Fault{c.header, 1, c.cases, "the maze has no S"})
+	}
+	if c.doors == 0 {
+		c.faults = append(c.faults, Fault{c.header, 1, c.cases, "the maze has no D"})
+	}
+}
