@@ -1,0 +1,69 @@
+.DEFAULT_GOAL := help
+include infra/tools.mk
+
+export SAM_CLI_TELEMETRY := 0
+
+ARCH ?= arm64
+PORT ?= 4566
+LAMBDA_OS ?= linux
+LAMBDA_ARCH ?= arm64
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+GO_BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false
+
+.PHONY: help build run local invoke deploy test test-race test-aws test-sam lint fuzz bench clean bin/stack
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile infra/tools.mk
+
+build: ## Build the command line, bin/tempter
+	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/tempter ./cmd/tempter
+
+# FILE and EVENT reach the shell as variables, so that any name stays one word.
+run: bin/stack ## Send a file through the local stack, and print its answers [FILE=path]
+	@exec bin/stack run "$${FILE:-examples/sample.in}"
+
+local: bin/stack ## Keep the local stack up [PORT=4566]
+	@exec bin/stack local $(PORT)
+
+invoke: bin/stack ## Run `sam local invoke` against the local stack [EVENT=events/….json | FILE=path]
+	@exec bin/stack invoke "$$EVENT" "$$FILE"
+
+deploy: ## Build and deploy to AWS [ARCH=arm64|x86_64] [PARAMS='Name=value …']
+	sam build --parameter-overrides Architecture=$(ARCH)
+	sam deploy --config-file '$(CURDIR)/infra/samconfig.toml' --parameter-overrides Architecture=$(ARCH) $(PARAMS)
+
+# -count=1: Go's test cache cannot see the binaries that tests build and run.
+test: ## Run the tests that need only Go and make
+	go test -count=1 ./...
+
+test-race: ## Run them under the race detector, on fewer seeds
+	go test -count=1 -race -short ./...
+
+test-aws: $(MOTO) $(SEAWEED) $(RIE) ## Test the real binary against moto, SeaweedFS and AWS's runtime emulator
+	MOTO=$(MOTO) SEAWEED=$(SEAWEED) RIE=$(RIE) go test -count=1 -tags aws ./infra/peers
+
+test-sam: $(SAM) ## Validate, build and invoke with the real SAM CLI; needs Docker [DOCKER_WRAPPER=program]
+	go mod download
+	PATH="$(dir $(SAM)):$$PATH" $(DOCKER_WRAPPER) go test -count=1 -timeout 30m -tags sam -run SAM ./infra
+
+lint: $(LINT) ## Run go vet and golangci-lint
+	go vet -tags aws,sam,browser ./...
+	$(LINT) run
+
+fuzz: ## Fuzz the reader [FUZZTIME=10m]
+	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzztime $(or $(FUZZTIME),10m)
+
+bench: build ## Measure speed, memory and scale [PEER=path] [ONLY=solver,stream,pipeline,soak,grading,million]
+	go run ./infra/bench -peer "$$PEER" -only "$$ONLY"
+
+clean: ## Remove what was built
+	rm -rf bin dist .aws-sam
+
+bin/stack:
+	@$(GO_BUILD) -o $@ ./infra/stack
+
+# `sam build` and the local stack call these.
+lambda = GOOS=$(LAMBDA_OS) GOARCH=$(LAMBDA_ARCH) $(GO_BUILD) -tags lambda.norpc -ldflags '-s -w' -o '$(ARTIFACTS_DIR)/bootstrap'
+
+build-SolveFunction:
+	$(lambda) ./functions/solve

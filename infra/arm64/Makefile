@@ -1,0 +1,3 @@
+# `sam build` runs this from the root of the project, for Architecture=arm64.
+LAMBDA_ARCH := arm64
+include Makefile

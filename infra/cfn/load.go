@@ -1,0 +1,148 @@
+package cfn
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Where every local stack pretends to be.
+const (
+	Account = "000000000000"
+	Region  = "us-east-1"
+)
+
+// Load reads the template at path as a stack of that name, with its parameters'
+// defaults and those given.
+func Load(path, stack string, parameters map[string]string) (t Template, _ error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return t, err
+	}
+	var root yaml.Node
+	if err := yaml.Unmarshal(text, &root); err != nil || len(root.Content) != 1 {
+		return t, errors.Join(fmt.Errorf("%s is not YAML", path), err)
+	}
+	t.Stack = stack
+	r := resolver{root: root.Content[0], stack: stack, given: parameters}
+	resolved := r.json(r.root)
+	if r.err == nil {
+		r.err = json.Unmarshal([]byte(resolved), &t)
+	}
+	if r.err != nil {
+		return t, fmt.Errorf("%s: %w", path, r.err)
+	}
+	return t, nil
+}
+
+type resolver struct {
+	root  *yaml.Node
+	stack string
+	given map[string]string
+	err   error
+}
+
+// at follows keys from the root, and returns nil if one is missing.
+func (r *resolver) at(keys ...string) *yaml.Node {
+	n := r.root
+	for _, key := range keys {
+		var child *yaml.Node
+		for i := 0; n != nil && i+1 < len(n.Content); i += 2 {
+			if n.Content[i].Value == key {
+				child = n.Content[i+1]
+			}
+		}
+		n = child
+	}
+	return n
+}
+
+var substitution = regexp.MustCompile(`\$\{[^}]*\}`)
+
+// json returns a node as JSON, with its functions evaluated.
+func (r *resolver) json(n *yaml.Node) string {
+	if n == nil {
+		r.err = errors.Join(r.err, errors.New("a condition is not defined"))
+		return "null"
+	}
+	var parts []string
+	for _, child := range n.Content {
+		parts = append(parts, r.json(child))
+	}
+	switch n.Tag {
+	case "!!map":
+		var fields []string
+		for i := 0; i < len(parts); i += 2 {
+			fields = append(fields, parts[i]+":"+parts[i+1])
+		}
+		return "{" + strings.Join(fields, ",") + "}"
+	case "!!seq":
+		return "[" + strings.Join(parts, ",") + "]"
+	case "!!int", "!!bool":
+		return n.Value
+	case "!!str":
+		return quote(n.Value)
+	case "!Ref", "!GetAtt":
+		if kind := r.at("Parameters", n.Value, "Type"); kind != nil && kind.Value == "Number" {
+			return r.value(n.Value)
+		}
+		return quote(r.value(n.Value))
+	case "!Sub":
+		return quote(substitution.ReplaceAllStringFunc(n.Value, func(name string) string { return r.value(name[2 : len(name)-1]) }))
+	case "!Equals":
+		return fmt.Sprint(parts[0] == parts[1])
+	case "!Not":
+		return fmt.Sprint(parts[0] == "false")
+	case "!If":
+		if r.json(r.at("Conditions", n.Content[0].Value)) == "true" {
+			return parts[1]
+		}
+		return parts[2]
+	}
+	r.err = errors.Join(r.err, fmt.Errorf("line %d: %s is not supported", n.Line, n.Tag))
+	return "null"
+}
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text) // a string always can be
+	return string(quoted)
+}
+
+// value resolves a parameter, a resource, or an attribute as in Queue.Arn.
+func (r *resolver) value(name string) string {
+	pseudo := map[string]string{"AWS::StackName": r.stack, "AWS::AccountId": Account, "AWS::Region": Region, "AWS::Partition": "aws"}
+	for _, known := range []map[string]string{pseudo, r.given} {
+		if value, ok := known[name]; ok {
+			return value
+		}
+	}
+	if fallback := r.at("Parameters", name, "Default"); fallback != nil {
+		return fallback.Value
+	}
+	id, attribute, _ := strings.Cut(name, ".")
+	kind := r.at("Resources", id, "Type")
+	if kind == nil {
+		r.err = errors.Join(r.err, fmt.Errorf("%s is not defined", name))
+		return ""
+	}
+	service, name, place := strings.ToLower(strings.Split(kind.Value, "::")[1]), r.stack+"-"+id, Region+":"+Account
+	if service == "s3" {
+		name, place = strings.Trim(r.json(r.at("Resources", id, "Properties", "BucketName")), `"`), ":"
+	}
+	switch {
+	case attribute == "Arn":
+		return "arn:aws:" + service + ":" + place + ":" + name
+	case attribute == "" && service == "sqs":
+		return QueueURL(name)
+	}
+	return name
+}
+
+// QueueURL returns the URL of a queue, given its name or ARN. Clients send it as
+// data to their own endpoint, so its host does not matter.
+func QueueURL(queue string) string { return "http://localhost/" + Account + "/" + NameOf(queue) }

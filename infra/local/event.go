@@ -1,0 +1,36 @@
+package local
+
+import (
+	"encoding/json"
+	"net/url"
+
+	"github.com/aws/aws-lambda-go/events"
+)
+
+// PutEvent returns S3's notification that keys were uploaded.
+func PutEvent(bucket string, keys ...string) []byte {
+	var event events.S3Event
+	for _, key := range keys {
+		event.Records = append(event.Records, events.S3EventRecord{
+			EventSource: "aws:s3", EventName: "ObjectCreated:Put",
+			S3: events.S3Entity{Bucket: events.S3Bucket{Name: bucket}, Object: events.S3Object{Key: url.QueryEscape(key)}},
+		})
+	}
+	payload, _ := json.Marshal(event) // of strings and a zero time
+	return payload
+}
+
+// FunctionFor returns the logical ID of the function that an event is meant for.
+func FunctionFor(payload []byte) string {
+	var event struct {
+		Task    string
+		Records []struct{ Body string }
+	}
+	if json.Unmarshal(payload, &event) == nil && len(event.Records) > 0 {
+		_ = json.Unmarshal([]byte(event.Records[0].Body), &event) // junk has no task
+	}
+	if event.Task != "" {
+		return "GradeFunction"
+	}
+	return "SolveFunction"
+}

@@ -1,0 +1,86 @@
+package local
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"html"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+
+	"example.com/tempter/infra/cfn"
+)
+
+// gateway stands before kumo, which can be given no address and checks no policy.
+func (s *Stack) gateway(kumo string) http.Handler {
+	target, _ := url.Parse(kumo) // from a listener
+	proxy := &httputil.ReverseProxy{
+		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(target) },
+		Transport: &http.Transport{MaxIdleConnsPerHost: 256, DisableCompression: true},
+		ErrorLog:  log.New(io.Discard, "", 0), // clients hang up all the time
+	}
+	guarded := Enforce(s.Template, proxy)
+	if s.Intercept != nil {
+		guarded = s.Intercept(guarded)
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Or the server may close a body that the proxy is still reading.
+		_ = http.NewResponseController(w).EnableFullDuplex()
+		if s.Template.Resources[caller(r)].Type == cfn.FunctionType {
+			guarded.ServeHTTP(w, r)
+		} else {
+			proxy.ServeHTTP(w, r)
+		}
+	})
+}
+
+func caller(r *http.Request) string {
+	_, credential, _ := strings.Cut(r.Header.Get("Authorization"), "Credential=")
+	key, _, _ := strings.Cut(credential, "/")
+	return key
+}
+
+// Enforce refuses each request of a function that its role does not allow, as
+// no stand-in does.
+func Enforce(t cfn.Template, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		actions, resource := needs(r)
+		for _, action := range actions {
+			if !t.Allows(caller(r), action, resource) {
+				w.WriteHeader(http.StatusForbidden)
+				fmt.Fprintf(w, "<Error><Code>AccessDenied</Code><Message>template.yaml does not allow %s</Message></Error>", html.EscapeString(action+" on "+resource))
+				return
+			}
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// needs returns the permissions that AWS asks of a request. One that it does
+// not know needs a permission that nobody has.
+func needs(r *http.Request) (actions []string, resource string) {
+	if operation, ok := strings.CutPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS."); ok {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		var request struct{ QueueURL string }
+		_ = json.Unmarshal(body, &request) // a bad one names no queue
+		return []string{"sqs:" + strings.TrimSuffix(operation, "Batch")}, "arn:aws:sqs:" + cfn.Region + ":" + cfn.Account + ":" + cfn.NameOf(request.QueueURL)
+	}
+	resource, query := "arn:aws:s3:::"+strings.TrimPrefix(r.URL.Path, "/"), r.URL.Query()
+	switch operation := query.Get("x-id"); {
+	case query.Has("list-type"):
+		return []string{"s3:ListBucket"}, strings.TrimSuffix(resource, "/")
+	case r.Method == http.MethodHead && len(query) == 0:
+		return []string{"s3:GetObject"}, resource
+	case len(query) != 1:
+		return []string{r.Method + " " + r.URL.RawQuery}, resource
+	case r.Header.Get("If-Match") != "":
+		return []string{"s3:" + operation, "s3:GetObject"}, resource
+	default:
+		return []string{"s3:" + operation}, resource
+	}
+}

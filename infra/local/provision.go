@@ -1,0 +1,70 @@
+package local
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strconv"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+	"github.com/aws/aws-sdk-go-v2/service/sqs"
+
+	"example.com/tempter/infra/cfn"
+	"example.com/tempter/internal/store"
+)
+
+// Provision creates the template's queues, bucket and notification in a
+// stand-in. It leaves versioning off: kumo would list deleted objects.
+func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
+	queues := sqs.NewFromConfig(cfg)
+	for _, id := range t.OfType(cfn.QueueType) { // XDeadLetterQueue sorts before XQueue, which needs it
+		queue, attributes := t.Resources[id].Properties, map[string]string{}
+		if queue.RedrivePolicy.MaxReceiveCount > 0 {
+			// The API wants the count as a string.
+			redrive, _ := json.Marshal(map[string]string{
+				"deadLetterTargetArn": queue.RedrivePolicy.DeadLetterTargetArn,
+				"maxReceiveCount":     strconv.Itoa(queue.RedrivePolicy.MaxReceiveCount),
+			})
+			attributes["RedrivePolicy"], attributes["VisibilityTimeout"] = string(redrive), strconv.Itoa(queue.VisibilityTimeout)
+		}
+		if _, err := queues.CreateQueue(ctx, &sqs.CreateQueueInput{QueueName: aws.String(t.Stack + "-" + id), Attributes: attributes}); err != nil {
+			return fmt.Errorf("create %s: %w", id, err)
+		}
+	}
+
+	bucket, client := t.Resources["Bucket"].Properties, store.NewS3Client(cfg)
+	if _, err := client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: &bucket.BucketName}); err != nil {
+		return err
+	}
+	var notifications types.NotificationConfiguration
+	for _, c := range bucket.NotificationConfiguration.QueueConfigurations {
+		var filter types.S3KeyFilter
+		for _, rule := range c.Filter.S3Key.Rules {
+			filter.FilterRules = append(filter.FilterRules, types.FilterRule{Name: types.FilterRuleName(rule.Name), Value: &rule.Value})
+		}
+		notifications.QueueConfigurations = append(notifications.QueueConfigurations, types.QueueConfiguration{
+			Events: []types.Event{types.Event(c.Event)}, QueueArn: &c.Queue, Filter: &types.NotificationConfigurationFilter{Key: &filter},
+		})
+	}
+	_, err := client.PutBucketNotificationConfiguration(ctx, &s3.PutBucketNotificationConfigurationInput{Bucket: &bucket.BucketName, NotificationConfiguration: &notifications})
+	return err
+}
+
+// Environment returns all of a function's variables, for a stack at endpoint.
+// Its access key is its logical ID, by which [Enforce] knows it.
+func Environment(t cfn.Template, function, endpoint string) map[string]string {
+	env := maps.Clone(t.Globals.Function.Environment.Variables)
+	maps.Copy(env, t.Resources[function].Properties.Environment.Variables)
+	maps.Copy(env, map[string]string{
+		"AWS_ENDPOINT_URL":          endpoint,
+		"AWS_REGION":                cfn.Region,
+		"AWS_ACCESS_KEY_ID":         function,
+		"AWS_SECRET_ACCESS_KEY":     "test",
+		"AWS_EC2_METADATA_DISABLED": "true",
+		"AWS_LAMBDA_FUNCTION_NAME":  t.Stack + "-" + function,
+	})
+	return env
+}

@@ -1,0 +1,113 @@
+package local
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"example.com/tempter/infra/cfn"
+)
+
+// SAM runs the real SAM CLI, with no way to real AWS.
+type SAM struct {
+	Root string
+	Logs io.Writer
+}
+
+// HostArchitecture is the template's name for this machine's processor.
+func HostArchitecture() string {
+	if runtime.GOARCH == "arm64" {
+		return "arm64"
+	}
+	return "x86_64"
+}
+
+// Address checks for SAM and Docker, and returns where a stack must listen for a
+// container to reach it: Docker's bridge, or loopback if that is in a VM.
+func (SAM) Address(ctx context.Context) (string, error) {
+	var missing error
+	if _, err := exec.LookPath("sam"); err != nil {
+		missing = errors.New("this needs the SAM CLI, which is not on PATH: `pipx install aws-sam-cli`")
+	}
+	gateway, err := exec.CommandContext(ctx, "docker", "network", "inspect", "bridge", "--format", "{{(index .IPAM.Config 0).Gateway}}").Output()
+	if err != nil {
+		missing = errors.Join(missing, errors.New("this needs Docker, and no engine answers; `make run` works without one"))
+	}
+	if missing != nil {
+		return "", missing
+	}
+	bridge := net.JoinHostPort(strings.TrimSpace(string(gateway)), "0")
+	if probe, err := new(net.ListenConfig).Listen(ctx, "tcp", bridge); err == nil && bridge != ":0" {
+		return bridge, probe.Close()
+	}
+	return "127.0.0.1:0", nil
+}
+
+// Run runs one command, and returns its stdout.
+func (s SAM) Run(ctx context.Context, accessKey string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "sam", args...)
+	cmd.Dir, cmd.Stderr = s.Root, s.Logs
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGINT) } // so that it removes its container
+	cmd.WaitDelay = 15 * time.Second
+	// SAM hands its own credentials to the container, so it gets none that are real.
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "AWS_") }),
+		"AWS_ACCESS_KEY_ID="+accessKey, "AWS_SECRET_ACCESS_KEY=test", "AWS_DEFAULT_REGION="+cfn.Region,
+		"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull,
+		"AWS_ENDPOINT_URL=http://127.0.0.1:9", "AWS_EC2_METADATA_DISABLED=true", "SAM_CLI_TELEMETRY=0")
+	// Nor does it get a profile from the samconfig.toml of a guided deploy.
+	settings, err := filepath.Abs(filepath.Join(s.Root, "infra", "samconfig.toml"))
+	if err != nil {
+		return nil, err
+	}
+	cmd.Args = append(cmd.Args, "--config-file", settings)
+	output, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("sam %s: %w\n%s", args[0], err, output)
+	}
+	return output, nil
+}
+
+// Build builds into a folder of its own, which `sam deploy` will not mistake for
+// its build, and returns the folder.
+func (s SAM) Build(ctx context.Context, architecture string) (string, error) {
+	folder := filepath.Join(".aws-sam", "local-"+architecture)
+	_, err := s.Run(ctx, "test", "build", "--build-dir", folder, "--parameter-overrides", "Architecture="+architecture)
+	return folder, err
+}
+
+// Invoke runs `sam local invoke` on a build, against the stack.
+func (s SAM) Invoke(ctx context.Context, stack *Stack, build, function string, payload []byte) (response []byte, _ error) {
+	scratch, err := os.MkdirTemp("", "tempter")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	address, _ := url.Parse(stack.URL) // from a listener
+	env, _ := json.Marshal(map[string]map[string]string{function: Environment(stack.Template, function, "http://host.docker.internal:"+address.Port())})
+	envFile, eventFile := filepath.Join(scratch, "env.json"), filepath.Join(scratch, "event.json")
+	if err := errors.Join(os.WriteFile(envFile, env, 0o600), os.WriteFile(eventFile, payload, 0o600)); err != nil {
+		return nil, err
+	}
+	response, err = s.Run(ctx, function, "local", "invoke", function, "--template", filepath.Join(build, "template.yaml"),
+		"--event", eventFile, "--env-vars", envFile, "--parameter-overrides", "Architecture="+HostArchitecture(),
+		"--add-host", "host.docker.internal:host-gateway")
+	// SAM exits with 0 whatever became of the function.
+	var failure struct{ ErrorType, ErrorMessage string }
+	if err == nil && (json.Unmarshal(response, &failure) != nil || failure.ErrorType+failure.ErrorMessage != "") {
+		err = fmt.Errorf("the function failed: %s", response)
+	}
+	return bytes.TrimSpace(response), err
+}

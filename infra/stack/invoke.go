@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/submit"
+)
+
+// invoke leaves the queues unread, so that whatever it shows is SAM's doing.
+func invoke(ctx context.Context, eventPath, file string) error {
+	if eventPath != "" && file != "" {
+		return errors.New("give EVENT or FILE, not both")
+	}
+	sam := local.SAM{Logs: os.Stderr}
+	address, err := sam.Address(ctx)
+	if err != nil {
+		return err
+	}
+	s, err := local.Start(ctx, local.Options{Address: address, Idle: true})
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	payload, err := prepare(ctx, s, eventPath, file)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(os.Stderr, "Running sam build…")
+	build, err := local.SAM{Logs: io.Discard}.Build(ctx, local.HostArchitecture())
+	if err != nil {
+		return err
+	}
+	response, err := sam.Invoke(ctx, s, build, local.FunctionFor(payload), payload)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "\nResponse: %s\n", response)
+	refused, err := showWritten(ctx, s)
+	if refused && file != "" {
+		return errRefused
+	}
+	return err
+}
+
+// prepare fills the bucket, and returns the event.
+func prepare(ctx context.Context, s *local.Stack, eventPath, file string) ([]byte, error) {
+	if file == "" {
+		payload, err := os.ReadFile(cmp.Or(eventPath, "events/s3-put.json"))
+		return payload, errors.Join(err, s.Seed(ctx, fixtures))
+	}
+	key, err := submit.Key("", file)
+	if err == nil {
+		_, err = submit.File(ctx, s.Bucket, key, file)
+	}
+	return local.PutEvent(s.Name, key), err
+}
+
+// showWritten prints the answers on stdout, and all else on stderr.
+func showWritten(ctx context.Context, s *local.Stack) (refused bool, _ error) {
+	keys, err := s.Bucket.List(ctx, "")
+	if err != nil {
+		return false, err
+	}
+	refused = true
+	for _, key := range keys {
+		if strings.HasPrefix(key, layout.Inputs) || strings.HasPrefix(key, layout.Submissions) {
+			continue
+		}
+		fmt.Fprintf(os.Stderr, "\ns3://%s/%s\n", s.Name, key)
+		to := os.Stdout
+		if strings.HasSuffix(key, ".err") {
+			to = os.Stderr
+		} else {
+			refused = false
+		}
+		if _, ext := layout.CutExt(key, ".out", ".err", ".csv"); ext != "" {
+			if err := printObject(ctx, s, key, to); err != nil {
+				return false, err
+			}
+		}
+	}
+	return refused, nil
+}
+
+func printObject(ctx context.Context, s *local.Stack, key string, to io.Writer) error {
+	object, err := s.Bucket.Get(ctx, key)
+	if err != nil {
+		return err
+	}
+	defer object.Close()
+	_, err = io.Copy(to, object.Body)
+	return err
+}

@@ -1,0 +1,99 @@
+// Stack is behind `make run`, `make local`, `make invoke` and `make run-grading`.
+// It runs from the root of the project.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/submit"
+)
+
+// fixtures holds the objects that the events in events/ name.
+const fixtures = "events/bucket"
+
+// errRefused needs no message: the .err has been printed.
+var errRefused = errors.New("refused")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := dispatch(ctx, os.Args[1:])
+	if err != nil && !errors.Is(err, errRefused) && ctx.Err() == nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
+	stop()
+	if err != nil {
+		os.Exit(1)
+	}
+}
+
+func dispatch(ctx context.Context, args []string) error {
+	switch {
+	case len(args) == 2 && args[0] == "run":
+		return run(ctx, args[1])
+	case len(args) == 2 && args[0] == "local":
+		return serve(ctx, args[1])
+	case len(args) == 3 && args[0] == "invoke":
+		return invoke(ctx, args[1], args[2])
+	}
+	return errors.New("see `make help`")
+}
+
+func run(ctx context.Context, path string) error {
+	key, err := submit.Key("", path)
+	if err != nil {
+		return err
+	}
+	var logs local.Log
+	s, err := local.Start(ctx, local.Options{Logs: &logs})
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	upload, err := submit.File(ctx, s.Bucket, key, path)
+	if err != nil {
+		return err
+	}
+	ctx, stop := s.UntilDeadLetter(ctx, "SolveDeadLetterQueue")
+	defer stop()
+	if err = upload.Await(ctx, show); err != nil && ctx.Err() != nil {
+		return fmt.Errorf("%w:\n%s", context.Cause(ctx), logs.String())
+	}
+	return err
+}
+
+func show(r submit.Results) error {
+	if err := r.Print(os.Stdout, os.Stderr); err != nil || !r.Refused {
+		return err
+	}
+	return errRefused
+}
+
+func serve(ctx context.Context, port string) error {
+	s, err := local.Start(ctx, local.Options{Address: "127.0.0.1:" + port, Logs: os.Stderr})
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("port %s is in use; choose another with PORT=", port)
+	} else if err != nil {
+		return err
+	}
+	defer s.Close()
+	if err := errors.Join(s.Seed(ctx, fixtures), s.Drain(ctx, "SolveQueue")); err != nil {
+		return err
+	}
+	fmt.Printf(`The local stack is up at %[1]s, with the bucket %[2]s. In another terminal:
+
+  export AWS_ENDPOINT_URL=%[1]s AWS_REGION=us-east-1
+  export AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_EC2_METADATA_DISABLED=true
+  aws s3 cp examples/sample.in s3://%[2]s/inputs/mine.in
+  aws s3 cp s3://%[2]s/outputs/mine.out -
+
+It keeps everything in memory. Ctrl-C stops it.
+`, s.URL, s.Name)
+	<-ctx.Done()
+	return nil
+}
