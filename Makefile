@@ -10,13 +10,12 @@ LAMBDA_ARCH ?= arm64
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 GO_BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false
 
-.PHONY: help build run local invoke deploy test test-race test-aws test-sam lint fuzz bench clean bin/stack
+.PHONY: help build run local invoke run-grading deploy dist test test-race test-aws test-sam test-browser lint fuzz bench clean bin/stack
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile infra/tools.mk
 
-build: ## Build the command line, bin/tempter
-	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o bin/tempter ./cmd/tempter
+build: build-cli ## Build the command line, bin/tempter
 
 # FILE and EVENT reach the shell as variables, so that any name stays one word.
 run: bin/stack ## Send a file through the local stack, and print its answers [FILE=path]
@@ -27,6 +26,12 @@ local: bin/stack ## Keep the local stack up [PORT=4566]
 
 invoke: bin/stack ## Run `sam local invoke` against the local stack [EVENT=events/….json | FILE=path]
 	@exec bin/stack invoke "$$EVENT" "$$FILE"
+
+run-grading: bin/stack ## Grade the example course on the local stack, as the schedule would
+	@exec bin/stack grading
+
+dist: ## Build the release archives into dist/
+	go run ./infra/dist '$(VERSION)'
 
 deploy: ## Build and deploy to AWS [ARCH=arm64|x86_64] [PARAMS='Name=value …']
 	sam build --parameter-overrides Architecture=$(ARCH)
@@ -46,12 +51,15 @@ test-sam: $(SAM) ## Validate, build and invoke with the real SAM CLI; needs Dock
 	go mod download
 	PATH="$(dir $(SAM)):$$PATH" $(DOCKER_WRAPPER) go test -count=1 -timeout 30m -tags sam -run SAM ./infra
 
+test-browser: ## Test the HTML report in Chromium [CHROMIUM=path]
+	go test -count=1 -tags browser -run Browser ./internal/report
+
 lint: $(LINT) ## Run go vet and golangci-lint
 	go vet -tags aws,sam,browser ./...
 	$(LINT) run
 
 fuzz: ## Fuzz the reader [FUZZTIME=10m]
-	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzztime $(or $(FUZZTIME),10m)
+	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzzminimizetime 100x -fuzztime $(or $(FUZZTIME),10m)
 
 bench: build ## Measure speed, memory and scale [PEER=path] [ONLY=solver,stream,pipeline,soak,grading,million]
 	go run ./infra/bench -peer "$$PEER" -only "$$ONLY"
@@ -62,8 +70,14 @@ clean: ## Remove what was built
 bin/stack:
 	@$(GO_BUILD) -o $@ ./infra/stack
 
-# `sam build` and the local stack call these.
+# `sam build`, the local stack and `make dist` call these.
+build-cli:
+	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o '$(or $(ARTIFACTS_DIR),bin)/' ./cmd/tempter
+
 lambda = GOOS=$(LAMBDA_OS) GOARCH=$(LAMBDA_ARCH) $(GO_BUILD) -tags lambda.norpc -ldflags '-s -w' -o '$(ARTIFACTS_DIR)/bootstrap'
 
 build-SolveFunction:
 	$(lambda) ./functions/solve
+
+build-GradeFunction:
+	$(lambda) ./functions/grade

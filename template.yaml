@@ -17,6 +17,24 @@ Parameters:
     Type: String
     Default: ""
     Description: An address for alarms, if you want them by e-mail.
+  GradeSchedule:
+    Type: String
+    Default: cron(0 2 * * ? *)
+    Description: When to grade, as an EventBridge Scheduler expression.
+  GradeTimeZone:
+    Type: String
+    Default: UTC
+    Description: The schedule's time zone, such as Europe/Paris.
+  GradePrefix:
+    Type: String
+    Default: ""
+    AllowedPattern: ^[^"\\]*$
+    Description: Grade only the inputs whose path starts with this, such as week1/. Empty grades all.
+  GradeScheduleState:
+    Type: String
+    Default: ENABLED
+    AllowedValues: [ENABLED, DISABLED]
+    Description: Whether the schedule starts runs. They can always be started by hand.
   MaxConcurrency:
     Type: Number
     Default: 20
@@ -75,6 +93,11 @@ Resources:
             NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
             ExpiredObjectDeleteMarker: true
             AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
+          - Id: working-files
+            Status: Enabled
+            Prefix: runs/
+            ExpirationInDays: 14
+            NoncurrentVersionExpiration: {NoncurrentDays: 1}
       NotificationConfiguration:
         QueueConfigurations:
           - Event: s3:ObjectCreated:*
@@ -191,6 +214,98 @@ Resources:
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: [!GetAtt SolveLogs.Arn]
 
+  # Grading
+
+  GradeQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 5400 # six times the function's
+      MessageRetentionPeriod: 86400
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt GradeDeadLetterQueue.Arn
+        maxReceiveCount: 5
+
+  GradeDeadLetterQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+
+  GradeFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: makefile
+      ContextPath: !Sub infra/${Architecture}
+    Properties:
+      Description: Plans, works on and closes grading runs.
+      MemorySize: 3008 # for the report of a million files; the most that a new account allows
+      Timeout: 900
+      Role: !GetAtt GradeRole.Arn
+      LoggingConfig: {LogGroup: !Ref GradeLogs}
+      Environment:
+        Variables:
+          BUCKET: !Ref Bucket
+          QUEUE_URL: !Ref GradeQueue
+      Events:
+        Shards:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt GradeQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref MaxConcurrency}
+        Nightly:
+          Type: ScheduleV2
+          Properties:
+            OmitName: true # or two stacks would collide
+            ScheduleExpression: !Ref GradeSchedule
+            ScheduleExpressionTimezone: !Ref GradeTimeZone
+            State: !Ref GradeScheduleState
+            Input: !Sub '{"task": "grade", "time": "<aws.scheduler.scheduled-time>", "prefix": "${GradePrefix}"}'
+        Sweep:
+          Type: ScheduleV2
+          Properties:
+            OmitName: true
+            ScheduleExpression: rate(1 hour)
+            Input: '{"task": "sweep"}'
+
+  GradeLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  GradeRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}
+      Policies:
+        - PolicyName: grade
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [s3:GetObject]
+                Resource: [!Sub "${Bucket.Arn}/inputs/*", !Sub "${Bucket.Arn}/submissions/*"]
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+                Resource: [!Sub "${Bucket.Arn}/outputs/*", !Sub "${Bucket.Arn}/runs/*"]
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: [!Sub "${Bucket.Arn}/reports/*"]
+              - Effect: Allow
+                Action: [s3:ListBucket]
+                Resource: [!GetAtt Bucket.Arn]
+              - Effect: Allow
+                Action: [sqs:SendMessage, sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: [!GetAtt GradeQueue.Arn]
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: [!GetAtt GradeLogs.Arn]
+
   # Alarms
 
   AlarmTopic:
@@ -234,6 +349,51 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  GradeDeadLetterAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A shard of a grading run failed every try; see docs/operating.md.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt GradeDeadLetterQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: ignore
+      AlarmActions: [!Ref AlarmTopic]
+
+  GradeIncompleteAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A grading run was closed as incomplete. Its report names what is missing.
+      Namespace: Tempter
+      MetricName: incomplete
+      Dimensions: [{Name: function, Value: !Ref GradeFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  GradeErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Starting or sweeping a grading run failed, or the function crashed; see its log.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref GradeFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
 Outputs:
   BucketName:
     Description: Upload to inputs/, and read from outputs/.
@@ -249,5 +409,12 @@ Outputs:
   SolveDeadLetterQueueArn:
     Description: The source for a redrive.
     Value: !GetAtt SolveDeadLetterQueue.Arn
+  GradeFunctionName:
+    Description: Invoke it to start a run by hand.
+    Value: !Ref GradeFunction
+  GradeLogGroup:
+    Value: !Ref GradeLogs
+  GradeDeadLetterQueueUrl:
+    Value: !Ref GradeDeadLetterQueue
   AlarmTopicArn:
     Value: !Ref AlarmTopic

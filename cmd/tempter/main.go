@@ -79,7 +79,7 @@ Exit codes: 0 for success, 1 for bad input, 2 for a wrong call or other trouble.
 		DisableAutoGenTag: true,
 	}
 	root.SetFlagErrorFunc(misuse)
-	root.AddCommand(solveCommand(), validateCommand(), explainCommand(), genCommand(), submitCommand(), manCommand())
+	root.AddCommand(solveCommand(), validateCommand(), explainCommand(), genCommand(), submitCommand(), gradeCommand(), manCommand())
 	return root
 }
 

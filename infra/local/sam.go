@@ -89,7 +89,8 @@ func (s SAM) Build(ctx context.Context, architecture string) (string, error) {
 }
 
 // Invoke runs `sam local invoke` on a build, against the stack.
-func (s SAM) Invoke(ctx context.Context, stack *Stack, build, function string, payload []byte) (response []byte, _ error) {
+func (s SAM) Invoke(ctx context.Context, stack *Stack, build string, payload []byte) (response []byte, _ error) {
+	function := FunctionFor(payload)
 	scratch, err := os.MkdirTemp("", "tempter")
 	if err != nil {
 		return nil, err

@@ -115,6 +115,18 @@ func (s *Stack) addFunction(ctx context.Context, id string) error {
 	return nil
 }
 
+// Feed passes an idle stack's shards to invoke, until there are no more.
+func (s *Stack) Feed(ctx context.Context, invoke Invoker) error {
+	polling, stop := context.WithCancel(ctx)
+	var poller sync.WaitGroup
+	poller.Go(func() {
+		Poll(polling, s.SQS, s.Template.Resources["GradeFunction"].Properties.Events["Shards"].Properties, invoke)
+	})
+	defer poller.Wait()
+	defer stop()
+	return s.Drain(ctx, "GradeQueue")
+}
+
 // Close stops the servers and the functions.
 func (s *Stack) Close() {
 	s.stop()

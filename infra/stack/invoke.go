@@ -14,7 +14,7 @@ import (
 	"example.com/tempter/internal/submit"
 )
 
-// invoke leaves the queues unread, so that whatever it shows is SAM's doing.
+// invoke runs no function but through SAM, so that whatever it shows is SAM's doing.
 func invoke(ctx context.Context, eventPath, file string) error {
 	if eventPath != "" && file != "" {
 		return errors.New("give EVENT or FILE, not both")
@@ -38,11 +38,17 @@ func invoke(ctx context.Context, eventPath, file string) error {
 	if err != nil {
 		return err
 	}
-	response, err := sam.Invoke(ctx, s, build, local.FunctionFor(payload), payload)
-	if err != nil {
+	bySAM := func(ctx context.Context, payload []byte) ([]byte, error) {
+		response, err := sam.Invoke(ctx, s, build, payload)
+		fmt.Fprintf(os.Stderr, "Response: %s\n", response)
+		return response, err
+	}
+	if _, err := bySAM(ctx, payload); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "\nResponse: %s\n", response)
+	if err := s.Feed(ctx, bySAM); err != nil {
+		return err
+	}
 	refused, err := showWritten(ctx, s)
 	if refused && file != "" {
 		return errRefused
@@ -71,7 +77,7 @@ func showWritten(ctx context.Context, s *local.Stack) (refused bool, _ error) {
 	}
 	refused = true
 	for _, key := range keys {
-		if strings.HasPrefix(key, layout.Inputs) || strings.HasPrefix(key, layout.Submissions) {
+		if strings.HasPrefix(key, layout.Inputs) || strings.HasPrefix(key, layout.Submissions) || strings.HasPrefix(key, layout.Runs) {
 			continue
 		}
 		fmt.Fprintf(os.Stderr, "\ns3://%s/%s\n", s.Name, key)

@@ -38,6 +38,8 @@ func dispatch(ctx context.Context, args []string) error {
 		return run(ctx, args[1])
 	case len(args) == 2 && args[0] == "local":
 		return serve(ctx, args[1])
+	case len(args) == 1 && args[0] == "grading":
+		return grading(ctx)
 	case len(args) == 3 && args[0] == "invoke":
 		return invoke(ctx, args[1], args[2])
 	}

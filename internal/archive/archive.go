@@ -40,13 +40,12 @@ func IsFault(err error) bool { return errors.As(err, new(Error)) }
 // A Member is a file or a folder marker. The members of one zip are for one
 // goroutine at a time.
 type Member struct {
-	Name string // with slashes; it stays within its folder unless Unsafe
-	Size uint64
-	CRC  uint32
-	// Unsafe members have names such as ../x. Like any that cannot be read, they fail to Open.
+	Name  string // with slashes; it stays within its folder unless Unsafe
+	Size  uint64
+	Fault error // why it cannot be opened, if that is known already
+	// Unsafe is the fault of a name such as ../x, which must never become a path.
 	Unsafe bool
 
-	fault  error
 	file   *zip.File
 	source *source
 }
@@ -68,7 +67,7 @@ func Read(r io.ReaderAt, size int64) ([]Member, error) {
 	members := make([]Member, 0, len(outer))
 	var cache innerCache
 	for _, m := range outer {
-		if layout.IsZip(m.Name) && m.fault == nil {
+		if layout.IsZip(m.Name) && m.Fault == nil {
 			inner, err := cache.list(m)
 			if len(members)+len(inner) > MaxMembers {
 				err = errTooMany
@@ -77,7 +76,7 @@ func Read(r io.ReaderAt, size int64) ([]Member, error) {
 				members = append(members, inner...)
 				continue
 			}
-			if m.fault = err; !IsFault(err) {
+			if m.Fault = err; !IsFault(err) {
 				return nil, err
 			}
 		}
@@ -99,11 +98,11 @@ func list(r io.ReaderAt, size int64) ([]Member, error) {
 	}
 	var members []Member
 	for _, file := range directory.File {
-		m := Member{Size: file.UncompressedSize64, CRC: file.CRC32, file: file, source: src}
+		m := Member{Size: file.UncompressedSize64, file: file, source: src}
 		if m.Name, m.Unsafe = nameOf(file); m.Unsafe {
-			m.fault = Error("the name leads outside the zip, or is too long; rename it")
+			m.Fault = Error("the name leads outside the zip, or is too long; rename it")
 		} else if file.Flags&1 != 0 {
-			m.fault = Error("the file is encrypted; zip it without a password")
+			m.Fault = Error("the file is encrypted; zip it without a password")
 		}
 		if m.Name != "" && !layout.IsLitter(m.Name) {
 			members = append(members, m)
@@ -144,8 +143,8 @@ func Unwrap(members []Member, folder string) bool {
 
 // Open returns the member's content. Its checksum is checked at its end.
 func (m Member) Open() (io.ReadCloser, error) {
-	if m.fault != nil {
-		return nil, m.fault
+	if m.Fault != nil {
+		return nil, m.Fault
 	}
 	content, err := m.file.Open()
 	if err != nil {

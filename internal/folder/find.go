@@ -109,10 +109,7 @@ func (j *Job) addFile(path, key string, alone bool) error {
 			return result.Result{}, err
 		}
 		defer file.Close()
-		if err := result.CheckSize(uint64(size)); err != nil {
-			return result.Refusal(path, err.Error()), nil
-		}
-		return result.Solve(ctx, path, file)
+		return result.Solve(ctx, path, file, size)
 	}})
 	return nil
 }

@@ -19,11 +19,8 @@ type draft struct {
 }
 
 func solve(ctx context.Context, key string, input *store.Object) (draft, error) {
-	if err := result.CheckSize(uint64(input.Body.Size())); err != nil {
-		return draftOf(input, result.Refusal(key, err.Error())), nil
-	}
 	if !layout.IsZip(key) {
-		r, err := result.Solve(ctx, key, input.Body)
+		r, err := result.Solve(ctx, key, input.Body, input.Body.Size())
 		return draftOf(input, r), err
 	}
 	members, err := result.ZipInputs(input.Body, input.Body.Size())

@@ -62,7 +62,10 @@ func CheckSize(size uint64) error {
 
 // Solve answers one input. Bad input is a result. An error is a failure that may
 // pass, and comes with the answers so far.
-func Solve(ctx context.Context, name string, input io.Reader) (Result, error) {
+func Solve(ctx context.Context, name string, input io.Reader, size int64) (Result, error) {
+	if err := CheckSize(uint64(size)); err != nil {
+		return Refusal(name, err.Error()), nil
+	}
 	result := Result{Answers: &Answers{}}
 	r := judge.NewReader(input, name)
 	err := judge.Solve(ctx, r, result.Answers.add)
@@ -76,14 +79,11 @@ func Solve(ctx context.Context, name string, input io.Reader) (Result, error) {
 
 // SolveMember answers one member of a zip.
 func SolveMember(ctx context.Context, name string, m archive.Member) (result Result, err error) {
-	if err := CheckSize(m.Size); err != nil {
-		return Refusal(name, err.Error()), nil
-	}
 	result.Answers = &Answers{}
 	content, err := m.Open()
 	if err == nil {
 		defer content.Close()
-		if result, err = Solve(ctx, name, content); err == nil && !result.Refused {
+		if result, err = Solve(ctx, name, content, int64(m.Size)); err == nil && !result.Refused {
 			_, err = io.Copy(io.Discard, content) // to the checksum
 		}
 	}

@@ -17,7 +17,8 @@ const MaxKey = 1024
 var (
 	ErrNotFound   = errors.New("not found")
 	ErrChanged    = errors.New("changed meanwhile") // a condition failed, or an object was replaced while it was read
-	ErrUnreadable = errors.New("cannot be read")    // it exists, but is forbidden, archived or no plain file
+	ErrMalformed  = errors.New("not the JSON expected")
+	ErrUnreadable = errors.New("cannot be read") // it exists, but is forbidden, archived or no plain file
 )
 
 // A Store holds objects by key. Each write is whole and at once visible.
@@ -70,11 +71,11 @@ func ReadJSON[T any](ctx context.Context, s Store, key string) (value T, etag st
 	}
 	defer object.Close()
 	text := make([]byte, object.Body.Size())
-	if _, err = io.ReadFull(object.Body, text); err == nil {
-		err = json.Unmarshal(text, &value)
+	if _, err := io.ReadFull(object.Body, text); err != nil {
+		return value, "", err
 	}
-	if err != nil {
-		err = fmt.Errorf("read %s: %w", key, err)
+	if err = json.Unmarshal(text, &value); err != nil {
+		err = fmt.Errorf("%s is %w: %w", key, ErrMalformed, err)
 	}
 	return value, object.ETag, err
 }
