@@ -98,7 +98,7 @@ func profiles(all []profile, p profile, slots, unopened, tails int) []profile {
 	if slots == 0 {
 		return append(all, p)
 	}
-	all = profiles(all, p<<2|vacant, slots-1, unopened, tails)
+	all = profiles(all, p<<2, slots-1, unopened, tails)
 	all = profiles(all, p<<2|opens, slots-1, unopened-1, tails)
 	all = profiles(all, p<<2|closes, slots-1, unopened+1, tails)
 	return profiles(all, p<<2|tail, slots-1, unopened, tails-1)

@@ -10,7 +10,10 @@ import (
 	"time"
 )
 
-var saveTo = flag.String("save", "", "write the cases that BenchmarkWorstCase finds to this folder")
+var (
+	saveTo = flag.String("save", "", "write the cases that BenchmarkWorstCase finds to this folder")
+	seed   = flag.Uint64("seed", 1, "of BenchmarkWorstCase")
+)
 
 type trial struct {
 	maze  Maze
@@ -66,7 +69,7 @@ func BenchmarkWorstCase(b *testing.B) {
 			var s Solver
 			var worst trial
 			var file []byte
-			rng := rand.New(rand.NewPCG(uint64(side), 0))
+			rng := rand.New(rand.NewPCG(uint64(side), *seed))
 			for range 100 {
 				c := climb(&s, rng, side)
 				file = fmt.Appendf(file, "%d %d %d\n%v", side, side, c.moves, c.maze)

@@ -131,12 +131,12 @@ func nameOf(file *zip.File) (name string, unsafe bool) {
 // week1.zip was made from the folder week1. It reports whether it did.
 func Unwrap(members []Member, folder string) bool {
 	for _, m := range members {
-		if !strings.HasPrefix(m.Name, folder+"/") {
+		if !m.Unsafe && !strings.HasPrefix(m.Name, folder+"/") {
 			return false
 		}
 	}
 	for i := range members {
-		members[i].Name = members[i].Name[len(folder)+1:]
+		members[i].Name = strings.TrimPrefix(members[i].Name, folder+"/")
 	}
 	return true
 }

@@ -25,7 +25,7 @@ func (s *source) ReadAt(p []byte, offset int64) (int, error) {
 		return 0, errors.New("an offset is negative")
 	}
 	n, err := s.r.ReadAt(p, offset)
-	if err != io.EOF { //nolint:errorlint // only a bare EOF is a clean end
+	if err != io.EOF {
 		s.err = err
 	}
 	return n, err

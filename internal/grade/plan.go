@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/report"
 )
-
-// maxNotes is how many of one student's stray files are listed.
-const maxNotes = 100
 
 // A Plan is all the work of a run, as one shard.
 type Plan struct {
@@ -62,8 +59,11 @@ func (c *Course) Plan(ctx context.Context, prefix string) (Plan, error) {
 		return Plan{}, err
 	}
 	// All inputs take part in matching, so that a prefix changes no match.
-	p := planner{prefix: prefix, byPath: map[string][]*Task{}, byName: map[string][]*Task{}, strays: map[string]int{}}
+	p := planner{prefix: prefix, byPath: map[string][]*Task{}, byName: map[string][]*Task{}, strays: map[string]int{}, wanted: map[string]bool{}}
 	p.addInputs(inputs)
+	if len(submissions) > 0 && slices.Contains(c.Flat, submissions[0].file.Key) {
+		p.unwrapClass(submissions)
+	}
 	p.addSubmissions(submissions)
 	return p.finish(inputs), nil
 }
@@ -74,6 +74,7 @@ type planner struct {
 	tasks          []*Task
 	byPath, byName map[string][]*Task // by the stem that a file of answers would have
 	strays         map[string]int
+	wanted         map[string]bool // for each folder of inputs, whether any of them has the prefix
 }
 
 func (p *planner) addInputs(entries []entry) {
@@ -125,66 +126,8 @@ func (p *planner) addInput(e entry) {
 		p.byPath[stem] = append(p.byPath[stem], task)
 		p.byName[layout.Base(stem)] = append(p.byName[layout.Base(stem)], task)
 	}
-	p.tasks = append(p.tasks, task)
-}
-
-func (p *planner) addSubmissions(entries []entry) {
-	rows := map[string]int{}
-	for _, e := range entries {
-		if student, _ := splitStudent(e); student != "" {
-			rows[student] = 0
-		}
-	}
-	p.Students = slices.Sorted(maps.Keys(rows))
-	for row, student := range p.Students {
-		rows[student] = row
-	}
-	for _, e := range entries {
-		student, path := splitStudent(e)
-		if layout.IsFolder(e.path) {
-			continue
-		}
-		task, byName, problem := p.match(path)
-		switch {
-		case student == "":
-			p.stray(report.Unmatched, "", e, "the file is in no student's folder")
-		case task != nil:
-			task.Submissions = append(task.Submissions, Submission{rows[student], e.file, byName})
-		case e.problem != "":
-			p.stray(report.Unreadable, student, e, e.problem)
-		case problem != "":
-			p.stray(report.Unmatched, student, e, problem)
-		}
-	}
-}
-
-// match finds the input that a student's path answers. It gives neither task nor
-// problem if that is JE anyway.
-func (p *planner) match(path string) (_ *Task, byName bool, problem string) {
-	stem, ok := answerStem(path)
-	exact, named := p.byPath[stem], p.byName[layout.Base(stem)]
-	switch {
-	case !ok:
-		return nil, false, "the file is not an .out, .ans or .txt"
-	case len(exact) == 1:
-		return exact[0], false, ""
-	case len(exact) > 1 && exact[0].Problem != "":
-		return nil, false, ""
-	case len(named) == 1:
-		return named[0], true, ""
-	case len(named) > 1:
-		return nil, false, fmt.Sprintf("%d inputs have this name, such as %q and %q; move it into the right folder", len(named), named[0].Path, named[1].Path)
-	}
-	return nil, false, "no input has this name"
-}
-
-func (p *planner) stray(kind report.Kind, student string, e entry, message string) {
-	switch p.strays[student]++; {
-	case p.strays[student] <= maxNotes:
-		p.Notes = append(p.Notes, report.Note{Kind: kind, Student: student, Path: e.file.String(), Message: message})
-	case p.strays[student] == maxNotes+1:
-		p.Notes = append(p.Notes, report.Note{Kind: kind, Student: student, Message: fmt.Sprintf("only the first %d such files are listed", maxNotes)})
-	}
+	folder, _ := path.Split(e.path)
+	p.tasks, p.wanted[folder] = append(p.tasks, task), p.wanted[folder] || strings.HasPrefix(e.path, p.prefix)
 }
 
 func (p *planner) finish(inputs []entry) Plan {

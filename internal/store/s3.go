@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -108,6 +109,7 @@ func (s *S3) List(ctx context.Context, folder string) (keys []string, _ error) {
 			keys = append(keys, key)
 		}
 	}
+	slices.Sort(keys) // S3 does, but SeaweedFS goes folder by folder
 	return keys, nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
@@ -96,10 +95,10 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 	}
 
 	// Duplicates take turns, so that all but the first find the work done.
-	turns := map[event.Upload]*sync.Mutex{}
+	turns := map[event.Upload]chan struct{}{}
 	var fresh, oneByOne []*job
 	for _, j := range jobs {
-		turns[j.Upload] = new(sync.Mutex)
+		turns[j.Upload] = make(chan struct{}, 1)
 		if e.Messages[j.message].Redelivered || !e.FromQueue && len(jobs) == 1 {
 			oneByOne = append(oneByOne, j)
 		} else {
@@ -107,8 +106,8 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 		}
 	}
 	run := func(j *job, cutoff time.Time) {
-		turns[j.Upload].Lock()
-		defer turns[j.Upload].Unlock()
+		turns[j.Upload] <- struct{}{}
+		defer func() { <-turns[j.Upload] }()
 		h.run(ctx, cutoff, j)
 	}
 	var group errgroup.Group

@@ -92,7 +92,8 @@ func (s *scanner) peek() symbol {
 }
 
 func (s *scanner) peekWide() symbol {
-	for !utf8.FullRune(s.buf[s.pos:s.end]) && s.need(s.end-s.pos+1) {
+	for more := true; more && !utf8.FullRune(s.buf[s.pos:s.end]); {
+		more = s.need(s.end - s.pos + 1)
 	}
 	var c rune
 	c, s.size = utf8.DecodeRune(s.buf[s.pos:s.end])

@@ -91,7 +91,7 @@ func (w *watched) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := w.Reader.Read(p)
-	if w.ended = err == io.EOF; !w.ended { //nolint:errorlint // only a bare EOF is a clean end
+	if w.ended = err == io.EOF; !w.ended {
 		w.err = err
 	}
 	return n, err

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"example.com/tempter/internal/store/storetest"
+)
+
+// TestScripts drives the built binary through testdata/*.txtar. Commands that
+// need a bucket are driven from the local stack's tests.
+func TestScripts(t *testing.T) {
+	bin := t.TempDir()
+	if out, err := exec.CommandContext(t.Context(), "make", "-C", "../..", "build", "ARTIFACTS_DIR="+bin, "VERSION=v1.2.3").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
+			env.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+			return os.CopyFS(filepath.Join(env.WorkDir, "examples"), os.DirFS("../../examples"))
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "zip": zipFiles, "gzip": gzipFile, "await": await},
+	})
+}
+
+// exits CODE PROGRAM ARG… is exec, for an exact exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		exit, ok := errors.AsType[*exec.ExitError](err)
+		if !ok {
+			ts.Check(err)
+		}
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("the exit code is %d", code)
+	}
+}
+
+// zip ZIP MEMBER FILE [MEMBER FILE]…
+func zipFiles(ts *testscript.TestScript, _ bool, args []string) {
+	for i := 2; i < len(args); i += 2 {
+		args[i] = ts.ReadFile(args[i])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(storetest.Zip(args[1:]...)), 0o600))
+}
+
+// gzip TO FROM
+func gzipFile(ts *testscript.TestScript, _ bool, args []string) {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	_, err := w.Write([]byte(ts.ReadFile(args[1])))
+	ts.Check(errors.Join(err, w.Close(), os.WriteFile(ts.MkAbs(args[0]), out.Bytes(), 0o600)))
+}
+
+// await PATTERN waits for a file to exist.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for range 3000 {
+		if found, _ := filepath.Glob(ts.MkAbs(args[0])); found != nil {
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	ts.Fatalf("no %s came", args[0])
+}

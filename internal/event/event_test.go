@@ -1,0 +1,43 @@
+package event
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func s3(name, key string) string {
+	return fmt.Sprintf(`{"eventSource":"aws:s3","eventName":%q,"eventTime":"not a time","s3":{"bucket":{"name":"b"},"object":{"key":%q}}}`, name, key)
+}
+
+func records(list ...string) string { return `{"Records":[` + strings.Join(list, ",") + `]}` }
+
+func TestEachPayloadIsHandledIgnoredOrRefusedByName(t *testing.T) {
+	for _, c := range []struct{ payload, uploads, ignored, refusal string }{
+		{payload: records(s3("ObjectCreated:Put", "a+b%2B%2541%E8%BF%B7//..")), uploads: "{b a b+%41迷//..}"},
+		{payload: records(s3("s3:ObjectCreated:Copy", "a")), uploads: "{b a}"},
+		{payload: records(s3("ObjectCreated:Put", "%zz"), s3("ObjectCreated:Put", "a")), uploads: "{b a}", refusal: "not form-encoded"},
+		{payload: records(s3("ObjectRemoved:Delete", "a"), s3("s3:LifecycleTransition", "a")), ignored: "ObjectRemoved:Delete LifecycleTransition"},
+		{payload: `{"Event":"s3:TestEvent"}`, ignored: "s3:TestEvent"},
+		{payload: `{"Type":"Notification","TopicArn":"arn","Message":"{}"}`, refusal: "SNS"},
+		{payload: records(`{"EventSource":"aws:sns"}`), refusal: "aws:sns"},
+		{payload: `{"detail-type":"Object Created","detail":{}}`, refusal: "EventBridge"},
+		{payload: records(s3("ObjectCreated:Put", "")), refusal: "lacks"},
+		{payload: records("{}"), refusal: "not supported"},
+		{payload: records(), refusal: "without Records"},
+		{payload: "null", refusal: "without Records"},
+		{payload: `"hello"`, refusal: "not an S3 notification"},
+		{payload: "", refusal: "not an S3 notification"},
+	} {
+		queued := records(fmt.Sprintf(`{"eventSource":"aws:sqs","messageId":"m","attributes":{"ApproximateReceiveCount":"2"},"body":%q}`, c.payload))
+		for payload, fromQueue := range map[string]bool{c.payload: false, queued: true} {
+			e := Decode([]byte(payload))
+			m := e.Messages[0]
+			if e.FromQueue != fromQueue || m.Redelivered != fromQueue || (m.ID == "m") != fromQueue ||
+				fmt.Sprint(m.Uploads) != "["+c.uploads+"]" || strings.Join(m.Ignored, " ") != c.ignored ||
+				(m.Err != nil) != (c.refusal != "") || !strings.Contains(fmt.Sprint(m.Err), c.refusal) {
+				t.Errorf("%s: got %+v", payload, e)
+			}
+		}
+	}
+}

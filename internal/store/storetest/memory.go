@@ -1,0 +1,94 @@
+// Package storetest has what tests need around a store: one in memory, the
+// contract that all must meet, and a simulation of unreliable workers.
+package storetest
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/tempter/internal/store"
+)
+
+// Memory is a store in memory. The zero value is empty.
+type Memory struct {
+	mu      sync.Mutex
+	objects map[string]object
+}
+
+type object struct {
+	info    store.Info
+	content string
+}
+
+func (m *Memory) find(key string) (object, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	o, ok := m.objects[key]
+	if !ok {
+		return o, fmt.Errorf("%s: %w", key, store.ErrNotFound)
+	}
+	return o, nil
+}
+
+// Head implements [store.Store].
+func (m *Memory) Head(_ context.Context, key string) (store.Info, error) {
+	o, err := m.find(key)
+	return o.info, err
+}
+
+// Get implements [store.Store].
+func (m *Memory) Get(_ context.Context, key string) (*store.Object, error) {
+	o, err := m.find(key)
+	if err != nil {
+		return nil, err
+	}
+	return store.InMemory(store.Info{ETag: o.info.ETag}, []byte(o.content)), nil
+}
+
+// Put implements [store.Store]. As in S3, equal content has an equal ETag.
+func (m *Memory) Put(_ context.Context, key string, w store.Write) (string, error) {
+	content, err := io.ReadAll(w.Body)
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.Sum256(content)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if w.Conditional && m.objects[key].info.ETag != w.Replaces {
+		return "", store.ErrChanged
+	}
+	if m.objects == nil {
+		m.objects = map[string]object{}
+	}
+	m.objects[key] = object{store.Info{ETag: fmt.Sprintf("%x", sum[:16]), Meta: w.Meta}, string(content)}
+	return m.objects[key].info.ETag, nil
+}
+
+// Delete implements [store.Store].
+func (m *Memory) Delete(_ context.Context, key, etag string) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if o, ok := m.objects[key]; ok && etag != "" && o.info.ETag != etag {
+		return store.ErrChanged
+	}
+	delete(m.objects, key)
+	return nil
+}
+
+// List implements [store.Store].
+func (m *Memory) List(_ context.Context, folder string) (keys []string, _ error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for key := range m.objects {
+		if strings.HasPrefix(key, folder) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys, nil
+}
