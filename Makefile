@@ -61,8 +61,8 @@ lint: $(LINT) ## Run go vet and golangci-lint
 fuzz: ## Fuzz the reader [FUZZTIME=10m]
 	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzzminimizetime 100x -fuzztime $(or $(FUZZTIME),10m)
 
-bench: build ## Measure speed, memory and scale [PEER=path] [ONLY=solver,stream,pipeline,soak,grading,million]
-	go run ./infra/bench -peer "$$PEER" -only "$$ONLY"
+bench: build ## Measure speed, memory and scale [PEER=path] [SEED=1] [ONLY=solver,stream,pipeline,soak,grading,million]
+	@go run ./infra/bench -peer "$$PEER" -seed "$${SEED:-1}" -only "$$ONLY"
 
 clean: ## Remove what was built
 	rm -rf bin dist .aws-sam

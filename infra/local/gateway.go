@@ -27,12 +27,22 @@ func (s *Stack) gateway(kumo string) http.Handler {
 	if s.Intercept != nil {
 		guarded = s.Intercept(guarded)
 	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// Or the server may close a body that the proxy is still reading.
-		_ = http.NewResponseController(w).EnableFullDuplex()
+	return Buffered(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.Template.Resources[caller(r)].Type == cfn.FunctionType {
 			guarded.ServeHTTP(w, r)
 		} else {
+			proxy.ServeHTTP(w, r)
+		}
+	}))
+}
+
+// Buffered reads each request whole before a proxy gets it. Otherwise the server
+// may close a body that the proxy is still reading, and the response is lost.
+func Buffered(proxy http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
+		if _, err := body.ReadFrom(r.Body); err == nil {
+			r.Body = io.NopCloser(body)
 			proxy.ServeHTTP(w, r)
 		}
 	})

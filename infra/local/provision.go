@@ -68,3 +68,11 @@ func Environment(t cfn.Template, function, endpoint string) map[string]string {
 	})
 	return env
 }
+
+// Variables returns an environment as a process takes it.
+func Variables(env map[string]string) (list []string) {
+	for name, value := range env {
+		list = append(list, name+"="+value)
+	}
+	return list
+}

@@ -94,11 +94,9 @@ func (s *Stack) addFunction(ctx context.Context, id string) error {
 	properties := s.Template.Resources[id].Properties
 	f := &Function{
 		Timeout: time.Duration(properties.Timeout) * time.Second,
+		env:     Variables(Environment(s.Template, id, s.URL)),
 		logs:    s.Logs,
 		binary:  sync.OnceValues(func() (string, error) { return Build(ctx, s.Root, id) }),
-	}
-	for name, value := range Environment(s.Template, id, s.URL) {
-		f.env = append(f.env, name+"="+value)
 	}
 	s.Functions[id] = f
 	for _, trigger := range properties.Events {

@@ -1,0 +1,108 @@
+// Bench is behind `make bench`. It runs from the root of the project, on Linux,
+// and prints Markdown. It fails on a wrong answer, never on a slow one.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/tempter/internal/gen"
+)
+
+const cli = "bin/tempter"
+
+type bench struct {
+	ctx           context.Context
+	scratch, peer string
+	seed          uint64
+}
+
+func main() {
+	b := bench{ctx: context.Background()}
+	flag.StringVar(&b.peer, "peer", "", "another solver, which reads stdin")
+	flag.Uint64Var(&b.seed, "seed", 1, "of the generated files")
+	only := flag.String("only", "", "the parts to run, with commas")
+	asTextbook := flag.Bool("textbook", false, "be the textbook solver")
+	flag.Parse()
+	if *asTextbook {
+		textbook(os.Stdin, os.Stdout)
+		return
+	}
+	b.scratch = must(os.MkdirTemp("", "tempter-bench"))
+	defer os.RemoveAll(b.scratch)
+	fmt.Printf("%s, %s/%s, %d cores, seed %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.seed)
+	for _, part := range []struct {
+		name string
+		run  func()
+	}{{"solver", b.solver}, {"stream", b.stream}, {"pipeline", b.pipeline}, {"soak", b.soak}, {"grading", b.grading}, {"million", b.million}} {
+		if *only == "" || slices.Contains(strings.Split(*only, ","), part.name) {
+			fmt.Printf("\n## %s\n\n", part.name)
+			part.run()
+		}
+	}
+}
+
+// check panics, so that what is deferred still tidies up.
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func heading(columns ...string) {
+	fmt.Printf("| %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
+}
+
+func timed(work func()) time.Duration {
+	start := time.Now()
+	work()
+	return time.Since(start)
+}
+
+func median(n int, measure func(i int) time.Duration) time.Duration {
+	times := make([]time.Duration, n)
+	for i := range times {
+		times[i] = measure(i)
+	}
+	slices.Sort(times)
+	return times[n/2]
+}
+
+// short rounds to three digits.
+func short(d time.Duration) time.Duration {
+	unit := time.Duration(1)
+	for d/unit >= 1000 {
+		unit *= 10
+	}
+	return d.Round(unit)
+}
+
+// peakMB returns a running process's peak resident memory. What wait reports
+// would include its parent's.
+func peakMB(pid int) float64 {
+	_, line, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)))), "VmHWM:")
+	var kB float64
+	must(fmt.Sscan(line, &kB))
+	return kB * 1024 / 1e6
+}
+
+const terminator = "0 0 0\n"
+
+// generate returns cases without their terminator, so that they can be repeated.
+func (b *bench) generate(difficulty gen.Difficulty, cases int, variant uint64) (input, answers string) {
+	var in, ans strings.Builder
+	check(gen.Write(b.ctx, &in, &ans, gen.Options{Difficulty: difficulty, Cases: cases, Seed: b.seed<<32 + variant}))
+	return strings.TrimSuffix(in.String(), terminator), ans.String()
+}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/gen"
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/submit"
+)
+
+func (b *bench) put(s store.Store, key, content string) submit.Upload {
+	return submit.Upload{Store: s, Key: key, ETag: must(s.Put(b.ctx, key, store.Write{Body: strings.NewReader(content)}))}
+}
+
+// answered reports whether an input's output is right.
+func (b *bench) answered(s store.Store, key, want string) bool {
+	outKey, _ := layout.Results(key)
+	object, err := s.Get(b.ctx, outKey)
+	if errors.Is(err, store.ErrNotFound) {
+		return false
+	}
+	check(err)
+	defer object.Close()
+	return string(must(io.ReadAll(object.Body))) == want
+}
+
+func (b *bench) pipeline() {
+	var requests, delay atomic.Int64
+	s := must(local.Start(b.ctx, local.Options{Name: "idle", Idle: true, Intercept: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			requests.Add(1)
+			time.Sleep(time.Duration(delay.Load()))
+			next.ServeHTTP(w, r)
+		})
+	}}))
+	defer s.Close()
+	solve := s.Functions["SolveFunction"]
+	invoke := func(keys ...string) time.Duration {
+		return timed(func() { must(solve.Invoke(b.ctx, local.PutEvent(s.Name, keys...))) })
+	}
+	heading("What", "Measured")
+	for _, function := range []string{"SolveFunction", "GradeFunction"} {
+		fmt.Printf("| %s's binary | %.1f MB |\n", function, float64(must(os.Stat(must(local.Build(b.ctx, "", function)))).Size())/1e6)
+	}
+	fmt.Printf("| From starting the process to its first response | %v |\n", short(median(21, func(int) time.Duration {
+		solve.Kill()
+		return invoke("not-an-input")
+	})))
+
+	small, _ := b.generate(gen.Contest, 100, 0)
+	small += terminator
+	b.put(s.Bucket, "inputs/new.in", small)
+	for _, what := range []string{"a new small file", "its duplicate"} {
+		requests.Store(0)
+		invoke("inputs/new.in")
+		fmt.Printf("| S3 requests for %s | %d |\n", what, requests.Load())
+	}
+
+	delay.Store(int64(20 * time.Millisecond))
+	for _, size := range []int{1, 10} {
+		fmt.Printf("| A batch of %d, with 20 ms added to each request | %v |\n", size, short(median(9, func(try int) time.Duration {
+			var keys []string
+			for i := range size {
+				keys = append(keys, b.put(s.Bucket, fmt.Sprintf("inputs/%d/%d/%d.in", size, try, i), small).Key)
+			}
+			return invoke(keys...)
+		})))
+	}
+	delay.Store(0)
+	b.latency(small)
+
+	block, answers := b.generate(gen.Contest, 50_000, 0)
+	repeats := 1e9/len(block) + 1
+	b.put(s.Bucket, "inputs/large.in", strings.Repeat(block, repeats)+terminator)
+	solve.Kill()
+	took := invoke("inputs/large.in")
+	if !b.answered(s.Bucket, "inputs/large.in", strings.Repeat(answers, repeats)) {
+		check(errors.New("the large file's output is wrong"))
+	}
+	fmt.Printf("| A 1 GB input | %v, in %.0f MB |\n", short(took), peakMB(solve.PIDs()[0]))
+	check(s.Bucket.Delete(b.ctx, "inputs/large.in", ""))
+}
+
+func (b *bench) latency(input string) {
+	s := must(local.Start(b.ctx, local.Options{Name: "live"}))
+	defer s.Close()
+	fmt.Printf("| From upload to answer, by the queue | %v |\n", short(median(51, func(i int) time.Duration {
+		return timed(func() {
+			check(b.put(s.Bucket, fmt.Sprint("inputs/", i), input).Await(b.ctx, func(submit.Results) error { return nil }))
+		})
+	})))
+}
+
+// soak overwrites inputs while they are in flight, and kills the function.
+func (b *bench) soak() {
+	const uploads = 5000
+	s := must(local.Start(b.ctx, local.Options{Name: "soak"}))
+	defer s.Close()
+	rng, want := rand.New(rand.NewPCG(b.seed, 0)), map[string]string{}
+	var overwritten, kills int
+	upload := func(i int, variant uint64) {
+		input, answers := b.generate(gen.Contest, 64, variant)
+		want[b.put(s.Bucket, fmt.Sprintf("inputs/%d.in", i), input+terminator).Key] = answers
+	}
+	took := timed(func() {
+		for i := range uploads {
+			if upload(i, uint64(i)); i%10 == 9 {
+				overwritten++
+				upload(i-rng.IntN(3), uint64(uploads+i))
+			}
+			if rng.IntN(100) == 0 {
+				kills++
+				s.Functions["SolveFunction"].Kill()
+			}
+		}
+		check(s.Drain(b.ctx, "SolveQueue"))
+	})
+	right := 0
+	for key, answers := range want {
+		if b.answered(s.Bucket, key, answers) {
+			right++
+		}
+	}
+	dead := must(s.Depth(b.ctx, "SolveDeadLetterQueue"))
+	heading("Uploads", "Overwritten", "Kills", "Right", "Dead letters", "Time")
+	fmt.Printf("| %d | %d | %d | %d | %d | %v |\n", uploads, overwritten, kills, right, dead, short(took))
+	if right != uploads || dead > 0 {
+		check(errors.New("an upload was lost"))
+	}
+}

@@ -1,0 +1,57 @@
+//go:build sam
+
+package infra_test
+
+import (
+	"context"
+	"debug/elf"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tempter/infra/cfn"
+	"example.com/tempter/infra/local"
+)
+
+func TestSAM(t *testing.T) {
+	logs := new(local.Log)
+	sam := local.SAM{Root: "..", Logs: logs}
+	address, err := sam.Address(t.Context())
+	if err == nil {
+		_, err = sam.Run(t.Context(), "test", "validate", "--lint")
+	}
+	if err != nil {
+		t.Fatal(err, logs)
+	}
+
+	builds := map[string]string{}
+	for architecture, machine := range map[string]elf.Machine{"arm64": elf.EM_AARCH64, "x86_64": elf.EM_X86_64} {
+		if builds[architecture], err = sam.Build(t.Context(), architecture); err != nil {
+			t.Fatal(err, logs)
+		}
+		for _, function := range load(t, nil).OfType(cfn.FunctionType) {
+			binary, err := elf.Open(filepath.Join("..", builds[architecture], function, "bootstrap"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			static := !slices.ContainsFunc(binary.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP })
+			must(t, binary.Machine == machine && static && binary.Close() == nil, function+" is a static binary for "+architecture)
+		}
+	}
+
+	s, _ := start(t, local.Options{Name: "tempter", Address: address, Idle: true})
+	invoke := func(ctx context.Context, payload []byte) ([]byte, error) {
+		return sam.Invoke(ctx, s, builds[local.HostArchitecture()], payload)
+	}
+	checkFixtures(t, s, invoke)
+
+	generated, err := exec.CommandContext(t.Context(), "sam", "local", "generate-event", "s3", "put", "--bucket", "tempter", "--key", "inputs/week 1/a+b.in").Output()
+	if response, invokeErr := invoke(t.Context(), generated); err != nil || !strings.Contains(string(response), "answered") {
+		t.Errorf("SAM's own event: %s, %v, %v", response, err, invokeErr)
+	}
+	if stdout, stderr, code := outcome(t, makeCommand(t, "invoke", "FILE=examples/sample.in")); stdout != "NO\nYES\n" || code != 0 {
+		t.Errorf("make invoke: got %q, %q and %d", stdout, stderr, code)
+	}
+}
