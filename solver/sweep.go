@@ -99,11 +99,11 @@ func (s *sweep) pass(transitions []transition, blocked uint8, half, room skips) 
 	from, to := s.now.skips, s.next.skips
 	live, n := s.next.live[:cap(s.next.live)], 0
 	add := func(next state, with skips, possible bool) {
-		if !possible {
-			next = impossibleState
+		if !possible || next == impossibleState {
+			return
 		}
 		old := to[next]
-		to[next], live[n] = old|with, next
+		to[next], live[n] = old|with, next // without a branch: it counts only if it is new
 		if old == 0 {
 			n++
 		}
@@ -137,7 +137,6 @@ func (l *layer) reset(states int) {
 		l.skips[st] = 0
 	}
 	l.live = l.live[:0]
-	l.skips[impossibleState] = noSkips // looks live already, so it is never listed
 }
 
 // upright turns the puzzle to make the sweep cheap, and returns its width:

@@ -118,7 +118,8 @@ func (b *bench) soak() {
 				overwritten++
 				upload(i-rng.IntN(3), uint64(uploads+i))
 			}
-			if rng.IntN(100) == 0 {
+			// Much more often, and one message is hit on all five of its tries.
+			if i%200 == 100 {
 				kills++
 				s.Functions["SolveFunction"].Kill()
 			}

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -97,6 +98,7 @@ func (f *Function) take() (*process, error) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.idle = slices.DeleteFunc(f.idle, (*process).hasExited) // killed just as it replied
 	if last := len(f.idle) - 1; last >= 0 {
 		p := f.idle[last]
 		f.idle = f.idle[:last]
@@ -135,6 +137,15 @@ type process struct {
 	next    chan invocation
 	replies chan reply
 	exited  chan struct{}
+}
+
+func (p *process) hasExited() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
 }
 
 func (p *process) kill() {

@@ -13,43 +13,54 @@ const eachByte uint64 = 0x0101010101010101
 // A window is so long that no byte, as an index, needs a bounds check.
 type window [padding]byte
 
-// readClean is the fast path. It takes a case that is wholly in the buffer and
-// laid out exactly as in the statement, with LF or CRLF, a row at a load. For
-// anything else it changes nothing, and leaves the case to readTolerant.
-func (r *Reader) readClean(c *Case) bool {
+// readClean is the fast path. It fills cases for as long as they are wholly in
+// the buffer and laid out exactly as in the statement, with LF or CRLF, and
+// returns how many it took. Anything else it leaves to readTolerant.
+func (r *Reader) readClean(cases []Case) (n int) {
 	s := &r.scan
-	if s.pos == s.end || s.column != 0 || s.afterCR || r.err != nil || r.tolerant {
-		return false
+	if s.column != 0 || s.afterCR || r.err != nil || r.tolerant {
+		return 0
 	}
-	text := (*window)(s.buf[s.pos:])
+	for ; n < len(cases) && s.pos < s.end; n++ {
+		c := &cases[n]
+		size := parseClean((*window)(s.buf[s.pos:]), c)
+		if uint(size-1) >= uint(s.end-s.pos) {
+			break
+		}
+		c.Line = s.line + 1
+		s.pos, s.line = s.pos+size, c.Line+c.Maze.Rows
+	}
+	r.cases += n
+	return n
+}
 
+// parseClean returns the size in bytes of the case that text starts with, or 0.
+func parseClean(text *window, c *Case) int {
 	// "N M T", where T has one digit or two.
-	rows, cols, tens, units := text[0]-'0', text[2]-'0', text[4]-'0', text[5]-'0'
+	rows, cols, tens, units := uint(text[0])-'0', uint(text[2])-'0', uint(text[4])-'0', uint(text[5])-'0'
 	if (rows-1)|(cols-1) >= solver.MaxSide || tens > 9 || text[1] != ' ' || text[3] != ' ' {
-		return false
+		return 0
 	}
 	twoDigits := flag(units <= 9)
-	moves := tens + twoDigits*(9*tens+units)
-	crlf := flag(text[5+twoDigits] == '\r')
+	c.Maze.Rows, c.Maze.Cols, c.T = int(rows), int(cols), int(tens+twoDigits*(9*tens+units))
 
 	// Every line ends a stride after the one before.
-	first, stride := 5+twoDigits+crlf, cols+crlf+1
-	last := first + rows*stride
-	bit4, bit1, wrong, wrongEnd := readRows(text, first, last, stride)
-
-	inMaze := eachByte >> ((64 - 8*rows) % 64) * (1<<(cols%64) - 1)
-	start, door := bit4&bit1&inMaze, ^(bit4|bit1)&inMaze
-	wrong = wrong<<((64-8*cols)%64) | uint64(wrongEnd>>8|wrongEnd&0xff*uint16(crlf)) | uint64(text[first]^'\n')
-	if wrong|start&(start-1)|door&(door-1) != 0 || start == 0 || door == 0 || int(last) >= s.end-s.pos {
-		return false
+	first, stride, endBytes := 5+twoDigits, cols+1, uint16(0xff00)
+	if text[first] != '\n' {
+		if first, stride, endBytes = first+1, stride+1, 0xffff; text[first-1] != '\r' || text[first] != '\n' {
+			return 0
+		}
 	}
-	c.Maze.Rows, c.Maze.Cols, c.Maze.Walls = int(rows), int(cols), bit4&^bit1&inMaze
-	c.Maze.Start, c.Maze.Door = cellAt(start), cellAt(door)
-	c.T, c.Line = int(moves), s.line+1
-	s.pos += int(last) + 1
-	s.line += int(rows) + 1
-	r.cases++
-	return true
+	last, inRow := first+rows*stride, ^uint64(0)>>((64-8*cols)%64)
+	inMaze := eachByte >> ((64 - 8*rows) % 64) * (1<<(cols%64) - 1)
+	bit4, bit1, wrong, wrongEnd := readRows(text, byte(first), byte(last), byte(stride))
+
+	start, door := bit4&bit1&inMaze, inMaze&^(bit4|bit1)
+	if wrong&inRow|uint64(wrongEnd&endBytes)|start&(start-1)|door&(door-1) != 0 || start == 0 || door == 0 {
+		return 0
+	}
+	c.Maze.Start, c.Maze.Door, c.Maze.Walls = cellAt(start), cellAt(door), bit4&^bit1&inMaze
+	return int(last) + 1
 }
 
 // readRows reads the lines between the line feeds at first and last, from the
@@ -75,7 +86,7 @@ func readRows(text *window, first, last, stride byte) (bit4, bit1, wrong uint64,
 }
 
 // flag lets arithmetic stand in for a branch that would often be guessed wrong.
-func flag(b bool) byte {
+func flag(b bool) uint {
 	if b {
 		return 1
 	}

@@ -112,7 +112,7 @@ func TestBothPathsAgreeOnEveryChangedByte(t *testing.T) {
 func TestCleanTextTakesTheFastPath(t *testing.T) {
 	for _, input := range []string{sample, swap(sample, "\n", "\r\n")} {
 		r := NewReader(strings.NewReader(input), "a.in")
-		if _, err := r.Read(); err != nil || !r.readClean(new(Case)) {
+		if _, err := r.Read(); err != nil || r.readClean(make([]Case, 2)) != 1 {
 			t.Errorf("%q did not: %v", input, err)
 		}
 	}

@@ -37,13 +37,14 @@ func NewReader(input io.Reader, name string) *Reader {
 // Read returns the next case, or io.EOF after the last. Bad input gives an
 // [*Error]. After any error, Read returns the same one again.
 func (r *Reader) Read() (Case, error) {
-	var c Case
-	if r.readClean(&c) {
-		return c, nil
+	var clean [1]Case
+	if r.readClean(clean[:]) == 1 {
+		return clean[0], nil
 	}
 	if r.err != nil {
 		return Case{}, r.err
 	}
+	var c Case
 	if err := r.readTolerant(&c); err != nil {
 		r.err = r.rootCause(err)
 		return Case{}, r.err

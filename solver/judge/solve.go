@@ -11,6 +11,7 @@ import (
 
 const (
 	batchCases = 4096
+	largeCases = 128
 	maxBatches = 24 // in flight, which bounds memory on a machine with many cores
 )
 
@@ -20,6 +21,15 @@ type batch struct {
 	answers []bool
 	solver  solver.Solver
 	done    chan error
+}
+
+// size returns how many cases the batch is to hold. Mazes beyond the statement's
+// bounds cost far more, and a short file of them should still fill every core.
+func (b *batch) size() int {
+	if len(b.cases) == 0 || b.cases[0].Maze.Rows*b.cases[0].Maze.Cols > 36 {
+		return largeCases
+	}
+	return batchCases
 }
 
 // Solve answers every case of r, on all cores and in bounded memory. It calls
@@ -65,15 +75,15 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 	for {
 		// The fast path writes in place. The other may dispatch the batch midway.
 		b := p.filling
-		if n := len(b.cases); n < cap(b.cases) && r.readClean(&b.cases[:n+1][n]) {
-			b.cases = b.cases[:n+1]
+		if n := r.readClean(b.cases[len(b.cases):min(cap(b.cases), b.size())]); n > 0 {
+			b.cases = b.cases[:len(b.cases)+n]
 		} else if c, err := r.Read(); err == nil {
 			p.filling.cases = append(p.filling.cases, c)
 		} else {
 			_ = p.dispatch(ctx) // Solve looks at ctx itself
 			return err
 		}
-		if len(p.filling.cases) == batchCases {
+		if len(p.filling.cases) == p.filling.size() {
 			if err := p.dispatch(ctx); err != nil {
 				return err
 			}
