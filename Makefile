@@ -8,7 +8,8 @@ PORT ?= 4566
 LAMBDA_OS ?= linux
 LAMBDA_ARCH ?= arm64
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
-GO_BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false
+# v2, which every x86 processor since 2011 meets, counts bits without asking first.
+GO_BUILD := CGO_ENABLED=0 GOAMD64=v2 go build -trimpath -buildvcs=false
 
 .PHONY: help build run local invoke run-grading deploy dist test test-race test-aws test-sam test-browser lint fuzz bench clean bin/stack
 

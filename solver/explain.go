@@ -37,9 +37,9 @@ type Explanation struct {
 
 // Explain answers as Solve does, in a form that can be checked.
 func (s *Solver) Explain(m Maze, t int) (Explanation, error) {
-	p, err := m.puzzle(t)
-	if err != nil {
-		return Explanation{}, err
+	p, fault := m.puzzle(t)
+	if fault != "" {
+		return Explanation{}, invalid(fault)
 	}
 	reached := flood(p.head, p.free)
 	p.free &= reached

@@ -53,29 +53,25 @@ func (m *Maze) holds(c Cell) bool {
 	return uint(c.Row) < uint(m.Rows) && uint(c.Col) < uint(m.Cols)
 }
 
-// puzzle checks the maze and turns it into bitboards.
-func (m *Maze) puzzle(moves int) (puzzle, error) {
-	if uint(m.Rows-1) >= MaxSide || uint(m.Cols-1) >= MaxSide {
-		return puzzle{}, fmt.Errorf("%w: the maze is %d by %d, and each side must be 1 to %d", ErrInvalid, m.Rows, m.Cols, MaxSide)
-	}
+// puzzle turns the maze into bitboards, or says what is wrong with it.
+func (m *Maze) puzzle(moves int) (_ puzzle, fault string) {
 	grid, start, door := rectangle(m.Rows, m.Cols), m.Start.Bit(), m.Door.Bit()
-	var fault string
 	switch {
+	case uint(m.Rows-1)|uint(m.Cols-1) >= MaxSide:
+		fault = "each side of the maze must be 1 to 8"
 	case !m.holds(m.Start) || !m.holds(m.Door):
 		fault = "the start or the door is outside the maze"
 	case start == door:
 		fault = "the start and the door are the same cell"
-	case m.Walls&^grid != 0:
-		fault = "a wall is outside the maze"
-	case m.Walls&(start|door) != 0:
-		fault = "the start or the door is a wall"
+	case m.Walls&^(grid^start^door) != 0:
+		fault = "a wall is outside the maze, or on the start or the door"
 	case moves < 0:
 		fault = "T is negative"
-	default:
-		return puzzle{free: grid &^ (m.Walls | start | door), head: start, door: door, moves: moves}, nil
 	}
-	return puzzle{}, fmt.Errorf("%w: %s", ErrInvalid, fault)
+	return puzzle{free: grid ^ m.Walls ^ start ^ door, head: start, door: door, moves: moves}, fault
 }
+
+func invalid(fault string) error { return fmt.Errorf("%w: %s", ErrInvalid, fault) }
 
 func cellOf(bit uint64) Cell {
 	i := bits.TrailingZeros64(bit)

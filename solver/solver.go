@@ -14,18 +14,18 @@ type Solver struct {
 
 // Solve reports whether the dog can reach the door in exactly t moves.
 func (s *Solver) Solve(m Maze, t int) (bool, error) {
-	p, err := m.puzzle(t)
-	if err != nil || !p.enoughCells() || !p.parityFits() {
-		return false, err
+	p, fault := m.puzzle(t)
+	if fault != "" {
+		return false, invalid(fault)
 	}
-	return s.decide(p, nodeBudget), nil
+	return p.enoughCells() && p.parityFits() && s.decide(p, nodeBudget), nil
 }
 
 // Times returns every t for which Solve says yes, in ascending order.
 func (s *Solver) Times(m Maze) ([]int, error) {
-	p, err := m.puzzle(0)
-	if err != nil {
-		return nil, err
+	p, fault := m.puzzle(0)
+	if fault != "" {
+		return nil, invalid(fault)
 	}
 	return s.sweep.lengths(p), nil
 }

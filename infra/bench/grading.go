@@ -27,7 +27,7 @@ func (c course) submission(student, input int) string {
 	if (student+input)%10 != 0 {
 		return c.answers[input]
 	}
-	lines, wrong := strings.Fields(c.answers[input]), student/10%100
+	lines, wrong := strings.Fields(c.answers[input]), student/10%10*11
 	lines[wrong] = map[string]string{"YES": "NO", "NO": "YES"}[lines[wrong]]
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -36,10 +36,18 @@ func (b *bench) grading() {
 	const inputs = 300
 	c, root := b.course(inputs), filepath.Join(b.scratch, "course")
 	defer os.RemoveAll(root)
-	write := func(folder, name string, content func(input int) string) {
+	// Equal files are hard links, or making and removing them takes most of the time.
+	originals := map[string]string{}
+	write := func(folder, ext string, content func(input int) string) {
 		check(os.MkdirAll(filepath.Join(root, folder), 0o700))
 		for i := range inputs {
-			check(os.WriteFile(filepath.Join(root, folder, fmt.Sprint(i, name)), []byte(content(i)), 0o600))
+			path, text := filepath.Join(root, folder, fmt.Sprint(i, ext)), content(i)
+			if original, ok := originals[text]; ok {
+				check(os.Link(original, path))
+			} else {
+				originals[text] = path
+				check(os.WriteFile(path, []byte(text), 0o600))
+			}
 		}
 	}
 	write("inputs", ".in", func(i int) string { return c.inputs[i] })

@@ -10,7 +10,10 @@ import (
 // eachByte has the lowest bit of each byte.
 const eachByte uint64 = 0x0101010101010101
 
-// A window is so long that no byte, as an index, needs a bounds check.
+// longestClean is more bytes than a clean case has. An index taken modulo it is
+// unchanged, and needs no bounds check.
+const longestClean = 128
+
 type window [padding]byte
 
 // readClean is the fast path. It fills cases for as long as they are wholly in
@@ -53,36 +56,58 @@ func parseClean(text *window, c *Case) int {
 	}
 	last, inRow := first+rows*stride, ^uint64(0)>>((64-8*cols)%64)
 	inMaze := eachByte >> ((64 - 8*rows) % 64) * (1<<(cols%64) - 1)
-	bit4, bit1, wrong, wrongEnd := readRows(text, byte(first), byte(last), byte(stride))
+	bit1, bit2, wrong, wrongEnd := readRows(text, first, last, stride)
 
-	start, door := bit4&bit1&inMaze, inMaze&^(bit4|bit1)
+	start, door := bit1&^bit2&inMaze, bit2&^bit1&inMaze
 	if wrong&inRow|uint64(wrongEnd&endBytes)|start&(start-1)|door&(door-1) != 0 || start == 0 || door == 0 {
 		return 0
 	}
-	c.Maze.Start, c.Maze.Door, c.Maze.Walls = cellAt(start), cellAt(door), bit4&^bit1&inMaze
+	c.Maze.Start, c.Maze.Door, c.Maze.Walls = cellAt(start), cellAt(door), inMaze&^(bit1|bit2)
 	return int(last) + 1
 }
 
-// readRows reads the lines between the line feeds at first and last, from the
-// bottom up. Bits 4 and 1 of a cell's byte tell the four cells apart:
+// Bits 1 and 2 of a cell's byte are a code that tells the four cells apart:
 //
-//	        D  .  X  S
-//	bit 4   0  0  1  1
-//	bit 1   0  1  0  1
+//	       X  S  D  .
+//	bit 1  0  1  0  1
+//	bit 2  0  0  1  1
 //
-// Each byte is rebuilt from those two bits, and wrong has a byte for each
-// column that is zero if all of it matched. Columns past the row hold junk.
-// wrongEnd does the same for the CR and the LF that may end each line.
-func readRows(text *window, first, last, stride byte) (bit4, bit1, wrong uint64, wrongEnd uint16) {
-	for last != first {
-		wrongEnd |= binary.LittleEndian.Uint16(text[last-1:]) ^ ('\n'<<8 | '\r')
-		last -= stride
-		word := binary.LittleEndian.Uint64(text[last+1:])
-		high, low := word>>4&eachByte, word>>1&eachByte
-		wrong |= word ^ 'D'*eachByte ^ high*('D'^'X') ^ low*('D'^'.') ^ (high&low)*('D'^'X'^'.'^'S')
-		bit4, bit1 = bit4<<8|gather(high), bit1<<8|gather(low)
+// A halfRow takes the codes of four cells, packed into a byte, back to their
+// text and to a mask of each bit.
+type halfRow struct{ text, bit1, bit2 [256]uint64 }
+
+var leftHalf, rightHalf = newHalfRow(0), newHalfRow(4)
+
+func newHalfRow(firstCol int) (h halfRow) {
+	for codes := range 256 {
+		for i := range 4 {
+			code, col := uint64(codes>>(2*i)&3), firstCol+i
+			h.text[codes] |= uint64("XSD."[code]) << (8 * col)
+			h.bit1[codes] |= code & 1 << col
+			h.bit2[codes] |= code >> 1 << col
+		}
 	}
-	return bit4, bit1, wrong, wrongEnd
+	return h
+}
+
+// readRows reads the lines between the line feeds at first and last, from the
+// bottom up, a row at a load. wrong has a byte for each column, which is zero if
+// all of it is cells; columns past the row hold junk. wrongEnd does the same for
+// the CR and the LF that may end each line.
+func readRows(text *window, first, last, stride uint) (bit1, bit2, wrong uint64, wrongEnd uint16) {
+	for last != first {
+		end := (last - 1) % longestClean
+		wrongEnd |= binary.LittleEndian.Uint16(text[end:end+2]) ^ ('\n'<<8 | '\r')
+		last -= stride
+		start := (last + 1) % longestClean
+		word := binary.LittleEndian.Uint64(text[start : start+8])
+		codes := word >> 1 & (3 * eachByte) * 0x01041040 // packs each half's into its top byte
+		left, right := byte(codes>>24), byte(codes>>56)
+		wrong |= word ^ (leftHalf.text[left] | rightHalf.text[right])
+		bit1 = bit1<<8 | leftHalf.bit1[left] | rightHalf.bit1[right]
+		bit2 = bit2<<8 | leftHalf.bit2[left] | rightHalf.bit2[right]
+	}
+	return bit1, bit2, wrong, wrongEnd
 }
 
 // flag lets arithmetic stand in for a branch that would often be guessed wrong.
@@ -92,9 +117,6 @@ func flag(b bool) uint {
 	}
 	return 0
 }
-
-// gather packs the lowest bit of each byte into one byte.
-func gather(word uint64) uint64 { return word * 0x0102040810204080 >> 56 }
 
 func cellAt(bit uint64) solver.Cell {
 	i := bits.TrailingZeros64(bit)

@@ -47,8 +47,8 @@ const (
 	ellipsis = "…"
 
 	smallBuffer, largeBuffer = 4 << 10, 128 << 10
-	excerptSide              = 40  // bytes shown on each side of a fault
-	padding                  = 264 // past the buffer's end, for readClean's loads
+	excerptSide              = 40               // bytes shown on each side of a fault
+	padding                  = longestClean + 8 // past the buffer's end, for readClean's loads
 )
 
 // A scanner turns UTF-8 into symbols. It reads only when the symbol asked for
