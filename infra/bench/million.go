@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync/atomic"
@@ -107,6 +108,7 @@ func (b *bench) million() {
 		Send: func(_ context.Context, tasks []run.Task) error { queue = tasks; return nil },
 	}
 	invoke := func(s *step, task run.Task) {
+		runtime.GC() // with the next, empties the pools of the invocation before
 		debug.FreeOSMemory()
 		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)) // resets the peak
 		took := timed(func() { must(runner.Handle(b.ctx, must(json.Marshal(task)))) })

@@ -25,7 +25,7 @@ function list(id, items, cells, ifEmpty) {
     more.textContent = `Show more (${items.length - table.rows.length} left)`;
     more.hidden = table.rows.length === items.length;
   }
-  extend(8);
+  extend(id === "hardest" ? 7 : 25);
   byId(id).append(items.length ? table : quiet(ifEmpty), more);
 }
 
