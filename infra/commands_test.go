@@ -71,7 +71,7 @@ func TestSubmit(t *testing.T) {
 	}
 
 	storetest.Write(t, dir, "p.zip", storetest.Zip("good.in", storetest.No, "bad.in", storetest.Bad))
-	_, stderr, code := tempter(t, s, "submit", file, filepath.Join(folder, "p.zip"), "--bucket", s.Name, "--prefix", "w", "-o", filepath.Join(folder, "out"))
+	_, stderr, code := tempter(t, s, "submit", file, filepath.Join(folder, "p.zip"), "--bucket", s.Name, "--prefix", "inputs/w", "-o", filepath.Join(folder, "out"))
 	if saved, _ := dir.List(t.Context(), "out/"); code != 1 || !strings.Contains(stderr, "inputs/w/p.zip/bad.in") || !slices.Equal(saved, []string{"out/a.out", "out/p.zip", "out/p.zip.err"}) {
 		t.Errorf("several: saved %v, with %q and %d", saved, stderr, code)
 	}

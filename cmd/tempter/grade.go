@@ -119,6 +119,17 @@ func (g *grading) summarize(r *report.Report) {
 	v := r.Totals.Verdicts
 	fmt.Printf("Students: %d. Inputs: %d. AC %d, WA %d, MISSING %d, JE %d.\n",
 		r.Totals.Students, r.Totals.Inputs, v[report.AC], v[report.WA], v[report.Missing], v[report.JE])
+	byName := 0
+	for _, student := range r.Students {
+		for _, grade := range student.Grades {
+			if grade.ByName {
+				byName++
+			}
+		}
+	}
+	if byName > 0 {
+		fmt.Printf("Files matched by their base name, not their path: %d.\n", byName)
+	}
 	if r.Previous != "" {
 		fmt.Printf("Grades changed since run %s: %d.\n", r.Previous, len(r.Changes))
 	}

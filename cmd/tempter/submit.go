@@ -54,7 +54,7 @@ print it or, with -o, save it. The exit code is the one that solve would give.`,
 // keys checks every file before any is uploaded.
 func (s *submission) keys(paths []string) (keys []string, _ error) {
 	if s.prefix = strings.Trim(s.prefix, "/"); s.prefix != "" {
-		s.prefix += "/"
+		s.prefix = strings.TrimPrefix(s.prefix+"/", layout.Inputs)
 	}
 	owners := map[string]string{}
 	for _, path := range paths {

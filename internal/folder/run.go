@@ -1,13 +1,17 @@
 package folder
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 
 	"example.com/tempter/internal/atomicfile"
+	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/result"
 )
 
@@ -37,7 +41,9 @@ func (j *Job) Run(ctx context.Context, done func(result.Result, error)) error {
 			continue // refused with its rival
 		}
 		if err == nil && in.stem != "" {
-			err = save(ctx, root, in.stem, r)
+			if err = j.keepOfficial(root, in, &r); err == nil {
+				err = save(ctx, root, in.stem, r)
+			}
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -53,6 +59,25 @@ func fileKey(name string) string {
 		return strings.ToLower(name)
 	}
 	return name
+}
+
+// keepOfficial sets aside an .out that lies beside its input and is about to
+// change, since it may be the official answers.
+func (j *Job) keepOfficial(root *os.Root, in input, r *result.Result) error {
+	stem, _ := layout.Split(in.name)
+	out := in.stem + ".out"
+	if absolute(stem+".out") != absolute(filepath.Join(j.output, out)) {
+		return nil
+	}
+	old, err := root.ReadFile(out)
+	if _, backupErr := root.Lstat(out + "~"); err != nil || backupErr == nil {
+		return nil // there is nothing to keep, or the original has been kept
+	}
+	if answers, _ := io.ReadAll(r.Answers.Text()); !r.Refused && bytes.Equal(old, answers) {
+		return nil
+	}
+	r.Messages = append(r.Messages, result.Printable(stem+".out")+": warning: it held other answers, and is kept with a ~ after its name")
+	return root.Rename(out, out+"~")
 }
 
 func save(ctx context.Context, root *os.Root, stem string, r result.Result) error {

@@ -98,6 +98,14 @@ func TestMatching(t *testing.T) {
 			[]string{"inputs/1/a.in", yes, "inputs/2/a.in", yes, "submissions/s/a.out", "YES"},
 			"s MISSING MISSING", []string{"unmatched s submissions/s/a.out"},
 		},
+		"a folder around the right folders": {
+			[]string{"inputs/1/a.in", yes, "inputs/2/a.in", no, "submissions/s/hw.zip", storetest.Zip("1/a.out", "YES", "2/a.out", "NO")},
+			"s AC AC", nil,
+		},
+		"Moodle, in folders and flat": {
+			[]string{"inputs/a.in", yes, "submissions/A_1_assignsubmission_file/a.out", "YES", "submissions/A_1_assignsubmission_onlinetext_/", "", "submissions/B_2_assignsubmission_file_a.out", "YES"},
+			"A_1 AC B_2 AC", nil,
+		},
 		"two files that agree": {[]string{"inputs/a.in", yes, "submissions/s/a.out", "YES", "submissions/s/old/a.txt", "yes\r\n"}, "s AC", nil},
 		"two files that differ, after the same mistake": {
 			[]string{"inputs/a.in", yes, "submissions/s/a.out", "NO YES", "submissions/s/a.txt", "NO NO"},

@@ -60,7 +60,7 @@ func (p *planner) unwrapClass(entries []entry) {
 	for _, e := range entries {
 		rest, wrapped := strings.CutPrefix(e.path, wrapper+"/")
 		stem, answers := answerStem(rest)
-		if e.path != "" && !wrapped || answers && (len(p.byPath[stem]) > 0 || !strings.Contains(rest, "/")) {
+		if e.path != "" && !wrapped || strings.Contains(wrapper, moodleMark) || answers && (len(p.byPath[stem]) > 0 || !strings.Contains(rest, "/")) {
 			return
 		}
 	}
@@ -73,7 +73,13 @@ func (p *planner) unwrapClass(entries []entry) {
 // problem if that is JE anyway.
 func (p *planner) match(path string) (_ *Task, byName bool, problem string) {
 	stem, ok := answerStem(path)
-	exact, named := p.byPath[stem], p.byName[layout.Base(stem)]
+	exact := p.byPath[stem]
+	var named []*Task // those with its base name, and the most of its folders
+	for ending := range endings(stem) {
+		if named = p.byEnding[ending]; len(named) > 0 {
+			break
+		}
+	}
 	switch {
 	case !ok:
 		return nil, false, "the file is not an .out, .ans or .txt"
@@ -86,7 +92,7 @@ func (p *planner) match(path string) (_ *Task, byName bool, problem string) {
 	case len(named) > 1:
 		return nil, false, fmt.Sprintf("%d inputs have this name, such as %q and %q; move it into the right folder", len(named), named[0].Path, named[1].Path)
 	}
-	return nil, false, "no input has this name"
+	return nil, false, "no input has this name: X.out answers X.in, and X.txt.out answers X.txt"
 }
 
 func (p *planner) stray(kind report.Kind, student string, e entry, message string) {

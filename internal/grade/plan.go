@@ -59,7 +59,7 @@ func (c *Course) Plan(ctx context.Context, prefix string) (Plan, error) {
 		return Plan{}, err
 	}
 	// All inputs take part in matching, so that a prefix changes no match.
-	p := planner{prefix: prefix, byPath: map[string][]*Task{}, byName: map[string][]*Task{}, strays: map[string]int{}, wanted: map[string]bool{}}
+	p := planner{prefix: prefix, byPath: map[string][]*Task{}, byEnding: map[string][]*Task{}, strays: map[string]int{}, wanted: map[string]bool{}}
 	p.addInputs(inputs)
 	if len(submissions) > 0 && slices.Contains(c.Flat, submissions[0].file.Key) {
 		p.unwrapClass(submissions)
@@ -70,11 +70,12 @@ func (c *Course) Plan(ctx context.Context, prefix string) (Plan, error) {
 
 type planner struct {
 	Roster
-	prefix         string
-	tasks          []*Task
-	byPath, byName map[string][]*Task // by the stem that a file of answers would have
-	strays         map[string]int
-	wanted         map[string]bool // for each folder of inputs, whether any of them has the prefix
+	prefix   string
+	tasks    []*Task
+	byPath   map[string][]*Task // by the stem that a file of answers would have
+	byEnding map[string][]*Task // by each of that stem's endings
+	strays   map[string]int
+	wanted   map[string]bool // for each folder of inputs, whether any of them has the prefix
 }
 
 func (p *planner) addInputs(entries []entry) {
@@ -124,7 +125,9 @@ func (p *planner) addInput(e entry) {
 	}
 	for _, stem := range stems {
 		p.byPath[stem] = append(p.byPath[stem], task)
-		p.byName[layout.Base(stem)] = append(p.byName[layout.Base(stem)], task)
+		for ending := range endings(stem) {
+			p.byEnding[ending] = append(p.byEnding[ending], task)
+		}
 	}
 	folder, _ := path.Split(e.path)
 	p.tasks, p.wanted[folder] = append(p.tasks, task), p.wanted[folder] || strings.HasPrefix(e.path, p.prefix)

@@ -79,6 +79,11 @@ func (c *checker) check(line string, whole bool) {
 		c.fault(1, fmt.Sprintf(`%q follows "0 0 0"`, line))
 		return
 	}
+	if at := strings.IndexByte(line, 0); at >= 0 {
+		c.ended, c.overrun = true, true
+		c.fault(at+1, "a zero byte: this is binary, or UTF-16, and not ASCII text")
+		return
+	}
 	line, cr := strings.CutSuffix(strings.TrimSuffix(line, "\n"), "\r")
 	line, marked := strings.CutPrefix(line, "\ufeff")
 	if marked {

@@ -20,6 +20,7 @@ func TestFaults(t *testing.T) {
 		change("0 0 0", "0 0 0 "):               {"4:1: case 2: \"0 0 0 \" is not"},
 		change("\n", "\n\n"):                    {"2:1: case 1: a blank line"},
 		change("2 3", "2  3"):                   {`1:1: case 1: "2  3 49" is not`},
+		"PK\x03\x04\x00\n\x01":                  {"1:5: case 1: a zero byte"},
 		change("49", "50"):                      {"1:5: case 1: T is 50"},
 		change("49", "0"):                       {"1:5: case 1: T is 0"},
 		change("3 49", "03 +4"):                 {`1:3: case 1: M is "03"`, `1:6: case 1: T is "+4"`},

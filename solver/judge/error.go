@@ -44,9 +44,15 @@ func (r *Reader) refuse(at position, problem, hint string) *Error {
 // unexpected refuses the next symbol, naming the deeper cause if it shows one.
 func (r *Reader) unexpected(problem, hint string) *Error {
 	at := r.scan.position()
-	if r.scan.peek() == binaryByte {
-		problem = fmt.Sprintf("%+q is a control character, so this is not plain text", r.scan.raw())
-		hint = "save the file as UTF-8 text; UTF-16 needs its byte-order mark, and a zip a name that ends in .zip"
+	sym := r.scan.peek()
+	switch raw := r.scan.raw(); {
+	case sym == binaryByte:
+		problem = fmt.Sprintf("%+q is a control character, so this is not plain text", raw)
+		hint = "save the file as UTF-8 text, or as UTF-16 with a byte-order mark; if it is a zip, unpack it or solve it as NAME.zip"
+	case !utf8.ValidString(raw):
+		hint = "the file is in an older encoding: save it as UTF-8"
+	case sym == other && len(raw) > 1:
+		hint = "it may be invisible, or only look right: retype it"
 	}
 	return r.refuse(at, problem, hint)
 }
