@@ -60,7 +60,6 @@ Globals:
   Function:
     Runtime: provided.al2023
     Handler: bootstrap
-    CodeUri: .
     Architectures: [!Ref Architecture]
     Environment:
       Variables:
@@ -168,6 +167,7 @@ Resources:
       ContextPath: !Sub infra/${Architecture} # SAM does not tell make the architecture
     Properties:
       Description: Answers each judge file uploaded to inputs/.
+      CodeUri: .
       MemorySize: 1769 # one whole vCPU
       Timeout: 180
       Role: !GetAtt SolveRole.Arn
@@ -239,6 +239,7 @@ Resources:
       ContextPath: !Sub infra/${Architecture}
     Properties:
       Description: Plans, works on and closes grading runs.
+      CodeUri: .
       MemorySize: 3008 # for the report of a million files; the most that a new account allows
       Timeout: 900
       Role: !GetAtt GradeRole.Arn
