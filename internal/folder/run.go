@@ -3,6 +3,7 @@ package folder
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"os"
@@ -69,15 +70,27 @@ func (j *Job) keepOfficial(root *os.Root, in input, r *result.Result) error {
 	if absolute(stem+".out") != absolute(filepath.Join(j.output, out)) {
 		return nil
 	}
-	old, err := root.ReadFile(out)
-	if _, backupErr := root.Lstat(out + "~"); err != nil || backupErr == nil {
-		return nil // there is nothing to keep, or the original has been kept
-	}
-	if answers, _ := io.ReadAll(r.Answers.Text()); !r.Refused && bytes.Equal(old, answers) {
-		return nil
+	if _, err := root.Lstat(out + "~"); err == nil || !wouldChange(root, out, *r) {
+		return nil // the original has been kept, or there is nothing to keep
 	}
 	r.Messages = append(r.Messages, result.Printable(stem+".out")+": warning: it held other answers, and is kept with a ~ after its name")
 	return root.Rename(out, out+"~")
+}
+
+// wouldChange reports whether the file out exists, and holds other than the
+// result's answers. It compares digests, so that memory stays flat.
+func wouldChange(root *os.Root, out string, r result.Result) bool {
+	file, err := root.Open(out)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	old, answers := sha256.New(), sha256.New()
+	if _, err := io.Copy(old, file); err != nil {
+		return false
+	}
+	_, _ = io.Copy(answers, r.Answers.Text()) // from memory
+	return r.Refused || !bytes.Equal(old.Sum(nil), answers.Sum(nil))
 }
 
 func save(ctx context.Context, root *os.Root, stem string, r result.Result) error {

@@ -1,7 +1,6 @@
 package grade
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,7 +67,10 @@ func (c *Course) InParallel(ctx context.Context, n int, work func(context.Contex
 	for range min(max(c.Workers, 1), n) {
 		group.Go(func() error {
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				if err := cmp.Or(ctx.Err(), work(ctx, i)); err != nil {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := work(ctx, i); err != nil {
 					return err
 				}
 			}
@@ -120,6 +122,9 @@ func (c *Course) visitObject(ctx context.Context, files []File, indexes []int, u
 	// In the zip's own order, one connection serves them all.
 	slices.SortStableFunc(indexes, func(a, b int) int { return order[files[a]] - order[files[b]] })
 	for _, i := range indexes {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		o := whole
 		o.File.File = files[i].String()
 		if place := order[files[i]]; place > 0 {
@@ -127,7 +132,7 @@ func (c *Course) visitObject(ctx context.Context, files []File, indexes []int, u
 		} else if o.err == nil && files[i].Member != "" {
 			o.err = fmt.Errorf("%s: %w", files[i], store.ErrNotFound)
 		}
-		if err := cmp.Or(ctx.Err(), use(ctx, i, o)); err != nil {
+		if err := use(ctx, i, o); err != nil {
 			return err
 		}
 	}
