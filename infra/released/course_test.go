@@ -1,0 +1,69 @@
+package released_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"example.com/tempter/infra/blackbox"
+)
+
+func storedCourse(t *testing.T) string {
+	return blackbox.Folder(t, blackbox.Read(t, "testdata/course"))
+}
+
+func TestAStoredCourseGradesTheSame(t *testing.T) {
+	t.Parallel()
+	dir := storedCourse(t)
+	stored := blackbox.Read(t, dir)
+	// An old time shows a rewrite even where the bytes come out the same.
+	written := time.Date(2026, time.January, 5, 2, 0, 0, 0, time.UTC)
+	for _, name := range answered {
+		blackbox.Must(t, os.Chtimes(filepath.Join(dir, name), written, written))
+	}
+
+	blackbox.Grade(t, dir)
+
+	wantSameRun(t, stored, blackbox.Read(t, dir))
+	for _, name := range answered {
+		info, err := os.Stat(filepath.Join(dir, name))
+		blackbox.Must(t, err)
+		if !info.ModTime().Equal(written) {
+			t.Errorf("%s was written again", name)
+		}
+	}
+}
+
+func TestAStoredCourseIsComparedWith(t *testing.T) {
+	t.Parallel()
+	dir := storedCourse(t)
+	blackbox.Write(t, dir, mended)
+	wantMendListed(t, blackbox.Grade(t, dir))
+}
+
+func TestAStoredCourseIsComparedWithByPrefix(t *testing.T) {
+	t.Parallel()
+	dir := storedCourse(t)
+	blackbox.Write(t, dir, mended)
+
+	r := blackbox.Grade(t, dir, "--prefix", "week1/")
+
+	wantMendListed(t, r)
+	if !slices.Contains([]string{wholeRun, prefixRun}, r.Previous) {
+		t.Errorf("compared with %q, which is neither stored run", r.Previous)
+	}
+	latest := blackbox.Latest(t, blackbox.Read(t, dir))
+	if latest != wholeRun {
+		t.Errorf("a run over a prefix moved latest.json to %s", latest)
+	}
+}
+
+func TestAStoredCoursesResultsAreOurOwn(t *testing.T) {
+	t.Parallel()
+	dir := storedCourse(t)
+	blackbox.Write(t, dir, newInputs)
+	r := blackbox.Grade(t, dir)
+	wantReplacedQuietly(t, r, blackbox.Read(t, dir))
+}
