@@ -95,7 +95,9 @@ func (c *Cloud) get(key string) string {
 // Invoke returns a function's response to an event, which it must accept.
 func (c *Cloud) Invoke(function, event string) string {
 	c.tb.Helper()
-	response, err := c.Functions[function].Invoke(c.tb.Context(), []byte(event))
+	ctx, cancel := context.WithTimeout(c.tb.Context(), Patience)
+	defer cancel()
+	response, err := c.Functions[function].Invoke(ctx, []byte(event))
 	Must(c.tb, err)
 	return string(response)
 }
