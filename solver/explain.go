@@ -5,7 +5,7 @@ type Reason string
 
 // The reasons, in the order that they are tried.
 const (
-	Unreachable Reason = "unreachable"   // walls part the door from the start
+	Unreachable Reason = "unreachable"   // walls separate the door from the start
 	TooSoon     Reason = "too-soon"      // T is less than the shortest walk
 	WrongParity Reason = "wrong-parity"  // every walk is odd and T even, or the reverse
 	TooFewCells Reason = "too-few-cells" // the dog can reach too few cells of one chessboard colour
@@ -61,8 +61,8 @@ func (s *Solver) Explain(m Maze, t int) (Explanation, error) {
 	return Explanation{Reason: reason}, nil
 }
 
-// path walks a puzzle that has an answer, always to a cell from which it still
-// has one. So neither engine needs to record a path.
+// path returns a walk for a puzzle whose answer is YES. It always steps to a cell
+// from which the answer is still YES, so neither engine needs to record a path.
 func (s *Solver) path(p puzzle) []Cell {
 	path := append(make([]Cell, 0, p.moves+1), cellOf(p.head))
 	for p.moves > 1 {

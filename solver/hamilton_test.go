@@ -11,8 +11,11 @@ func openMazes(rows, cols int) iter.Seq[Maze] {
 	return func(yield func(Maze) bool) {
 		for start := range rows * cols {
 			for door := range rows * cols {
-				m := Maze{Rows: rows, Cols: cols, Start: Cell{start / cols, start % cols}, Door: Cell{door / cols, door % cols}}
-				if start != door && !yield(m) {
+				if start == door {
+					continue
+				}
+				m := Maze{Rows: rows, Cols: cols, Start: nthCell(start, cols), Door: nthCell(door, cols)}
+				if !yield(m) {
 					return
 				}
 			}
@@ -25,16 +28,23 @@ func openMazes(rows, cols int) iter.Seq[Maze] {
 func hamiltonian(m Maze) bool {
 	s, d := m.Start, m.Door
 	if m.Rows > m.Cols {
-		return hamiltonian(Maze{Rows: m.Cols, Cols: m.Rows, Start: Cell{s.Col, s.Row}, Door: Cell{d.Col, d.Row}})
+		return hamiltonian(Maze{
+			Rows:  m.Cols,
+			Cols:  m.Rows,
+			Start: Cell{Row: s.Col, Col: s.Row},
+			Door:  Cell{Row: d.Col, Col: d.Row},
+		})
 	}
 	if s.Col > d.Col {
 		s, d = d, s
 	}
 	likeCorner := func(c Cell) bool { return (c.Row+c.Col)%2 == 0 }
-	if odd := m.Rows*m.Cols%2 == 1; odd && (!likeCorner(s) || !likeCorner(d)) || !odd && likeCorner(s) == likeCorner(d) {
-		return false
-	}
+	odd := m.Rows*m.Cols%2 == 1
 	switch {
+	case odd && (!likeCorner(s) || !likeCorner(d)):
+		return false
+	case !odd && likeCorner(s) == likeCorner(d):
+		return false
 	case m.Rows == 1:
 		return s.Col == 0 && d.Col == m.Cols-1
 	case m.Rows == 2:
@@ -50,16 +60,20 @@ func TestHamiltonianPathsInOpenRectangles(t *testing.T) {
 	for rows := 1; rows <= MaxSide; rows++ {
 		for cols := 1; cols <= MaxSide; cols++ {
 			for m := range openMazes(rows, cols) {
-				moves, want := rows*cols-1, hamiltonian(m)
-				got, _ := s.Solve(m, moves)
-				p, _ := m.puzzle(moves)
-				bySweep := p.parityFits() && s.decide(p, 0)
-				bySearch := want
-				if rows*cols <= 36 { // beyond that the search alone is too slow
-					bySearch = p.parityFits() && s.decide(p, math.MaxInt)
+				moves := rows*cols - 1
+				want := hamiltonian(m)
+				if got := mustSolve(t, &s, m, moves); got != want {
+					t.Fatalf("Solve = %v, against the theorem, for\n%v", got, m)
 				}
-				if got != want || bySweep != want || bySearch != want {
-					t.Fatalf("Solve %v, sweep %v, search %v; the theorem says %v for\n%v", got, bySweep, bySearch, want, m)
+				p, _ := m.puzzle(moves)
+				if got := p.parityFits() && s.decide(p, 0); got != want {
+					t.Fatalf("the sweep says %v, against the theorem, for\n%v", got, m)
+				}
+				if rows*cols > 36 { // too slow for the search alone
+					continue
+				}
+				if got := p.parityFits() && s.decide(p, math.MaxInt); got != want {
+					t.Fatalf("the search says %v, against the theorem, for\n%v", got, m)
 				}
 			}
 		}

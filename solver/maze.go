@@ -30,7 +30,7 @@ func (m Maze) String() string {
 	var text []byte
 	for row := range min(m.Rows, MaxSide) {
 		for col := range min(m.Cols, MaxSide) {
-			text = append(text, m.symbol(Cell{row, col}))
+			text = append(text, m.symbol(Cell{Row: row, Col: col}))
 		}
 		text = append(text, '\n')
 	}
@@ -55,7 +55,8 @@ func (m *Maze) holds(c Cell) bool {
 
 // puzzle turns the maze into bitboards, or says what is wrong with it.
 func (m *Maze) puzzle(moves int) (_ puzzle, fault string) {
-	grid, start, door := rectangle(m.Rows, m.Cols), m.Start.Bit(), m.Door.Bit()
+	grid := rectangle(m.Rows, m.Cols)
+	start, door := m.Start.Bit(), m.Door.Bit()
 	switch {
 	case uint(m.Rows-1)|uint(m.Cols-1) >= MaxSide:
 		fault = "each side of the maze must be 1 to 8"
@@ -75,5 +76,5 @@ func invalid(fault string) error { return fmt.Errorf("%w: %s", ErrInvalid, fault
 
 func cellOf(bit uint64) Cell {
 	i := bits.TrailingZeros64(bit)
-	return Cell{i / MaxSide, i % MaxSide}
+	return Cell{Row: i / MaxSide, Col: i % MaxSide}
 }

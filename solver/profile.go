@@ -29,7 +29,8 @@ func (p profile) with(slot int, end profile) profile {
 
 // partner returns the slot that holds the other end of the piece in slot.
 func (p profile) partner(slot int) int {
-	own, direction := p.at(slot), 1
+	own := p.at(slot)
+	direction := 1
 	if own == closes {
 		direction = -1
 	}
@@ -38,7 +39,7 @@ func (p profile) partner(slot int) int {
 		switch p.at(slot) {
 		case own:
 			depth++
-		case opens + closes - own:
+		case opens + closes - own: // the opposite bracket
 			depth--
 		}
 	}
@@ -89,8 +90,9 @@ func (p profile) past(col int) profile {
 	return p
 }
 
-// profiles appends every way to fill slots more slots of p, given how many
-// pieces await their left end and how many tails may still come.
+// profiles appends every profile that extends p by the given number of slots,
+// from right to left. unopened counts the pieces that await their left end, and
+// tails the tails that may still come.
 func profiles(all []profile, p profile, slots, unopened, tails int) []profile {
 	if unopened < 0 || unopened > slots || tails < 0 {
 		return all

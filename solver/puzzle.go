@@ -10,11 +10,13 @@ type puzzle struct {
 
 // step returns what is left after a move to the free cell next.
 func (p puzzle) step(next uint64) puzzle {
-	return puzzle{p.free &^ next, next, p.door, p.moves - 1}
+	return puzzle{free: p.free &^ next, head: next, door: p.door, moves: p.moves - 1}
 }
 
-// reversed asks the same question, since a walk is as good backwards.
-func (p puzzle) reversed() puzzle { return puzzle{p.free, p.door, p.head, p.moves} }
+// reversed swaps the ends. The answer is the same, since a walk can be reversed.
+func (p puzzle) reversed() puzzle {
+	return puzzle{free: p.free, head: p.door, door: p.head, moves: p.moves}
+}
 
 // choices returns the free cells beside the head.
 func (p puzzle) choices() uint64 { return neighbours(p.head) & p.free }
@@ -36,7 +38,7 @@ func (p puzzle) spare() (same, other int) {
 // enoughCells is sound because no cell is used twice.
 func (p puzzle) enoughCells() bool {
 	same, other := p.spare()
-	return same|other >= 0
+	return same|other >= 0 // neither is negative
 }
 
 // withoutDeadEnds returns the free cells less the last two of every corridor
@@ -52,7 +54,8 @@ func (p puzzle) withoutDeadEnds() uint64 {
 func (p puzzle) afterForcedMoves() puzzle {
 	for p.moves > 1 {
 		if count(p.choices()) != 1 {
-			if p = p.reversed(); count(p.choices()) != 1 {
+			p = p.reversed()
+			if count(p.choices()) != 1 {
 				break
 			}
 		}
@@ -67,7 +70,7 @@ func (p puzzle) afterForcedMoves() puzzle {
 // Cells that cannot be reached at all go the same way.
 func (p puzzle) withoutPockets(walk uint64) uint64 {
 	off := p.free &^ walk
-	// A cell with two neighbours on the walk vouches for its whole region.
+	// A region is no pocket if one of its cells has two neighbours on the walk.
 	off &^= flood(off&twiceBeside(walk), off)
 	free := p.free
 	for off != 0 {

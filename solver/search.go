@@ -1,10 +1,10 @@
 package solver
 
-// A verdict is what a search found within its budget.
-type verdict uint8
+// A finding is what a search found within its budget.
+type finding uint8
 
 const (
-	no verdict = iota
+	no finding = iota
 	yes
 	undecided
 )
@@ -18,38 +18,44 @@ type search struct {
 }
 
 // visit decides a puzzle whose parity fits.
-func (s *search) visit(p puzzle) verdict {
-	if s.budget--; s.budget < 0 {
+func (s *search) visit(p puzzle) finding {
+	s.budget--
+	if s.budget < 0 {
 		return undecided
 	}
 	p.free = p.withoutDeadEnds()
-	if p = p.afterForcedMoves(); !p.enoughCells() {
+	p = p.afterForcedMoves()
+	if !p.enoughCells() {
 		return no
 	}
 	walk := p.shortest(&s.rings)
 	if walk == 0 { // the door is too far, or cut off
 		return no
 	}
-	if walk = p.stretch(walk); count(walk) > p.moves {
+	walk = p.stretch(walk)
+	if count(walk) > p.moves {
 		return yes
 	}
-	if p.free = p.withoutPockets(walk); !p.enoughCells() {
+	p.free = p.withoutPockets(walk)
+	if !p.enoughCells() {
 		return no
 	}
 	return s.branch(p)
 }
 
 // branch tries each move of the end that has fewer.
-func (s *search) branch(p puzzle) verdict {
-	if back := p.reversed(); count(back.choices()) < count(p.choices()) {
+func (s *search) branch(p puzzle) finding {
+	back := p.reversed()
+	if count(back.choices()) < count(p.choices()) {
 		p = back
 	}
 	// Cells with few ways out come first: left for later, they become dead ends.
-	choices, roomy := p.choices(), twiceBeside(p.free)
+	choices := p.choices()
+	roomy := twiceBeside(p.free)
 	for _, group := range [...]uint64{choices &^ roomy, choices & roomy} {
 		for ; group != 0; group &= group - 1 {
-			if v := s.visit(p.step(lowest(group))); v != no {
-				return v
+			if found := s.visit(p.step(lowest(group))); found != no {
+				return found
 			}
 		}
 	}

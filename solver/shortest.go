@@ -15,7 +15,8 @@ func (p puzzle) shortest(r *rings) uint64 {
 		}
 		return walk
 	}
-	ring, unseen := p.head, p.free
+	ring := p.head
+	unseen := p.free
 	for distance := 0; distance < p.moves && ring != 0; distance++ {
 		r[distance%len(r)] = ring
 		ring = neighbours(ring)
@@ -36,14 +37,17 @@ func (p puzzle) shortest(r *rings) uint64 {
 // elbow returns a walk that turns at most once, if walls leave one. It is a
 // shortest walk, and is found without a loop.
 func (p puzzle) elbow() uint64 {
-	upper, lower := uint(bits.TrailingZeros64(p.head|p.door)), uint(bits.Len64(p.head|p.door)-1)
+	upper := uint(bits.TrailingZeros64(p.head | p.door))
+	lower := uint(bits.Len64(p.head|p.door) - 1)
+	// Each end's row is the index of its first cell, and its column a bit in row 0.
 	upperRow, lowerRow := upper&56, lower&56
 	upperCol, lowerCol := uint64(1)<<(upper%8), uint64(1)<<(lower%8)
 	across := max(upperCol, lowerCol)*2 - min(upperCol, lowerCol)
 	down := firstCol << upperRow & (firstCol >> (56 - lowerRow))
 
 	shut := ^(p.free | p.head | p.door)
-	acrossFirst, downFirst := across<<upperRow|down*lowerCol, down*upperCol|across<<lowerRow
+	acrossFirst := across<<upperRow | down*lowerCol
+	downFirst := down*upperCol | across<<lowerRow
 	if downFirst&shut != 0 {
 		downFirst = 0
 	}

@@ -33,8 +33,8 @@ func (s *Solver) Times(m Maze) ([]int, error) {
 // decide picks the engine for a puzzle whose parity fits.
 func (s *Solver) decide(p puzzle, budget int) bool {
 	s.search.budget = budget
-	if v := s.search.visit(p); v != undecided {
-		return v == yes
+	if found := s.search.visit(p); found != undecided {
+		return found == yes
 	}
 	return s.sweep.solve(p)
 }

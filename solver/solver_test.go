@@ -8,11 +8,15 @@ import (
 	"testing"
 )
 
+// nthCell returns a cell by its place in reading order.
+func nthCell(n, cols int) Cell { return Cell{Row: n / cols, Col: n % cols} }
+
 func draw(rows ...string) Maze {
 	m := Maze{Rows: len(rows), Cols: len(rows[0])}
 	for row, text := range rows {
 		for col, symbol := range text {
-			switch c := (Cell{row, col}); symbol {
+			c := Cell{Row: row, Col: col}
+			switch symbol {
 			case 'S':
 				m.Start = c
 			case 'D':
@@ -28,7 +32,8 @@ func draw(rows ...string) Maze {
 func randomMaze(rng *rand.Rand, rows, cols int, walls float64) Maze {
 	m := Maze{Rows: rows, Cols: cols}
 	for i, n := range rng.Perm(rows * cols) {
-		switch c := (Cell{n / cols, n % cols}); {
+		c := nthCell(n, cols)
+		switch {
 		case i == 0:
 			m.Start = c
 		case i == 1:
@@ -40,16 +45,21 @@ func randomMaze(rng *rand.Rand, rows, cols int, walls float64) Maze {
 	return m
 }
 
+func isOpen(m Maze, row, col int) bool {
+	inside := row >= 0 && col >= 0 && row < m.Rows && col < m.Cols
+	return inside && m.Walls>>(8*row+col)&1 == 0
+}
+
 // bruteForce tries every walk. It shares no code with the engines.
 func bruteForce(m Maze) (times []int) {
 	var seen [MaxSide][MaxSide]bool
 	var works [MaxSide * MaxSide]bool
 	var walk func(row, col, moves int)
 	walk = func(row, col, moves int) {
-		if row < 0 || col < 0 || row >= m.Rows || col >= m.Cols || seen[row][col] || m.Walls>>(8*row+col)&1 != 0 {
+		if !isOpen(m, row, col) || seen[row][col] {
 			return
 		}
-		if (Cell{row, col}) == m.Door {
+		if (Cell{Row: row, Col: col}) == m.Door {
 			works[moves] = true
 			return
 		}
@@ -74,11 +84,12 @@ func isWalk(m Maze, moves int, path []Cell) bool {
 		return false
 	}
 	for i, c := range path {
-		if c.Row < 0 || c.Col < 0 || c.Row >= m.Rows || c.Col >= m.Cols || m.Walls>>(8*c.Row+c.Col)&1 != 0 || slices.Contains(path[:i], c) {
+		if !isOpen(m, c.Row, c.Col) || slices.Contains(path[:i], c) {
 			return false
 		}
 		if i > 0 {
-			if rows, cols := c.Row-path[i-1].Row, c.Col-path[i-1].Col; rows*rows+cols*cols != 1 {
+			rows, cols := c.Row-path[i-1].Row, c.Col-path[i-1].Col
+			if rows*rows+cols*cols != 1 {
 				return false
 			}
 		}
@@ -86,19 +97,32 @@ func isWalk(m Maze, moves int, path []Cell) bool {
 	return true
 }
 
-// check holds every way of asking, at every T, to the times that are right.
-// The search runs alone for up to patience nodes.
+func mustSolve(t *testing.T, s *Solver, m Maze, moves int) bool {
+	yes, err := s.Solve(m, moves)
+	if err != nil {
+		t.Fatalf("Solve: %v for T=%d in\n%v", err, moves, m)
+	}
+	return yes
+}
+
+// check compares Times, Solve, each engine and Explain, at every T, with want,
+// the times that work. The search runs alone for up to patience nodes.
 func check(t *testing.T, s *Solver, m Maze, want []int, patience int) {
 	t.Helper()
-	if got, err := s.Times(m); err != nil || !slices.Equal(got, want) {
-		t.Fatalf("Times = %v, %v; want %v for\n%v", got, err, want, m)
+	times, err := s.Times(m)
+	if err != nil {
+		t.Fatalf("Times: %v for\n%v", err, m)
+	}
+	if !slices.Equal(times, want) {
+		t.Fatalf("Times = %v, want %v for\n%v", times, want, m)
 	}
 	for moves := range m.Rows*m.Cols + 2 {
 		works := slices.Contains(want, moves)
-		if got, err := s.Solve(m, moves); err != nil || got != works {
-			t.Fatalf("Solve = %v, %v for T=%d in\n%v", got, err, moves, m)
+		if got := mustSolve(t, s, m, moves); got != works {
+			t.Fatalf("Solve = %v for T=%d in\n%v", got, moves, m)
 		}
-		if p, _ := m.puzzle(moves); p.parityFits() {
+		p, _ := m.puzzle(moves)
+		if p.parityFits() {
 			for _, budget := range []int{0, patience} {
 				if got := s.decide(p, budget); got != works {
 					t.Fatalf("a budget of %d says %v for T=%d in\n%v", budget, got, moves, m)
@@ -106,13 +130,31 @@ func check(t *testing.T, s *Solver, m Maze, want []int, patience int) {
 			}
 		}
 		e, err := s.Explain(m, moves)
-		if err != nil || works != (e.Reason == "") || works != isWalk(m, moves, e.Path) ||
-			(e.Reason == Unreachable) != (len(want) == 0) ||
-			(e.Reason == TooSoon) != (len(want) > 0 && moves < want[0]) ||
-			(e.Reason == WrongParity) != (len(want) > 0 && moves > want[0] && (moves-want[0])%2 == 1) {
-			t.Fatalf("Explain = %v, %v for T=%d, where %v work, in\n%v", e, err, moves, want, m)
+		if err != nil {
+			t.Fatalf("Explain: %v for T=%d in\n%v", err, moves, m)
+		}
+		if isWalk(m, moves, e.Path) != works {
+			t.Fatalf("the path is %v for T=%d, where %v work, in\n%v", e.Path, moves, want, m)
+		}
+		if !reasonFits(e.Reason, moves, want) {
+			t.Fatalf("the reason is %q for T=%d, where %v work, in\n%v", e.Reason, moves, want, m)
 		}
 	}
+}
+
+// reasonFits checks a reason as far as the times that work can tell.
+func reasonFits(reason Reason, moves int, times []int) bool {
+	switch {
+	case slices.Contains(times, moves):
+		return reason == ""
+	case len(times) == 0:
+		return reason == Unreachable
+	case moves < times[0]:
+		return reason == TooSoon
+	case (moves-times[0])%2 == 1:
+		return reason == WrongParity
+	}
+	return reason == TooFewCells || reason == NoSuchPath
 }
 
 func TestEverySmallMaze(t *testing.T) {
@@ -121,8 +163,10 @@ func TestEverySmallMaze(t *testing.T) {
 		for cols := 1; cols <= MaxSide && rows*cols <= 12; cols++ {
 			for m := range openMazes(rows, cols) {
 				p, _ := m.puzzle(0)
+				// Every subset of the free cells becomes the walls in turn.
 				for m.Walls = p.free; ; m.Walls = (m.Walls - 1) & p.free {
-					if check(t, &s, m, bruteForce(m), math.MaxInt); m.Walls == 0 {
+					check(t, &s, m, bruteForce(m), math.MaxInt)
+					if m.Walls == 0 {
 						break
 					}
 				}
@@ -159,45 +203,57 @@ func TestReasons(t *testing.T) {
 		moves int
 		want  Reason
 	}{
-		{draw("SX", "XD"), 2, Unreachable},
-		{draw("SXD", "..."), 2, TooSoon},
-		{ring, 0, TooSoon},
-		{ring, 2, WrongParity},
-		{ring, 9, TooFewCells},
-		{ring, math.MaxInt, TooFewCells},
-		{draw("SD..", "XX.."), 3, TooFewCells},
-		{ring, 5, NoSuchPath},
+		{maze: draw("SX", "XD"), moves: 2, want: Unreachable},
+		{maze: draw("SXD", "..."), moves: 2, want: TooSoon},
+		{maze: ring, moves: 0, want: TooSoon},
+		{maze: ring, moves: 2, want: WrongParity},
+		{maze: ring, moves: 9, want: TooFewCells},
+		{maze: ring, moves: math.MaxInt, want: TooFewCells},
+		{maze: draw("SD..", "XX.."), moves: 3, want: TooFewCells},
+		{maze: ring, moves: 5, want: NoSuchPath},
 	} {
 		var s Solver
+		if mustSolve(t, &s, c.maze, c.moves) {
+			t.Errorf("Solve says YES for T=%d in\n%v", c.moves, c.maze)
+		}
 		e, err := s.Explain(c.maze, c.moves)
-		if works, _ := s.Solve(c.maze, c.moves); err != nil || works || e.Reason != c.want || e.Reason.Describe() == string(c.want) {
-			t.Errorf("got %v, %v, want %s for T=%d in\n%v", e, err, c.want, c.moves, c.maze)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if e.Reason != c.want {
+			t.Errorf("the reason is %q, want %q for T=%d in\n%v", e.Reason, c.want, c.moves, c.maze)
+		}
+		if c.want.Describe() == string(c.want) {
+			t.Errorf("%q has no description", c.want)
 		}
 	}
 }
 
 func TestInvalidCases(t *testing.T) {
-	door := Cell{1, 1}
+	door := Cell{Row: 1, Col: 1}
+	var s Solver
 	for name, m := range map[string]Maze{
 		"zero":            {},
 		"too wide":        {Rows: 2, Cols: 9, Door: door},
 		"negative size":   {Rows: math.MinInt, Cols: 2, Door: door},
-		"door outside":    {Rows: 2, Cols: 2, Door: Cell{0, 2}},
-		"start outside":   {Rows: 2, Cols: 2, Start: Cell{-1, 0}, Door: door},
+		"door outside":    {Rows: 2, Cols: 2, Door: Cell{Row: 0, Col: 2}},
+		"start outside":   {Rows: 2, Cols: 2, Start: Cell{Row: -1, Col: 0}, Door: door},
 		"start is door":   {Rows: 2, Cols: 2},
-		"wall outside":    {Rows: 2, Cols: 2, Door: door, Walls: Cell{2, 0}.Bit()},
+		"wall outside":    {Rows: 2, Cols: 2, Door: door, Walls: Cell{Row: 2, Col: 0}.Bit()},
 		"door under wall": {Rows: 2, Cols: 2, Door: door, Walls: door.Bit()},
 	} {
-		var s Solver
-		_, solve := s.Solve(m, 2)
-		_, explain := s.Explain(m, 2)
-		_, times := s.Times(m)
-		if !errors.Is(solve, ErrInvalid) || !errors.Is(explain, ErrInvalid) || !errors.Is(times, ErrInvalid) {
-			t.Errorf("%s: got %v, %v and %v", name, solve, explain, times)
+		if _, err := s.Solve(m, 2); !errors.Is(err, ErrInvalid) {
+			t.Errorf("%s: Solve gave %v", name, err)
+		}
+		if _, err := s.Explain(m, 2); !errors.Is(err, ErrInvalid) {
+			t.Errorf("%s: Explain gave %v", name, err)
+		}
+		if _, err := s.Times(m); !errors.Is(err, ErrInvalid) {
+			t.Errorf("%s: Times gave %v", name, err)
 		}
 	}
-	if _, err := new(Solver).Solve(draw("SD"), -1); !errors.Is(err, ErrInvalid) {
-		t.Errorf("negative T: got %v", err)
+	if _, err := s.Solve(draw("SD"), -1); !errors.Is(err, ErrInvalid) {
+		t.Errorf("negative T: Solve gave %v", err)
 	}
 }
 
@@ -207,7 +263,8 @@ func TestACaseAllocatesNothing(t *testing.T) {
 	allocations := testing.AllocsPerRun(3, func() {
 		for moves := range 64 {
 			_, _ = s.Solve(m, moves)
-			if p, _ := m.puzzle(moves); p.parityFits() {
+			p, _ := m.puzzle(moves)
+			if p.parityFits() {
 				s.decide(p, 0)
 			}
 		}

@@ -24,7 +24,11 @@ func newRope(walk, free uint64) rope {
 
 // toggle swaps the sides of squares, and which of changed are free.
 func (r rope) toggle(squares, changed uint64) rope {
-	return rope{r.across ^ (squares | squares<<8), r.down ^ (squares | squares<<1), r.free ^ changed}
+	return rope{
+		across: r.across ^ (squares | squares<<8),
+		down:   r.down ^ (squares | squares<<1),
+		free:   r.free ^ changed,
+	}
 }
 
 // bulge pushes edges south, east, north and west wherever there is room. Of
@@ -59,14 +63,16 @@ func (r rope) flip() rope {
 }
 
 // stretch lengthens a shortest walk, and returns its cells once it has p.moves
-// or more, or will grow no further. Each bulge adds two moves and stands on its
-// own, so on the way the walk had every smaller length of the same parity.
+// or more, or will grow no further. Each bulge adds two moves and is valid
+// without the others, so every smaller length of the same parity has a walk too.
 func (p puzzle) stretch(walk uint64) uint64 {
-	r, open := newRope(walk, p.free), p.free|walk
+	r := newRope(walk, p.free)
+	open := p.free | walk
 	for {
 		before := r.free
 		r = r.bulge()
-		if walk = open &^ r.free; count(walk) > p.moves {
+		walk = open &^ r.free
+		if count(walk) > p.moves {
 			return walk
 		}
 		if r.free == before {

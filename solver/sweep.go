@@ -32,7 +32,8 @@ type layer struct {
 
 // solve decides a puzzle whose parity fits.
 func (s *sweep) solve(p puzzle) bool {
-	if p.free = p.withoutDeadEnds(); p.moves == 0 || !p.enoughCells() {
+	p.free = p.withoutDeadEnds()
+	if p.moves == 0 || !p.enoughCells() {
 		return false
 	}
 	same, other := p.spare()
@@ -65,10 +66,11 @@ func (s *sweep) run(p puzzle, same, other int) uint32 {
 	s.now.skips[emptyState] = noSkips
 	s.steps = 0
 
-	open, colour := p.free|p.head|p.door, colourOf(p.head)
+	open := p.free | p.head | p.door
+	colour := colourOf(p.head)
 	for row := bits.TrailingZeros64(open) / 8; open>>(8*row) != 0 && len(s.now.live) > 0; row++ {
 		for col := range width {
-			cell := Cell{row, col}.Bit()
+			cell := Cell{Row: row, Col: col}.Bit()
 			var blocked uint8
 			if cell<<8&open == 0 {
 				blocked |= edgeDown
@@ -94,28 +96,34 @@ func (s *sweep) run(p puzzle, same, other int) uint32 {
 }
 
 // pass moves every live state past an open cell. Leaving the cell out adds one
-// to the numbers in half, of which only those in room can afford it.
+// to each number in half, the mask of the cell's colour. Numbers outside room
+// would then pass their limit, and are dropped.
 func (s *sweep) pass(transitions []transition, blocked uint8, half, room skips) {
 	from, to := s.now.skips, s.next.skips
-	live, n := s.next.live[:cap(s.next.live)], 0
+	live := s.next.live[:cap(s.next.live)]
+	n := 0
 	add := func(next state, with skips, possible bool) {
 		if !possible || next == impossibleState {
 			return
 		}
 		old := to[next]
-		to[next], live[n] = old|with, next // without a branch: it counts only if it is new
+		to[next] = old | with
+		// Always storing the state avoids a branch. It is kept only if it is new.
+		live[n] = next
 		if old == 0 {
 			n++
 		}
 	}
 	for _, st := range s.now.live {
-		t, have := &transitions[st], from[st]
+		t := &transitions[st]
+		have := from[st]
 		from[st] = 0
 		add(t.through[0], have, t.edges[0]&blocked == 0)
 		add(t.through[1], have, t.edges[1]&blocked == 0)
 		add(t.past, have&^half|have&room<<1, have&room != 0)
 	}
-	s.next.live, s.now.live = live[:n], s.now.live[:0]
+	s.next.live = live[:n]
+	s.now.live = s.now.live[:0]
 }
 
 // passWall moves every live state past a wall. No edge leads into one, so each
@@ -123,7 +131,8 @@ func (s *sweep) pass(transitions []transition, blocked uint8, half, room skips) 
 func (s *sweep) passWall(transitions []transition) {
 	for _, st := range s.now.live {
 		next := transitions[st].past
-		s.next.skips[next], s.now.skips[st] = s.now.skips[st], 0
+		s.next.skips[next] = s.now.skips[st]
+		s.now.skips[st] = 0
 		s.next.live = append(s.next.live, next)
 	}
 	s.now.live = s.now.live[:0]
@@ -131,7 +140,7 @@ func (s *sweep) passWall(transitions []transition) {
 
 func (l *layer) reset(states int) {
 	if len(l.skips) < states {
-		*l = layer{make([]skips, states), make([]state, 0, states)}
+		*l = layer{skips: make([]skips, states), live: make([]state, 0, states)}
 	}
 	for _, st := range l.live {
 		l.skips[st] = 0
@@ -146,9 +155,13 @@ func (p puzzle) upright() (best puzzle, width int) {
 	bestCost := math.MaxInt
 	for turn := range 4 {
 		if turn%2 == 0 {
-			p.free, p.head, p.door = transpose(p.free), transpose(p.head), transpose(p.door)
-		} else {
-			p.free, p.head, p.door = bits.ReverseBytes64(p.free), bits.ReverseBytes64(p.head), bits.ReverseBytes64(p.door)
+			p.free = transpose(p.free)
+			p.head = transpose(p.head)
+			p.door = transpose(p.door)
+		} else { // upside down
+			p.free = bits.ReverseBytes64(p.free)
+			p.head = bits.ReverseBytes64(p.head)
+			p.door = bits.ReverseBytes64(p.door)
 		}
 		cols := p.free | p.head | p.door
 		cols |= cols >> 32
@@ -156,8 +169,11 @@ func (p puzzle) upright() (best puzzle, width int) {
 		cols |= cols >> 8
 		margin := bits.TrailingZeros8(uint8(cols))
 		w := bits.Len8(uint8(cols)) - margin
-		if cost := w<<8 + count(p.free&-p.head) + count(p.free&-p.door); cost < bestCost {
-			best, width, bestCost = puzzle{p.free >> margin, p.head >> margin, p.door >> margin, p.moves}, w, cost
+		cost := w<<8 + count(p.free&-p.head) + count(p.free&-p.door)
+		if cost < bestCost {
+			best = puzzle{free: p.free >> margin, head: p.head >> margin, door: p.door >> margin, moves: p.moves}
+			width = w
+			bestCost = cost
 		}
 	}
 	return best, width

@@ -71,6 +71,7 @@ func (t *table) build(width int) {
 	}
 	t.states = len(all)
 	for col := range width {
-		t.inner[col], t.terminal[col] = column(col, false), column(col, true)
+		t.inner[col] = column(col, false)
+		t.terminal[col] = column(col, true)
 	}
 }

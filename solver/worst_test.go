@@ -12,7 +12,7 @@ import (
 
 var (
 	saveTo = flag.String("save", "", "write the cases that BenchmarkWorstCase finds to this folder")
-	seed   = flag.Uint64("seed", 1, "of BenchmarkWorstCase")
+	seed   = flag.Uint64("seed", 1, "the seed of BenchmarkWorstCase")
 )
 
 type trial struct {
@@ -20,10 +20,12 @@ type trial struct {
 	moves int
 }
 
-// work stands for a case's time, in sweep steps, but is the same on every run.
+// work estimates a case's cost in sweep steps. Unlike a time, it is the same on
+// every run.
 func (c trial) work(s *Solver) int {
 	const stepsPerNode = 25
-	s.search.budget, s.sweep.steps = nodeBudget, 0
+	s.search.budget = nodeBudget
+	s.sweep.steps = 0
 	if _, err := s.Solve(c.maze, c.moves); err != nil {
 		return 0
 	}
@@ -32,7 +34,9 @@ func (c trial) work(s *Solver) int {
 
 func (c trial) nudged(rng *rand.Rand) trial {
 	for range 1 + rng.IntN(3) {
-		switch cell := (Cell{rng.IntN(c.maze.Rows), rng.IntN(c.maze.Cols)}); rng.IntN(6) {
+		cell := Cell{Row: rng.IntN(c.maze.Rows), Col: rng.IntN(c.maze.Cols)}
+		change := rng.IntN(6)
+		switch change {
 		case 0:
 			c.maze.Start = cell
 		case 1:
@@ -49,12 +53,14 @@ func (c trial) nudged(rng *rand.Rand) trial {
 }
 
 func climb(s *Solver, rng *rand.Rand, side int) trial {
-	best := trial{randomMaze(rng, side, side, 0.1), side*side*3/4 + rng.IntN(4)}
+	best := trial{maze: randomMaze(rng, side, side, 0.1), moves: side*side*3/4 + rng.IntN(4)}
 	most := best.work(s)
 	for range 4000 {
 		next := best.nudged(rng)
-		if work := next.work(s); work >= most {
-			best, most = next, work
+		work := next.work(s)
+		if work >= most {
+			best = next
+			most = work
 		}
 	}
 	return best
@@ -77,8 +83,9 @@ func BenchmarkWorstCase(b *testing.B) {
 					worst = c
 				}
 			}
+			file = append(file, "0 0 0\n"...)
 			if *saveTo != "" {
-				if err := os.WriteFile(filepath.Join(*saveTo, name+".in"), append(file, "0 0 0\n"...), 0o644); err != nil {
+				if err := os.WriteFile(filepath.Join(*saveTo, name+".in"), file, 0o644); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -1,10 +1,9 @@
-// Package mutants_test shows that the tests bite: it breaks one rule at a time,
+// Package mutants_test checks the tests themselves: it breaks one rule at a time,
 // through a build overlay, and expects a test to fail.
 package mutants_test
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,19 +12,19 @@ import (
 )
 
 var mutants = []struct{ name, file, from, to, test string }{
-	{"parity", "solver/puzzle.go", "^p.moves)&1 == 0", "^p.moves)&1 <= 1", "Random"},
-	{"own colour", "solver/puzzle.go", "(p.moves-1)>>1", "(p.moves+1)>>1", "Random"},
-	{"other colour", "solver/puzzle.go", "- p.moves>>1", "- p.moves>>1 - 1", "Random"},
-	{"dead ends", "solver/board.go", "e&w | s&n | (e|w)&(s|n)", "e&w&(s|n) | s&n&(e|w)", "Random"},
-	{"forced moves", "solver/puzzle.go", "for p.moves > 1 {", "for p.moves > 0 {", "Random"},
-	{"pockets", "solver/puzzle.go", "&walk) < 2", "&walk) < 3", "Random"},
-	{"distance", "solver/shortest.go", "distance < p.moves &&", "distance < p.moves-1 &&", "Random"},
-	{"distance round one corner", "solver/shortest.go", "count(walk)-1 > p.moves", "count(walk) > p.moves", "Random"},
-	{"stretching", "solver/search.go", "count(walk) > p.moves", "count(walk)+2 > p.moves", "Random"},
-	{"bulges that share a cell", "solver/stretch.go", "(r.free >> 9)\n\tq &^= q << 1", "(r.free >> 9)", "Random"},
-	{"skips of own colour", "solver/sweep.go", "1<<same-1)", "(1<<same-1)>>1)", "Random"},
-	{"skips of other colour", "solver/sweep.go", "(1<<other-1)<<32", "(1<<other-1)>>1<<32", "Random"},
-	{"loops", "solver/profile.go", "left == tail && up == tail, left == opens && up == closes:", "left == opens && up == closes:\nreturn rest, impossible\ncase left == tail && up == tail:", "Random"},
+	{name: "parity", file: "solver/puzzle.go", from: "^p.moves)&1 == 0", to: "^p.moves)&1 <= 1", test: "Random"},
+	{name: "own colour", file: "solver/puzzle.go", from: "(p.moves-1)>>1", to: "(p.moves+1)>>1", test: "Random"},
+	{name: "other colour", file: "solver/puzzle.go", from: "- p.moves>>1", to: "- p.moves>>1 - 1", test: "Random"},
+	{name: "dead ends", file: "solver/board.go", from: "e&w | s&n | (e|w)&(s|n)", to: "e&w&(s|n) | s&n&(e|w)", test: "Random"},
+	{name: "forced moves", file: "solver/puzzle.go", from: "for p.moves > 1 {", to: "for p.moves > 0 {", test: "Random"},
+	{name: "pockets", file: "solver/puzzle.go", from: "&walk) < 2", to: "&walk) < 3", test: "Random"},
+	{name: "distance", file: "solver/shortest.go", from: "distance < p.moves &&", to: "distance < p.moves-1 &&", test: "Random"},
+	{name: "distance round one corner", file: "solver/shortest.go", from: "count(walk)-1 > p.moves", to: "count(walk) > p.moves", test: "Random"},
+	{name: "stretching", file: "solver/search.go", from: "count(walk) > p.moves", to: "count(walk)+2 > p.moves", test: "Random"},
+	{name: "bulges that share a cell", file: "solver/stretch.go", from: "(r.free >> 9)\n\tq &^= q << 1", to: "(r.free >> 9)", test: "Random"},
+	{name: "skips of own colour", file: "solver/sweep.go", from: "1<<same-1)", to: "(1<<same-1)>>1)", test: "Random"},
+	{name: "skips of other colour", file: "solver/sweep.go", from: "(1<<other-1)<<32", to: "(1<<other-1)>>1<<32", test: "Random"},
+	{name: "loops", file: "solver/profile.go", from: "left == tail && up == tail, left == opens && up == closes:", to: "left == opens && up == closes:\nreturn rest, impossible\ncase left == tail && up == tail:", test: "Random"},
 	{"the second look", "internal/refresh/refresh.go", "err = u.lookAgain(ctx, report.ETag)", "err = nil", "Promise"},
 	{"one closing", "internal/run/close.go", `c, err = settle(`, `_, err = settle(`, "Races"},
 }
@@ -34,21 +33,42 @@ func TestEveryMutantIsCaught(t *testing.T) {
 	for _, m := range mutants {
 		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
-			original, _ := filepath.Abs(filepath.Join("../..", m.file))
-			source, err := os.ReadFile(original)
-			if err != nil || strings.Count(string(source), m.from) != 1 {
-				t.Fatalf("%s must have %q once (%v)", m.file, m.from, err)
-			}
-			scratch := t.TempDir()
-			mutant, overlay := filepath.Join(scratch, "mutant.go"), filepath.Join(scratch, "overlay.json")
-			text, _ := json.Marshal(map[string]map[string]string{"Replace": {original: mutant}})
-			if err := errors.Join(os.WriteFile(mutant, []byte(strings.Replace(string(source), m.from, m.to, 1)), 0o600), os.WriteFile(overlay, text, 0o600)); err != nil {
+			original, err := filepath.Abs(filepath.Join("../..", m.file))
+			if err != nil {
 				t.Fatal(err)
 			}
-			output, _ := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-failfast", "-overlay", overlay, "-run", m.test, filepath.Dir(original)).CombinedOutput()
+			overlay := mutate(t, original, m.from, m.to)
+			test := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-failfast", "-overlay", overlay, "-run", m.test, filepath.Dir(original))
+			output, _ := test.CombinedOutput() // only the output tells a failed test from a failed build
 			if !strings.Contains(string(output), "--- FAIL: ") {
 				t.Errorf("it survived, or did not build:\n%s", output)
 			}
 		})
 	}
+}
+
+// mutate writes a changed copy of a file, and returns the path of a build overlay
+// that puts the copy in the original's place.
+func mutate(t *testing.T, original, from, to string) string {
+	source, err := os.ReadFile(original)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if n := strings.Count(string(source), from); n != 1 {
+		t.Fatalf("%s has %q %d times, want once", original, from, n)
+	}
+	scratch := t.TempDir()
+	mutant := filepath.Join(scratch, "mutant.go")
+	if err := os.WriteFile(mutant, []byte(strings.Replace(string(source), from, to, 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	text, err := json.Marshal(map[string]map[string]string{"Replace": {original: mutant}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	overlay := filepath.Join(scratch, "overlay.json")
+	if err := os.WriteFile(overlay, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return overlay
 }
