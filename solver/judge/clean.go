@@ -27,11 +27,12 @@ func (r *Reader) readClean(cases []Case) (n int) {
 	for ; n < len(cases) && s.pos < s.end; n++ {
 		c := &cases[n]
 		size := parseClean((*window)(s.buf[s.pos:]), c)
-		if uint(size-1) >= uint(s.end-s.pos) {
+		if uint(size-1) >= uint(s.end-s.pos) { // size is 0, or runs past what was read
 			break
 		}
 		c.Line = s.line + 1
-		s.pos, s.line = s.pos+size, c.Line+c.Maze.Rows
+		s.pos += size
+		s.line = c.Line + c.Maze.Rows
 	}
 	r.cases += n
 	return n
@@ -40,29 +41,40 @@ func (r *Reader) readClean(cases []Case) (n int) {
 // parseClean returns the size in bytes of the case that text starts with, or 0.
 func parseClean(text *window, c *Case) int {
 	// "N M T", where T has one digit or two.
-	rows, cols, tens, units := uint(text[0])-'0', uint(text[2])-'0', uint(text[4])-'0', uint(text[5])-'0'
+	rows, cols := uint(text[0])-'0', uint(text[2])-'0'
+	tens, units := uint(text[4])-'0', uint(text[5])-'0'
 	if (rows-1)|(cols-1) >= solver.MaxSide || tens > 9 || text[1] != ' ' || text[3] != ' ' {
 		return 0
 	}
 	twoDigits := flag(units <= 9)
-	c.Maze.Rows, c.Maze.Cols, c.T = int(rows), int(cols), int(tens+twoDigits*(9*tens+units))
+	c.Maze.Rows, c.Maze.Cols = int(rows), int(cols)
+	c.T = int(tens + twoDigits*(9*tens+units))
 
-	// Every line ends a stride after the one before.
-	first, stride, endBytes := 5+twoDigits, cols+1, uint16(0xff00)
+	// The header's line feed is at first, and each row's a stride after the last.
+	first := 5 + twoDigits
+	stride := cols + 1
+	endBytes := uint16(0xff00) // which of a line's last two bytes are its line end
 	if text[first] != '\n' {
-		if first, stride, endBytes = first+1, stride+1, 0xffff; text[first-1] != '\r' || text[first] != '\n' {
+		first++
+		stride++
+		endBytes = 0xffff
+		if text[first-1] != '\r' || text[first] != '\n' {
 			return 0
 		}
 	}
-	last, inRow := first+rows*stride, ^uint64(0)>>((64-8*cols)%64)
+	last := first + rows*stride
+	inRow := ^uint64(0) >> ((64 - 8*cols) % 64)
 	inMaze := eachByte >> ((64 - 8*rows) % 64) * (1<<(cols%64) - 1)
 	bit1, bit2, wrong, wrongEnd := readRows(text, first, last, stride)
 
 	start, door := bit1&^bit2&inMaze, bit2&^bit1&inMaze
-	if wrong&inRow|uint64(wrongEnd&endBytes)|start&(start-1)|door&(door-1) != 0 || start == 0 || door == 0 {
+	// One branch covers a wrong cell, a wrong line end, a second S and a second D.
+	faults := wrong&inRow | uint64(wrongEnd&endBytes) | start&(start-1) | door&(door-1)
+	if faults != 0 || start == 0 || door == 0 {
 		return 0
 	}
-	c.Maze.Start, c.Maze.Door, c.Maze.Walls = cellAt(start), cellAt(door), inMaze&^(bit1|bit2)
+	c.Maze.Start, c.Maze.Door = cellAt(start), cellAt(door)
+	c.Maze.Walls = inMaze &^ (bit1 | bit2)
 	return int(last) + 1
 }
 
@@ -81,7 +93,8 @@ var leftHalf, rightHalf = newHalfRow(0), newHalfRow(4)
 func newHalfRow(firstCol int) (h halfRow) {
 	for codes := range 256 {
 		for i := range 4 {
-			code, col := uint64(codes>>(2*i)&3), firstCol+i
+			code := uint64(codes >> (2 * i) & 3)
+			col := firstCol + i
 			h.text[codes] |= uint64("XSD."[code]) << (8 * col)
 			h.bit1[codes] |= code & 1 << col
 			h.bit2[codes] |= code >> 1 << col
@@ -91,9 +104,9 @@ func newHalfRow(firstCol int) (h halfRow) {
 }
 
 // readRows reads the lines between the line feeds at first and last, from the
-// bottom up, a row at a load. wrong has a byte for each column, which is zero if
-// all of it is cells; columns past the row hold junk. wrongEnd does the same for
-// the CR and the LF that may end each line.
+// bottom up, with one load for each row. wrong has a byte for each column, which
+// is zero if the column holds only cells; columns past the row hold junk.
+// wrongEnd does the same for the CR and the LF that may end each line.
 func readRows(text *window, first, last, stride uint) (bit1, bit2, wrong uint64, wrongEnd uint16) {
 	for last != first {
 		end := (last - 1) % longestClean
@@ -101,7 +114,8 @@ func readRows(text *window, first, last, stride uint) (bit1, bit2, wrong uint64,
 		last -= stride
 		start := (last + 1) % longestClean
 		word := binary.LittleEndian.Uint64(text[start : start+8])
-		codes := word >> 1 & (3 * eachByte) * 0x01041040 // packs each half's into its top byte
+		// The product packs the four codes of each half into that half's top byte.
+		codes := word >> 1 & (3 * eachByte) * 0x01041040
 		left, right := byte(codes>>24), byte(codes>>56)
 		wrong |= word ^ (leftHalf.text[left] | rightHalf.text[right])
 		bit1 = bit1<<8 | leftHalf.bit1[left] | rightHalf.bit1[right]

@@ -24,11 +24,13 @@ func (e *Error) Error() string {
 	if e.Text != "" {
 		text = fmt.Sprintf(", in %q", e.Text)
 	}
-	return fmt.Sprintf("%s: case %d: %s%s; %s", position{e.Line, e.Column}.in(e.File), e.Case, e.Problem, text, e.Hint)
+	at := position{line: e.Line, column: e.Column}
+	return fmt.Sprintf("%s: case %d: %s%s; %s", at.in(e.File), e.Case, e.Problem, text, e.Hint)
 }
 
 type position struct{ line, column int }
 
+// in returns FILE:LINE:COL, and quotes a name that could garble a terminal.
 func (p position) in(file string) string {
 	if !utf8.ValidString(file) || strings.ContainsFunc(file, func(r rune) bool { return !strconv.IsGraphic(r) }) {
 		file = strconv.Quote(file)
@@ -38,14 +40,24 @@ func (p position) in(file string) string {
 
 // refuse reports a fault on the line that is being read.
 func (r *Reader) refuse(at position, problem, hint string) *Error {
-	return &Error{r.name, at.line, at.column, r.cases + 1, problem, r.scan.excerpt(), hint}
+	return &Error{
+		File:    r.name,
+		Line:    at.line,
+		Column:  at.column,
+		Case:    r.cases + 1,
+		Problem: problem,
+		Text:    r.scan.excerpt(),
+		Hint:    hint,
+	}
 }
 
-// unexpected refuses the next symbol, naming the deeper cause if it shows one.
+// unexpected refuses the next symbol. If that is binary, wrongly encoded or not
+// ASCII, the error says so in place of the given problem or hint.
 func (r *Reader) unexpected(problem, hint string) *Error {
 	at := r.scan.position()
 	sym := r.scan.peek()
-	switch raw := r.scan.raw(); {
+	raw := r.scan.raw()
+	switch {
 	case sym == binaryByte:
 		problem = fmt.Sprintf("%+q is a control character, so this is not plain text", raw)
 		hint = "save the file as UTF-8 text, or as UTF-16 with a byte-order mark; if it is a zip, unpack it or solve it as NAME.zip"

@@ -12,8 +12,9 @@ import (
 
 func ExampleSolve() {
 	input := strings.NewReader("4 4 5S.X...X...XD....3 4 5S.X...X....D0 0 0")
-	err := judge.Solve(context.Background(), judge.NewReader(input, "sample.in"), judge.NewWriter(os.Stdout).Write)
-	if err != nil {
+	r := judge.NewReader(input, "sample.in")
+	w := judge.NewWriter(os.Stdout)
+	if err := judge.Solve(context.Background(), r, w.Write); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

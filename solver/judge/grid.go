@@ -33,7 +33,8 @@ func (r *Reader) readGrid(m *solver.Maze, header position) error {
 		err.Text = string(g.text[:g.cells])
 		return err
 	}
-	switch sym := r.scan.peek(); {
+	sym := r.scan.peek()
+	switch {
 	case sym == lineEnd:
 		r.scan.take(sym) // so that readClean may take the next case
 	case sym == inputEnd && !r.endedCleanly():
@@ -53,13 +54,15 @@ func (r *Reader) readRow(g *grid, row int) error {
 	whole := g.Rows * g.Cols
 	switch {
 	case row == 0 && found == whole && g.swapped():
-		return r.refuse(at, fmt.Sprintf("%d groups of %d cells where the header says %d rows of %d", g.Cols, g.Rows, g.Rows, g.Cols), swappedHint)
+		problem := fmt.Sprintf("%d groups of %d cells where the header says %d rows of %d", g.Cols, g.Rows, g.Rows, g.Cols)
+		return r.refuse(at, problem, swappedHint)
 	case g.cells == whole && (row == 0 || found == g.Cols), found == g.Cols && next == lineEnd:
 		return nil
 	case next == inputEnd && g.cells < whole && (row == 0 || found <= g.Cols):
 		return r.cutOff()
 	case found == 0 || found == g.Cols:
-		return r.refuse(r.scan.position(), fmt.Sprintf("the maze has %d of its %s", g.cells/g.Cols, counted(g.Rows, "row")), "add the rest, or correct N")
+		problem := fmt.Sprintf("the maze has %d of its %s", g.cells/g.Cols, counted(g.Rows, "row"))
+		return r.refuse(r.scan.position(), problem, "add the rest, or correct N")
 	}
 	hint := fmt.Sprintf("a grid has a row a line, or all its %d cells on one line", whole)
 	if row == 0 && found == g.Rows {
@@ -83,7 +86,8 @@ func (r *Reader) readCells(g *grid) (found int, next symbol, err error) {
 				`a wall is "X" and an empty block "."; or else the row has too few or too many cells`)
 		}
 		if g.cells < g.Rows*g.Cols {
-			if !g.add(sym, gap) {
+			added := g.add(sym, gap)
+			if !added {
 				return 0, 0, r.refuse(r.scan.position(), fmt.Sprintf("a second %c", sym), "a maze has one S and one D")
 			}
 		}
@@ -98,13 +102,17 @@ func (g *grid) add(sym symbol, gap int) bool {
 	case sym == 'S' && g.start, sym == 'D' && g.door:
 		return false
 	case sym == 'S':
-		g.Start, g.start = cell, true
+		g.Start = cell
+		g.start = true
 	case sym == 'D':
-		g.Door, g.door = cell, true
+		g.Door = cell
+		g.door = true
 	case sym == 'X':
 		g.Walls |= cell.Bit()
 	}
-	g.text[g.cells], g.gaps[g.cells] = byte(sym), gap
+	i := g.cells
+	g.text[i] = byte(sym)
+	g.gaps[i] = gap
 	g.cells++
 	return true
 }
@@ -116,7 +124,12 @@ func (g *grid) swapped() bool {
 		return false
 	}
 	for i := 1; i < g.cells; i++ {
-		if between := i%g.Rows == 0; between == (g.gaps[i] == g.gaps[1]) || between && g.gaps[i] == 0 {
+		betweenGroups := i%g.Rows == 0
+		likeFirstGap := g.gaps[i] == g.gaps[1]
+		if betweenGroups && (likeFirstGap || g.gaps[i] == 0) {
+			return false
+		}
+		if !betweenGroups && !likeFirstGap {
 			return false
 		}
 	}

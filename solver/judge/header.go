@@ -20,23 +20,31 @@ func (r *Reader) readHeader() (h header, err error) {
 	if r.scan.peek().isCell() {
 		return h, r.refuse(start, "cells where a header should be", "the case before has more rows than its N, or this one has no header")
 	}
-	if h.rows, err = r.readNumber("N"); err != nil {
+	h.rows, err = r.readNumber("N")
+	if err != nil {
 		return h, err
 	}
-	if next, _ := r.scan.skipBlanks(); next == lineEnd && r.cases == 0 {
+	next, _ := r.scan.skipBlanks()
+	if next == lineEnd && r.cases == 0 {
 		return h, r.refuse(start, "this looks like a count of cases, which the format does not have", `remove it, and end the file with "0 0 0"`)
 	}
-	if h.cols, err = r.readNumber("M"); err != nil {
+	h.cols, err = r.readNumber("M")
+	if err != nil {
 		return h, err
 	}
-	if h.moves, err = r.readNumber("T"); err != nil || h == (header{}) {
+	h.moves, err = r.readNumber("T")
+	if err != nil {
 		return h, err
+	}
+	if h == (header{}) {
+		return h, nil
 	}
 	if min(h.rows, h.cols) < 1 || max(h.rows, h.cols) > solver.MaxSide {
 		return h, r.refuse(start, fmt.Sprintf("a maze of %d by %d is outside the size limit", h.rows, h.cols),
 			fmt.Sprintf(`N and M must be 1 to %d, or the header "0 0 0"`, solver.MaxSide))
 	}
-	if next, _ := r.scan.skipBlanks(); next.isDigit() {
+	next, _ = r.scan.skipBlanks()
+	if next.isDigit() {
 		return h, r.refuse(r.scan.position(), "the header has a fourth number", headerHint)
 	}
 	return h, nil
@@ -56,12 +64,13 @@ func (r *Reader) readNumber(name string) (int, error) {
 		return 0, r.unexpected(fmt.Sprintf("%+q where the number %s should be", r.scan.raw(), name), headerHint)
 	}
 	var n int64
-	for digits := 0; sym.isDigit(); sym, digits = r.scan.peek(), digits+1 {
+	for digits := 0; sym.isDigit(); digits++ {
 		if digits == maxDigits {
 			return 0, r.refuse(start, fmt.Sprintf("%s passes the limit of %d digits", name, maxDigits), "check the header")
 		}
 		n = n*10 + int64(sym-'0')
 		r.scan.take(sym)
+		sym = r.scan.peek()
 	}
 	return int(min(n, math.MaxInt)), nil
 }

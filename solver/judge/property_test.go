@@ -74,9 +74,10 @@ func TestAnyMixOfHarmlessChangesAndAnySplit(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		clean := randomFile(rng, rng.IntN(1+rng.IntN(40)))
 		input := mangle(rng, clean)
-		got := readAll(NewReader(&splitter{input, rng, 1 << rng.IntN(14)}, "a.in"))
-		if got.cases != clean || got.err != nil || got.warnings != nil {
-			t.Fatalf("seed %d: got %v and %v from %q", seed, got.err, got.warnings, input)
+		pieces := &splitter{text: input, rng: rng, largest: 1 << rng.IntN(14)}
+		got := readAll(NewReader(pieces, "a.in"))
+		if err := got.isClean(clean); err != nil {
+			t.Fatalf("seed %d: %v, from %q", seed, err, input)
 		}
 	}
 }
@@ -85,15 +86,18 @@ func TestAnyMixOfHarmlessChangesAndAnySplit(t *testing.T) {
 func pathsAgree(t *testing.T, input string) {
 	t.Helper()
 	fast := NewReader(strings.NewReader(input), "a.in")
-	tolerant := NewReader(&splitter{input, rand.New(rand.NewPCG(0, 0)), 7}, "a.in")
+	tolerant := NewReader(&splitter{text: input, rng: rand.New(rand.NewPCG(0, 0)), largest: 7}, "a.in")
 	if strings.HasPrefix(input, "\x1f\x8b") {
 		// How early a broken stream is noticed depends on the size of the reads.
 		tolerant = NewReader(strings.NewReader(input), "a.in")
 	}
 	tolerant.tolerant = true
-	fast.scan.source.limit, tolerant.scan.source.limit = 1<<20, 1<<20
-	if a, b := readAll(fast).printable(), readAll(tolerant).printable(); a != b {
-		t.Fatalf("%q:\n    fast %s\ntolerant %s", input, a, b)
+	fast.scan.source.limit = 1 << 20
+	tolerant.scan.source.limit = 1 << 20
+	byFast := readAll(fast).printable()
+	byTolerant := readAll(tolerant).printable()
+	if byFast != byTolerant {
+		t.Fatalf("%q:\n    fast %s\ntolerant %s", input, byFast, byTolerant)
 	}
 }
 
@@ -112,8 +116,13 @@ func TestBothPathsAgreeOnEveryChangedByte(t *testing.T) {
 func TestCleanTextTakesTheFastPath(t *testing.T) {
 	for _, input := range []string{sample, swap(sample, "\n", "\r\n")} {
 		r := NewReader(strings.NewReader(input), "a.in")
-		if _, err := r.Read(); err != nil || r.readClean(make([]Case, 2)) != 1 {
-			t.Errorf("%q did not: %v", input, err)
+		// The first case fills the buffer, which the fast path never does.
+		if _, err := r.Read(); err != nil {
+			t.Fatal(err)
+		}
+		n := r.readClean(make([]Case, 2))
+		if n != 1 {
+			t.Errorf("%q: the fast path took %d cases, want 1", input, n)
 		}
 	}
 }

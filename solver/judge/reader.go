@@ -31,14 +31,18 @@ type Reader struct {
 
 // NewReader returns a Reader whose errors and warnings call the input name.
 func NewReader(input io.Reader, name string) *Reader {
-	return &Reader{name: name, scan: scanner{source: source{input: watched{Reader: input}, limit: MaxBytes}}}
+	return &Reader{
+		name: name,
+		scan: scanner{source: source{input: watched{Reader: input}, limit: MaxBytes}},
+	}
 }
 
 // Read returns the next case, or io.EOF after the last. Bad input gives an
 // [*Error]. After any error, Read returns the same one again.
 func (r *Reader) Read() (Case, error) {
 	var clean [1]Case
-	if r.readClean(clean[:]) == 1 {
+	n := r.readClean(clean[:])
+	if n == 1 {
 		return clean[0], nil
 	}
 	if r.err != nil {
@@ -63,7 +67,8 @@ func (r *Reader) readTolerant(c *Case) error {
 			return err
 		}
 	}
-	if r.scan.skipBlankLines() == inputEnd {
+	next := r.scan.skipBlankLines()
+	if next == inputEnd {
 		if r.endedCleanly() {
 			r.warn(r.scan.position(), "the file ends without 0 0 0; check that it was not cut short")
 		}
@@ -81,14 +86,18 @@ func (r *Reader) readTolerant(c *Case) error {
 	return r.readGrid(&c.Maze, start)
 }
 
-// finish looks past 0 0 0.
+// finish warns of any text after 0 0 0, and returns io.EOF.
 func (r *Reader) finish() error {
-	if r.Interactive || r.scan.skipBlankLines() == inputEnd {
+	if r.Interactive {
+		return io.EOF
+	}
+	next := r.scan.skipBlankLines()
+	if next == inputEnd {
 		return io.EOF
 	}
 	at := r.scan.position()
 	r.warn(at, fmt.Sprintf("all from line %d on follows 0 0 0 and was ignored, as a judge ignores it: %q", at.line, r.scan.excerpt()))
-	// A gzip stream's checksum is at its end.
+	// Read a gzip stream to its end, where its checksum is.
 	for r.scan.source.compressed && r.scan.need(1) {
 		r.scan.pos = r.scan.end
 	}
@@ -97,8 +106,8 @@ func (r *Reader) finish() error {
 
 func (r *Reader) endedCleanly() bool { return r.scan.err == io.EOF } //nolint:errorlint // only a bare EOF is a clean end
 
-// rootCause prefers the source's failure to whatever the reader made of the
-// text that it left, which may look cut off, or even whole.
+// rootCause returns the source's error if it had one, and otherwise err. Text
+// that a failed read cut short can look like bad input, or like a whole file.
 func (r *Reader) rootCause(err error) error {
 	if r.scan.err == nil || r.endedCleanly() {
 		return err

@@ -26,8 +26,9 @@ type reading struct {
 func readAll(r *Reader) (got reading) {
 	var text strings.Builder
 	for got.err == nil {
-		var c Case
-		if c, got.err = r.Read(); got.err == nil {
+		c, err := r.Read()
+		got.err = err
+		if err == nil {
 			fmt.Fprintf(&text, "%d %d %d\n%v", c.Maze.Rows, c.Maze.Cols, c.T, c.Maze)
 			got.lines = append(got.lines, c.Line)
 		}
@@ -36,8 +37,22 @@ func readAll(r *Reader) (got reading) {
 		got.err = nil
 		text.WriteString("0 0 0\n")
 	}
-	got.cases, got.warnings = text.String(), r.Warnings()
+	got.cases = text.String()
+	got.warnings = r.Warnings()
 	return got
+}
+
+// isClean returns an error unless just those cases were read, without a warning.
+func (r reading) isClean(cases string) error {
+	switch {
+	case r.err != nil:
+		return r.err
+	case r.warnings != nil:
+		return fmt.Errorf("warned %q", r.warnings)
+	case r.cases != cases:
+		return fmt.Errorf("read %q, want %q", r.cases, cases)
+	}
+	return nil
 }
 
 func read(input string) reading { return readAll(NewReader(strings.NewReader(input), "a.in")) }
@@ -97,8 +112,8 @@ func TestHarmlessDifferences(t *testing.T) {
 		"Ctrl-Z":              sample + "\x1a",
 		"leading zeros":       swap(sample, "4 5", "04 005"),
 	} {
-		if got := read(input); got.cases != sample || got.err != nil || got.warnings != nil {
-			t.Errorf("%s: got %+v", name, got)
+		if err := read(input).isClean(sample); err != nil {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
@@ -112,8 +127,16 @@ func TestWarnings(t *testing.T) {
 		sample + "\n2 2 1\nSD\n\x00":             `a.in:12:1: warning: all from line 12 on follows 0 0 0`,
 		swap(sample, "0 0 0", "0 0 0 thank you"): `a.in:10:7: warning: all from line 10 on follows 0 0 0`,
 	} {
-		if got := read(input); got.cases != sample || got.err != nil || len(got.warnings) != 1 || !strings.HasPrefix(got.warnings[0], want) {
-			t.Errorf("got %+v, want %s", got, want)
+		got := read(input)
+		switch {
+		case got.err != nil:
+			t.Errorf("got the error %v, want %s", got.err, want)
+		case got.cases != sample:
+			t.Errorf("read %q, want the sample and %s", got.cases, want)
+		case len(got.warnings) != 1:
+			t.Errorf("got the warnings %q, want only %s", got.warnings, want)
+		case !strings.HasPrefix(got.warnings[0], want):
+			t.Errorf("got %s, want %s", got.warnings[0], want)
 		}
 	}
 }
@@ -122,57 +145,66 @@ func TestRefusals(t *testing.T) {
 	const good = "1 2 1\nSD\n"
 	corrupt := []byte(gzipped(sample + "trailing text"))
 	corrupt[len(corrupt)-6]++
-	for _, c := range [][3]string{
-		{"", "1:1: case 1: the file is empty"},
-		{"\ufeff \r\n", "2:1: case 1: the file is empty"},
-		{"yes\nNO\n", "1:1: case 1: this looks like an output file"},
-		{"Dear staff,\nsee below\n", "1:1: case 1: the file holds no case"},
-		{"PK\x03\x04", `1:3: case 1: "\x03" is a control character`, `"PK\x03\x04"`},
-		{asUTF16(sample, false)[2:], `1:2: case 1: "\x00" is a control character`, "byte-order mark"},
-		{good + "\x1a" + good, `3:1: case 2: "\x1a" is a control character`},
-		{"3\n" + good, "1:1: case 1: this looks like a count of cases"},
-		{"l 2 1\nSD\n" + good, "2:1: case 1: cells come before any header", "line 1 should be"},
-		{"SD\n" + good, "1:1: case 1: cells come before any header"},
-		{"l 2 1 SD\n" + good, "1:1: case 1: a case follows other text"},
-		{"-1 2 1\nSD\n", "1:1: case 1: N has a sign"},
-		{good + "1 2 -3\nSD\n", "3:5: case 2: T is negative"},
-		{good + "1 2\nSD\n", "3:4: case 2: the header has no T"},
-		{good + "1 2 1 1\nSD\n", "3:7: case 2: the header has a fourth number"},
-		{good + "1 two 1\nSD\n", `3:3: case 2: "t" where the number M should be`},
-		{good + "..\n", "3:1: case 2: cells where a header should be"},
-		{"9 2 1\n", "1:1: case 1: a maze of 9 by 2 is outside the size limit"},
-		{"0 0 7\n", "1:1: case 1: a maze of 0 by 0 is outside the size limit"},
-		{"1 2 18446744073709551617\nSD\n", "1:5: case 1: T passes the limit of 18 digits"},
-		{good + "0 0", "3:4: case 2: the file ends inside this case"},
-		{"2 3 1\nSD.\n.", "3:2: case 1: the file ends inside this case"},
-		{"2 3 1\nSD.\n", "3:1: case 1: the file ends inside this case"},
-		{"3 2 1\nSD\n..\n" + good, "4:1: case 1: the maze has 2 of its 3 rows"},
-		{"2 3 1\nSD.\n....\n", "3:1: case 1: 4 cells where the header says 3"},
-		{"3 2 1\nSD\n....\n0 0 0", "3:1: case 1: 4 cells where the header says 2"},
-		{"3 2 1\nSD.\n...\n", "2:1: case 1: 3 cells where the header says 2", "swapped"},
-		{"1 2 1\nS\nD\n", "2:1: case 1: 1 cell where the header says 2", "swapped"},
-		{"3 2 1 SD. ... 0 0 0", "1:7: case 1: 2 groups of 3 cells", "swapped"},
-		{"2 3 1 S,D .,. .,.\n", "1:7: case 1: 3 groups of 2 cells", "swapped"},
-		{good + "2 2 1\nS.\n.X\n", "3:1: case 2: the maze has no D", `"S..X"`},
-		{"1 2 1\n.D\n", "1:1: case 1: the maze has no S"},
-		{"2 2 1\r\nSD\r\n.D\r\n", "3:2: case 1: a second D"},
-		{"1 3 1\nS0D\n", `2:2: case 1: "0" is none of`},
-		{"1 3 1\nＳ\u200bD\n", `2:2: case 1: "\u200b" is none of`, "invisible"},
-		{"1 3 1\nSХD\n", `2:2: case 1: "\u0425" is none of`},
-		{"1 3 1\nS\xa0D\n", `2:2: case 1: "\xa0" is none of`, "save it as UTF-8"},
-		{"\x1f\x8b\x08", "1:1: case 1: the gzip stream is broken"},
-		{gzipped(sample)[:len(gzipped(sample))-1], "11:1: case 3: the gzip stream is broken"},
-		{string(corrupt), "11:1: case 3: the gzip stream is broken"},
+	for _, c := range []struct{ input, starts, has string }{
+		{input: "", starts: "1:1: case 1: the file is empty"},
+		{input: "\ufeff \r\n", starts: "2:1: case 1: the file is empty"},
+		{input: "yes\nNO\n", starts: "1:1: case 1: this looks like an output file"},
+		{input: "Dear staff,\nsee below\n", starts: "1:1: case 1: the file holds no case"},
+		{input: "PK\x03\x04", starts: `1:3: case 1: "\x03" is a control character`, has: `"PK\x03\x04"`},
+		{input: asUTF16(sample, false)[2:], starts: `1:2: case 1: "\x00" is a control character`, has: "byte-order mark"},
+		{input: good + "\x1a" + good, starts: `3:1: case 2: "\x1a" is a control character`},
+		{input: "3\n" + good, starts: "1:1: case 1: this looks like a count of cases"},
+		{input: "l 2 1\nSD\n" + good, starts: "2:1: case 1: cells come before any header", has: "line 1 should be"},
+		{input: "SD\n" + good, starts: "1:1: case 1: cells come before any header"},
+		{input: "l 2 1 SD\n" + good, starts: "1:1: case 1: a case follows other text"},
+		{input: "-1 2 1\nSD\n", starts: "1:1: case 1: N has a sign"},
+		{input: good + "1 2 -3\nSD\n", starts: "3:5: case 2: T is negative"},
+		{input: good + "1 2\nSD\n", starts: "3:4: case 2: the header has no T"},
+		{input: good + "1 2 1 1\nSD\n", starts: "3:7: case 2: the header has a fourth number"},
+		{input: good + "1 two 1\nSD\n", starts: `3:3: case 2: "t" where the number M should be`},
+		{input: good + "..\n", starts: "3:1: case 2: cells where a header should be"},
+		{input: "9 2 1\n", starts: "1:1: case 1: a maze of 9 by 2 is outside the size limit"},
+		{input: "0 0 7\n", starts: "1:1: case 1: a maze of 0 by 0 is outside the size limit"},
+		{input: "1 2 18446744073709551617\nSD\n", starts: "1:5: case 1: T passes the limit of 18 digits"},
+		{input: good + "0 0", starts: "3:4: case 2: the file ends inside this case"},
+		{input: "2 3 1\nSD.\n.", starts: "3:2: case 1: the file ends inside this case"},
+		{input: "2 3 1\nSD.\n", starts: "3:1: case 1: the file ends inside this case"},
+		{input: "3 2 1\nSD\n..\n" + good, starts: "4:1: case 1: the maze has 2 of its 3 rows"},
+		{input: "2 3 1\nSD.\n....\n", starts: "3:1: case 1: 4 cells where the header says 3"},
+		{input: "3 2 1\nSD\n....\n0 0 0", starts: "3:1: case 1: 4 cells where the header says 2"},
+		{input: "3 2 1\nSD.\n...\n", starts: "2:1: case 1: 3 cells where the header says 2", has: "swapped"},
+		{input: "1 2 1\nS\nD\n", starts: "2:1: case 1: 1 cell where the header says 2", has: "swapped"},
+		{input: "3 2 1 SD. ... 0 0 0", starts: "1:7: case 1: 2 groups of 3 cells", has: "swapped"},
+		{input: "2 3 1 S,D .,. .,.\n", starts: "1:7: case 1: 3 groups of 2 cells", has: "swapped"},
+		{input: good + "2 2 1\nS.\n.X\n", starts: "3:1: case 2: the maze has no D", has: `"S..X"`},
+		{input: "1 2 1\n.D\n", starts: "1:1: case 1: the maze has no S"},
+		{input: "2 2 1\r\nSD\r\n.D\r\n", starts: "3:2: case 1: a second D"},
+		{input: "1 3 1\nS0D\n", starts: `2:2: case 1: "0" is none of`},
+		{input: "1 3 1\nＳ\u200bD\n", starts: `2:2: case 1: "\u200b" is none of`, has: "invisible"},
+		{input: "1 3 1\nSХD\n", starts: `2:2: case 1: "\u0425" is none of`},
+		{input: "1 3 1\nS\xa0D\n", starts: `2:2: case 1: "\xa0" is none of`, has: "save it as UTF-8"},
+		{input: "\x1f\x8b\x08", starts: "1:1: case 1: the gzip stream is broken"},
+		{input: gzipped(sample)[:len(gzipped(sample))-1], starts: "11:1: case 3: the gzip stream is broken"},
+		{input: string(corrupt), starts: "11:1: case 3: the gzip stream is broken"},
 	} {
-		err, ok := errors.AsType[*Error](read(c[0]).err)
-		if !ok || !strings.HasPrefix(err.Error(), "a.in:"+c[1]) || !strings.Contains(err.Error(), c[2]) || err.Hint == "" {
-			t.Errorf("%q:\n got %v\nwant %s … %s", c[0], err, c[1], c[2])
+		err := read(c.input).err
+		fault, ok := errors.AsType[*Error](err)
+		switch {
+		case !ok:
+			t.Errorf("%q: got %v, want an *Error", c.input, err)
+		case !strings.HasPrefix(fault.Error(), "a.in:"+c.starts):
+			t.Errorf("%q:\n got %v\nwant a.in:%s", c.input, fault, c.starts)
+		case !strings.Contains(fault.Error(), c.has):
+			t.Errorf("%q: %v lacks %s", c.input, fault, c.has)
+		case fault.Hint == "":
+			t.Errorf("%q: %v has no hint", c.input, fault)
 		}
 	}
 }
 
 func TestLinesOfCases(t *testing.T) {
-	if got := read("\r\n" + swap(sample, "\n", "\r\n")).lines; !slices.Equal(got, []int{2, 7}) {
+	got := read("\r\n" + swap(sample, "\n", "\r\n")).lines
+	if !slices.Equal(got, []int{2, 7}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -189,8 +221,12 @@ func TestTheLimitOnText(t *testing.T) {
 	for limit, fits := range map[int]bool{len(input): true, len(input) - 1: false, 100: false} {
 		r := NewReader(strings.NewReader(gzipped(input)), "a.in")
 		r.scan.source.limit = int64(limit)
-		if err := readAll(r).err; (err == nil) != fits || !fits && !strings.Contains(err.Error(), "passes the limit") {
-			t.Errorf("limit %d: got %v", limit, err)
+		err := readAll(r).err
+		if fits && err != nil {
+			t.Errorf("limit %d: got %v, want no error", limit, err)
+		}
+		if !fits && !strings.Contains(fmt.Sprint(err), "passes the limit") {
+			t.Errorf("limit %d: got %v, want the limit's error", limit, err)
 		}
 	}
 }
@@ -198,9 +234,13 @@ func TestTheLimitOnText(t *testing.T) {
 func TestABrokenReadIsNeitherTheEndNorBadInput(t *testing.T) {
 	for _, input := range []string{sample, gzipped(sample), asUTF16(sample, false)} {
 		for cut := range len(input) + 1 {
-			got := readAll(NewReader(io.MultiReader(strings.NewReader(input[:cut]), iotest.ErrReader(io.ErrUnexpectedEOF)), "a.in"))
-			if !errors.Is(got.err, io.ErrUnexpectedEOF) || !strings.HasPrefix(sample, got.cases) {
-				t.Fatalf("%q: got %+v", input[:cut], got)
+			broken := io.MultiReader(strings.NewReader(input[:cut]), iotest.ErrReader(io.ErrUnexpectedEOF))
+			got := readAll(NewReader(broken, "a.in"))
+			if !errors.Is(got.err, io.ErrUnexpectedEOF) {
+				t.Fatalf("%q: got %v, want the read's own error", input[:cut], got.err)
+			}
+			if !strings.HasPrefix(sample, got.cases) {
+				t.Fatalf("%q: read %q, which does not start the sample", input[:cut], got.cases)
 			}
 		}
 	}

@@ -46,9 +46,12 @@ const (
 	ctrlZ    = 0x1a
 	ellipsis = "…"
 
-	smallBuffer, largeBuffer = 4 << 10, 128 << 10
-	excerptSide              = 40               // bytes shown on each side of a fault
-	padding                  = longestClean + 8 // past the buffer's end, for readClean's loads
+	smallBuffer = 4 << 10
+	largeBuffer = 128 << 10
+	excerptSide = 40               // bytes shown on each side of a fault
+	padding     = longestClean + 8 // past the buffer's end, for readClean's loads
+
+	maxEmptyReads = 100 // in a row, before the input counts as stuck
 )
 
 // A scanner turns UTF-8 into symbols. It reads only when the symbol asked for
@@ -66,7 +69,7 @@ type scanner struct {
 	afterCR      bool
 }
 
-func (s *scanner) position() position { return position{s.line + 1, s.column + 1} }
+func (s *scanner) position() position { return position{line: s.line + 1, column: s.column + 1} }
 
 // peek returns the next symbol and leaves it there.
 func (s *scanner) peek() symbol {
@@ -76,14 +79,15 @@ func (s *scanner) peek() symbol {
 	}
 	c := s.buf[s.pos]
 	if s.afterCR {
-		if s.afterCR = false; c == '\n' {
+		s.afterCR = false
+		if c == '\n' {
 			s.pos++
 			return s.peek()
 		}
 	}
 	s.size = 1
 	switch {
-	case c == ctrlZ && !s.need(padding) && len(bytes.Trim(s.buf[s.pos:s.end], "\x1a\r\n")) == 0:
+	case c == ctrlZ && s.atFinalCtrlZ():
 		return inputEnd
 	case c < utf8.RuneSelf:
 		return asciiSymbols[c]
@@ -91,12 +95,23 @@ func (s *scanner) peek() symbol {
 	return s.peekWide()
 }
 
+// atFinalCtrlZ reads ahead, and reports whether the input ends within a short
+// run of Ctrl-Z and line ends.
+func (s *scanner) atFinalCtrlZ() bool {
+	more := s.need(padding)
+	return !more && len(bytes.Trim(s.buf[s.pos:s.end], "\x1a\r\n")) == 0
+}
+
+// peekWide is peek for a character that is not ASCII.
 func (s *scanner) peekWide() symbol {
-	for more := true; more && !utf8.FullRune(s.buf[s.pos:s.end]); {
-		more = s.need(s.end - s.pos + 1)
+	for !utf8.FullRune(s.buf[s.pos:s.end]) {
+		more := s.need(s.end - s.pos + 1)
+		if !more {
+			break
+		}
 	}
-	var c rune
-	c, s.size = utf8.DecodeRune(s.buf[s.pos:s.end])
+	c, size := utf8.DecodeRune(s.buf[s.pos:s.end])
+	s.size = size
 	switch {
 	case c == '…':
 		return '.'
@@ -117,17 +132,21 @@ func (s *scanner) raw() string { return string(s.buf[s.pos : s.pos+s.size]) }
 // take passes the symbol peeked at, which must not be inputEnd.
 func (s *scanner) take(sym symbol) {
 	if s.size == len(ellipsis) && s.raw() == ellipsis {
-		if s.dots = (s.dots + 1) % 3; s.dots != 0 {
+		// An ellipsis is three cells, so it stays until it has been taken three times.
+		s.dots = (s.dots + 1) % 3
+		if s.dots != 0 {
 			return
 		}
 	}
 	s.pos += s.size
 	s.column++
 	if sym == lineEnd {
-		s.line, s.column = s.line+1, 0
+		s.line++
+		s.column = 0
 		s.afterCR = s.buf[s.pos-1] == '\r'
 		if s.afterCR && s.pos < s.end && s.buf[s.pos] == '\n' {
-			s.pos, s.afterCR = s.pos+1, false
+			s.pos++
+			s.afterCR = false
 		}
 	}
 }
@@ -159,9 +178,11 @@ func (s *scanner) skipBlankLines() symbol {
 
 // need reads until n bytes are ahead, and reports whether they are.
 func (s *scanner) need(n int) bool {
-	for idle := 0; s.end-s.pos < n && s.err == nil; {
+	emptyReads := 0
+	for s.end-s.pos < n && s.err == nil {
 		if s.beforeRead != nil {
-			if s.err = s.beforeRead(); s.err != nil {
+			s.err = s.beforeRead()
+			if s.err != nil {
 				break
 			}
 		}
@@ -170,8 +191,11 @@ func (s *scanner) need(n int) bool {
 		read, s.err = s.source.Read(s.buf[s.end : len(s.buf)-padding])
 		s.end += read
 		if read > 0 {
-			idle = 0
-		} else if idle++; idle == 100 && s.err == nil {
+			emptyReads = 0
+			continue
+		}
+		emptyReads++
+		if emptyReads == maxEmptyReads && s.err == nil {
 			s.err = io.ErrNoProgress
 		}
 	}
@@ -188,7 +212,8 @@ func (s *scanner) makeRoom() {
 	} else if s.end == smallBuffer && len(s.buf) < largeBuffer {
 		s.buf = make([]byte, largeBuffer+padding)
 	}
-	s.pos, s.end = s.pos-from, copy(s.buf, kept)
+	s.pos -= from
+	s.end = copy(s.buf, kept)
 }
 
 // excerpt returns the part of the current line around the next symbol.

@@ -11,8 +11,8 @@ import (
 
 const (
 	batchCases = 4096
-	largeCases = 128
-	maxBatches = 24 // in flight, which bounds memory on a machine with many cores
+	largeCases = 128 // in a batch of large mazes
+	maxBatches = 24  // in flight, which bounds memory on a machine with many cores
 )
 
 // A batch is a run of cases that one goroutine solves.
@@ -64,8 +64,9 @@ func Solve(ctx context.Context, r *Reader, emit func(answers []bool) error) erro
 
 // A pipeline moves batches from the reader, through the solvers, to emit.
 type pipeline struct {
-	filling       *batch
-	ordered, free chan *batch
+	filling *batch      // takes the cases being read
+	ordered chan *batch // dispatched, in input order
+	free    chan *batch // emitted, and ready for reuse
 }
 
 func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
@@ -73,15 +74,19 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 	r.scan.beforeRead = func() error { return p.dispatch(ctx) }
 	defer func() { r.scan.beforeRead = nil }()
 	for {
-		// The fast path writes in place. The other may dispatch the batch midway.
+		// The fast path writes straight into the batch.
 		b := p.filling
-		if n := r.readClean(b.cases[len(b.cases):min(cap(b.cases), b.size())]); n > 0 {
+		n := r.readClean(b.cases[len(b.cases):min(cap(b.cases), b.size())])
+		if n > 0 {
 			b.cases = b.cases[:len(b.cases)+n]
-		} else if c, err := r.Read(); err == nil {
-			p.filling.cases = append(p.filling.cases, c)
 		} else {
-			_ = p.dispatch(ctx) // Solve looks at ctx itself
-			return err
+			c, err := r.Read()
+			if err != nil {
+				_ = p.dispatch(ctx) // its only error is ctx's, which Solve checks
+				return err
+			}
+			// Read may have dispatched b, so the case goes to the current batch.
+			p.filling.cases = append(p.filling.cases, c)
 		}
 		if len(p.filling.cases) == p.filling.size() {
 			if err := p.dispatch(ctx); err != nil {
@@ -93,7 +98,8 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 
 // dispatch starts solving the cases read so far.
 func (p *pipeline) dispatch(ctx context.Context) error {
-	if b := p.filling; len(b.cases) > 0 {
+	b := p.filling
+	if len(b.cases) > 0 {
 		go func() { b.done <- b.solve(ctx) }()
 		p.ordered <- b
 		p.filling = p.emptyBatch()

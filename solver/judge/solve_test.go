@@ -22,14 +22,24 @@ func TestAnswersComeInOrderUpToAFault(t *testing.T) {
 		yes, _ := s.Solve(c.Maze, c.T)
 		want = append(want, yes)
 	}
-	for _, in := range []io.Reader{strings.NewReader(input), &splitter{input, rng, 999}} {
+	for _, in := range []io.Reader{strings.NewReader(input), &splitter{text: input, rng: rng, largest: 999}} {
 		var got []bool
 		err := Solve(t.Context(), NewReader(in, "a.in"), func(answers []bool) error {
 			got = append(got, answers...)
 			return nil
 		})
-		if fault, ok := errors.AsType[*Error](err); !ok || fault.Case != 30_001 || len(got) != 30_000 || !slices.Equal(got, want) {
-			t.Errorf("%d answers, and %v", len(got), err)
+		fault, ok := errors.AsType[*Error](err)
+		if !ok {
+			t.Fatalf("got %v, want an *Error", err)
+		}
+		if fault.Case != 30_001 {
+			t.Errorf("the fault is in case %d, want 30001", fault.Case)
+		}
+		if len(got) != 30_000 {
+			t.Errorf("got %d answers, want 30000", len(got))
+		}
+		if !slices.Equal(got, want) {
+			t.Error("the answers differ from those of solving one case at a time")
 		}
 	}
 }
@@ -39,7 +49,8 @@ func TestATypedCaseIsAnsweredAtOnce(t *testing.T) {
 	input, keyboard := io.Pipe()
 	r := NewReader(input, "stdin")
 	r.Interactive = true
-	screen, done := make(chan bool), make(chan error)
+	screen := make(chan bool)
+	done := make(chan error)
 	go func() {
 		done <- Solve(t.Context(), r, func(answers []bool) error {
 			screen <- answers[0]
@@ -48,7 +59,8 @@ func TestATypedCaseIsAnsweredAtOnce(t *testing.T) {
 	}()
 	for typed, want := range map[string]bool{"1 2 1\nSD\n": true, "2 1 3\rS\rD\r": false} {
 		_, _ = io.WriteString(keyboard, typed)
-		if got := <-screen; got != want {
+		got := <-screen
+		if got != want {
 			t.Errorf("%q: got %v", typed, got)
 		}
 	}
@@ -69,13 +81,18 @@ func (e endless) Read(p []byte) (n int, _ error) {
 
 func TestEndlessInputCanBeStopped(t *testing.T) {
 	full := errors.New("disk full")
-	if err := Solve(t.Context(), NewReader(endless("1 2 1\nSD\n"), "a.in"), func([]bool) error { return full }); !errors.Is(err, full) {
+	err := Solve(t.Context(), NewReader(endless("1 2 1\nSD\n"), "a.in"), func([]bool) error { return full })
+	if !errors.Is(err, full) {
 		t.Errorf("a failed write: got %v", err)
 	}
 	for _, rest := range []endless{"1 2 1\nSD\n", "\n"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		input := io.MultiReader(strings.NewReader("1 2 1\nSD\n"), rest)
-		if err := Solve(ctx, NewReader(input, "a.in"), func([]bool) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
+		err := Solve(ctx, NewReader(input, "a.in"), func([]bool) error {
+			cancel()
+			return nil
+		})
+		if !errors.Is(err, context.Canceled) {
 			t.Errorf("cancelled on %q: got %v", rest, err)
 		}
 		cancel()

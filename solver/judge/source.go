@@ -35,25 +35,29 @@ func (s *source) Read(p []byte) (n int, err error) {
 	}
 	var fault *sourceFault
 	switch {
-	case err == nil || errors.As(err, &fault):
+	case err == nil || errors.As(err, &fault): // needs no translation
 	case s.input.err != nil:
 		err = s.input.err
 	case err != io.EOF: //nolint:errorlint // only a bare EOF is a clean end
-		err = &sourceFault{fmt.Sprintf("the gzip stream is broken (%v)", err), "compress or upload the file again"}
+		err = &sourceFault{
+			problem: fmt.Sprintf("the gzip stream is broken (%v)", err),
+			hint:    "compress or upload the file again",
+		}
 	}
 	return n, err
 }
 
 func (s *source) open() (io.Reader, error) {
 	in := bufio.NewReader(&s.input)
-	if s.compressed = hasPrefix(in, "\x1f\x8b"); s.compressed {
+	s.compressed = hasPrefix(in, "\x1f\x8b")
+	if s.compressed {
 		unzipped, err := gzip.NewReader(in)
 		if err != nil {
 			return nil, err
 		}
 		in = bufio.NewReader(unzipped)
 	}
-	text := &limited{in, s.limit}
+	text := &limited{Reader: in, left: s.limit}
 	switch {
 	case hasPrefix(in, "\xff\xfe"), hasPrefix(in, "\xfe\xff"):
 		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(text), nil
@@ -68,7 +72,8 @@ func (s *source) open() (io.Reader, error) {
 // error that it meets comes again at the next read.
 func hasPrefix(in *bufio.Reader, prefix string) bool {
 	for i := range len(prefix) {
-		if head, err := in.Peek(i + 1); err != nil || head[i] != prefix[i] {
+		head, err := in.Peek(i + 1)
+		if err != nil || head[i] != prefix[i] {
 			return false
 		}
 	}
@@ -91,12 +96,14 @@ func (w *watched) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := w.Reader.Read(p)
-	if w.ended = err == io.EOF; !w.ended {
+	w.ended = err == io.EOF
+	if !w.ended {
 		w.err = err
 	}
 	return n, err
 }
 
+// limited fails past its limit, where io.LimitedReader would report a clean end.
 type limited struct {
 	io.Reader
 	left int64
@@ -104,8 +111,12 @@ type limited struct {
 
 func (l *limited) Read(p []byte) (int, error) {
 	n, err := l.Reader.Read(p)
-	if l.left -= int64(n); l.left < 0 {
-		return max(0, n+int(l.left)), &sourceFault{fmt.Sprintf("the text passes the limit of %d GiB", MaxBytes>>30), "split the file"}
+	l.left -= int64(n)
+	if l.left < 0 {
+		return max(0, n+int(l.left)), &sourceFault{
+			problem: fmt.Sprintf("the text passes the limit of %d GiB", MaxBytes>>30),
+			hint:    "split the file",
+		}
 	}
 	return n, err
 }

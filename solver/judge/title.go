@@ -17,7 +17,8 @@ var gridAfterNumber = regexp.MustCompile(`[0-9][.X]*(S[.X]*D|D[.X]*S)[.X]*([0-9]
 func (r *Reader) skipTitles() error {
 	var first position
 	var firstText string
-	for last := 0; ; {
+	last := 0 // the line of the latest title, or 0 before the first
+	for {
 		sym := r.scan.skipBlankLines()
 		at := r.scan.position()
 		switch {
@@ -41,7 +42,8 @@ func (r *Reader) skipTitles() error {
 			return err
 		}
 		if last == 0 {
-			first, firstText = at, text
+			first = at
+			firstText = text
 		}
 		last = at.line
 	}
@@ -75,8 +77,10 @@ func (r *Reader) skipTitle(previous int) *Error {
 
 func (r *Reader) noCase(first position, text string) *Error {
 	err := r.refuse(first, "the file holds no case", headerHint)
-	if strings.Trim(strings.NewReplacer("YES", "", "NO", "").Replace(strings.ToUpper(text)), " \t,") == "" {
-		err.Problem, err.Hint = "this looks like an output file", "give the input, with the mazes, instead"
+	withoutAnswers := strings.NewReplacer("YES", "", "NO", "").Replace(strings.ToUpper(text))
+	if strings.Trim(withoutAnswers, " \t,") == "" {
+		err.Problem = "this looks like an output file"
+		err.Hint = "give the input, with the mazes, instead"
 	}
 	err.Text = text
 	return err
