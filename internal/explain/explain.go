@@ -35,8 +35,13 @@ func Word(yes bool) string {
 func New(s *solver.Solver, number int, c judge.Case) (Case, error) {
 	e, err := s.Explain(c.Maze, c.T)
 	explained := Case{
-		Number: number, Line: c.Line, T: c.T, Maze: strings.Fields(c.Maze.String()),
-		Answer: Word(e.Path != nil), Reason: e.Reason, Why: e.Reason.Describe(),
+		Number: number,
+		Line:   c.Line,
+		T:      c.T,
+		Maze:   strings.Fields(c.Maze.String()),
+		Answer: Word(e.Path != nil),
+		Reason: e.Reason,
+		Why:    e.Reason.Describe(),
 	}
 	for _, cell := range e.Path {
 		explained.Path = append(explained.Path, [2]int{cell.Row, cell.Col})
@@ -72,11 +77,15 @@ func (c Case) Draw(colour bool) string {
 	}
 	for row, cells := range c.Maze {
 		for col, cell := range cells {
-			style, text := faint, string(cell)
-			if move, ok := moves[[2]int{row, col}]; ok && cell == '.' {
-				style, text = green, strconv.Itoa(move)
-			} else if cell != '.' {
+			style := faint
+			text := string(cell)
+			move, onPath := moves[[2]int{row, col}]
+			switch {
+			case cell != '.':
 				style = bold
+			case onPath:
+				style = green
+				text = strconv.Itoa(move)
 			}
 			out.WriteString(paint(style, fmt.Sprintf("%3s", text)))
 		}

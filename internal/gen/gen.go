@@ -61,19 +61,32 @@ func Write(ctx context.Context, input, answers io.Writer, o Options) error {
 		return err
 	}
 	g := generator{Options: o, rng: rand.New(rand.NewPCG(o.Seed, 0))}
-	in, ans := bufio.NewWriter(input), bufio.NewWriter(answers)
+	in := bufio.NewWriter(input)
+	ans := bufio.NewWriter(answers)
 	lines := judge.NewWriter(ans)
 	for range o.Cases {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		m, t := g.next()
-		_, err := fmt.Fprintf(in, "%d %d %d\n%v", m.Rows, m.Cols, t, m)
-		if err := errors.Join(err, ctx.Err(), lines.Write([]bool{g.survives(m, t)})); err != nil {
+		if _, err := fmt.Fprintf(in, "%d %d %d\n%v", m.Rows, m.Cols, t, m); err != nil {
+			return err
+		}
+		if err := lines.Write([]bool{g.survives(m, t)}); err != nil {
 			return err
 		}
 	}
-	_, _ = in.WriteString("0 0 0\n") // Flush returns the error
-	return errors.Join(in.Flush(), ans.Flush())
+	if _, err := in.WriteString("0 0 0\n"); err != nil {
+		return err
+	}
+	if err := in.Flush(); err != nil {
+		return err
+	}
+	return ans.Flush()
 }
 
+// A generator makes cases. The order of its random draws decides the file, so
+// changing that order changes what every seed gives.
 type generator struct {
 	Options
 	rng    *rand.Rand
@@ -83,7 +96,8 @@ type generator struct {
 func (g *generator) next() (solver.Maze, int) {
 	switch g.Difficulty {
 	case Uniform:
-		return g.maze(2, 0.4), 1 + g.rng.IntN(49)
+		m := g.maze(2, 0.4)
+		return m, 1 + g.rng.IntN(49)
 	case Contest:
 		return g.timed(g.maze(4, 0.3), 36)
 	case Tight:
@@ -105,7 +119,8 @@ func (g *generator) balanced() (solver.Maze, int) {
 		if wantYes {
 			return m, t
 		}
-		if why, _ := g.solver.Explain(m, t); why.Reason == solver.NoSuchPath {
+		why, _ := g.solver.Explain(m, t) // the maze is valid as made
+		if why.Reason == solver.NoSuchPath {
 			return m, t
 		}
 	}
@@ -116,7 +131,8 @@ func (g *generator) survives(m solver.Maze, t int) bool {
 	return yes
 }
 
-// maze has sides of smallest to 6, and up to that share of walls.
+// maze returns a random maze. A side that the options leave open is smallest to
+// 6 long, and the share of walls is drawn between 0 and walls.
 func (g *generator) maze(smallest int, walls float64) solver.Maze {
 	side := func(chosen int) int {
 		if chosen != 0 {
@@ -126,12 +142,13 @@ func (g *generator) maze(smallest int, walls float64) solver.Maze {
 	}
 	m := solver.Maze{Rows: side(g.Rows), Cols: side(g.Cols)}
 	for m.Start == m.Door {
-		m.Start, m.Door = g.cell(m), g.cell(m)
+		m.Start = g.cell(m)
+		m.Door = g.cell(m)
 	}
 	walls *= g.rng.Float64()
 	for i := range m.Rows * m.Cols {
 		if g.rng.Float64() < walls {
-			build(&m, solver.Cell{Row: i / m.Cols, Col: i % m.Cols})
+			addWall(&m, solver.Cell{Row: i / m.Cols, Col: i % m.Cols})
 		}
 	}
 	return m
@@ -141,7 +158,8 @@ func (g *generator) cell(m solver.Maze) solver.Cell {
 	return solver.Cell{Row: g.rng.IntN(m.Rows), Col: g.rng.IntN(m.Cols)}
 }
 
-func build(m *solver.Maze, wall solver.Cell) {
+// addWall walls up a cell, unless it is the start or the door.
+func addWall(m *solver.Maze, wall solver.Cell) {
 	if wall != m.Start && wall != m.Door {
 		m.Walls |= wall.Bit()
 	}
@@ -149,12 +167,15 @@ func build(m *solver.Maze, wall solver.Cell) {
 
 // trapped walls off the door, or builds a row of wall with one gap.
 func (g *generator) trapped(m solver.Maze) solver.Maze {
-	gap, wallOffDoor := g.cell(m), g.rng.IntN(3) == 0
+	gap := g.cell(m)
+	wallOffDoor := g.rng.IntN(3) == 0
 	for i := range m.Rows * m.Cols {
 		c := solver.Cell{Row: i / m.Cols, Col: i % m.Cols}
 		rows, cols := c.Row-m.Door.Row, c.Col-m.Door.Col
-		if wallOffDoor && rows*rows+cols*cols == 1 || !wallOffDoor && c.Row == gap.Row && c != gap {
-			build(&m, c)
+		besideDoor := rows*rows+cols*cols == 1
+		inWallRow := c.Row == gap.Row && c != gap
+		if wallOffDoor && besideDoor || !wallOffDoor && inWallRow {
+			addWall(&m, c)
 		}
 	}
 	return m

@@ -1,7 +1,7 @@
 package gen
 
 import (
-	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -22,18 +22,44 @@ func generate(t *testing.T, o Options) (input, answers string) {
 func TestFilesAreValidSeededAndRightlyAnswered(t *testing.T) {
 	for _, name := range Difficulties {
 		for _, size := range [][2]int{{0, 0}, {2, 3}, {3, 2}, {6, 0}} {
-			o := Options{Difficulty(name), 200, size[0], size[1], 1}
-			input, answers := generate(t, o)
-			again, _ := generate(t, o)
-			o.Seed++
-			other, _ := generate(t, o)
-			faults, _, _ := validate.Check(strings.NewReader(input), 1)
-			var solved bytes.Buffer
-			err := judge.Solve(t.Context(), judge.NewReader(strings.NewReader(input), name), judge.NewWriter(&solved).Write)
-			if err != nil || len(faults) > 0 || solved.String() != answers || strings.Count(answers, "\n") != 200 || again != input || other == input {
-				t.Errorf("%+v: %v, %v", o, faults, err)
-			}
+			rows, cols := size[0], size[1]
+			t.Run(fmt.Sprintf("%s %dx%d", name, rows, cols), func(t *testing.T) {
+				checkFile(t, Options{Difficulty: Difficulty(name), Cases: 200, Rows: rows, Cols: cols, Seed: 1})
+			})
 		}
+	}
+}
+
+func checkFile(t *testing.T, o Options) {
+	input, answers := generate(t, o)
+	faults, _, err := validate.Check(strings.NewReader(input), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(faults) > 0 {
+		t.Errorf("the file is not valid: %v", faults)
+	}
+
+	var solved strings.Builder
+	r := judge.NewReader(strings.NewReader(input), "a.in")
+	if err := judge.Solve(t.Context(), r, judge.NewWriter(&solved).Write); err != nil {
+		t.Fatal(err)
+	}
+	if solved.String() != answers {
+		t.Error("the answers are not the solver's")
+	}
+	if n := strings.Count(answers, "\n"); n != o.Cases {
+		t.Errorf("got %d answers, want %d", n, o.Cases)
+	}
+
+	again, _ := generate(t, o)
+	if again != input {
+		t.Error("the same seed gave another file")
+	}
+	o.Seed++
+	other, _ := generate(t, o)
+	if other == input {
+		t.Error("another seed gave the same file")
 	}
 }
 
@@ -46,7 +72,13 @@ func TestBalancedIsHalfYesWithNoEasyNo(t *testing.T) {
 		e, _ := s.Explain(c.Maze, c.T)
 		reasons[e.Reason]++
 	}
-	if len(reasons) != 2 || reasons[""] < 450 || reasons[solver.NoSuchPath] < 450 {
-		t.Errorf("got %v", reasons)
+	if len(reasons) != 2 {
+		t.Errorf("got the reasons %v, want only YES and %s", reasons, solver.NoSuchPath)
+	}
+	if n := reasons[""]; n < 450 {
+		t.Errorf("only %d of 1000 cases are YES", n)
+	}
+	if n := reasons[solver.NoSuchPath]; n < 450 {
+		t.Errorf("only %d of 1000 cases are a hard NO", n)
 	}
 }

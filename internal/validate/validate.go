@@ -42,34 +42,48 @@ func Check(input io.Reader, limit int) (faults []Fault, more bool, err error) {
 		}
 	}
 	if errors.Is(err, io.EOF) {
-		if err = nil; !c.ended {
-			c.line++
-			c.closeCase()
-			c.cases++
-			c.fault(1, `the file ends without "0 0 0"`)
-		}
+		err = nil
+		c.checkEnd()
 	}
 	return c.faults[:min(len(c.faults), limit)], len(c.faults) > limit, err
 }
 
 type checker struct {
-	faults         []Fault
-	line, cases    int
-	sawCR          bool
-	ended, overrun bool
-	maze
+	faults  []Fault
+	line    int
+	cases   int
+	sawCR   bool
+	ended   bool // no more cases may come
+	overrun bool // the rest of the file is not worth checking
+	caseSoFar
 }
 
-type maze struct {
-	open          bool
-	header        int // its line
-	rows, cols    int // 0 where the header did not say
-	seen          int
+// caseSoFar is what has been seen of the current case.
+type caseSoFar struct {
+	open          bool // it has a header
+	header        int  // its line
+	rows, cols    int  // 0 where the header did not say
+	seen          int  // rows
 	starts, doors int
 }
 
 func (c *checker) fault(column int, problem string) {
-	c.faults = append(c.faults, Fault{c.line, column, max(c.cases, 1), problem})
+	c.faultAt(c.line, column, problem)
+}
+
+func (c *checker) faultAt(line, column int, problem string) {
+	c.faults = append(c.faults, Fault{Line: line, Column: column, Case: max(c.cases, 1), Problem: problem})
+}
+
+// checkEnd is called at the end of the file.
+func (c *checker) checkEnd() {
+	if c.ended {
+		return
+	}
+	c.line++
+	c.closeCase()
+	c.cases++
+	c.fault(1, `the file ends without "0 0 0"`)
 }
 
 func (c *checker) check(line string, whole bool) {
@@ -80,7 +94,8 @@ func (c *checker) check(line string, whole bool) {
 		return
 	}
 	if at := strings.IndexByte(line, 0); at >= 0 {
-		c.ended, c.overrun = true, true
+		c.ended = true
+		c.overrun = true
 		c.fault(at+1, "a zero byte: this is binary, or UTF-16, and not ASCII text")
 		return
 	}
@@ -89,7 +104,8 @@ func (c *checker) check(line string, whole bool) {
 	if marked {
 		c.fault(1, "a byte-order mark")
 	}
-	switch trimmed := strings.TrimSpace(line); {
+	trimmed := strings.TrimSpace(line)
+	switch {
 	case trimmed == "":
 		c.fault(1, "a blank line")
 	case c.open && !isHeader(trimmed):
@@ -114,7 +130,7 @@ func isHeader(line string) bool {
 
 func (c *checker) checkHeader(line string) {
 	c.cases++
-	c.maze = maze{open: true, header: c.line}
+	c.caseSoFar = caseSoFar{open: true, header: c.line}
 	fields := strings.Fields(line)
 	if len(fields) != 3 || strings.Join(fields, " ") != line {
 		c.fault(1, fmt.Sprintf(`%q is not "N M T", parted by single spaces`, line))
@@ -122,27 +138,30 @@ func (c *checker) checkHeader(line string) {
 	if len(fields) != 3 {
 		return
 	}
-	if c.ended = strings.Join(fields, " ") == "0 0 0"; c.ended {
+	if strings.Join(fields, " ") == "0 0 0" {
+		c.ended = true
 		return
 	}
 	column := 0
 	number := func(name, text string, least, most int) int {
 		column += strings.Index(line[column:], text)
-		defer func() { column += len(text) }()
 		n, err := strconv.Atoi(text)
 		if err != nil || strconv.Itoa(n) != text {
 			c.fault(column+1, fmt.Sprintf("%s is %q, which is not a plain number", name, text))
 		} else if n < least || n > most {
 			c.fault(column+1, fmt.Sprintf("%s is %d, and must be %d to %d", name, n, least, most))
 		}
+		column += len(text)
 		return max(n, 0)
 	}
-	c.rows, c.cols = number("N", fields[0], 2, 6), number("M", fields[1], 2, 6)
+	c.rows = number("N", fields[0], 2, 6)
+	c.cols = number("M", fields[1], 2, 6)
 	number("T", fields[2], 1, 49)
 }
 
 func (c *checker) checkRow(line string) {
-	if c.seen++; c.seen == c.rows+1 && c.rows > 0 {
+	c.seen++
+	if c.seen == c.rows+1 && c.rows > 0 {
 		c.fault(1, fmt.Sprintf("a row too many: N is %d", c.rows))
 	}
 	column := 0
@@ -165,7 +184,8 @@ func (c *checker) checkRow(line string) {
 }
 
 func (c *checker) count(n *int, column int, cell string) {
-	if *n++; *n > 1 {
+	*n++
+	if *n > 1 {
 		c.fault(column, "a second "+cell)
 	}
 }
@@ -178,9 +198,9 @@ func (c *checker) closeCase() {
 		c.fault(1, fmt.Sprintf("the maze has %d of its %d rows", c.seen, c.rows))
 	}
 	if c.starts == 0 {
-		c.faults = append(c.faults, Fault{c.header, 1, c.cases, "the maze has no S"})
+		c.faultAt(c.header, 1, "the maze has no S")
 	}
 	if c.doors == 0 {
-		c.faults = append(c.faults, Fault{c.header, 1, c.cases, "the maze has no D"})
+		c.faultAt(c.header, 1, "the maze has no D")
 	}
 }

@@ -1,7 +1,7 @@
 package validate
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -31,19 +31,29 @@ func TestFaults(t *testing.T) {
 		"1 7 1\nSD.....\n" + change("X", "#"):   {"1:1: case 1: N is 1", "1:3: case 1: M is 7", `4:3: case 2: "#" is none`},
 	} {
 		faults, more, err := Check(strings.NewReader(input), 10)
-		ok := err == nil && !more && len(faults) == len(want)
-		for i := 0; ok && i < len(want); i++ {
-			ok = strings.HasPrefix(faults[i].String(), want[i])
+		if err != nil {
+			t.Fatalf("%q: %v", input, err)
 		}
-		if !ok {
-			t.Errorf("%q:\n got %v, %v\nwant %v", input, faults, err, want)
+		if more {
+			t.Errorf("%q: more than 10 faults", input)
+		}
+		if !slices.EqualFunc(faults, want, startsWith) {
+			t.Errorf("%q:\n got %v\nwant %v", input, faults, want)
 		}
 	}
 }
 
+func startsWith(f Fault, prefix string) bool { return strings.HasPrefix(f.String(), prefix) }
+
 func TestTheCap(t *testing.T) {
-	faults, more, err := Check(strings.NewReader(fmt.Sprint("2 2 1\n", strings.Repeat("#", 1<<20))), 3)
-	if len(faults) != 3 || !more || err != nil {
-		t.Errorf("got %v, %v, %v", faults, more, err)
+	faults, more, err := Check(strings.NewReader("2 2 1\n"+strings.Repeat("#", 1<<20)), 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(faults) != 3 {
+		t.Errorf("got %v, want 3 faults", faults)
+	}
+	if !more {
+		t.Error("Check did not say that there are more")
 	}
 }

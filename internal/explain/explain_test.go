@@ -1,0 +1,82 @@
+package explain
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/tempter/solver"
+	"example.com/tempter/solver/judge"
+)
+
+// explained reads one case, and explains it as case 3.
+func explained(t *testing.T, text string) Case {
+	t.Helper()
+	c, err := judge.NewReader(strings.NewReader(text), "a.in").Read()
+	if err != nil {
+		t.Fatal(err)
+	}
+	e, err := New(new(solver.Solver), 3, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func TestJSONHasAPathOrAReason(t *testing.T) {
+	for input, want := range map[string]string{
+		"2 2 2\nS.\nXD\n": `{"case":3,"line":1,"t":2,"maze":["S.","XD"],"answer":"YES","path":[[0,0],[0,1],[1,1]]}`,
+		"\n1 3 2\nSXD\n":  `{"case":3,"line":2,"t":2,"maze":["SXD"],"answer":"NO","reason":"unreachable","why":"walls part the door from the start"}`,
+	} {
+		got, err := json.Marshal(explained(t, input))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if string(got) != want {
+			t.Errorf("%q:\n got %s\nwant %s", input, got, want)
+		}
+	}
+}
+
+func TestAYesIsDrawnWithItsMovesNumbered(t *testing.T) {
+	c := explained(t, "2 4 3\nSD.X\n...X\n")
+	c.Times = []int{1, 3, 5}
+	const want = "Case 3 (line 1), T = 3: YES\n" +
+		"  S  D  .  X\n" +
+		"  1  2  .  X\n" +
+		"T that work: 1 3 5\n"
+	if got := c.Draw(false); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestANoIsDrawnWithItsReason(t *testing.T) {
+	c := explained(t, "1 3 2\nSXD\n")
+	const want = "Case 3 (line 1), T = 2: NO, walls part the door from the start\n" +
+		"  S  X  D\n" +
+		"No T works.\n"
+	if got := c.Draw(false); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestColourAddsOnlyStyles(t *testing.T) {
+	c := explained(t, "2 2 2\nS.\nXD\n")
+	coloured := c.Draw(true)
+	if !strings.Contains(coloured, "\x1b[32m  1\x1b[0m") {
+		t.Errorf("the move is not green in %q", coloured)
+	}
+	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, "")
+	if plain := c.Draw(false); stripped != plain {
+		t.Errorf("without its styles it is\n%swant\n%s", stripped, plain)
+	}
+}
+
+func TestAnInvalidCaseIsAnError(t *testing.T) {
+	_, err := New(new(solver.Solver), 1, judge.Case{})
+	if !errors.Is(err, solver.ErrInvalid) {
+		t.Errorf("got %v, want %v", err, solver.ErrInvalid)
+	}
+}
