@@ -24,12 +24,12 @@ type Message struct {
 	ID          string
 	Redelivered bool
 	Uploads     []Upload
-	Ignored     []string // the kinds of event in it that call for nothing
+	Ignored     []string // the kinds of event in it that need no work
 	Err         error    // why it, or a part of it, cannot be understood
 }
 
-// An Upload says to look at a key. Its event may be late or repeated, so
-// nothing else in it is trusted.
+// An Upload names an object to look at. Its event may be late or repeated, so
+// the event's other fields, such as the ETag, are not used.
 type Upload struct{ Bucket, Key string }
 
 type payload struct {
@@ -59,7 +59,8 @@ func Decode(text []byte) Event {
 	for _, r := range p.Records {
 		m := notification(parse([]byte(r.Body)))
 		count := r.Attributes.ApproximateReceiveCount
-		m.ID, m.Redelivered = r.MessageID, count != "" && count != "1"
+		m.ID = r.MessageID
+		m.Redelivered = count != "" && count != "1"
 		e.Messages = append(e.Messages, m)
 	}
 	return e
@@ -85,8 +86,11 @@ func notification(p payload, err error) (m Message) {
 	case len(p.Records) == 0:
 		m.Err = unsupported("JSON without Records")
 	default:
+		// One bad record does not stop the others.
 		for _, r := range p.Records {
-			m.Err = errors.Join(m.Err, m.add(r))
+			if err := m.add(r); err != nil {
+				m.Err = errors.Join(m.Err, err)
+			}
 		}
 	}
 	return m
@@ -105,7 +109,7 @@ func (m *Message) add(r record) error {
 	case err != nil:
 		return fmt.Errorf("the key %q is not form-encoded: %w", r.S3.Object.Key, err)
 	default:
-		m.Uploads = append(m.Uploads, Upload{r.S3.Bucket.Name, key})
+		m.Uploads = append(m.Uploads, Upload{Bucket: r.S3.Bucket.Name, Key: key})
 	}
 	return nil
 }

@@ -33,10 +33,26 @@ func TestEachPayloadIsHandledIgnoredOrRefusedByName(t *testing.T) {
 		for payload, fromQueue := range map[string]bool{c.payload: false, queued: true} {
 			e := Decode([]byte(payload))
 			m := e.Messages[0]
-			if e.FromQueue != fromQueue || m.Redelivered != fromQueue || (m.ID == "m") != fromQueue ||
-				fmt.Sprint(m.Uploads) != "["+c.uploads+"]" || strings.Join(m.Ignored, " ") != c.ignored ||
-				(m.Err != nil) != (c.refusal != "") || !strings.Contains(fmt.Sprint(m.Err), c.refusal) {
-				t.Errorf("%s: got %+v", payload, e)
+			if e.FromQueue != fromQueue {
+				t.Errorf("%s: FromQueue is %v", payload, e.FromQueue)
+			}
+			if m.Redelivered != fromQueue {
+				t.Errorf("%s: Redelivered is %v", payload, m.Redelivered)
+			}
+			if (m.ID == "m") != fromQueue {
+				t.Errorf("%s: the ID is %q", payload, m.ID)
+			}
+			if fmt.Sprint(m.Uploads) != "["+c.uploads+"]" {
+				t.Errorf("%s: the uploads are %v, want [%s]", payload, m.Uploads, c.uploads)
+			}
+			if strings.Join(m.Ignored, " ") != c.ignored {
+				t.Errorf("%s: ignored %v, want [%s]", payload, m.Ignored, c.ignored)
+			}
+			if c.refusal == "" && m.Err != nil {
+				t.Errorf("%s: refused: %v", payload, m.Err)
+			}
+			if !strings.Contains(fmt.Sprint(m.Err), c.refusal) {
+				t.Errorf("%s: the error is %v, want one with %q", payload, m.Err, c.refusal)
 			}
 		}
 	}

@@ -21,9 +21,11 @@ type Value struct {
 }
 
 // Count returns a number of things.
-func Count(name string, n int) Value { return Value{name, "Count", int64(n)} }
+func Count(name string, n int) Value {
+	return Value{Name: name, Unit: "Count", Amount: int64(n)}
+}
 
-// Flag counts one if it is set.
+// Flag returns a count of 1 if set is true, and of 0 otherwise.
 func Flag(name string, set bool) Value {
 	if set {
 		return Count(name, 1)
@@ -33,9 +35,10 @@ func Flag(name string, set bool) Value {
 
 // Since returns the time that something has taken.
 func Since(name string, start time.Time) Value {
-	return Value{name, "Milliseconds", time.Since(start).Milliseconds()}
+	return Value{Name: name, Unit: "Milliseconds", Amount: time.Since(start).Milliseconds()}
 }
 
+// A directive tells CloudWatch which fields of a log line are metrics.
 type directive struct {
 	Namespace  string
 	Dimensions [][]string
@@ -50,7 +53,8 @@ func NewLogger() *slog.Logger { return slog.New(slog.NewJSONHandler(os.Stdout, n
 func Log(ctx context.Context, log *slog.Logger, message string, err error, values []Value, attrs ...slog.Attr) {
 	level := slog.LevelInfo
 	if err != nil {
-		level, attrs = slog.LevelError, append(attrs, slog.String("error", err.Error()))
+		level = slog.LevelError
+		attrs = append(attrs, slog.String("error", err.Error()))
 	}
 	if invocation, ok := lambdacontext.FromContext(ctx); ok {
 		attrs = append(attrs, slog.String("requestId", invocation.AwsRequestID))
@@ -59,9 +63,12 @@ func Log(ctx context.Context, log *slog.Logger, message string, err error, value
 		attrs = append(attrs, slog.Int64(v.Name, v.Amount))
 	}
 	if len(values) > 0 {
-		attrs = append(attrs, slog.String("function", lambdacontext.FunctionName), slog.GroupAttrs("_aws",
+		metrics := directive{Namespace: Namespace, Dimensions: [][]string{{"function"}}, Metrics: values}
+		metadata := slog.GroupAttrs("_aws",
 			slog.Int64("Timestamp", time.Now().UnixMilli()),
-			slog.Any("CloudWatchMetrics", []directive{{Namespace, [][]string{{"function"}}, values}})))
+			slog.Any("CloudWatchMetrics", []directive{metrics}),
+		)
+		attrs = append(attrs, slog.String("function", lambdacontext.FunctionName), metadata)
 	}
 	log.LogAttrs(ctx, level, message, attrs...)
 }
