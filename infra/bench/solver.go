@@ -13,20 +13,30 @@ import (
 	"example.com/tempter/internal/gen"
 )
 
-// A kind of file has cases enough for the slow solvers, repeated for ours until
-// start-up does not count.
-type kind struct {
+// A workload is one kind of file. The slow solvers get its cases once. Ours gets
+// them repeated, so that its start-up time does not count.
+type workload struct {
 	name           string
 	cases, repeats int
 }
 
-var kinds = []kind{{"uniform", 200_000, 40}, {"contest", 50_000, 80}, {"tight", 4000, 400}, {"traps", 4000, 600}, {"worst6", 100, 500}, {"worst8", 100, 20}}
+var workloads = []workload{
+	{name: "uniform", cases: 200_000, repeats: 40},
+	{name: "contest", cases: 50_000, repeats: 80},
+	{name: "tight", cases: 4000, repeats: 400},
+	{name: "traps", cases: 4000, repeats: 600},
+	{name: "worst6", cases: 100, repeats: 500},
+	{name: "worst8", cases: 100, repeats: 20},
+}
 
 func (b *bench) solver() {
-	worst := must(exec.CommandContext(b.ctx, "go", "test", "./solver", "-run", "^$", "-bench", "WorstCase", "-args", "-save", b.scratch, "-seed", fmt.Sprint(b.seed)).Output())
+	// This also writes worst6.in and worst8.in into the scratch folder.
+	findWorst := exec.CommandContext(b.ctx, "go", "test", "./solver", "-run", "^$", "-bench", "WorstCase",
+		"-args", "-save", b.scratch, "-seed", fmt.Sprint(b.seed))
+	worst := must(findWorst.Output())
 	heading("File", "A case", "MB/s", fmt.Sprintf("On %d cores", runtime.NumCPU()), "Textbook", "Peer")
-	for _, k := range kinds {
-		b.solveKind(k)
+	for _, w := range workloads {
+		b.solveWorkload(w)
 	}
 	fmt.Println("\nThe hardest single cases found:")
 	for line := range strings.Lines(string(worst)) {
@@ -37,41 +47,53 @@ func (b *bench) solver() {
 	}
 }
 
-func (b *bench) solveKind(k kind) {
-	small, large := filepath.Join(b.scratch, k.name+".in"), filepath.Join(b.scratch, "large.in")
+// solveWorkload prints one row of the solver's table.
+func (b *bench) solveWorkload(w workload) {
+	small := filepath.Join(b.scratch, w.name+".in")
+	large := filepath.Join(b.scratch, "large.in")
 	var input string
-	if strings.HasPrefix(k.name, "worst") {
+	if strings.HasPrefix(w.name, "worst") {
 		input = strings.TrimSuffix(string(must(os.ReadFile(small))), terminator)
 	} else {
-		input, _ = b.generate(gen.Difficulty(k.name), k.cases, 0)
+		input, _ = b.generate(gen.Difficulty(w.name), w.cases, 0)
 	}
 	check(os.WriteFile(small, []byte(input+terminator), 0o600))
-	check(os.WriteFile(large, []byte(strings.Repeat(input, k.repeats)+terminator), 0o600))
+	check(os.WriteFile(large, []byte(strings.Repeat(input, w.repeats)+terminator), 0o600))
 
-	cpu, oneCore, allCores := time.Hour, time.Hour, time.Hour
+	// Each time is the best of five.
+	cpu := time.Hour
+	oneCore := time.Hour
+	allCores := time.Hour
 	for range 5 {
 		used, took := b.run(large, nil, 1, cli, "solve")
 		_, tookOnAll := b.run(large, nil, runtime.NumCPU(), cli, "solve")
-		cpu, oneCore, allCores = min(cpu, used), min(oneCore, took), min(allCores, tookOnAll)
+		cpu = min(cpu, used)
+		oneCore = min(oneCore, took)
+		allCores = min(allCores, tookOnAll)
 	}
-	each := cpu.Seconds() / float64(k.cases*k.repeats)
+	each := cpu.Seconds() / float64(w.cases*w.repeats)
 	var ours strings.Builder
 	b.run(small, &ours, 1, cli, "solve")
 	against := func(program ...string) string {
-		if program[0] == "" || k.name == "worst8" { // a plain search would not finish
+		if program[0] == "" || w.name == "worst8" { // a plain search would not finish
 			return "–"
 		}
 		var theirs strings.Builder
-		if b.run(small, &theirs, 1, program...); theirs.String() != ours.String() {
-			check(fmt.Errorf("%s disagrees on %s", program[0], k.name))
+		b.run(small, &theirs, 1, program...)
+		if theirs.String() != ours.String() {
+			check(fmt.Errorf("%s disagrees on %s", program[0], w.name))
 		}
 		first, _ := b.run(small, nil, 1, program...)
 		second, _ := b.run(small, nil, 1, program...)
-		used := min(first, second) / time.Duration(k.cases)
+		used := min(first, second) / time.Duration(w.cases)
 		return fmt.Sprintf("%v, %.0f×", short(used), used.Seconds()/each)
 	}
-	fmt.Printf("| %s | %v | %.1f | %.2f× | %s | %s |\n", k.name, short(time.Duration(each*1e9)), float64(len(input))/float64(k.cases)/each/1e6,
-		oneCore.Seconds()/allCores.Seconds(), against(must(os.Executable()), "-textbook"), against(b.peer))
+	megabytesPerSecond := float64(len(input)) / float64(w.cases) / each / 1e6
+	speedUp := oneCore.Seconds() / allCores.Seconds()
+	byTextbook := against(must(os.Executable()), "-textbook")
+	byPeer := against(b.peer)
+	fmt.Printf("| %s | %v | %.1f | %.2f× | %s | %s |\n",
+		w.name, short(time.Duration(each*1e9)), megabytesPerSecond, speedUp, byTextbook, byPeer)
 }
 
 // run returns the CPU time and the wall time of a whole process.
@@ -79,7 +101,9 @@ func (b *bench) run(input string, output io.Writer, cores int, program ...string
 	file := must(os.Open(input))
 	defer file.Close()
 	cmd := exec.CommandContext(b.ctx, program[0], program[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = file, output, os.Stderr
+	cmd.Stdin = file
+	cmd.Stdout = output
+	cmd.Stderr = os.Stderr
 	cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", cores))
 	wall = timed(func() { check(cmd.Run()) })
 	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), wall
@@ -92,11 +116,11 @@ func (b *bench) stream() {
 		name, block string
 		bytes       int
 	}{
-		{"one case", "1 2 1\nSD\n", 1},
-		{"contest, 100 MB", contest, 100e6},
-		{"contest, 1 GB", contest, 1e9},
-		{"contest on one line, 1 GB", strings.ReplaceAll(contest, "\n", ""), 1e9},
-		{"blank lines, 1 GB", strings.Repeat("\n", 1e6), 1e9},
+		{name: "one case", block: "1 2 1\nSD\n", bytes: 1},
+		{name: "contest, 100 MB", block: contest, bytes: 100e6},
+		{name: "contest, 1 GB", block: contest, bytes: 1e9},
+		{name: "contest on one line, 1 GB", block: strings.ReplaceAll(contest, "\n", ""), bytes: 1e9},
+		{name: "blank lines, 1 GB", block: strings.Repeat("\n", 1e6), bytes: 1e9},
 	} {
 		cmd := exec.CommandContext(b.ctx, cli, "solve")
 		pipe := must(cmd.StdinPipe())
@@ -106,7 +130,8 @@ func (b *bench) stream() {
 			for sent := 0; sent < c.bytes; sent += len(c.block) {
 				must(io.WriteString(pipe, c.block))
 			}
-			if must(io.WriteString(pipe, terminator)); c.bytes > 1 {
+			must(io.WriteString(pipe, terminator))
+			if c.bytes > 1 {
 				memory = fmt.Sprintf("%.0f MB", peakMB(cmd.Process.Pid))
 			}
 			check(pipe.Close())

@@ -10,19 +10,27 @@ import (
 // textbook is the solution that courses teach: a depth-first search pruned by the
 // count of open cells, Manhattan distance and parity. It trusts its input.
 func textbook(input io.Reader, output io.Writer) {
-	words, out := bufio.NewScanner(input), bufio.NewWriter(output)
+	out := bufio.NewWriter(output)
 	defer out.Flush()
+	words := bufio.NewScanner(input)
 	words.Split(bufio.ScanWords)
 	number := func() int {
 		words.Scan()
 		return must(strconv.Atoi(words.Text()))
 	}
-	for rows, _, t := number(), number(), number(); rows > 0; rows, _, t = number(), number(), number() {
+	for {
+		rows := number()
+		number() // the columns, which each row's length gives too
+		t := number()
+		if rows <= 0 {
+			return
+		}
 		var m textbookMaze
 		var startRow, startCol, cells int
 		for row := 1; row <= rows && words.Scan(); row++ {
 			for i, cell := range words.Bytes() {
-				if m.open[row][i+1] = cell != 'X'; cell != 'X' {
+				m.open[row][i+1] = cell != 'X'
+				if cell != 'X' {
 					cells++
 				}
 				switch cell {

@@ -25,21 +25,25 @@ func Load(path, stack string, parameters map[string]string) (t Template, _ error
 		return t, err
 	}
 	var root yaml.Node
-	if err := yaml.Unmarshal(text, &root); err != nil || len(root.Content) != 1 {
-		return t, errors.Join(fmt.Errorf("%s is not YAML", path), err)
+	if err := yaml.Unmarshal(text, &root); err != nil {
+		return t, fmt.Errorf("%s is not YAML\n%w", path, err)
+	}
+	if len(root.Content) != 1 {
+		return t, fmt.Errorf("%s is not YAML", path)
 	}
 	t.Stack = stack
 	r := resolver{root: root.Content[0], stack: stack, given: parameters}
 	resolved := r.json(r.root)
-	if r.err == nil {
-		r.err = json.Unmarshal([]byte(resolved), &t)
-	}
 	if r.err != nil {
 		return t, fmt.Errorf("%s: %w", path, r.err)
+	}
+	if err := json.Unmarshal([]byte(resolved), &t); err != nil {
+		return t, fmt.Errorf("%s: %w", path, err)
 	}
 	return t, nil
 }
 
+// A resolver evaluates a template's functions, and collects every fault in err.
 type resolver struct {
 	root  *yaml.Node
 	stack string
@@ -93,7 +97,10 @@ func (r *resolver) json(n *yaml.Node) string {
 		}
 		return quote(r.value(n.Value))
 	case "!Sub":
-		return quote(substitution.ReplaceAllStringFunc(n.Value, func(name string) string { return r.value(name[2 : len(name)-1]) }))
+		text := substitution.ReplaceAllStringFunc(n.Value, func(match string) string {
+			return r.value(match[len("${") : len(match)-len("}")])
+		})
+		return quote(text)
 	case "!Equals":
 		return fmt.Sprint(parts[0] == parts[1])
 	case "!Not":
@@ -109,13 +116,18 @@ func (r *resolver) json(n *yaml.Node) string {
 }
 
 func quote(text string) string {
-	quoted, _ := json.Marshal(text) // a string always can be
+	quoted, _ := json.Marshal(text) // cannot fail on a string
 	return string(quoted)
 }
 
 // value resolves a parameter, a resource, or an attribute as in Queue.Arn.
 func (r *resolver) value(name string) string {
-	pseudo := map[string]string{"AWS::StackName": r.stack, "AWS::AccountId": Account, "AWS::Region": Region, "AWS::Partition": "aws"}
+	pseudo := map[string]string{
+		"AWS::StackName": r.stack,
+		"AWS::AccountId": Account,
+		"AWS::Region":    Region,
+		"AWS::Partition": "aws",
+	}
 	for _, known := range []map[string]string{pseudo, r.given} {
 		if value, ok := known[name]; ok {
 			return value
@@ -130,17 +142,20 @@ func (r *resolver) value(name string) string {
 		r.err = errors.Join(r.err, fmt.Errorf("%s is not defined", name))
 		return ""
 	}
-	service, name, place := strings.ToLower(strings.Split(kind.Value, "::")[1]), r.stack+"-"+id, Region+":"+Account
+	service := strings.ToLower(strings.Split(kind.Value, "::")[1])
+	resourceName := r.stack + "-" + id
+	place := Region + ":" + Account
 	if service == "s3" {
-		name, place = strings.Trim(r.json(r.at("Resources", id, "Properties", "BucketName")), `"`), ":"
+		resourceName = strings.Trim(r.json(r.at("Resources", id, "Properties", "BucketName")), `"`)
+		place = ":" // a bucket's ARN has no region or account
 	}
 	switch {
 	case attribute == "Arn":
-		return "arn:aws:" + service + ":" + place + ":" + name
+		return "arn:aws:" + service + ":" + place + ":" + resourceName
 	case attribute == "" && service == "sqs":
-		return QueueURL(name)
+		return QueueURL(resourceName)
 	}
-	return name
+	return resourceName
 }
 
 // QueueURL returns the URL of a queue, given its name or ARN. Clients send it as

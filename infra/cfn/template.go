@@ -24,14 +24,14 @@ type Template struct {
 	Resources map[string]Resource
 }
 
-// A Resource is one of any type.
+// A Resource is an entry of the template's Resources, of any type.
 type Resource struct {
 	Type           string
 	DeletionPolicy string
 	Properties     Properties
 }
 
-// Properties are those that anything here reads, of all types together.
+// Properties holds the properties that callers read, for all resource types.
 type Properties struct {
 	// Buckets
 	BucketName                     string
@@ -106,7 +106,8 @@ type Policy struct {
 
 // OfType returns the logical IDs of one type's resources, sorted.
 func (t Template) OfType(kind string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.Resources)), func(id string) bool { return t.Resources[id].Type != kind })
+	ids := slices.Sorted(maps.Keys(t.Resources))
+	return slices.DeleteFunc(ids, func(id string) bool { return t.Resources[id].Type != kind })
 }
 
 // NameOf returns the name in an ARN or a queue's URL.
@@ -116,7 +117,8 @@ func NameOf(reference string) string {
 
 // Lookup returns the properties of the resource with that ARN, URL or name.
 func (t Template) Lookup(reference string) Properties {
-	return t.Resources[reference[strings.LastIndexByte(reference, '-')+1:]].Properties
+	id := reference[strings.LastIndexByte(reference, '-')+1:]
+	return t.Resources[id].Properties
 }
 
 // Allows reports whether a function's role lets it take an action. It grants
@@ -126,9 +128,13 @@ func (t Template) Allows(function, action, resource string) bool {
 		prefix, wild := strings.CutSuffix(pattern, "*")
 		return pattern == resource || wild && strings.HasPrefix(resource, prefix)
 	}
-	for _, policy := range t.Lookup(t.Resources[function].Properties.Role).Policies {
+	role := t.Lookup(t.Resources[function].Properties.Role)
+	for _, policy := range role.Policies {
 		for _, s := range policy.PolicyDocument.Statement {
-			if s.Effect == "Allow" && s.Condition == nil && slices.Contains(s.Action, action) && slices.ContainsFunc(s.Resource, matches) {
+			if s.Effect != "Allow" || s.Condition != nil {
+				continue
+			}
+			if slices.Contains(s.Action, action) && slices.ContainsFunc(s.Resource, matches) {
 				return true
 			}
 		}

@@ -12,11 +12,15 @@ func PutEvent(bucket string, keys ...string) []byte {
 	var event events.S3Event
 	for _, key := range keys {
 		event.Records = append(event.Records, events.S3EventRecord{
-			EventSource: "aws:s3", EventName: "ObjectCreated:Put",
-			S3: events.S3Entity{Bucket: events.S3Bucket{Name: bucket}, Object: events.S3Object{Key: url.QueryEscape(key)}},
+			EventSource: "aws:s3",
+			EventName:   "ObjectCreated:Put",
+			S3: events.S3Entity{
+				Bucket: events.S3Bucket{Name: bucket},
+				Object: events.S3Object{Key: url.QueryEscape(key)},
+			},
 		})
 	}
-	payload, _ := json.Marshal(event) // of strings and a zero time
+	payload, _ := json.Marshal(event) // cannot fail on strings and a zero time
 	return payload
 }
 
@@ -26,8 +30,10 @@ func FunctionFor(payload []byte) string {
 		Task    string
 		Records []struct{ Body string }
 	}
-	if json.Unmarshal(payload, &event) == nil && len(event.Records) > 0 {
-		_ = json.Unmarshal([]byte(event.Records[0].Body), &event) // junk has no task
+	err := json.Unmarshal(payload, &event)
+	if err == nil && len(event.Records) > 0 {
+		// A body that is not JSON leaves Task empty, and so goes to the solve function.
+		_ = json.Unmarshal([]byte(event.Records[0].Body), &event)
 	}
 	if event.Task != "" {
 		return "GradeFunction"

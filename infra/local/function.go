@@ -27,7 +27,8 @@ func Build(ctx context.Context, root, function string) (binary string, _ error) 
 	}
 	build := exec.CommandContext(ctx, "make", "-C", cmp.Or(root, "."), "build-"+function,
 		"ARTIFACTS_DIR="+folder, "LAMBDA_OS="+runtime.GOOS, "LAMBDA_ARCH="+runtime.GOARCH)
-	if output, err := build.CombinedOutput(); err != nil {
+	output, err := build.CombinedOutput()
+	if err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", function, err, output)
 	}
 	return filepath.Join(folder, "bootstrap"), nil
@@ -56,7 +57,7 @@ func (f *Function) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
-	p.next <- invocation{payload, deadline}
+	p.next <- invocation{payload: payload, deadline: deadline}
 	select {
 	case r := <-p.replies:
 		f.mu.Lock()
@@ -78,7 +79,8 @@ func (f *Function) Kill() {
 	for _, p := range f.all {
 		p.kill()
 	}
-	f.all, f.idle = nil, nil
+	f.all = nil
+	f.idle = nil
 }
 
 // PIDs returns the IDs of the processes started since the last Kill.
@@ -91,6 +93,7 @@ func (f *Function) PIDs() (pids []int) {
 	return pids
 }
 
+// take returns an idle process, or else starts one.
 func (f *Function) take() (*process, error) {
 	binary, err := f.binary()
 	if err != nil {
@@ -98,7 +101,8 @@ func (f *Function) take() (*process, error) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.idle = slices.DeleteFunc(f.idle, (*process).hasExited) // killed just as it replied
+	// A process that was killed just as it replied is still listed as idle.
+	f.idle = slices.DeleteFunc(f.idle, (*process).hasExited)
 	if last := len(f.idle) - 1; last >= 0 {
 		p := f.idle[last]
 		f.idle = f.idle[:last]
@@ -113,7 +117,8 @@ func (f *Function) take() (*process, error) {
 		api.Close()
 		return nil, err
 	}
-	p.os, f.all = cmd.Process, append(f.all, p)
+	p.os = cmd.Process
+	f.all = append(f.all, p)
 	go func() {
 		_ = cmd.Wait()
 		api.Close()
@@ -169,7 +174,7 @@ func (p *process) runtimeAPI() http.Handler {
 		if r.PathValue("kind") == "error" {
 			err = fmt.Errorf("the function failed: %s", body)
 		}
-		p.replies <- reply{body, err}
+		p.replies <- reply{body: body, err: err}
 		w.WriteHeader(http.StatusAccepted)
 	})
 	return mux

@@ -42,7 +42,8 @@ func (SAM) Address(ctx context.Context) (string, error) {
 	if _, err := exec.LookPath("sam"); err != nil {
 		missing = errors.New("this needs the SAM CLI, which is not on PATH: `pipx install aws-sam-cli`")
 	}
-	gateway, err := exec.CommandContext(ctx, "docker", "network", "inspect", "bridge", "--format", "{{(index .IPAM.Config 0).Gateway}}").Output()
+	inspect := exec.CommandContext(ctx, "docker", "network", "inspect", "bridge", "--format", "{{(index .IPAM.Config 0).Gateway}}")
+	gateway, err := inspect.Output()
 	if err != nil {
 		missing = errors.Join(missing, errors.New("this needs Docker, and no engine answers; `make run` works without one"))
 	}
@@ -50,7 +51,8 @@ func (SAM) Address(ctx context.Context) (string, error) {
 		return "", missing
 	}
 	bridge := net.JoinHostPort(strings.TrimSpace(string(gateway)), "0")
-	if probe, err := new(net.ListenConfig).Listen(ctx, "tcp", bridge); err == nil && bridge != ":0" {
+	probe, err := new(net.ListenConfig).Listen(ctx, "tcp", bridge)
+	if err == nil && bridge != ":0" {
 		return bridge, probe.Close()
 	}
 	return "127.0.0.1:0", nil
@@ -59,14 +61,22 @@ func (SAM) Address(ctx context.Context) (string, error) {
 // Run runs one command, and returns its stdout.
 func (s SAM) Run(ctx context.Context, accessKey string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "sam", args...)
-	cmd.Dir, cmd.Stderr = s.Root, s.Logs
+	cmd.Dir = s.Root
+	cmd.Stderr = s.Logs
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGINT) } // so that it removes its container
 	cmd.WaitDelay = 15 * time.Second
 	// SAM hands its own credentials to the container, so it gets none that are real.
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "AWS_") }),
-		"AWS_ACCESS_KEY_ID="+accessKey, "AWS_SECRET_ACCESS_KEY=test", "AWS_DEFAULT_REGION="+cfn.Region,
-		"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull,
-		"AWS_ENDPOINT_URL=http://127.0.0.1:9", "AWS_EC2_METADATA_DISABLED=true", "SAM_CLI_TELEMETRY=0")
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "AWS_") })
+	cmd.Env = append(cmd.Env,
+		"AWS_ACCESS_KEY_ID="+accessKey,
+		"AWS_SECRET_ACCESS_KEY=test",
+		"AWS_DEFAULT_REGION="+cfn.Region,
+		"AWS_CONFIG_FILE="+os.DevNull,
+		"AWS_SHARED_CREDENTIALS_FILE="+os.DevNull,
+		"AWS_ENDPOINT_URL=http://127.0.0.1:9",
+		"AWS_EC2_METADATA_DISABLED=true",
+		"SAM_CLI_TELEMETRY=0",
+	)
 	// Nor does it get a profile from the samconfig.toml of a guided deploy.
 	settings, err := filepath.Abs(filepath.Join(s.Root, "infra", "samconfig.toml"))
 	if err != nil {
@@ -96,19 +106,28 @@ func (s SAM) Invoke(ctx context.Context, stack *Stack, build string, payload []b
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	address, _ := url.Parse(stack.URL) // from a listener
-	env, _ := json.Marshal(map[string]map[string]string{function: Environment(stack.Template, function, "http://host.docker.internal:"+address.Port())})
-	envFile, eventFile := filepath.Join(scratch, "env.json"), filepath.Join(scratch, "event.json")
-	if err := errors.Join(os.WriteFile(envFile, env, 0o600), os.WriteFile(eventFile, payload, 0o600)); err != nil {
+	address, _ := url.Parse(stack.URL) // a listener's address always parses
+	variables := Environment(stack.Template, function, "http://host.docker.internal:"+address.Port())
+	env, _ := json.Marshal(map[string]map[string]string{function: variables}) // cannot fail on strings
+	envFile := filepath.Join(scratch, "env.json")
+	if err := os.WriteFile(envFile, env, 0o600); err != nil {
+		return nil, err
+	}
+	eventFile := filepath.Join(scratch, "event.json")
+	if err := os.WriteFile(eventFile, payload, 0o600); err != nil {
 		return nil, err
 	}
 	response, err = s.Run(ctx, function, "local", "invoke", function, "--template", filepath.Join(build, "template.yaml"),
 		"--event", eventFile, "--env-vars", envFile, "--parameter-overrides", "Architecture="+HostArchitecture(),
 		"--add-host", "host.docker.internal:host-gateway")
-	// SAM exits with 0 whatever became of the function.
-	var failure struct{ ErrorType, ErrorMessage string }
-	if err == nil && (json.Unmarshal(response, &failure) != nil || failure.ErrorType+failure.ErrorMessage != "") {
-		err = fmt.Errorf("the function failed: %s", response)
+	if err != nil {
+		return nil, err
 	}
-	return bytes.TrimSpace(response), err
+	// SAM exits with 0 even if the function failed, so the response must tell.
+	var failure struct{ ErrorType, ErrorMessage string }
+	err = json.Unmarshal(response, &failure)
+	if err != nil || failure.ErrorType != "" || failure.ErrorMessage != "" {
+		return bytes.TrimSpace(response), fmt.Errorf("the function failed: %s", response)
+	}
+	return bytes.TrimSpace(response), nil
 }
