@@ -8,10 +8,11 @@ PORT ?= 4566
 LAMBDA_OS ?= linux
 LAMBDA_ARCH ?= arm64
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
-# v2, which every x86 processor since 2011 meets, counts bits without asking first.
+# GOAMD64=v2, which every x86 processor since 2011 meets, lets the solver use POPCNT
+# without a check at run time. .goreleaser.yml repeats the build flags.
 GO_BUILD := CGO_ENABLED=0 GOAMD64=v2 go build -trimpath -buildvcs=false
 
-.PHONY: help build run local invoke run-grading deploy dist test test-race test-aws test-sam test-browser lint fuzz bench clean bin/stack
+.PHONY: help build run local invoke run-grading deploy dist test test-race test-long test-aws test-sam test-browser cover lint vuln fuzz bench clean bin/stack
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile infra/tools.mk
@@ -31,8 +32,13 @@ invoke: bin/stack ## Run `sam local invoke` against the local stack [EVENT=event
 run-grading: bin/stack ## Grade the example course on the local stack, as the schedule would
 	@exec bin/stack grading
 
-dist: ## Build the release archives into dist/
-	go run ./infra/dist '$(VERSION)'
+# --snapshot needs no tag or remote, and publishes nothing. A zip holds local times,
+# so TZ keeps the machine's zone out of it.
+dist: $(GORELEASER) ## Build the release archives into dist/
+	TZ=UTC VERSION='$(VERSION)' $(GORELEASER) release --snapshot --clean
+	rm -rf dist
+	mkdir dist
+	cp bin/goreleaser/*.tar.gz bin/goreleaser/*.zip bin/goreleaser/checksums.txt dist/
 
 deploy: ## Build and deploy to AWS [ARCH=arm64|x86_64] [PARAMS='Name=value …']
 	sam build --parameter-overrides Architecture=$(ARCH)
@@ -45,6 +51,9 @@ test: ## Run the tests that need only Go and make
 test-race: ## Run them under the race detector, on fewer seeds
 	go test -count=1 -race -short ./...
 
+test-long: ## Play a million fault schedules against the writer of results
+	go test -count=1 -timeout 60m ./internal/outputs -run Promise -schedules 1000000
+
 test-aws: $(MOTO) $(SEAWEED) $(RIE) ## Test the real binary against moto, SeaweedFS and AWS's runtime emulator
 	MOTO=$(MOTO) SEAWEED=$(SEAWEED) RIE=$(RIE) go test -count=1 -tags aws ./infra/peers
 
@@ -55,9 +64,19 @@ test-sam: $(SAM) ## Validate, build and invoke with the real SAM CLI; needs Dock
 test-browser: ## Test the HTML report in Chromium [CHROMIUM=path]
 	go test -count=1 -tags browser -run Browser ./internal/report
 
-lint: $(LINT) ## Run go vet and golangci-lint
+cover: ## Write bin/cover.out, and print the share of statements that the tests run
+	@mkdir -p bin
+	go test -count=1 -coverpkg=./cmd/...,./internal/...,./solver/... -coverprofile=bin/cover.out ./cmd/... ./internal/... ./solver/...
+	@go tool cover -func=bin/cover.out | awk '/^total:/ { print "total:", $$NF }'
+
+lint: $(LINT) $(ACTIONLINT) $(GORELEASER) ## Run go vet and golangci-lint, and check the workflow and the release settings
 	go vet -tags aws,sam,browser ./...
 	$(LINT) run
+	$(ACTIONLINT) .github/workflows/*.yml
+	$(GORELEASER) check
+
+vuln: $(GOVULNCHECK) ## Look for known vulnerabilities; needs the network
+	$(GOVULNCHECK) ./...
 
 fuzz: ## Fuzz the reader [FUZZTIME=10m]
 	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzzminimizetime 100x -fuzztime $(or $(FUZZTIME),10m)
@@ -71,7 +90,7 @@ clean: ## Remove what was built
 bin/stack:
 	@$(GO_BUILD) -o $@ ./infra/stack
 
-# `sam build`, the local stack and `make dist` call these.
+# `sam build` and the local stack call the rules of the two functions.
 build-cli:
 	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o '$(or $(ARTIFACTS_DIR),bin)/' ./cmd/tempter
 

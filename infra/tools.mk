@@ -1,5 +1,5 @@
-# The pinned tools of the slower checks. They live outside the project, because
-# `sam build` copies all of it.
+# The pinned tools of the slower checks and the release. They live outside the
+# project, because `sam build` copies all of it.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tempter
 
 SAM_VERSION := 1.170.0
@@ -7,20 +7,31 @@ MOTO_VERSION := 5.2.5
 SEAWEED_VERSION := 4.18
 RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
 LINT_VERSION := v2.15.0
+ACTIONLINT_VERSION := v1.7.12
+GORELEASER_VERSION := 2.11.2
+GOVULNCHECK_VERSION := v1.11.0
 
 SAM := $(TOOLS)/sam-$(SAM_VERSION)/bin/sam
 MOTO := $(TOOLS)/moto-$(MOTO_VERSION)/bin/moto_server
 SEAWEED := $(TOOLS)/seaweedfs-$(SEAWEED_VERSION)/bin/weed
 RIE := $(TOOLS)/rie-$(RIE_VERSION)/aws-lambda-rie
 LINT := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
+ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
+GORELEASER := $(TOOLS)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
+GOVULNCHECK := $(TOOLS)/govulncheck-$(GOVULNCHECK_VERSION)/govulncheck
 
 # A SAM CLI that the user has installed comes first.
 export PATH := $(PATH):$(dir $(SAM))
 
 .PHONY: tools
-tools: $(SAM) $(MOTO) $(SEAWEED) $(RIE) $(LINT) ## Install the pinned tools of the slower checks
+tools: $(SAM) $(MOTO) $(SEAWEED) $(RIE) $(LINT) $(ACTIONLINT) $(GORELEASER) $(GOVULNCHECK) ## Install the pinned tools
 
 pip-install = python3 -m venv $(dir $(@D)) && $(@D)/pip install --quiet --disable-pip-version-check
+
+define conda-install
+@command -v micromamba >/dev/null || { echo '$(1) comes from conda-forge: install micromamba' >&2; exit 1; }
+micromamba create --quiet --yes --prefix $(dir $(@D)) --override-channels -c conda-forge $(1)=$(2)
+endef
 
 $(SAM):
 	$(pip-install) aws-sam-cli==$(SAM_VERSION)
@@ -29,11 +40,19 @@ $(MOTO):
 	$(pip-install) 'moto[server]==$(MOTO_VERSION)'
 
 $(SEAWEED):
-	@command -v micromamba >/dev/null || { echo 'SeaweedFS comes from conda-forge: install micromamba' >&2; exit 1; }
-	micromamba create --quiet --yes --prefix $(dir $(@D)) --override-channels -c conda-forge seaweedfs=$(SEAWEED_VERSION)
+	$(call conda-install,seaweedfs,$(SEAWEED_VERSION))
+
+$(GORELEASER):
+	$(call conda-install,goreleaser,$(GORELEASER_VERSION))
 
 $(RIE):
 	GOBIN=$(@D) go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@$(RIE_VERSION)
 
 $(LINT):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(ACTIONLINT):
+	GOBIN=$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
+
+$(GOVULNCHECK):
+	GOBIN=$(@D) go install golang.org/x/vuln/cmd/govulncheck@$(GOVULNCHECK_VERSION)
