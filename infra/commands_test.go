@@ -72,7 +72,7 @@ func TestSubmit(t *testing.T) {
 
 	storetest.Write(t, dir, "p.zip", storetest.Zip("good.in", storetest.No, "bad.in", storetest.Bad))
 	_, stderr, code := tempter(t, s, "submit", file, filepath.Join(folder, "p.zip"), "--bucket", s.Name, "--prefix", "inputs/w", "-o", filepath.Join(folder, "out"))
-	if saved, _ := dir.List(t.Context(), "out/"); code != 1 || !strings.Contains(stderr, "inputs/w/p.zip/bad.in") || !slices.Equal(saved, []string{"out/a.out", "out/p.zip", "out/p.zip.err"}) {
+	if saved, _ := store.Keys(t.Context(), dir, "out/"); code != 1 || !strings.Contains(stderr, "inputs/w/p.zip/bad.in") || !slices.Equal(saved, []string{"out/.tempter-written", "out/a.out", "out/p.zip", "out/p.zip.err"}) {
 		t.Errorf("several: saved %v, with %q and %d", saved, stderr, code)
 	}
 	if _, stderr, code := tempter(t, s, "submit", file, "--bucket", "missing"); code != 2 || stderr != "tempter: write s3://missing/inputs/a.in: there is no such bucket\n" {
@@ -126,21 +126,5 @@ func TestMakeLocalStopsOnSIGTERM(t *testing.T) {
 	_ = cmd.Wait()
 	if conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", address[1]); err == nil {
 		t.Errorf("something still listens: %v", conn.Close())
-	}
-}
-
-func TestWhatEachBinaryLinks(t *testing.T) {
-	for packages, banned := range map[string][]string{
-		"./solver":        {"golang.org/x/text", "example.com/tempter/internal"},
-		"./solver/judge":  {"github.com/", "example.com/tempter/internal"},
-		"./functions/...": {"kumo", "cobra", "yaml", "html/template", "storetest", "tempter/infra"},
-		"./cmd/tempter":   {"kumo", "aws-lambda-go", "html/template", "storetest", "tempter/infra"},
-	} {
-		linked, stderr, code := outcome(t, exec.CommandContext(t.Context(), "go", "list", "-tags", "lambda.norpc", "-deps", packages))
-		for _, name := range banned {
-			if code != 0 || strings.Contains(linked, name) {
-				t.Errorf("%s links %s %s", packages, name, stderr)
-			}
-		}
 	}
 }

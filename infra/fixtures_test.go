@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/store"
 	"example.com/tempter/internal/store/storetest"
 )
 
@@ -44,7 +45,7 @@ func checkFixtures(t *testing.T, s *local.Stack, invoke local.Invoker) {
 	if err := s.Seed(t.Context(), "events/bucket"); err != nil || len(paths) != len(fixtures) {
 		t.Fatalf("%d fixtures, %d expected, and %v", len(paths), len(fixtures), err)
 	}
-	seeded, _ := s.Bucket.List(t.Context(), "")
+	seeded, _ := store.Keys(t.Context(), s.Bucket, "")
 	for _, path := range paths {
 		want := fixtures[filepath.Base(path)]
 		payload, _ := os.ReadFile(path)
@@ -54,7 +55,7 @@ func checkFixtures(t *testing.T, s *local.Stack, invoke local.Invoker) {
 			t.Errorf("%s: got %s, %v", path, response, err)
 		}
 		fed := s.Feed(t.Context(), invoke)
-		keys, err := s.Bucket.List(t.Context(), "")
+		keys, err := store.Keys(t.Context(), s.Bucket, "")
 		written := 0
 		for _, key := range slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(seeded, key) }) {
 			if start, ok := want.written[key]; ok && strings.HasPrefix(storetest.Read(t, s.Bucket, key), start) {

@@ -23,6 +23,7 @@ import (
 	"example.com/tempter/internal/grade/gradetest"
 	"example.com/tempter/internal/report"
 	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/store/s3store"
 	"example.com/tempter/internal/store/storetest"
 )
 
@@ -61,7 +62,7 @@ func expect(t *testing.T, s *local.Stack, deadLetters int, pairs ...string) {
 			t.Errorf("%s holds %q", pair[0], got)
 		}
 	}
-	keys, _ := s.Bucket.List(t.Context(), "outputs/")
+	keys, _ := store.Keys(t.Context(), s.Bucket, "outputs/")
 	if dead, err := s.Depth(t.Context(), "SolveDeadLetterQueue"); len(keys) != len(pairs)/2 || dead != deadLetters || err != nil {
 		t.Errorf("outputs %q, %d dead letters, and %v", keys, dead, err)
 	}
@@ -157,7 +158,7 @@ func TestThePolicyIsEnforcedLocally(t *testing.T) {
 	s, _ := start(t, local.Options{Idle: true})
 	cfg := local.Config(s.URL)
 	cfg.Credentials = credentials.NewStaticCredentialsProvider("SolveFunction", "test", "")
-	asFunction := store.NewS3(store.NewS3Client(cfg), s.Name)
+	asFunction := s3store.New(s3store.NewClient(cfg), s.Name)
 	for key, allowed := range map[string]bool{"outputs/a": true, "inputs/a": false} {
 		if _, err := asFunction.Put(t.Context(), key, store.Write{Body: strings.NewReader("")}); (err == nil) != allowed {
 			t.Errorf("%s: got %v", key, err)

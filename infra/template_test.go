@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"example.com/tempter/infra/cfn"
+	"example.com/tempter/internal/lambda/metric"
 	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/metric"
 )
 
 func load(t *testing.T, parameters map[string]string) cfn.Template {

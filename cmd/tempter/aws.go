@@ -11,8 +11,8 @@ import (
 	"github.com/aws/smithy-go"
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/awsenv"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/store/s3store"
 )
 
 // awsFlags are named as the AWS CLI names them.
@@ -24,12 +24,12 @@ func (f *awsFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.endpoint, "endpoint-url", "", "use the S3 server at `URL`, such as the local stack")
 }
 
-func (f *awsFlags) open(ctx context.Context, bucket string) (*store.S3, error) {
+func (f *awsFlags) open(ctx context.Context, bucket string) (*s3store.Bucket, error) {
 	bucket = strings.TrimSuffix(strings.TrimPrefix(bucket, "s3://"), "/")
 	if bucket == "" || strings.Contains(bucket, "/") {
 		return nil, fmt.Errorf("%q is not a bucket's name; give a folder within it by --prefix", bucket)
 	}
-	cfg, err := awsenv.Load(ctx, config.WithSharedConfigProfile(f.profile), config.WithRegion(f.region),
+	cfg, err := s3store.LoadConfig(ctx, config.WithSharedConfigProfile(f.profile), config.WithRegion(f.region),
 		config.WithDefaultRegion("us-east-1"), config.WithBaseEndpoint(f.endpoint))
 	if err != nil {
 		return nil, err
@@ -37,13 +37,19 @@ func (f *awsFlags) open(ctx context.Context, bucket string) (*store.S3, error) {
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
 		return nil, errors.New("found no valid AWS credentials: log in, pass --profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	}
-	return store.NewS3(store.NewS3Client(cfg), bucket), nil
+	return s3store.New(s3store.NewClient(cfg), bucket), nil
 }
 
 func isNetworkError(err error) bool { return errors.As(err, new(*net.OpError)) }
 
-// plain returns one line, without the SDK's request IDs and layers.
-func plain(err error) string {
+func isBucket(place string) bool { return strings.HasPrefix(place, "s3://") }
+
+// plain returns an error as one line that is safe to print: the system's errors
+// repeat names, which may hold escape sequences.
+func plain(err error) string { return layout.Printable(withoutLayers(err)) }
+
+// withoutLayers drops the SDK's request IDs and wrappings.
+func withoutLayers(err error) string {
 	text := strings.Join(strings.Fields(err.Error()), " ")
 	action, _, fromSDK := strings.Cut(text, ": operation error ")
 	if api, ok := errors.AsType[smithy.APIError](err); ok && fromSDK {

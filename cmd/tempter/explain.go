@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/explain"
+	"example.com/tempter/internal/setter/explain"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
 )
@@ -28,7 +28,7 @@ reason for NO, and list every T that would work. NO_COLOR turns colour off.`,
 			if cmd.Flags().Changed("case") && only < 1 {
 				return misuse(cmd, errors.New("cases are counted from 1"))
 			}
-			file, name, err := openInput(append(args, "-")[0])
+			file, name, err := openInput(firstOr(args, "-"))
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,8 @@ reason for NO, and list every T that would work. NO_COLOR turns colour off.`,
 			if asJSON {
 				return explainAsJSON(r, only)
 			}
-			gap, colour := "", wantsColour()
+			gap := ""
+			colour := wantsColour()
 			return explainEach(r, only, func(c explain.Case) error {
 				_, err := fmt.Print(gap, c.Draw(colour))
 				gap = "\n"
@@ -82,9 +83,12 @@ func explainEach(r *judge.Reader, only int, show func(explain.Case) error) error
 			continue
 		}
 		explained, err := explain.New(&s, number, c)
+		if err != nil {
+			return err
+		}
 		times, _ := s.Times(c.Maze) // fails only as New does
 		explained.Times = append([]int{}, times...)
-		if err := errors.Join(err, show(explained)); err != nil {
+		if err := show(explained); err != nil {
 			return err
 		}
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/atomicfile"
-	"example.com/tempter/internal/gen"
 	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/setter/gen"
+	"example.com/tempter/internal/store"
 )
 
 func genCommand() *cobra.Command {
@@ -51,16 +51,16 @@ Difficulties:
 }
 
 func genFiles(ctx context.Context, path string, options gen.Options) error {
-	root, err := atomicfile.OpenRoot(filepath.Dir(path))
+	bar := startProgress("generating", 0)
+	defer bar.stop()
+	saver, err := store.NewSaver(filepath.Dir(path), bar.println)
 	if err != nil {
 		return err
 	}
-	defer root.Close()
-	bar := startProgress("generating", 0)
-	defer bar.stop()
+	defer saver.Close()
 	stem, _ := layout.CutExt(filepath.Base(path), ".in")
-	return atomicfile.Write(root, stem+".in", func(input io.Writer) error {
-		return atomicfile.Write(root, stem+".ans", func(answers io.Writer) error {
+	return saver.Save(ctx, stem+".in", func(input io.Writer) error {
+		return saver.Save(ctx, stem+".ans", func(answers io.Writer) error {
 			return gen.Write(ctx, input, answers, options)
 		})
 	})

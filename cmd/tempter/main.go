@@ -20,7 +20,7 @@ import (
 // version is set by the Makefile.
 var version string
 
-// An exitCode ends the program without a message: all has been said.
+// An exitCode ends the program without a message, since that has been printed.
 type exitCode int
 
 const (
@@ -43,7 +43,8 @@ func (c *exitCode) note(stderr io.Writer, bad bool, trouble error) {
 
 func main() {
 	signal.Ignore(syscall.SIGPIPE)
-	os.Exit(int(finish(rootCommand().Execute())))
+	err := rootCommand().Execute()
+	os.Exit(int(finish(err)))
 }
 
 func finish(err error) (code exitCode) {
@@ -88,6 +89,14 @@ func buildVersion() string {
 		return info.Main.Version
 	}
 	return version
+}
+
+// firstOr returns the only argument, or fallback if there is none.
+func firstOr(args []string, fallback string) string {
+	if len(args) == 0 {
+		return fallback
+	}
+	return args[0]
 }
 
 func examples(lines ...string) string { return "  " + strings.Join(lines, "\n  ") }

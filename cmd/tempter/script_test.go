@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
 	"os"
 	"os/exec"
@@ -16,17 +14,19 @@ import (
 	"example.com/tempter/internal/store/storetest"
 )
 
-// TestScripts drives the built binary through testdata/*.txtar. Commands that
+// TestMain lets the scripts run this test binary as tempter, so that what they
+// reach counts in coverage.
+func TestMain(m *testing.M) {
+	version = "v1.2.3"
+	testscript.Main(m, map[string]func(){"tempter": main})
+}
+
+// TestScripts drives the command line through testdata/*.txtar. Commands that
 // need a bucket are driven from the local stack's tests.
 func TestScripts(t *testing.T) {
-	bin := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "make", "-C", "../..", "build", "ARTIFACTS_DIR="+bin, "VERSION=v1.2.3").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			env.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 			return os.CopyFS(filepath.Join(env.WorkDir, "examples"), os.DirFS("../../examples"))
 		},
@@ -59,10 +59,7 @@ func zipFiles(ts *testscript.TestScript, _ bool, args []string) {
 
 // gzip TO FROM
 func gzipFile(ts *testscript.TestScript, _ bool, args []string) {
-	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
-	_, err := w.Write([]byte(ts.ReadFile(args[1])))
-	ts.Check(errors.Join(err, w.Close(), os.WriteFile(ts.MkAbs(args[0]), out.Bytes(), 0o600)))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(storetest.Gzip(ts.ReadFile(args[1]))), 0o600))
 }
 
 // await PATTERN waits for a file to exist.

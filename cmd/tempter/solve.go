@@ -9,9 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/folder"
 	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/result"
+	"example.com/tempter/internal/outputs"
 	"example.com/tempter/solver/judge"
 )
 
@@ -24,7 +23,8 @@ func solveCommand() *cobra.Command {
 
 With -o, solve files, folders and zips: X.in gives DIR/X.out, and DIR/X.err if
 there is something to say. A folder or zip that is the only PATH maps onto DIR
-itself; one of several keeps its name there.`,
+itself; one of several keeps its name there. A file in the way that Tempter did
+not write is kept, with a ~ after its name.`,
 		Example: examples("tempter solve sample.in", "tempter solve < sample.in", "tempter solve -o outputs week1 week2.zip"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
@@ -35,7 +35,7 @@ itself; one of several keeps its name there.`,
 			case len(args) > 1 || len(args) == 1 && isCollection(args[0]):
 				return misuse(cmd, errors.New("several files, a folder or a zip need -o DIR"))
 			}
-			return solveToStdout(cmd.Context(), append(args, "-")[0])
+			return solveToStdout(cmd.Context(), firstOr(args, "-"))
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the results into `DIR`")
@@ -45,7 +45,7 @@ itself; one of several keeps its name there.`,
 
 func isCollection(path string) bool {
 	stat, err := os.Stat(path)
-	return err == nil && (stat.IsDir() || layout.IsZip(path))
+	return err == nil && (stat.IsDir() || layout.IsArchive(path))
 }
 
 // openInput opens path, or stdin for "-", and returns its name for messages.
@@ -66,14 +66,15 @@ func solveToStdout(ctx context.Context, path string) error {
 	var input io.Reader = file
 	stop := func() {}
 	if stat, err := file.Stat(); err == nil && stat.Mode().IsRegular() {
-		if err := result.CheckSize(uint64(stat.Size())); err != nil {
-			printLines(os.Stderr, result.Refusal(name, err.Error()).Messages)
+		if err := outputs.CheckSize(uint64(stat.Size())); err != nil {
+			printLines(os.Stderr, outputs.Refusal(name, err.Error()).Messages)
 			return badInput
 		}
 		// Answers that reach the screen, perhaps by a pipe, would tear the bar.
 		if out, err := os.Stdout.Stat(); err == nil && !isTerminal(os.Stdout) && out.Mode()&os.ModeNamedPipe == 0 {
 			bar := startProgress("solving", stat.Size())
-			input, stop = counting{file, bar}, bar.stop
+			input = counting{Reader: file, bar: bar}
+			stop = bar.stop
 		}
 	}
 	r := judge.NewReader(input, name)
@@ -85,15 +86,15 @@ func solveToStdout(ctx context.Context, path string) error {
 }
 
 func solveInto(ctx context.Context, paths []string, output string) error {
-	job, err := folder.Find(ctx, paths, output)
+	bar := startProgress("solving", 0)
+	defer bar.stop()
+	job, err := outputs.NewJob(ctx, paths, output, bar.println)
 	if err != nil {
 		return err
 	}
-	defer job.Close()
-	bar := startProgress("solving", int64(job.Len()))
-	defer bar.stop()
+	bar.expect(int64(job.Len()))
 	var worst exitCode
-	err = job.Run(ctx, func(r result.Result, err error) {
+	err = job.Run(ctx, func(r outputs.Result, err error) {
 		bar.advance(1)
 		printLines(bar, r.Messages)
 		worst.note(bar, r.Refused, err)

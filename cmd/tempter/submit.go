@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/atomicfile"
+	"example.com/tempter/internal/client"
 	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/submit"
+	"example.com/tempter/internal/store"
 )
 
 type submission struct {
@@ -37,7 +38,7 @@ print it or, with -o, save it. The exit code is the one that solve would give.`,
 			if s.bucket == "" {
 				return misuse(cmd, errors.New("--bucket is required"))
 			}
-			if s.output == "" && (len(paths) > 1 || layout.IsZip(paths[0])) {
+			if s.output == "" && (len(paths) > 1 || layout.IsArchive(paths[0])) {
 				return misuse(cmd, errors.New("several files, or a zip, need -o DIR"))
 			}
 			return s.run(interruptible(cmd.Context()), paths)
@@ -46,32 +47,47 @@ print it or, with -o, save it. The exit code is the one that solve would give.`,
 	cmd.Flags().StringVar(&s.bucket, "bucket", "", "the bucket's `NAME`")
 	cmd.Flags().StringVar(&s.prefix, "prefix", "", "upload into this `FOLDER` of inputs/")
 	cmd.Flags().StringVarP(&s.output, "output", "o", "", "save the results in `DIR`")
-	cmd.Flags().DurationVar(&s.timeout, "timeout", 5*time.Minute, "how long to wait for each result")
+	cmd.Flags().DurationVar(&s.timeout, "timeout", 5*time.Minute, "how long to wait for each result, or for an upload that has stalled")
 	s.aws.addTo(cmd)
 	return cmd
 }
 
 // keys checks every file before any is uploaded.
 func (s *submission) keys(paths []string) (keys []string, _ error) {
-	if s.prefix = strings.Trim(s.prefix, "/"); s.prefix != "" {
-		s.prefix = strings.TrimPrefix(s.prefix+"/", layout.Inputs)
+	folder := strings.Trim(s.prefix, "/")
+	if folder != "" {
+		folder = strings.TrimPrefix(folder+"/", layout.Inputs)
 	}
-	owners := map[string]string{}
 	for _, path := range paths {
-		key, err := submit.Key(s.prefix, path)
-		if err == nil {
-			_, err = os.Stat(path)
-		}
+		key, err := client.Key(folder, path)
 		if err != nil {
 			return nil, err
 		}
-		out, _ := layout.Results(key)
-		if owner, taken := owners[out]; taken {
-			return nil, fmt.Errorf("%q and %q would have the same output; rename one", owner, path)
+		if err := s.checkPlace(path); err != nil {
+			return nil, err
 		}
-		owners[out], keys = path, append(keys, key)
+		keys = append(keys, key)
+	}
+	clashes := layout.Clashes(keys)
+	for i, path := range paths {
+		if group := clashes[i]; group != nil {
+			return nil, fmt.Errorf("%s: %s", path, layout.ClashProblem(paths[group[1]]))
+		}
 	}
 	return keys, nil
+}
+
+// checkPlace refuses a file that lies just where its own results would be saved.
+func (s *submission) checkPlace(path string) error {
+	input, err := os.Stat(path)
+	if err != nil || s.output == "" {
+		return err
+	}
+	out, _ := layout.ResultPaths(filepath.Base(path))
+	if result, err := os.Stat(filepath.Join(s.output, out)); err == nil && os.SameFile(input, result) {
+		return fmt.Errorf("the results of %s would take its own place; give -o another folder", path)
+	}
+	return nil
 }
 
 func (s *submission) run(ctx context.Context, paths []string) error {
@@ -85,17 +101,18 @@ func (s *submission) run(ctx context.Context, paths []string) error {
 	}
 	bar := startProgress("submitting", 2*int64(len(paths)))
 	defer bar.stop()
-	uploads := make([]submit.Upload, len(paths))
+	receipts := make([]client.Receipt, len(paths))
 	for i, path := range paths {
-		if uploads[i], err = submit.File(ctx, bucket, keys[i], path); err != nil {
+		receipts[i], err = client.Upload(ctx, bucket, keys[i], path, s.timeout)
+		if err != nil {
 			return err
 		}
 		bar.advance(1)
 	}
 	var worst exitCode
-	for _, u := range uploads {
-		refused, err := s.collect(ctx, u, bar)
-		if ctx.Err() != nil || err != nil && len(uploads) == 1 {
+	for _, receipt := range receipts {
+		refused, err := s.collect(ctx, receipt, bar)
+		if ctx.Err() != nil || err != nil && len(receipts) == 1 {
 			return errors.Join(ctx.Err(), err)
 		}
 		worst.note(bar, refused, err)
@@ -104,30 +121,40 @@ func (s *submission) run(ctx context.Context, paths []string) error {
 	return worst
 }
 
-func (s *submission) collect(ctx context.Context, u submit.Upload, bar *progress) (refused bool, err error) {
-	outKey, errKey := layout.Results(u.Key)
+func (s *submission) collect(ctx context.Context, receipt client.Receipt, bar *progress) (refused bool, err error) {
 	waiting, stop := context.WithCancel(ctx)
 	defer stop()
 	timer := time.AfterFunc(s.timeout, stop)
-	err = u.Await(waiting, func(r submit.Results) error {
+	err = receipt.Await(waiting, func(r client.Results) error {
 		timer.Stop() // a large result may take its time
-		if refused = r.Refused; s.output == "" {
-			bar.stop()
-			return r.Print(os.Stdout, os.Stderr)
+		refused = r.Refused
+		if s.output != "" {
+			return s.save(ctx, layout.Base(receipt.Key), r, bar)
 		}
-		root, err := atomicfile.OpenRoot(s.output)
-		if err != nil {
-			return err
-		}
-		defer root.Close()
-		if r.Err != nil {
-			r.Err = io.TeeReader(r.Err, bar)
-		}
-		return errors.Join(atomicfile.Replace(ctx, root, layout.Base(outKey), r.Out), atomicfile.Replace(ctx, root, layout.Base(errKey), r.Err))
+		bar.stop()
+		return r.Print(os.Stdout, os.Stderr)
 	})
 	if err != nil && waiting.Err() != nil && ctx.Err() == nil {
+		outKey, errKey := layout.Results(receipt.Key)
 		err = fmt.Errorf("no result for %q after %v; the upload is safe: look for %q or %q later, "+
-			"or in the solve function's log and its dead-letter queue (the stack's Outputs name them)", u.Key, s.timeout, outKey, errKey)
+			"or in the solve function's log and its dead-letter queue (the stack's Outputs name them)", receipt.Key, s.timeout, outKey, errKey)
 	}
 	return refused, err
+}
+
+func (s *submission) save(ctx context.Context, name string, r client.Results, bar *progress) error {
+	saver, err := store.NewSaver(s.output, bar.println)
+	if err != nil {
+		return err
+	}
+	defer saver.Close()
+	if r.Err != nil {
+		if _, err := io.Copy(bar, r.Err); err != nil {
+			return err
+		}
+		if _, err := r.Err.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+	}
+	return r.Save(ctx, saver, name)
 }

@@ -53,6 +53,15 @@ func (p *progress) draw() {
 	time.AfterFunc(100*time.Millisecond, p.draw)
 }
 
+// expect sets the total, once that is known.
+func (p *progress) expect(total int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.total = total
+}
+
+func (p *progress) println(line string) { fmt.Fprintln(p, line) }
+
 func (p *progress) advance(by int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/result"
-	"example.com/tempter/internal/validate"
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/setter/validate"
 )
 
 // The exit codes of an ICPC input validator.
@@ -41,7 +41,7 @@ func validateCommand() *cobra.Command {
 			switch {
 			case kattis && worst == 0:
 				return kattisValid
-			case kattis:
+			case kattis && worst == badInput:
 				return kattisInvalid
 			}
 			return worst
@@ -60,10 +60,10 @@ func validateFile(path string, limit int) (valid bool, _ error) {
 	defer file.Close()
 	faults, more, err := validate.Check(file, limit)
 	for _, fault := range faults {
-		fmt.Fprintf(os.Stderr, "%s:%v\n", result.Printable(name), fault)
+		fmt.Fprintf(os.Stderr, "%s:%v\n", layout.Printable(name), fault)
 	}
 	if more {
-		fmt.Fprintf(os.Stderr, "%s: there are more faults; mend these, or raise --max-faults\n", result.Printable(name))
+		fmt.Fprintf(os.Stderr, "%s: there are more faults; mend these, or raise --max-faults\n", layout.Printable(name))
 	}
 	return len(faults) == 0, err
 }

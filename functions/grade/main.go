@@ -10,22 +10,22 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
-	"example.com/tempter/internal/awsenv"
 	"example.com/tempter/internal/grade"
-	"example.com/tempter/internal/metric"
-	"example.com/tempter/internal/run"
-	"example.com/tempter/internal/store"
+	handler "example.com/tempter/internal/lambda/grade"
+	"example.com/tempter/internal/lambda/metric"
+	"example.com/tempter/internal/store/s3store"
 )
 
 func main() {
-	cfg, err := awsenv.Load(context.Background())
+	cfg, err := s3store.LoadConfig(context.Background())
 	if err != nil {
 		log.Fatal(err)
 	}
-	runner := run.Runner{
-		Course:    grade.Course{Store: store.NewS3(store.NewS3Client(cfg), os.Getenv("BUCKET")), Workers: grade.RemoteWorkers},
-		ShardSize: run.ShardSize,
-		Send:      run.Queue{Client: sqs.NewFromConfig(cfg), URL: os.Getenv("QUEUE_URL")}.Send,
+	bucket := s3store.New(s3store.NewClient(cfg), os.Getenv("BUCKET"))
+	runner := handler.Runner{
+		Grader:    grade.Grader{Store: bucket, Workers: grade.RemoteWorkers},
+		ShardSize: handler.ShardSize,
+		Send:      handler.Queue{Client: sqs.NewFromConfig(cfg), URL: os.Getenv("QUEUE_URL")}.Send,
 		Now:       time.Now,
 		Log:       metric.NewLogger(),
 	}

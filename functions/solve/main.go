@@ -7,20 +7,20 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
-	"example.com/tempter/internal/awsenv"
-	"example.com/tempter/internal/metric"
+	"example.com/tempter/internal/lambda/metric"
+	"example.com/tempter/internal/lambda/solve"
 	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/upload"
+	"example.com/tempter/internal/store/s3store"
 )
 
 func main() {
-	cfg, err := awsenv.Load(context.Background())
+	cfg, err := s3store.LoadConfig(context.Background())
 	if err != nil {
 		log.Fatal(err)
 	}
-	client := store.NewS3Client(cfg)
-	lambda.Start(upload.Handler{
-		Bucket: func(name string) store.Store { return store.NewS3(client, name) },
+	client := s3store.NewClient(cfg)
+	lambda.Start(solve.Handler{
+		Bucket: func(name string) store.Store { return s3store.New(client, name) },
 		Log:    metric.NewLogger(),
 	}.Handle)
 }

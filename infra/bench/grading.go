@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tempter/internal/gen"
+	"example.com/tempter/internal/setter/gen"
 )
 
 // A course has inputs of 100 cases, and one submission in ten is wrong.

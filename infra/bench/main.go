@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tempter/internal/gen"
+	"example.com/tempter/internal/setter/gen"
 )
 
 const cli = "bin/tempter"

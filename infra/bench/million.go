@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"example.com/tempter/internal/grade"
+	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/run"
 	"example.com/tempter/internal/store"
 	"example.com/tempter/internal/store/storetest"
 )
@@ -37,15 +37,15 @@ type imagined struct {
 	lists, reads, writes, bytes atomic.Int64
 }
 
-func (m *imagined) List(ctx context.Context, folder string) (keys []string, err error) {
+func (m *imagined) List(ctx context.Context, folder string) (keys []store.Listed, err error) {
 	switch folder {
 	case layout.Inputs:
 		for i := range side {
-			keys = append(keys, fmt.Sprintf("inputs/week/%04d.in", i))
+			keys = append(keys, store.Listed{Key: fmt.Sprintf("inputs/week/%04d.in", i)})
 		}
 	case layout.Submissions:
 		for i := range side * side {
-			keys = append(keys, fmt.Sprintf("submissions/student-%04d/week/%04d.out", i/side, i%side))
+			keys = append(keys, store.Listed{Key: fmt.Sprintf("submissions/student-%04d/week/%04d.out", i/side, i%side)})
 		}
 	default:
 		keys, err = m.Dir.List(ctx, folder)
@@ -101,13 +101,13 @@ type step struct {
 // million runs twice, since a run also reads the report before it.
 func (b *bench) million() {
 	bucket := &imagined{Dir: store.NewDir(must(os.MkdirTemp(b.scratch, ""))), course: b.course(side)}
-	var queue []run.Task
-	runner := run.Runner{
-		Course:    grade.Course{Store: storetest.Hooked{Store: bucket, Hook: bucket.count}, Workers: grade.RemoteWorkers},
-		ShardSize: run.ShardSize, Now: time.Now, Log: slog.New(slog.DiscardHandler),
-		Send: func(_ context.Context, tasks []run.Task) error { queue = tasks; return nil },
+	var queue []handler.Order
+	runner := handler.Runner{
+		Grader:    grade.Grader{Store: storetest.Hooked{Store: bucket, Hook: bucket.count}, Workers: grade.RemoteWorkers},
+		ShardSize: handler.ShardSize, Now: time.Now, Log: slog.New(slog.DiscardHandler),
+		Send: func(_ context.Context, tasks []handler.Order) error { queue = tasks; return nil },
 	}
-	invoke := func(s *step, task run.Task) {
+	invoke := func(s *step, task handler.Order) {
 		runtime.GC() // with the next, empties the pools of the invocation before
 		debug.FreeOSMemory()
 		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)) // resets the peak
@@ -120,7 +120,7 @@ func (b *bench) million() {
 	var at time.Time
 	for night := range 2 {
 		steps, at = [3]step{}, time.Date(2026, 1, 5+night, 2, 0, 0, 0, time.UTC)
-		invoke(&steps[0], run.Task{Task: "grade", Time: at})
+		invoke(&steps[0], handler.Order{Task: "grade", Time: at})
 		for i, task := range queue {
 			invoke(&steps[1+(i+1)/len(queue)], task)
 		}

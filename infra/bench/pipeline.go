@@ -12,14 +12,14 @@ import (
 	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/gen"
+	"example.com/tempter/internal/client"
 	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/setter/gen"
 	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/submit"
 )
 
-func (b *bench) put(s store.Store, key, content string) submit.Upload {
-	return submit.Upload{Store: s, Key: key, ETag: must(s.Put(b.ctx, key, store.Write{Body: strings.NewReader(content)}))}
+func (b *bench) put(s store.Store, key, content string) client.Receipt {
+	return client.Receipt{Store: s, Key: key, ETag: must(s.Put(b.ctx, key, store.Write{Body: strings.NewReader(content)}))}
 }
 
 // answered reports whether an input's output is right.
@@ -96,7 +96,7 @@ func (b *bench) latency(input string) {
 	defer s.Close()
 	fmt.Printf("| From upload to answer, by the queue | %v |\n", short(median(51, func(i int) time.Duration {
 		return timed(func() {
-			check(b.put(s.Bucket, fmt.Sprint("inputs/", i), input).Await(b.ctx, func(submit.Results) error { return nil }))
+			check(b.put(s.Bucket, fmt.Sprint("inputs/", i), input).Await(b.ctx, func(client.Results) error { return nil }))
 		})
 	})))
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tempter/internal/gen"
+	"example.com/tempter/internal/setter/gen"
 )
 
 // A workload is one kind of file. The slow solvers get its cases once. Ours gets

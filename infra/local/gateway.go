@@ -19,9 +19,10 @@ import (
 func (s *Stack) gateway(kumo string) http.Handler {
 	target, _ := url.Parse(kumo) // from a listener
 	proxy := &httputil.ReverseProxy{
-		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(target) },
-		Transport: &http.Transport{MaxIdleConnsPerHost: 256, DisableCompression: true},
-		ErrorLog:  log.New(io.Discard, "", 0), // clients hang up all the time
+		Rewrite:        func(r *httputil.ProxyRequest) { r.SetURL(target) },
+		ModifyResponse: s.notify,
+		Transport:      &http.Transport{MaxIdleConnsPerHost: 256, DisableCompression: true},
+		ErrorLog:       log.New(io.Discard, "", 0), // clients hang up all the time
 	}
 	guarded := Enforce(s.Template, proxy)
 	if s.Intercept != nil {

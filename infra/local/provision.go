@@ -13,32 +13,37 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"example.com/tempter/infra/cfn"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/store/s3store"
 )
 
-// Provision creates the template's queues, bucket and notification in a
+// Provision creates the template's queues and bucket in a
 // stand-in. It leaves versioning off: kumo would list deleted objects.
 func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 	queues := sqs.NewFromConfig(cfg)
 	for _, id := range t.OfType(cfn.QueueType) { // XDeadLetterQueue sorts before XQueue, which needs it
-		queue, attributes := t.Resources[id].Properties, map[string]string{}
+		queue := t.Resources[id].Properties
+		attributes := map[string]string{}
 		if queue.RedrivePolicy.MaxReceiveCount > 0 {
 			// The API wants the count as a string.
 			redrive, _ := json.Marshal(map[string]string{
 				"deadLetterTargetArn": queue.RedrivePolicy.DeadLetterTargetArn,
 				"maxReceiveCount":     strconv.Itoa(queue.RedrivePolicy.MaxReceiveCount),
 			})
-			attributes["RedrivePolicy"], attributes["VisibilityTimeout"] = string(redrive), strconv.Itoa(queue.VisibilityTimeout)
+			attributes["RedrivePolicy"] = string(redrive)
+			attributes["VisibilityTimeout"] = strconv.Itoa(queue.VisibilityTimeout)
 		}
 		if _, err := queues.CreateQueue(ctx, &sqs.CreateQueueInput{QueueName: aws.String(t.Stack + "-" + id), Attributes: attributes}); err != nil {
 			return fmt.Errorf("create %s: %w", id, err)
 		}
 	}
 
-	bucket, client := t.Resources["Bucket"].Properties, store.NewS3Client(cfg)
-	if _, err := client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: &bucket.BucketName}); err != nil {
-		return err
-	}
+	_, err := s3store.NewClient(cfg).CreateBucket(ctx, &s3.CreateBucketInput{Bucket: aws.String(t.Resources["Bucket"].Properties.BucketName)})
+	return err
+}
+
+// ProvisionNotifications has a stand-in send the template's notifications itself.
+func ProvisionNotifications(ctx context.Context, cfg aws.Config, t cfn.Template) error {
+	bucket := t.Resources["Bucket"].Properties
 	var notifications types.NotificationConfiguration
 	for _, c := range bucket.NotificationConfiguration.QueueConfigurations {
 		var filter types.S3KeyFilter
@@ -49,7 +54,7 @@ func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 			Events: []types.Event{types.Event(c.Event)}, QueueArn: &c.Queue, Filter: &types.NotificationConfigurationFilter{Key: &filter},
 		})
 	}
-	_, err := client.PutBucketNotificationConfiguration(ctx, &s3.PutBucketNotificationConfigurationInput{Bucket: &bucket.BucketName, NotificationConfiguration: &notifications})
+	_, err := s3store.NewClient(cfg).PutBucketNotificationConfiguration(ctx, &s3.PutBucketNotificationConfigurationInput{Bucket: &bucket.BucketName, NotificationConfiguration: &notifications})
 	return err
 }
 

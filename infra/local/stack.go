@@ -20,7 +20,7 @@ import (
 	"github.com/sivchari/kumo"
 
 	"example.com/tempter/infra/cfn"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/store/s3store"
 )
 
 // Options adjust a stack.
@@ -39,7 +39,7 @@ type Stack struct {
 	Options
 	URL       string
 	Template  cfn.Template
-	Bucket    *store.S3
+	Bucket    *s3store.Bucket
 	Functions map[string]*Function // by logical ID
 	SQS       *sqs.Client
 
@@ -78,7 +78,8 @@ func Start(ctx context.Context, o Options) (_ *Stack, err error) {
 	}()
 
 	cfg := Config(s.URL)
-	s.Bucket, s.SQS = store.NewS3(store.NewS3Client(cfg), o.Name), sqs.NewFromConfig(cfg)
+	s.Bucket = s3store.New(s3store.NewClient(cfg), o.Name)
+	s.SQS = sqs.NewFromConfig(cfg)
 	if err := Provision(ctx, cfg, s.Template); err != nil {
 		return nil, err
 	}
@@ -148,20 +149,16 @@ func (s *Stack) Depth(ctx context.Context, queue string) (int, error) {
 	return waiting + inFlight, err
 }
 
-// Drain waits until the queue has been empty for a moment, since kumo sends a
-// notification only after it has answered the upload.
+// Drain waits until the queue is empty. That proves its work done: a message is
+// queued before the request that caused it returns, and counts until it is deleted.
 func (s *Stack) Drain(ctx context.Context, queue string) error {
-	for quiet := 0; quiet < 5; quiet++ {
+	for {
 		depth, err := s.Depth(ctx, queue)
-		if err != nil {
+		if err != nil || depth == 0 {
 			return err
 		}
-		if depth > 0 {
-			quiet = 0
-		}
-		time.Sleep(20 * time.Millisecond)
+		time.Sleep(5 * time.Millisecond)
 	}
-	return nil
 }
 
 // UntilDeadLetter returns a context that ends when that queue gets a message.

@@ -25,8 +25,9 @@ var mutants = []struct{ name, file, from, to, test string }{
 	{name: "skips of own colour", file: "solver/sweep.go", from: "1<<same-1)", to: "(1<<same-1)>>1)", test: "Random"},
 	{name: "skips of other colour", file: "solver/sweep.go", from: "(1<<other-1)<<32", to: "(1<<other-1)>>1<<32", test: "Random"},
 	{name: "loops", file: "solver/profile.go", from: "left == tail && up == tail, left == opens && up == closes:", to: "left == opens && up == closes:\nreturn rest, impossible\ncase left == tail && up == tail:", test: "Random"},
-	{"the second look", "internal/refresh/refresh.go", "err = u.lookAgain(ctx, report.ETag)", "err = nil", "Promise"},
-	{"one closing", "internal/run/close.go", `c, err = settle(`, `_, err = settle(`, "Races"},
+	{name: "the second look", file: "internal/outputs/update.go", from: "err = w.lookAgain(ctx)", to: "err = nil", test: "Promise"},
+	{name: "the look for rivals", file: "internal/outputs/rivals.go", from: "old.owner() == w.Key {", to: `old.owner() == w.Key || old.owner() == "" {`, test: "Promise"},
+	{name: "one closing", file: "internal/lambda/grade/close.go", from: "c, err = settle(", to: "_, err = settle(", test: "Races"},
 }
 
 func TestEveryMutantIsCaught(t *testing.T) {

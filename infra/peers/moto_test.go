@@ -14,7 +14,7 @@ import (
 
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/grade/gradetest"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/store/s3store"
 	"example.com/tempter/internal/store/storetest"
 )
 
@@ -23,7 +23,8 @@ func TestMoto(t *testing.T) {
 	moto := launch(t, "MOTO", port, []string{"MOTO_ACCOUNT_ID=000000000000", "AWS_EC2_METADATA_DISABLED=true"}, "-H", "127.0.0.1", "-p", port)
 	cfg := local.Config(moto.String())
 	check(t, local.Provision(t.Context(), cfg, template(t)))
-	bucket, queues := store.NewS3(store.NewS3Client(cfg), "tempter"), sqs.NewFromConfig(cfg)
+	check(t, local.ProvisionNotifications(t.Context(), cfg, template(t)))
+	bucket, queues := s3store.New(s3store.NewClient(cfg), "tempter"), sqs.NewFromConfig(cfg)
 	storetest.Contract(t, bucket, storetest.OddKeys...)
 
 	endpoint := httptest.NewServer(guarded(t, moto))

@@ -15,7 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/store/s3store"
 	"example.com/tempter/internal/store/storetest"
 )
 
@@ -45,12 +45,12 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 	seaweed := launch(t, "SEAWEED", p[0], nil, "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-filer", "-s3", "-s3.config="+identities,
 		"-s3.port="+p[0], "-s3.port.grpc="+p[1], "-master.port="+p[2], "-master.port.grpc="+p[3], "-volume.port="+p[4], "-volume.port.grpc="+p[5],
 		"-filer.port="+p[6], "-filer.port.grpc="+p[7], "-s3.port.iceberg=0", "-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=20")
-	client := store.NewS3Client(local.Config(seaweed.String()))
+	client := s3store.NewClient(local.Config(seaweed.String()))
 	eventually(t, "a bucket", func() bool {
 		_, err := client.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: aws.String("tempter")})
 		return err == nil
 	})
-	bucket := store.NewS3(client, "tempter")
+	bucket := s3store.New(client, "tempter")
 	storetest.Contract(t, bucket)
 
 	var chunked, ranged atomic.Int64

@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/atomicfile"
+	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/report"
+	"example.com/tempter/internal/store"
 )
 
 const (
@@ -42,13 +43,19 @@ func grading(ctx context.Context) error {
 }
 
 func save(ctx context.Context, s *local.Stack, run string) error {
-	root, err := atomicfile.OpenRoot(savedReport)
+	saver, err := store.NewSaver(savedReport, func(warning string) { fmt.Fprintln(os.Stderr, warning) })
 	if err != nil {
 		return err
 	}
-	defer root.Close()
-	for _, name := range []string{report.CSV, report.HTML, report.JSON} {
-		err = errors.Join(err, atomicfile.Write(root, name, func(w io.Writer) error { return printObject(ctx, s, report.Key(run, name), w) }))
+	defer saver.Close()
+	keys, err := store.Keys(ctx, s.Bucket, report.Key(run, ""))
+	if err != nil {
+		return err
 	}
-	return err
+	for _, key := range keys {
+		if err := saver.Save(ctx, layout.Base(key), func(w io.Writer) error { return printObject(ctx, s, key, w) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }

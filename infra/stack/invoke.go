@@ -8,10 +8,12 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/client"
 	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/submit"
+	"example.com/tempter/internal/store"
 )
 
 // invoke runs no function but through SAM, so that whatever it shows is SAM's doing.
@@ -62,16 +64,16 @@ func prepare(ctx context.Context, s *local.Stack, eventPath, file string) ([]byt
 		payload, err := os.ReadFile(cmp.Or(eventPath, "events/s3-put.json"))
 		return payload, errors.Join(err, s.Seed(ctx, fixtures))
 	}
-	key, err := submit.Key("", file)
+	key, err := client.Key("", file)
 	if err == nil {
-		_, err = submit.File(ctx, s.Bucket, key, file)
+		_, err = client.Upload(ctx, s.Bucket, key, file, time.Minute)
 	}
 	return local.PutEvent(s.Name, key), err
 }
 
 // showWritten prints the answers on stdout, and all else on stderr.
 func showWritten(ctx context.Context, s *local.Stack) (refused bool, _ error) {
-	keys, err := s.Bucket.List(ctx, "")
+	keys, err := store.Keys(ctx, s.Bucket, "")
 	if err != nil {
 		return false, err
 	}

@@ -9,9 +9,10 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/submit"
+	"example.com/tempter/internal/client"
 )
 
 // fixtures holds the objects that the events in events/ name.
@@ -47,7 +48,7 @@ func dispatch(ctx context.Context, args []string) error {
 }
 
 func run(ctx context.Context, path string) error {
-	key, err := submit.Key("", path)
+	key, err := client.Key("", path)
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func run(ctx context.Context, path string) error {
 		return err
 	}
 	defer s.Close()
-	upload, err := submit.File(ctx, s.Bucket, key, path)
+	upload, err := client.Upload(ctx, s.Bucket, key, path, time.Minute)
 	if err != nil {
 		return err
 	}
@@ -69,7 +70,7 @@ func run(ctx context.Context, path string) error {
 	return err
 }
 
-func show(r submit.Results) error {
+func show(r client.Results) error {
 	if err := r.Print(os.Stdout, os.Stderr); err != nil || !r.Refused {
 		return err
 	}

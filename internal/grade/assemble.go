@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/tempter/internal/explain"
+	"example.com/tempter/internal/attention"
 	"example.com/tempter/internal/report"
+	"example.com/tempter/internal/setter/explain"
 )
 
 // A Gap is work that never finished.
@@ -15,84 +16,127 @@ type Gap struct {
 }
 
 // Assemble makes the report, but for its changes. With any gap it is incomplete.
-func Assemble(h report.Header, roster Roster, results []Result, gaps []Gap) *report.Report {
+func Assemble(h report.Header, frame Frame, shards []Graded, gaps []Gap) *report.Report {
 	r := &report.Report{
-		Header: h, Complete: len(gaps) == 0, Attention: append([]report.Note{}, roster.Notes...),
-		Inputs: make([]report.Input, len(roster.Inputs)), Students: make([]report.Student, len(roster.Students)),
+		Header:    h,
+		Attention: append([]attention.Note{}, frame.Notes...),
+		Downloads: frame.Downloads,
+		Inputs:    make([]report.Input, len(frame.Inputs)),
+		Students:  make([]report.Student, len(frame.Students)),
 	}
-	for row, name := range roster.Students {
-		r.Students[row] = report.Student{Name: name, Grades: make([]report.Grade, len(roster.Inputs))}
+	for row, student := range frame.Students {
+		r.Students[row] = report.Student{Name: student.Name, Aliases: student.Aliases, Grades: make([]report.Grade, len(frame.Inputs))}
 	}
-	for _, result := range results {
-		r.Attention = append(r.Attention, result.Notes...)
-		for i := range result.Columns {
-			addColumn(r, &result.Columns[i])
+	for _, graded := range shards {
+		r.Attention = append(r.Attention, graded.Notes...)
+		for i := range graded.Columns {
+			addInput(r, &graded.Columns[i])
 		}
 	}
-	for _, gap := range gaps {
-		if len(gap.Columns) == 0 {
-			r.Attention = append(r.Attention, report.Note{Kind: report.Incomplete, Message: gap.Message})
-		}
-		for _, column := range gap.Columns {
-			r.Inputs[column] = report.Input{Path: roster.Inputs[column], Verdict: report.Ungraded, Problem: gap.Message}
+	addGaps(r, frame, gaps)
+	for _, graded := range shards {
+		for i := range graded.Columns {
+			addCells(r, &graded.Columns[i])
 		}
 	}
-	score(r)
-	slices.SortStableFunc(r.Attention, func(a, b report.Note) int {
-		return cmp.Or(slices.Index(report.Kinds, a.Kind)-slices.Index(report.Kinds, b.Kind), cmp.Compare(a.Student, b.Student), cmp.Compare(a.Path, b.Path))
-	})
+	for row := range r.Students {
+		fillRow(r, row, frame.Students[row].OutOfReach)
+		r.Attention = append(r.Attention, explainMissing(&r.Students[row], frame.Students[row])...)
+	}
+	noteInputs(r)
+	attention.Sort(r.Attention)
+	r.Complete = len(r.Attention) == 0 || r.Attention[0].Kind != attention.Incomplete
+	count(r)
 	return r
 }
 
-// addColumn adds one shard's part of a column.
-func addColumn(r *report.Report, c *Column) {
+// addInput adds what one shard found out about an input.
+func addInput(r *report.Report, c *Column) {
 	input := &r.Inputs[c.Column]
 	switch {
 	case input.Path == "":
 		*input = c.Input
 		for _, warning := range c.Warnings {
-			r.Attention = append(r.Attention, report.Note{Kind: report.Warning, Path: input.Path, Message: warning})
+			r.Attention = append(r.Attention, attention.Note{Kind: attention.Warning, Path: input.Path, Message: warning})
 		}
-	case input.Version != c.Input.Version || input.Verdict != c.Input.Verdict:
-		input.Verdict, input.Problem = report.JE, "the input or its official answers changed during the run; run it again"
-	default:
-		input.Wrong = append(input.Wrong, c.Input.Wrong...)
+	case input.Verdict == report.Ungraded:
+	case c.Input.Verdict == report.Ungraded:
+		*input = c.Input
+	case input.Version != c.Input.Version:
+		input.Verdict = report.Ungraded
+		input.Problem = "the input changed during the run; run it again"
+	case input.Verdict == "": // the first shard to have an input is the one that checks its official answers
+		input.Wrong = slices.Concat(input.Wrong, c.Input.Wrong)
 		slices.SortFunc(input.Wrong, func(a, b explain.Case) int { return a.Number - b.Number })
 		input.Wrong = slices.CompactFunc(input.Wrong, func(a, b explain.Case) bool { return a.Number == b.Number })
 	}
-	for _, cell := range c.Cells {
-		student := &r.Students[cell.Row]
-		if student.Grades[c.Column] = cell.Grade; cell.Attention != "" {
-			r.Attention = append(r.Attention, report.Note{Kind: cell.Attention, Student: student.Name, Path: cell.File.File, Message: cell.Note})
+}
+
+func addGaps(r *report.Report, frame Frame, gaps []Gap) {
+	for _, gap := range gaps {
+		if len(gap.Columns) == 0 {
+			r.Attention = append(r.Attention, attention.Note{Kind: attention.Incomplete, Message: gap.Message})
+		}
+		for _, column := range gap.Columns {
+			r.Inputs[column] = report.Input{Path: frame.Inputs[column], Verdict: report.Ungraded, Problem: gap.Message}
 		}
 	}
 }
 
-// score fills in the cells that no file did, and counts.
-func score(r *report.Report) {
-	r.Totals = report.Totals{
-		Inputs: len(r.Inputs), Students: len(r.Students),
-		Verdicts: map[report.Verdict]int{report.AC: 0, report.WA: 0, report.Missing: 0, report.JE: 0},
+func addCells(r *report.Report, c *Column) {
+	input := &r.Inputs[c.Column]
+	if input.Verdict != "" {
+		return
 	}
-	kinds := map[report.Verdict]report.Kind{report.JE: report.JudgeError, report.Ungraded: report.Incomplete}
+	for _, cell := range c.Cells {
+		student := &r.Students[cell.Row]
+		student.Grades[c.Column] = cell.Grade
+		if cell.Attention != "" {
+			r.Attention = append(r.Attention, attention.Note{Kind: cell.Attention, Student: student.Name, Input: input.Path, Path: cell.File, Message: cell.Note})
+		}
+	}
+}
+
+// fillRow gives a verdict to the cells that no file did.
+func fillRow(r *report.Report, row int, outOfReach bool) {
+	for column, input := range r.Inputs {
+		g := &r.Students[row].Grades[column]
+		g.Input = input.Path
+		g.Verdict = cmp.Or(input.Verdict, g.Verdict, report.Missing)
+		if g.Verdict == report.Missing && outOfReach {
+			g.Verdict = report.Ungraded
+		}
+	}
+}
+
+func noteInputs(r *report.Report) {
+	kinds := map[report.Verdict]attention.Kind{report.JE: attention.JudgeError, report.Ungraded: attention.Incomplete}
+	for _, input := range r.Inputs {
+		if input.Verdict != "" {
+			r.Attention = append(r.Attention, attention.Note{Kind: kinds[input.Verdict], Path: input.Path, Message: input.Problem})
+		}
+	}
+}
+
+func count(r *report.Report) {
+	r.Totals = report.Totals{
+		Inputs:    len(r.Inputs),
+		Students:  len(r.Students),
+		Verdicts:  map[report.Verdict]int{report.AC: 0, report.WA: 0, report.Missing: 0, report.JE: 0},
+		Attention: attention.Count(r.Attention),
+	}
 	for _, input := range r.Inputs {
 		if input.Verdict == "" {
 			r.Totals.MaxScore++
-		} else {
-			r.Attention = append(r.Attention, report.Note{Kind: kinds[input.Verdict], Path: input.Path, Message: input.Problem})
 		}
 	}
 	for row := range r.Students {
 		student := &r.Students[row]
-		for column := range student.Grades {
-			g, input := &student.Grades[column], &r.Inputs[column]
-			if input.Verdict != "" || g.Verdict == "" {
-				*g = report.Grade{Verdict: cmp.Or(input.Verdict, report.Missing)}
-			}
-			if g.Input = input.Path; g.Verdict == report.AC {
+		for _, g := range student.Grades {
+			r.Totals.Verdicts[g.Verdict]++
+			if g.Verdict == report.AC {
 				student.Score++
 			}
-			r.Totals.Verdicts[g.Verdict]++
 		}
 	}
 }

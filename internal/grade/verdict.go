@@ -1,115 +1,109 @@
 package grade
 
 import (
-	"context"
-	"crypto/sha256"
-	"errors"
 	"fmt"
-	"hash"
-	"io"
+	"slices"
 
+	"example.com/tempter/internal/attention"
+	"example.com/tempter/internal/course"
+	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/tree"
 )
 
-// maxRivals is how many files are compared for one student and input.
-const maxRivals = 8
-
-// A check compares one file with a column's answers.
-type check struct {
-	Submission
-	column    *Column
-	hasRivals bool
-
-	read     report.File
-	mismatch report.Mismatch
-	digest   string // of its tokens, if it has rivals
-	err      error  // a lasting one
+// A Cell is one student's grade.
+type Cell struct {
+	Row int `json:"row"`
+	report.Grade
+	Attention attention.Kind `json:"attention,omitempty"`
 }
 
-func (w *work) run(ctx context.Context, checks []check, after func()) error {
-	files := make([]File, len(checks))
-	for i := range checks {
-		files[i] = checks[i].File
-	}
-	return w.visit(ctx, files, func(_ context.Context, i int, o opened) error {
-		defer after()
-		c := &checks[i]
-		var digest hash.Hash
-		if c.hasRivals {
-			digest = sha256.New()
-		}
-		c.read = o.File
-		c.err = o.read(func(content io.Reader, size uint64) (err error) {
-			c.mismatch, err = c.column.key.compare(content, size, digest)
-			return err
-		})
-		if digest != nil {
-			c.digest = string(digest.Sum(nil))
-		}
-		if isLasting(c.err) {
-			return nil
-		}
-		return c.err
-	})
-}
-
-func (w *work) gradeSubmissions(ctx context.Context) error {
-	checks := make([]check, 0, w.Files())
-	for i, task := range w.Tasks {
-		for j, all := 0, task.Submissions; j < len(all); j++ {
-			rivals := func(other int) bool { return other >= 0 && other < len(all) && all[other].Row == all[j].Row }
-			if w.Columns[i].isJE() || rivals(j-maxRivals-1) {
-				w.advance()
-			} else {
-				checks = append(checks, check{Submission: all[j], column: &w.Columns[i], hasRivals: rivals(j-1) || rivals(j+1)})
-			}
-		}
-	}
-	if err := w.run(ctx, checks, w.advance); err != nil {
-		return err
-	}
-	for len(checks) > 0 {
-		column, n := checks[0].column, 1
-		for n < len(checks) && checks[n].column == column && checks[n].Row == checks[0].Row {
-			n++
-		}
-		cell := verdict(checks[:n])
-		if cell.Case != 0 {
-			column.wrong[cell.Case] = true
-		}
-		column.Cells, checks = append(column.Cells, cell), checks[n:]
-	}
-	return nil
-}
-
-// verdict grades all that one student gave for one input. Where that takes a
-// person's decision, it gives no point and asks for attention.
+// verdict grades all that one student gave for one input, in the order of
+// [course.Student.HandIns]. Where that takes a person's decision, it gives no
+// point and asks for attention.
 func verdict(checks []check) Cell {
-	chosen := &checks[0]
-	for i := range checks {
-		if chosen.err == nil && (checks[i].err != nil || chosen.ByName && !checks[i].ByName) {
-			chosen = &checks[i]
-		}
+	if i := slices.IndexFunc(checks, func(c check) bool { return tree.IsOutOfReach(c.err) }); i >= 0 {
+		return checks[i].cell(report.Ungraded).needing(attention.Incomplete, checks[i].err.Error())
 	}
-	cell := Cell{Row: chosen.Row, Grade: report.Grade{Verdict: report.WA, File: chosen.read, ByName: chosen.ByName}}
-	if chosen.err != nil {
-		cell.Attention, cell.Note = report.Unreadable, chosen.err.Error()
-		if errors.Is(chosen.err, store.ErrNotFound) {
-			cell.Verdict = report.Missing
+	first := checks[0]
+	checks = slices.DeleteFunc(checks, func(c check) bool { return c.reallyA != "" })
+	if len(checks) == 0 {
+		cell := Cell{Row: first.Row, Grade: report.Grade{Verdict: report.Missing}}
+		if first.Match != course.Sole { // that is a stray too, and is named as one
+			cell.Note = fmt.Sprintf("handed in %s, which is %s", layout.Base(first.Ref.String()), first.reallyA)
 		}
 		return cell
 	}
-	for i := range checks {
-		if checks[i].digest != chosen.digest || checks[i].mismatch != chosen.mismatch {
-			cell.Attention, cell.Note = report.Conflict, fmt.Sprintf("%q and %q differ; remove one", chosen.File, checks[i].File)
-			return cell
-		}
+	rivals := best(checks)
+	cell := decide(rivals)
+	if first := rivals[0]; first.Attempt != nil && slices.ContainsFunc(checks, first.replaces) {
+		cell.Attempt = first.Attempt.Label + ", the latest of several"
 	}
-	if len(checks) > maxRivals {
-		cell.Attention, cell.Note = report.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", maxRivals)
-	} else if cell.Mismatch = chosen.mismatch; cell.Case == 0 {
-		cell.Verdict = report.AC
+	beaten := slices.IndexFunc(checks, func(c check) bool {
+		return c.Match > rivals[0].Match && c.Match != course.Sole && c.Digest != rivals[0].Digest && !rivals[0].replaces(c)
+	})
+	if beaten >= 0 && cell.Note == "" {
+		cell.Note = fmt.Sprintf("%q differs, and was passed over because its name fits less well", checks[beaten].Ref)
 	}
 	return cell
+}
+
+// replaces reports whether other is known to be from an earlier attempt.
+func (c *check) replaces(other check) bool { return other.Order() != 0 && other.Order() < c.Order() }
+
+// best returns the files that count: of the latest attempt, those best named.
+func best(checks []check) []check {
+	if len(checks) == 1 {
+		return checks
+	}
+	latest := slices.DeleteFunc(slices.Clone(checks), checks[0].replaces)
+	match := slices.MinFunc(latest, func(a, b check) int { return int(a.Match - b.Match) }).Match
+	return slices.DeleteFunc(latest, func(c check) bool { return c.Match != match })
+}
+
+// decide grades files that have an equal claim.
+func decide(rivals []check) Cell {
+	readable := slices.IndexFunc(rivals, func(c check) bool { return c.err == nil })
+	if readable < 0 {
+		return rivals[0].cell(report.Missing).needing(attention.Unreadable, rivals[0].err.Error())
+	}
+	chosen := rivals[readable]
+	// Of two files that are named as the answers and differ, one is wrong. If the
+	// names are only guesses, neither may be meant as the answers.
+	inDoubt := report.WA
+	if chosen.Match >= course.Renamed {
+		inDoubt = report.Missing
+	}
+	differing := slices.IndexFunc(rivals, func(c check) bool { return c.err == nil && c.Digest != chosen.Digest })
+	switch {
+	case differing >= 0:
+		return chosen.cell(inDoubt).needing(attention.Conflict, fmt.Sprintf("%q and %q differ; remove one", chosen.Ref, rivals[differing].Ref))
+	case len(rivals) > course.MaxRivals:
+		return chosen.cell(inDoubt).needing(attention.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxRivals))
+	}
+	cell := chosen.cell(report.AC)
+	if chosen.Case != 0 {
+		cell.Verdict = report.WA
+		cell.Mismatch = chosen.Mismatch
+	}
+	if i := slices.IndexFunc(rivals, func(c check) bool { return c.err != nil }); i >= 0 {
+		cell.Note = fmt.Sprintf("%q was passed over: %v", rivals[i].Ref, rivals[i].err)
+	}
+	return cell
+}
+
+func (c *check) cell(verdict report.Verdict) Cell {
+	return Cell{Row: c.Row, Grade: report.Grade{
+		Verdict: verdict,
+		Source:  c.source(),
+		ByName:  c.Match != course.Exact,
+		Guess:   c.Match.Guess(),
+		Late:    c.Attempt != nil && c.Attempt.Late,
+	}}
+}
+
+func (c Cell) needing(kind attention.Kind, note string) Cell {
+	c.Attention = kind
+	c.Note = note
+	return c
 }

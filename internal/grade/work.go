@@ -1,27 +1,28 @@
 package grade
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
-	"example.com/tempter/internal/explain"
-	"example.com/tempter/internal/refresh"
+	"example.com/tempter/internal/attention"
+	"example.com/tempter/internal/compare"
+	"example.com/tempter/internal/course"
+	"example.com/tempter/internal/outputs"
 	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/result"
+	"example.com/tempter/internal/setter/explain"
+	"example.com/tempter/internal/tree"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
 )
 
-// A Result is a graded shard.
-type Result struct {
-	Columns []Column      `json:"columns"`
-	Notes   []report.Note `json:"notes,omitempty"`
+// Graded is a graded shard.
+type Graded struct {
+	Columns []Column         `json:"columns"`
+	Notes   []attention.Note `json:"notes,omitempty"`
 }
 
 // A Column is a graded task.
@@ -31,43 +32,61 @@ type Column struct {
 	Warnings []string     `json:"warnings,omitempty"`
 	Cells    []Cell       `json:"cells,omitempty"`
 
-	key   answerKey
+	key   *compare.Key
 	wrong map[int]bool // the cases to draw
 }
 
-// A Cell is one student's grade.
-type Cell struct {
-	Row int `json:"row"`
-	report.Grade
-	Attention report.Kind `json:"attention,omitempty"`
+// canGrade reports whether nothing has yet been found wrong with the input.
+func (c *Column) canGrade() bool { return c.Input.Verdict == "" }
+
+func (c *Column) mark(verdict report.Verdict, problem string) {
+	c.Input.Verdict = verdict
+	c.Input.Problem = problem
 }
 
-func (c *Column) isJE() bool { return c.Input.Verdict == report.JE }
+// fail marks a column whose input or official answers cannot be read.
+func (c *Column) fail(err error, preface string) {
+	verdict := report.JE
+	if tree.IsOutOfReach(err) {
+		verdict = report.Ungraded
+	}
+	c.mark(verdict, preface+err.Error())
+}
 
-func (c *Column) markJE(problem string) { c.Input.Verdict, c.Input.Problem = report.JE, problem }
+func (c *Column) draw(wrongCase int) {
+	if c.wrong == nil {
+		c.wrong = map[int]bool{}
+	}
+	c.wrong[wrongCase] = true
+}
 
-// Work grades a shard. It solves each input once.
-func (c *Course) Work(ctx context.Context, shard Shard) (Result, error) {
-	w := work{Course: c, Shard: shard}
+// Work grades a shard. The right answers come only from solving each input, once:
+// nothing in outputs/ can sway a grade.
+func (g *Grader) Work(ctx context.Context, shard Shard) (Graded, error) {
+	w := work{Grader: g, Shard: shard, tree: tree.New(g.Store, g.Workers)}
 	for _, task := range shard.Tasks {
-		column := Column{Column: task.Column, Input: report.Input{Path: task.Path, File: report.File{File: task.Input.String()}}, wrong: map[int]bool{}}
-		if task.Problem != "" {
-			column.markJE(task.Problem)
+		column := Column{Column: task.Column, Input: report.Input{Path: task.Path, Source: report.Source{File: task.Input.String()}}}
+		switch {
+		case task.Trouble != "":
+			column.mark(report.Ungraded, task.Trouble)
+		case task.Problem != "":
+			column.mark(report.JE, task.Problem)
 		}
 		w.Columns = append(w.Columns, column)
 	}
-	for _, step := range []func(context.Context) error{w.refresh, w.solve, w.checkOfficial, w.gradeSubmissions, w.drawWrongCases} {
+	for _, step := range []func(context.Context) error{w.solve, w.checkOfficial, w.gradeSubmissions, w.drawWrongCases, w.updateOutputs} {
 		if err := step(ctx); err != nil {
-			return Result{}, err
+			return Graded{}, err
 		}
 	}
-	return w.Result, nil
+	return w.Graded, nil
 }
 
 type work struct {
-	*Course
+	*Grader
 	Shard
-	Result // with a column for each task
+	Graded // with a column for each task
+	tree   *tree.Tree
 }
 
 func (w *work) advance() {
@@ -76,90 +95,60 @@ func (w *work) advance() {
 	}
 }
 
-// refresh brings the outputs up to date, and keeps any answers worked out for that.
-func (w *work) refresh(ctx context.Context) error {
-	reports, errs := make([]refresh.Report, len(w.Refresh)), make([]error, len(w.Refresh))
-	err := w.InParallel(ctx, len(w.Refresh), func(ctx context.Context, i int) error {
-		defer w.advance()
-		if reports[i], errs[i] = refresh.Update(ctx, w.Store, w.Refresh[i]); errors.Is(errs[i], refresh.ErrNoPlace) || isLasting(errs[i]) {
-			return nil
-		}
-		return errs[i]
-	})
-	byKey := map[string]refresh.Report{}
-	for i, key := range w.Refresh {
-		if byKey[key] = reports[i]; errs[i] != nil {
-			w.Notes = append(w.Notes, report.Note{Kind: report.Warning, Path: key, Message: "its output was not written: " + errs[i].Error()})
-		}
-	}
-	for i, task := range w.Tasks {
-		if solved, ok := byKey[task.Input.Key].Solved[task.Input.Member]; ok && !w.Columns[i].isJE() {
-			w.Columns[i].take(solved, byKey[task.Input.Key].ETag)
-		}
-	}
-	return err
-}
-
-func (c *Column) take(solved result.Result, version string) {
-	if c.Input.Version = version; solved.Refused {
-		c.markJE(strings.Join(solved.Messages, "\n"))
-		return
-	}
-	c.key, c.Input.Cases, c.Warnings = newAnswerKey(solved.Answers), solved.Answers.Len(), solved.Messages
-}
-
 // visitInputs opens the inputs of the columns that are wanted.
-func (w *work) visitInputs(ctx context.Context, wanted func(*Column) bool, use func(context.Context, *Column, opened) error) error {
-	var files []File
+func (w *work) visitInputs(ctx context.Context, wanted func(*Column) bool, use func(context.Context, *Column, tree.Content) error) error {
+	var refs []tree.Ref
 	var columns []*Column
 	for i, task := range w.Tasks {
 		if wanted(&w.Columns[i]) {
-			files, columns = append(files, task.Input), append(columns, &w.Columns[i])
+			refs = append(refs, task.Input)
+			columns = append(columns, &w.Columns[i])
 		}
 	}
-	return w.visit(ctx, files, func(ctx context.Context, i int, o opened) error { return use(ctx, columns[i], o) })
+	return w.tree.Visit(ctx, refs, func(ctx context.Context, i int, c tree.Content) error { return use(ctx, columns[i], c) })
 }
 
 func (w *work) solve(ctx context.Context) error {
-	unsolved := func(c *Column) bool { return !c.isJE() && c.key.Answers == nil }
-	return w.visitInputs(ctx, unsolved, func(ctx context.Context, c *Column, o opened) (err error) {
-		var solved result.Result
+	return w.visitInputs(ctx, (*Column).canGrade, func(ctx context.Context, c *Column, input tree.Content) error {
+		solved, err := outputs.Solve(ctx, c.Input.File, input)
+		c.Input.Version = input.Version
 		switch {
-		case o.err != nil:
-			solved = result.Refusal(o.File.File, o.err.Error())
-		case o.member != nil:
-			solved, err = result.SolveMember(ctx, o.File.File, *o.member)
+		case tree.IsLasting(err):
+			c.fail(err, "")
+		case err != nil:
+			return err
+		case solved.Refused:
+			c.mark(report.JE, strings.Join(solved.Messages, "\n"))
 		default:
-			solved, err = result.Solve(ctx, o.File.File, o.object.Body, o.object.Body.Size())
+			c.key = compare.NewKey(solved.Answers)
+			c.Input.Cases = solved.Answers.Len()
+			c.Warnings = solved.Messages
 		}
-		if err == nil {
-			c.take(solved, o.Version)
-		}
-		return err
+		return nil
 	})
 }
 
 func (w *work) checkOfficial(ctx context.Context) error {
 	var checks []check
 	for i, task := range w.Tasks {
-		for _, file := range task.Official {
-			if !w.Columns[i].isJE() {
-				checks = append(checks, check{column: &w.Columns[i], Submission: Submission{File: file}})
+		for _, ref := range task.Official {
+			if w.Columns[i].canGrade() {
+				checks = append(checks, check{column: &w.Columns[i], Submission: &Submission{HandIn: course.HandIn{Ref: ref}}})
 			}
 		}
 	}
-	if err := w.run(ctx, checks, func() {}); err != nil {
+	if err := w.compareAll(ctx, checks, func() {}); err != nil {
 		return err
 	}
 	for _, c := range checks {
-		c.column.Input.Official = append(c.column.Input.Official, c.read)
-		switch m := c.mismatch; {
-		case c.column.isJE():
+		c.column.Input.Official = append(c.column.Input.Official, c.source())
+		switch {
+		case !c.column.canGrade():
 		case c.err != nil:
-			c.column.markJE(fmt.Sprintf("the official answers in %q cannot be read: %v", c.File, c.err))
-		case m.Case != 0:
-			c.column.markJE(fmt.Sprintf("%q disagrees with the solver at case %d: expected %s, found %s", c.File, m.Case, m.Expected, m.Found))
-			c.column.wrong[m.Case] = true
+			c.column.fail(c.err, unreadableOfficial(c.Ref))
+		case c.Case != 0:
+			c.column.mark(report.JE, fmt.Sprintf("%q disagrees with the solver at case %d: expected %s, found %s", c.Ref, c.Case, c.Expected, c.Found))
+			c.column.draw(c.Case)
 		}
 	}
 	return nil
@@ -167,25 +156,59 @@ func (w *work) checkOfficial(ctx context.Context) error {
 
 // drawWrongCases reads inputs again, without solving them, for their mazes.
 func (w *work) drawWrongCases(ctx context.Context) error {
-	return w.visitInputs(ctx, func(c *Column) bool { return len(c.wrong) > 0 }, func(ctx context.Context, c *Column, o opened) error {
-		if c.Input.Wrong = nil; o.Version != c.Input.Version {
-			return nil // replaced since: the verdicts stand, without pictures
+	hasWrong := func(c *Column) bool { return len(c.wrong) > 0 }
+	return w.visitInputs(ctx, hasWrong, func(ctx context.Context, c *Column, input tree.Content) (err error) {
+		c.Input.Wrong = nil
+		if input.Version == c.Input.Version {
+			c.Input.Wrong, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c.wrong, c.Input.Cases)
 		}
-		return o.read(func(input io.Reader, _ uint64) error {
-			var s solver.Solver
-			r := judge.NewReader(input, o.File.File)
-			for number, last := 1, min(c.Input.Cases, slices.Max(slices.Collect(maps.Keys(c.wrong)))); number <= last; number++ {
-				next, err := r.Read()
-				if err == nil && c.wrong[number] {
-					var drawn explain.Case
-					drawn, err = explain.New(&s, number, next)
-					c.Input.Wrong = append(c.Input.Wrong, drawn)
-				}
-				if err := cmp.Or(err, ctx.Err()); err != nil {
-					return err
-				}
-			}
+		if tree.IsLasting(err) { // the verdicts stand without pictures, as they do if it has been replaced
 			return nil
-		})
+		}
+		return err
 	})
+}
+
+func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cases int) (drawn []explain.Case, _ error) {
+	var s solver.Solver
+	last := min(cases, slices.Max(slices.Collect(maps.Keys(wanted))))
+	for number := 1; number <= last && ctx.Err() == nil; number++ {
+		next, err := r.Read()
+		if err != nil {
+			return nil, err
+		}
+		if wanted[number] {
+			explained, err := explain.New(&s, number, next)
+			if err != nil {
+				return nil, err
+			}
+			drawn = append(drawn, explained)
+		}
+	}
+	return drawn, ctx.Err()
+}
+
+// updateOutputs brings outputs/ up to date. It comes last, so that it cannot move
+// official answers that lie where an output goes before they have been checked.
+func (w *work) updateOutputs(ctx context.Context) error {
+	updater := outputs.NewUpdater()
+	notes := make([][]attention.Note, len(w.Updates))
+	err := w.tree.InParallel(ctx, len(w.Updates), func(ctx context.Context, i int) error {
+		defer w.advance()
+		key := w.Updates[i].Key
+		done, err := updater.Update(ctx, outputs.Request{Store: w.Store, Key: key, Listed: !w.Updates[i].HasRival})
+		for _, kept := range done.Kept {
+			notes[i] = append(notes[i], attention.Note{Kind: attention.Warning, Path: kept.Key, Message: kept.Warning})
+		}
+		if !errors.Is(err, outputs.ErrNoPlace) && !tree.IsLasting(err) {
+			return err
+		}
+		notes[i] = append(notes[i], attention.Note{Kind: attention.Warning, Path: key, Message: "its output was not written: " + err.Error()})
+		return nil
+	})
+	w.Notes = append(w.Notes, slices.Concat(notes...)...)
+	if err != nil {
+		return err
+	}
+	return ctx.Err()
 }

@@ -1,11 +1,16 @@
-// Package layout knows what a name means: where things are in the bucket, which
-// files are inputs, and what their results are called.
+// Package layout holds every rule about names: where things are in the bucket,
+// which files are inputs, which are their official answers, what their results
+// are called, and when two inputs clash.
 //
 // Keys are opaque text in which "//" and ".." are legal, so nothing here cleans
-// a path.
+// a path. A path is a key without its top folder.
 package layout
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
 
 // The bucket's top-level folders.
 const (
@@ -20,27 +25,29 @@ const (
 // returns it as path spells it. Without one, ext is empty.
 func CutExt(path string, exts ...string) (stem, ext string) {
 	for _, ext := range exts {
-		if at := len(path) - len(ext); at >= 0 && strings.EqualFold(path[at:], ext) {
+		at := len(path) - len(ext)
+		if at >= 0 && strings.EqualFold(path[at:], ext) {
 			return path[:at], path[at:]
 		}
 	}
 	return path, ""
 }
 
-// Split parts an input's path into the stem that names its results, and the
-// extension that they drop.
-func Split(path string) (stem, ext string) { return CutExt(path, ".in", ".in.gz", ".zip") }
-
-// CutAnswer returns the stem of an official answer file, and whether it is one.
-func CutAnswer(path string) (stem string, ok bool) {
-	stem, ext := CutExt(path, ".ans", ".out")
-	return stem, ext != ""
+// HasExt reports whether one of exts ends path, in any letter case.
+func HasExt(path string, exts ...string) bool {
+	_, ext := CutExt(path, exts...)
+	return ext != ""
 }
 
-// IsZip reports whether path names a zip.
-func IsZip(path string) bool {
-	_, ext := CutExt(path, ".zip")
-	return ext != ""
+var archiveExts = []string{".zip", ".tar.gz", ".tgz"}
+
+// IsArchive reports whether path names a file that stands for a folder.
+func IsArchive(path string) bool { return HasExt(path, archiveExts...) }
+
+// ArchiveFolder returns the folder that an archive stands for, with its slash.
+func ArchiveFolder(path string) string {
+	stem, _ := CutExt(path, archiveExts...)
+	return stem + "/"
 }
 
 // IsFolder reports whether path is a folder marker.
@@ -50,38 +57,37 @@ func IsFolder(path string) bool { return path == "" || strings.HasSuffix(path, "
 // behind, or lies in such a folder.
 func IsLitter(path string) bool {
 	for part := range strings.SplitSeq(path, "/") {
-		if part == "__MACOSX" || strings.HasPrefix(part, ".") && part != "." && part != ".." {
+		hidden := strings.HasPrefix(part, ".") && part != "." && part != ".."
+		if hidden || part == "__MACOSX" {
 			return true
 		}
 	}
-	return strings.HasSuffix(path, "~")
+	return strings.HasSuffix(path, "~") || HasExt("/"+path, "/Thumbs.db", "/desktop.ini")
 }
 
-// IsInput reports whether a path among the inputs is one to solve.
-func IsInput(path string) bool {
-	_, answer := CutAnswer(path)
-	return !answer && !IsFolder(path) && !IsLitter(path)
+// Backup returns the nth name, from 1, under which a file can be kept out of the
+// way. It is litter, so it is never taken for an input or an answer.
+func Backup(path string, n int) string {
+	if n == 1 {
+		return path + "~"
+	}
+	return path + "." + strconv.Itoa(n) + "~"
 }
 
 // Base returns what follows the last slash.
 func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
 
-// Results returns the keys of an input's answers and of its messages.
-func Results(key string) (out, err string) {
-	stem, _ := Split(strings.TrimPrefix(key, Inputs))
-	if IsZip(key) {
-		return Outputs + stem + ".zip", Outputs + stem + ".zip.err"
-	}
-	return Outputs + stem + ".out", Outputs + stem + ".err"
-}
+// Folder returns what precedes Base: nothing, or a path that ends in a slash.
+func Folder(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
 
-// InputOf undoes Results, given the extension that the input had.
-func InputOf(result, ext string) string {
-	stem := strings.TrimPrefix(result, Outputs)
-	if IsZip(ext) {
-		stem, _ = CutExt(stem, ".zip.err", ".zip")
-	} else {
-		stem, _ = CutExt(stem, ".out", ".err")
+// Parent returns the folder that holds a folder.
+func Parent(folder string) string { return Folder(strings.TrimSuffix(folder, "/")) }
+
+// Printable quotes a text that would not show as itself on one line.
+func Printable(text string) string {
+	invisible := func(r rune) bool { return !strconv.IsGraphic(r) }
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, invisible) {
+		return strconv.Quote(text)
 	}
-	return Inputs + stem + ext
+	return text
 }

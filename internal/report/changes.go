@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tempter/internal/attention"
 	"example.com/tempter/internal/store"
 )
 
@@ -21,26 +22,30 @@ type earlier struct {
 	}
 }
 
-// Compare fills in the changes since the previous run.
-func (r *Report) Compare(ctx context.Context, s store.Store) error {
+// compare fills in the changes since the previous run.
+func (r *Report) compare(ctx context.Context, s store.Store) error {
 	r.Changes = []Change{}
 	if r.Previous == "" || !r.Complete && len(r.Inputs) == 0 {
 		return nil
 	}
 	before, _, err := store.ReadJSON[earlier](ctx, s, Key(r.Previous, JSON))
 	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrMalformed) {
-		r.Attention = append(r.Attention, Note{Kind: Warning, Path: Key(r.Previous, JSON), Message: "the previous report is gone or damaged, so no changes are listed"})
+		r.warn("the previous report is gone or damaged, so no changes are listed")
 		r.Previous = ""
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
+	}
+	if r.Previous > r.Run {
+		r.warn("the previous run is dated in the future; check the clock or the time that it was given")
 	}
 	now := map[string][]Grade{}
 	for _, student := range r.Students {
 		now[asInJSON(student.Name)] = student.Grades
 	}
-	was := map[string]Verdict{}
 	for _, student := range before.Students {
+		was := make(map[string]Verdict, len(student.Grades))
 		for _, g := range student.Grades {
 			was[g.Input] = g.Verdict
 		}
@@ -48,7 +53,7 @@ func (r *Report) Compare(ctx context.Context, s store.Store) error {
 		delete(now, student.Name)
 	}
 	for name, grades := range now {
-		r.addChanges(name, was, grades)
+		r.addChanges(name, nil, grades)
 	}
 	slices.SortFunc(r.Changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(a.Student, b.Student), cmp.Compare(a.Input, b.Input))
@@ -56,21 +61,25 @@ func (r *Report) Compare(ctx context.Context, s store.Store) error {
 	return nil
 }
 
-// addChanges empties was.
+func (r *Report) warn(message string) {
+	r.Attention = append(r.Attention, attention.Note{Kind: attention.Warning, Path: Key(r.Previous, JSON), Message: message})
+	r.Totals.Attention++
+}
+
+// addChanges lists how one student's grades differ from what they were, by input.
 func (r *Report) addChanges(student string, was map[string]Verdict, now []Grade) {
 	for _, g := range now {
 		input := asInJSON(g.Input)
 		if before := was[input]; before != g.Verdict && g.Verdict != Ungraded {
-			r.Changes = append(r.Changes, Change{student, input, before, g.Verdict})
+			r.Changes = append(r.Changes, Change{Student: student, Input: input, Before: before, After: g.Verdict})
 		}
 		delete(was, input)
 	}
 	for input, before := range was {
 		if strings.HasPrefix(input, r.Prefix) {
-			r.Changes = append(r.Changes, Change{student, input, before, ""})
+			r.Changes = append(r.Changes, Change{Student: student, Input: input, Before: before})
 		}
 	}
-	clear(was)
 }
 
 // asInJSON returns a name as it reads back: a local file's need not be UTF-8.

@@ -23,11 +23,12 @@ func (r *Report) writeCSV(w io.Writer) error {
 	for _, input := range r.Inputs {
 		row = append(row, asText(input.Path))
 	}
-	_ = out.Write(row) // Error has it
+	_ = out.Write(row) // out.Error returns any failure
 	for _, student := range r.Students {
 		row = append(row[:0], asText(student.Name), "", "")
 		if r.Complete { // a partial score must not be imported as a grade
-			row[1], row[2] = strconv.Itoa(student.Score), strconv.Itoa(r.Totals.MaxScore)
+			row[1] = strconv.Itoa(student.Score)
+			row[2] = strconv.Itoa(r.Totals.MaxScore)
 		}
 		for _, g := range student.Grades {
 			row = append(row, string(g.Verdict))

@@ -21,6 +21,7 @@ var (
 
 type pageRow struct {
 	Name     string        `json:"name"`
+	Aliases  []string      `json:"aliases,omitempty"`
 	Score    int           `json:"score"`
 	Verdicts string        `json:"verdicts"` // the first letter of each
 	Details  map[int]Grade `json:"details"`  // by column, where there is more to say
@@ -32,15 +33,17 @@ func (r *Report) writeHTML(w io.Writer) error {
 		Students []pageRow `json:"students"`
 	}{r, make([]pageRow, len(r.Students))}
 	for i, student := range r.Students {
-		verdicts, details := make([]byte, len(student.Grades)), map[int]Grade{}
+		verdicts := make([]byte, len(student.Grades))
+		details := map[int]Grade{}
 		for column, g := range student.Grades {
 			verdicts[column] = g.Verdict[0]
-			if g.Verdict == WA || g.ByName || g.Note != "" {
-				g.Input, g.Version = "", ""
+			if g.Verdict == WA || g.ByName || g.Note != "" || g.Attempt != "" || g.Late {
+				g.Input = ""
+				g.Version = ""
 				details[column] = g
 			}
 		}
-		data.Students[i] = pageRow{student.Name, student.Score, string(verdicts), details}
+		data.Students[i] = pageRow{Name: student.Name, Aliases: student.Aliases, Score: student.Score, Verdicts: string(verdicts), Details: details}
 	}
 	head, tail, _ := strings.Cut(strings.NewReplacer("/*STYLE*/", style, "/*SCRIPT*/", script).Replace(page), "/*DATA*/")
 	_, err := io.WriteString(w, head)

@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
-	"strings"
-	"time"
 
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/store"
@@ -20,65 +17,37 @@ const (
 	JSON = "report.json"
 )
 
-const latestKey = layout.Reports + "latest.json"
-
 // Key returns where one of a run's files is.
 func Key(run, file string) string { return layout.Reports + run + "/" + file }
 
-type pointer struct {
-	Version int    `json:"version"`
-	Run     string `json:"run"`
-	Report  string `json:"report"`
-}
-
-func latest(ctx context.Context, s store.Store) (p pointer, etag string, err error) {
-	p, etag, err = store.ReadJSON[pointer](ctx, s, latestKey)
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrMalformed) {
-		return pointer{}, etag, nil
-	}
-	return p, etag, err
-}
-
-// NewHeader names a run, and the one that it follows.
-func NewHeader(ctx context.Context, s store.Store, at time.Time, prefix string) (Header, error) {
-	h := Header{Version: Version, Time: at.UTC().Truncate(time.Millisecond), Prefix: strings.TrimPrefix(prefix, layout.Inputs)}
-	h.Run = RunID(at, h.Prefix)
-	last, _, err := latest(ctx, s)
-	if last.Run < h.Run {
-		h.Previous = last.Run
-	}
-	return h, err
-}
-
-// Publish writes the report's files, and then moves latest.json if it should.
+// Publish compares the report with the previous one, writes its files, and then
+// moves latest.json if it should.
 func (r *Report) Publish(ctx context.Context, s store.Store) error {
+	follows := r.Previous // which compare forgets if that report is gone
+	if err := r.compare(ctx, s); err != nil {
+		return err
+	}
 	for _, file := range []struct {
 		name, contentType string
 		render            func(io.Writer) error
 	}{
-		{CSV, "text/csv; charset=utf-8", r.writeCSV},
-		{HTML, "text/html; charset=utf-8", r.writeHTML},
-		{JSON, "application/json", func(w io.Writer) error { return json.NewEncoder(w).Encode(r) }},
+		{name: CSV, contentType: "text/csv; charset=utf-8", render: r.writeCSV},
+		{name: HTML, contentType: "text/html; charset=utf-8", render: r.writeHTML},
+		{name: JSON, contentType: "application/json", render: r.writeJSON},
 	} {
 		var text bytes.Buffer
 		if err := file.render(&text); err != nil {
 			return err
 		}
-		if _, err := s.Put(ctx, Key(r.Run, file.name), store.Write{Body: bytes.NewReader(text.Bytes()), ContentType: file.contentType}); err != nil {
+		write := store.Write{Body: bytes.NewReader(text.Bytes()), ContentType: file.contentType}
+		if _, err := s.Put(ctx, Key(r.Run, file.name), write); err != nil {
 			return err
 		}
 	}
 	if !r.Complete || r.Prefix != "" {
 		return nil
 	}
-	for {
-		last, etag, err := latest(ctx, s)
-		if err != nil || last.Run >= r.Run {
-			return err
-		}
-		// On a conflict another run has moved it, so this ends.
-		if err := store.WriteJSON(ctx, s, latestKey, pointer{Version, r.Run, Key(r.Run, JSON)}, etag); !errors.Is(err, store.ErrChanged) {
-			return err
-		}
-	}
+	return moveLatest(ctx, s, r.Run, follows)
 }
+
+func (r *Report) writeJSON(w io.Writer) error { return json.NewEncoder(w).Encode(r) }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tempter/internal/attention"
 	"example.com/tempter/internal/store/storetest"
 )
 
@@ -35,17 +36,17 @@ func TestVersion1OpensWhole(t *testing.T) {
 func TestChangesSinceAVersion1Report(t *testing.T) {
 	r, text := version1(t)
 	s := new(storetest.Memory)
-	storetest.Write(t, s, Key("old", JSON), string(text))
-	r.Previous = "old"
+	storetest.Write(t, s, Key("2026", JSON), string(text))
+	r.Previous = "2026"
 	r.Students[0].Grades[0].Verdict = WA
 	r.Students[1].Grades = r.Students[1].Grades[1:]
 	r.Students = append(r.Students, Student{Name: "student5", Grades: []Grade{{Input: "x.in", Verdict: AC}}})
 	want := []Change{{"student1", "week1/corridors.in", AC, WA}, {"student2", "week1/corridors.in", AC, ""}, {"student5", "x.in", "", AC}}
-	if err := r.Compare(t.Context(), s); err != nil || !slices.Equal(r.Changes, want) {
+	if err := r.compare(t.Context(), s); err != nil || !slices.Equal(r.Changes, want) {
 		t.Errorf("got %v, %v", r.Changes, err)
 	}
-	storetest.Write(t, s, Key("old", JSON), "damaged")
-	if err := r.Compare(t.Context(), s); err != nil || len(r.Changes) != 0 || r.Attention[len(r.Attention)-1].Kind != Warning {
+	storetest.Write(t, s, Key("2026", JSON), "damaged")
+	if err := r.compare(t.Context(), s); err != nil || len(r.Changes) != 0 || r.Attention[len(r.Attention)-1].Kind != attention.Warning {
 		t.Errorf("after a damaged report: %v, %v", r.Changes, err)
 	}
 }

@@ -1,12 +1,11 @@
-// Package store keeps objects in S3 or in a folder, behind one interface.
+// Package store keeps objects behind one small interface, and in a local folder.
+// S3 is in a package of its own, so that local code links no AWS SDK.
 package store
 
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 )
 
@@ -15,10 +14,13 @@ const MaxKey = 1024
 
 // The errors that callers act on. Any other may pass, and is worth a retry.
 var (
-	ErrNotFound   = errors.New("not found")
-	ErrChanged    = errors.New("changed meanwhile") // a condition failed, or an object was replaced while it was read
-	ErrMalformed  = errors.New("not the JSON expected")
-	ErrUnreadable = errors.New("cannot be read") // it exists, but is forbidden, archived or no plain file
+	ErrNotFound = errors.New("not found")
+	// ErrChanged means that a condition failed, or an object was replaced while it was read.
+	ErrChanged = errors.New("changed meanwhile")
+	// ErrForbidden means that an object may be sound, but we are not let at it.
+	ErrForbidden = errors.New("no access")
+	// ErrNotFile means that a name in a folder is a pipe, a device or a broken link.
+	ErrNotFile = errors.New("not a plain file")
 )
 
 // A Store holds objects by key. Each write is whole and at once visible.
@@ -30,14 +32,48 @@ type Store interface {
 	// Delete removes an object if it still has etag, or in any case if etag is
 	// empty. A missing one is no error. Some S3 stand-ins ignore the condition.
 	Delete(ctx context.Context, key, etag string) error
-	// List returns the keys under a folder, such as "inputs/", in ascending order.
-	List(ctx context.Context, folder string) ([]string, error)
+	// List returns what has a key that starts with prefix, in ascending order.
+	List(ctx context.Context, prefix string) ([]Listed, error)
 }
 
 // Info describes one version of an object.
 type Info struct {
 	ETag string            // differs whenever the content does
 	Meta map[string]string // from Head only
+}
+
+// Listed is one key of a listing.
+type Listed struct {
+	Key  string
+	ETag string // only from a bucket
+	Link *Link  // only from a folder, which leaves it to the caller to follow one
+	Err  error  // only from a folder: why this cannot be opened or entered
+}
+
+// A Link describes where a symbolic link leads.
+type Link struct {
+	Up       int // how many folders above its own the way there climbs
+	ToFolder bool
+	Circles  bool // it leads to a folder that it lies in
+}
+
+// Keys returns the keys that start with prefix.
+func Keys(ctx context.Context, s Store, prefix string) ([]string, error) {
+	listing, err := s.List(ctx, prefix)
+	var keys []string
+	for _, listed := range listing {
+		keys = append(keys, listed.Key)
+	}
+	return keys, err
+}
+
+// Exists reports whether there is an object at key.
+func Exists(ctx context.Context, s Store, key string) (bool, error) {
+	_, err := s.Head(ctx, key)
+	if errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // An Object is one version, open for reading. Its body is whole or fails.
@@ -49,7 +85,8 @@ type Object struct {
 
 // InMemory returns an object that needs no closing.
 func InMemory(info Info, content []byte) *Object {
-	return &Object{info, io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), io.NopCloser(nil)}
+	body := io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
+	return &Object{Info: info, Body: body, Closer: io.NopCloser(nil)}
 }
 
 // A Write is an object to be stored.
@@ -61,31 +98,4 @@ type Write struct {
 	// has the ETag Replaces, or is missing and Replaces is empty.
 	Conditional bool
 	Replaces    string
-}
-
-// ReadJSON decodes an object, and returns its ETag.
-func ReadJSON[T any](ctx context.Context, s Store, key string) (value T, etag string, err error) {
-	object, err := s.Get(ctx, key)
-	if err != nil {
-		return value, "", err
-	}
-	defer object.Close()
-	text := make([]byte, object.Body.Size())
-	if _, err := io.ReadFull(object.Body, text); err != nil {
-		return value, "", err
-	}
-	if err = json.Unmarshal(text, &value); err != nil {
-		err = fmt.Errorf("%s is %w: %w", key, ErrMalformed, err)
-	}
-	return value, object.ETag, err
-}
-
-// WriteJSON stores value in place of the version replaces, or of none.
-func WriteJSON[T any](ctx context.Context, s Store, key string, value T, replaces string) error {
-	text, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	_, err = s.Put(ctx, key, Write{Body: bytes.NewReader(append(text, '\n')), ContentType: "application/json", Conditional: true, Replaces: replaces})
-	return err
 }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"example.com/tempter/internal/gen"
+	"example.com/tempter/internal/setter/gen"
 	"example.com/tempter/internal/store"
 	"example.com/tempter/internal/store/storetest"
 )

@@ -38,6 +38,9 @@ function bar(style) {
 function drawSummary() {
   byId("about").textContent = `${new Date(report.time).toLocaleString()} · run ${report.run}` +
     (report.prefix ? ` · only ${report.prefix}` : "");
+  for (const note of report.attention.filter(note => note.kind === "class").slice(0, 3)) {
+    byId("incomplete").after(make("p", { className: "banner" }, (note.student ? note.student + ": " : "") + note.message));
+  }
   byId("incomplete").hidden = report.complete;
   const scores = students.map(s => s.score).sort((a, b) => a - b);
   const median = (scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2;
@@ -47,7 +50,7 @@ function drawSummary() {
     ["Median score", scores.length && report.complete ? `${median} / ${totals.max_score}` : "–"],
     ["Wrong", totals.verdicts.WA],
     ["Missing", totals.verdicts.MISSING],
-    ["Need attention", report.attention.length],
+    ["Need attention", totals.attention ?? 0],
   ]) {
     byId("totals").append(make("div", {}, make("dt", {}, label), make("dd", {}, value.toLocaleString())));
   }
@@ -151,7 +154,10 @@ function drawDetail() {
   const paragraph = (...parts) => make("p", {}, ...parts);
   byId("story").replaceChildren(...[
     make("h2", {}, student ? student.name + " · " : "", input.path, " ", tag(student?.verdicts[column] ?? input.verdict?.[0] ?? "M")),
-    grade.file && quiet(grade.file + (grade.matched_by_name ? ", matched by its base name" : "")),
+    grade.file && quiet(grade.file + (grade.guess ? ", " + grade.guess : "")),
+    grade.attempt && quiet("Counted: " + grade.attempt + "."),
+    grade.late && quiet("Handed in late."),
+    student?.aliases && quiet("Also taken to be " + student.aliases.join(", ") + "."),
     input.problem && paragraph(input.problem),
     grade.note && paragraph(grade.note),
     grade.case && paragraph(`Case ${grade.case}: expected `, make("b", {}, grade.expected), ", found ", make("b", {}, grade.found), "."),

@@ -17,72 +17,97 @@ var OddKeys = []string{"a//b", "a/../b"}
 // moreKeys within it.
 func Contract(t *testing.T, s store.Store, moreKeys ...string) {
 	t.Helper()
+	checkConditions(t, s)
+	checkListing(t, s, moreKeys)
+	checkRandomAccess(t, s)
+}
+
+func checkConditions(t *testing.T, s store.Store) {
+	t.Helper()
+	const key = "contract/one"
 	ctx := t.Context()
-	put := func(key, content string, w store.Write) (string, error) {
-		w.Body = strings.NewReader(content)
-		return s.Put(ctx, key, w)
-	}
 	expect := func(what string, err, want error) {
 		t.Helper()
 		if !errors.Is(err, want) {
 			t.Fatalf("%s: got %v, want %v", what, err, want)
 		}
 	}
+	put := func(content, replaces string, meta map[string]string) (string, error) {
+		return s.Put(ctx, key, store.Write{Body: strings.NewReader(content), Conditional: true, Replaces: replaces, Meta: meta})
+	}
+	expectInfo := func(etag string, meta map[string]string) {
+		t.Helper()
+		info, err := s.Head(ctx, key)
+		Check(t, err)
+		if info.ETag != etag {
+			t.Errorf("the ETag is %q, want %q", info.ETag, etag)
+		}
+		if !maps.Equal(info.Meta, meta) {
+			t.Errorf("the metadata is %v, want %v", info.Meta, meta)
+		}
+	}
 
-	const key = "contract/one"
 	_, err := s.Head(ctx, key)
 	expect("Head of a missing key", err, store.ErrNotFound)
 	_, err = s.Get(ctx, key)
 	expect("Get of a missing key", err, store.ErrNotFound)
 	expect("Delete of a missing key", s.Delete(ctx, key, ""), nil)
-	_, err = put(key, "a", store.Write{Conditional: true, Replaces: "0123"})
+	_, err = put("a", "0123", nil)
 	expect("replacing a missing key", err, store.ErrChanged)
 
 	meta := map[string]string{"tempter-input-name": "*.in"}
-	first, err := put(key, "a", store.Write{Conditional: true, Meta: meta})
+	first, err := put("a", "", meta)
 	expect("creating", err, nil)
-	if info, err := s.Head(ctx, key); err != nil || info.ETag != first || !maps.Equal(info.Meta, meta) {
-		t.Fatalf("Head = %v, %v", info, err)
-	}
-	_, err = put(key, "b", store.Write{Conditional: true})
+	expectInfo(first, meta)
+	_, err = put("b", "", nil)
 	expect("creating twice", err, store.ErrChanged)
-	second, err := put(key, "b", store.Write{Conditional: true, Replaces: first})
+	second, err := put("b", first, nil)
 	expect("replacing", err, nil)
-	_, err = put(key, "c", store.Write{Conditional: true, Replaces: first})
+	_, err = put("c", first, nil)
 	expect("replacing an old version", err, store.ErrChanged)
-	if info, err := s.Head(ctx, key); err != nil || info.ETag != second || second == first || len(info.Meta) != 0 || Read(t, s, key) != "b" {
-		t.Fatalf("after replacing, Head = %v, %v", info, err)
-	}
+	expectInfo(second, nil)
+	Expect(t, s, key, "b")
+
 	expect("deleting", s.Delete(ctx, key, second), nil)
 	_, err = s.Head(ctx, key)
 	expect("Head of a deleted key", err, store.ErrNotFound)
+}
 
+func checkListing(t *testing.T, s store.Store, moreKeys []string) {
+	t.Helper()
+	const folder = "contract/keys/"
 	var keys []string
 	for _, name := range append([]string{"a b+c", "100%", "%41", "迷路/é", "x/y", "x.y", "empty"}, moreKeys...) {
-		keys = append(keys, "contract/keys/"+name)
 		content := strings.TrimPrefix(name, "empty")
-		if _, err := put("contract/keys/"+name, content, store.Write{}); err != nil || Read(t, s, "contract/keys/"+name) != content {
-			t.Fatalf("%q: %v", name, err)
-		}
+		Write(t, s, folder+name, content)
+		Expect(t, s, folder+name, content)
+		keys = append(keys, folder+name)
 	}
 	slices.Sort(keys)
-	if got, err := s.List(ctx, "contract/keys/"); err != nil || !slices.Equal(got, keys) {
-		t.Fatalf("List = %q, %v; want %q", got, err, keys)
+	for prefix, want := range map[string][]string{
+		folder:           keys,
+		folder + "x":     {folder + "x.y", folder + "x/y"},
+		folder + "x.":    {folder + "x.y"},
+		"contract/none/": nil,
+	} {
+		if got := Keys(t, s, prefix); !slices.Equal(got, want) {
+			t.Errorf("List of %s = %q, want %q", prefix, got, want)
+		}
 	}
-	if got, err := s.List(ctx, "contract/none/"); err != nil || len(got) != 0 {
-		t.Fatalf("List of nothing = %q, %v", got, err)
-	}
+}
 
+func checkRandomAccess(t *testing.T, s store.Store) {
+	t.Helper()
 	large := strings.Repeat("0123456789abcdefg", 200_000)
-	_, err = put("contract/large", large, store.Write{})
-	expect("a large write", err, nil)
-	object, err := s.Get(ctx, "contract/large")
-	expect("a large read", err, nil)
+	Write(t, s, "contract/large", large)
+	object, err := s.Get(t.Context(), "contract/large")
+	Check(t, err)
 	defer object.Close()
 	for _, offset := range []int{0, 5000, 3_000_000, 17, len(large) - 100} {
 		got := make([]byte, 100)
-		if n, err := object.Body.ReadAt(got, int64(offset)); n != len(got) || string(got) != large[offset:][:100] {
-			t.Fatalf("at %d: %q, %v", offset, got, err)
+		n, err := object.Body.ReadAt(got, int64(offset))
+		if string(got[:n]) != large[offset:][:100] {
+			t.Errorf("at %d: %q, %v", offset, got, err)
 		}
 	}
 }

@@ -1,11 +1,8 @@
 package storetest
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -27,7 +24,8 @@ func Read(t *testing.T, s store.Store, key string) string {
 	object, err := s.Get(t.Context(), key)
 	if errors.Is(err, store.ErrNotFound) {
 		return None
-	} else if err != nil {
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	defer object.Close()
@@ -49,33 +47,42 @@ func Write(t *testing.T, s store.Store, key, content string) {
 	}
 }
 
-// Zip packs pairs of a name and its content, uncompressed, so that a test can
-// damage it.
-func Zip(pairs ...string) string {
-	var out bytes.Buffer
-	z := zip.NewWriter(&out)
+// WriteAll stores pairs of a key and its content.
+func WriteAll(t *testing.T, s store.Store, pairs ...string) {
+	t.Helper()
 	for pair := range slices.Chunk(pairs, 2) {
-		w, _ := z.CreateHeader(&zip.FileHeader{Name: pair[0]}) // to memory
-		_, _ = io.WriteString(w, pair[1])
+		Write(t, s, pair[0], pair[1])
 	}
-	_ = z.Close()
-	return out.String()
 }
 
-// Unzip returns each member's content by its name.
-func Unzip(t *testing.T, content string) map[string]string {
+// Keys returns the keys that start with prefix.
+func Keys(t *testing.T, s store.Store, prefix string) []string {
 	t.Helper()
-	z, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
+	keys, err := store.Keys(t.Context(), s, prefix)
+	Check(t, err)
+	return keys
+}
+
+// Expect fails the test unless the object holds exactly want, or is None.
+func Expect(t *testing.T, s store.Store, key, want string) {
+	t.Helper()
+	if got := Read(t, s, key); got != want {
+		t.Errorf("%s holds %q, want %q", key, got, want)
+	}
+}
+
+// ExpectPart fails the test unless the object holds want somewhere.
+func ExpectPart(t *testing.T, s store.Store, key, want string) {
+	t.Helper()
+	if got := Read(t, s, key); !strings.Contains(got, want) {
+		t.Errorf("%s holds %q, without %q", key, got, want)
+	}
+}
+
+// Check ends the test at an error.
+func Check(t *testing.T, err error) {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
-	members := map[string]string{}
-	for _, file := range z.File {
-		text, err := fs.ReadFile(z, file.Name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		members[file.Name] = string(text)
-	}
-	return members
 }

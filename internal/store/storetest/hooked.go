@@ -57,6 +57,6 @@ func (h Hooked) Delete(ctx context.Context, key, etag string) error {
 }
 
 // List implements [store.Store].
-func (h Hooked) List(ctx context.Context, folder string) ([]string, error) {
-	return through(ctx, h, "LIST", folder, func() ([]string, error) { return h.Store.List(ctx, folder) })
+func (h Hooked) List(ctx context.Context, prefix string) ([]store.Listed, error) {
+	return through(ctx, h, "LIST", prefix, func() ([]store.Listed, error) { return h.Store.List(ctx, prefix) })
 }

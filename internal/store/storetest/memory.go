@@ -65,7 +65,7 @@ func (m *Memory) Put(_ context.Context, key string, w store.Write) (string, erro
 	if m.objects == nil {
 		m.objects = map[string]object{}
 	}
-	m.objects[key] = object{store.Info{ETag: fmt.Sprintf("%x", sum[:16]), Meta: w.Meta}, string(content)}
+	m.objects[key] = object{info: store.Info{ETag: fmt.Sprintf("%x", sum[:16]), Meta: w.Meta}, content: string(content)}
 	return m.objects[key].info.ETag, nil
 }
 
@@ -81,14 +81,15 @@ func (m *Memory) Delete(_ context.Context, key, etag string) error {
 }
 
 // List implements [store.Store].
-func (m *Memory) List(_ context.Context, folder string) (keys []string, _ error) {
+func (m *Memory) List(_ context.Context, prefix string) ([]store.Listed, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for key := range m.objects {
-		if strings.HasPrefix(key, folder) {
-			keys = append(keys, key)
+	var listing []store.Listed
+	for key, o := range m.objects {
+		if strings.HasPrefix(key, prefix) {
+			listing = append(listing, store.Listed{Key: key, ETag: o.info.ETag})
 		}
 	}
-	slices.Sort(keys)
-	return keys, nil
+	slices.SortFunc(listing, func(a, b store.Listed) int { return strings.Compare(a.Key, b.Key) })
+	return listing, nil
 }

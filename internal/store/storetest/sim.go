@@ -35,13 +35,15 @@ type worker struct {
 // Start adds a worker. When it ends, then gets its error, which is never nil for
 // one that crashed.
 func (s *Sim) Start(work func(store.Store) error, then func(error)) {
-	w := &worker{pace: []float64{1, 1, 0.3, 0.03}[s.Rand.IntN(4)], resume: make(chan struct{}), pause: make(chan struct{}), then: then}
+	paces := []float64{1, 1, 0.3, 0.03}
+	w := &worker{pace: paces[s.Rand.IntN(len(paces))], resume: make(chan struct{}), pause: make(chan struct{}), then: then}
 	s.workers = append(s.workers, w)
 	go func() {
 		<-w.resume
-		if w.err = work(Hooked{s.Store, func(_ context.Context, verb, key string, call func() error) error {
+		w.err = work(Hooked{Store: s.Store, Hook: func(_ context.Context, verb, key string, call func() error) error {
 			return s.call(w, verb, key, call)
-		}}); w.dead {
+		}})
+		if w.dead {
 			w.err = ErrInjected
 		}
 		w.done = true
@@ -58,7 +60,8 @@ func (s *Sim) call(w *worker, verb, key string, call func() error) error {
 	fails := s.Faults > 0 && s.Rand.IntN(12) == 0
 	var err error
 	if !fails || s.Rand.IntN(2) == 0 { // a call may take effect, and fail all the same
-		if err = call(); s.Watch != nil {
+		err = call()
+		if s.Watch != nil {
 			s.Watch(verb, key)
 		}
 	}
@@ -66,7 +69,8 @@ func (s *Sim) call(w *worker, verb, key string, call func() error) error {
 		return err
 	}
 	s.Faults--
-	if w.dead = s.Rand.IntN(2) == 0; !w.dead && (verb == "READ" || verb == "DELETE") && s.Rand.IntN(2) == 0 {
+	w.dead = s.Rand.IntN(2) == 0
+	if !w.dead && (verb == "READ" || verb == "DELETE") && s.Rand.IntN(2) == 0 {
 		return store.ErrChanged
 	}
 	return ErrInjected
@@ -83,9 +87,17 @@ func (s *Sim) Step() bool {
 	}
 	w := s.workers[i]
 	w.resume <- struct{}{}
-	if <-w.pause; w.done {
+	<-w.pause
+	if w.done {
 		s.workers = slices.Delete(s.workers, i, i+1)
 		w.then(w.err)
 	}
 	return true
+}
+
+// Finish lets every worker run to its end.
+func (s *Sim) Finish() {
+	for more := true; more; {
+		more = s.Step()
+	}
 }

@@ -1,0 +1,26 @@
+package attention
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestTheGravestComeFirstAndAllCount(t *testing.T) {
+	want := []Note{
+		{Kind: Incomplete},
+		{Kind: Class},
+		{Kind: Unmatched, Student: "a", Path: "z"},
+		{Kind: Unmatched, Student: "a", Count: 50},
+		{Kind: Unmatched, Student: "b"},
+		{Kind: Warning},
+	}
+	notes := slices.Clone(want)
+	slices.Reverse(notes)
+	Sort(notes)
+	if !slices.Equal(notes, want) {
+		t.Errorf("got %v", notes)
+	}
+	if got := Count(notes); got != 55 {
+		t.Errorf("they count for %d", got)
+	}
+}

@@ -1,0 +1,99 @@
+// Package course finds out who handed in what: it reads submissions/, in plain
+// folders or as a platform's download, and matches each file to an input.
+//
+// One rule governs it. A guess is always shown, an exact name always beats a
+// guessed one, and two people are never merged.
+package course
+
+import (
+	"context"
+
+	"example.com/tempter/internal/attention"
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/tree"
+)
+
+// A Class is all that was handed in.
+type Class struct {
+	Students  []Student // by name
+	Downloads []Download
+	Notes     []attention.Note
+}
+
+// A Download is a folder that was read as a platform's. Its JSON is part of report.json.
+type Download struct {
+	Path     string `json:"path"`
+	Platform string `json:"platform"`
+	Students int    `json:"students"`
+	Answers  string `json:"answers,omitempty"` // the folder of inputs that it is taken to be for
+}
+
+// A Student is one row of the gradebook.
+type Student struct {
+	Name string `json:"name"`
+	// Aliases are the names, in other downloads, that were taken for this person.
+	Aliases []string `json:"aliases,omitempty"`
+	Strays  []Stray  `json:"strays,omitempty"`
+	// Others names a few files that are no answers, such as sources.
+	Others []string `json:"others,omitempty"`
+	// OutOfReach says that we could not list all of the student's files.
+	OutOfReach bool `json:"out_of_reach,omitempty"`
+
+	HandIns []HandIn `json:"-"` // by input, and for each the one that counts first
+}
+
+// A HandIn is a file that may answer an input.
+type HandIn struct {
+	Input   int      `json:"-"` // an index into the paths that Read was given
+	Ref     tree.Ref `json:"ref"`
+	Match   Match    `json:"match,omitempty"`
+	Attempt *Attempt `json:"attempt,omitempty"`
+	IsTyped bool     `json:"typed,omitempty"`   // into a platform's form, and saved as HTML
+	Problem string   `json:"problem,omitempty"` // why it cannot be read, if that is known already
+
+	folder string // among the student's files
+}
+
+// An Attempt is one upload to a platform.
+type Attempt struct {
+	Order int64  `json:"order,omitempty"` // later ones are greater; 0 if the download does not tell
+	Label string `json:"label,omitempty"`
+	Late  bool   `json:"late,omitempty"`
+}
+
+// A Stray is a file that answers no input, but may have been meant to.
+type Stray struct {
+	Kind    attention.Kind `json:"kind"`
+	File    string         `json:"file,omitempty"`
+	Message string         `json:"message"`
+	Count   int            `json:"count,omitempty"`  // if it stands for that many, past those listed
+	Within  string         `json:"within,omitempty"` // the folder of the inputs that it may be for
+	Always  bool           `json:"always,omitempty"` // it needs attention even if no answer is lacking
+
+	order int64 // of its attempt, if it is an archive that cannot be read
+}
+
+// A Root says what stands for submissions/.
+type Root struct {
+	Name      string // of a local folder or archive that was given in its place
+	IsArchive bool
+}
+
+// Read lists the submissions, and matches them to the inputs at these paths.
+func Read(ctx context.Context, t *tree.Tree, root Root, inputs []string) (Class, error) {
+	s := &scanner{tree: t, root: root, index: newIndex(inputs), sheets: map[sheetKey]*sheet{}, guessedIn: map[string]string{}}
+	var err error
+	if root.IsArchive {
+		err = s.scanRootArchive(ctx)
+	} else {
+		var folder *tree.Folder
+		folder, err = t.List(ctx, layout.Submissions)
+		if err == nil {
+			err = s.scan(ctx, folder, folder.Entries, level{classes: []string{""}, mayAddClasses: true})
+		}
+	}
+	if err != nil {
+		return Class{}, err
+	}
+	return s.finish(), nil
+}

@@ -1,0 +1,129 @@
+package grade
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/tempter/internal/attention"
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/outputs"
+	"example.com/tempter/internal/tree"
+)
+
+// An inputList is what planning makes of inputs/.
+type inputList struct {
+	prefix  string
+	tasks   []Task // of every input, by path
+	updates []Update
+	notes   []attention.Note
+}
+
+func (g *Grader) listInputs(ctx context.Context, t *tree.Tree, prefix string) (*inputList, error) {
+	listing, err := g.listing(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(listing.Inputs, func(a, b tree.Entry) int { return cmp.Compare(a.Path, b.Path) })
+	l := &inputList{prefix: prefix}
+	l.addUpdates(listing.Inputs)
+	l.addTasks(listing.Inputs)
+	l.addOfficial(listing.Official)
+	return l, nil
+}
+
+func (g *Grader) listing(ctx context.Context, t *tree.Tree) (outputs.Listing, error) {
+	if g.InputsArchive != "" {
+		return outputs.ListArchive(ctx, t, layout.Inputs+g.InputsArchive, layout.ArchiveFolder(g.InputsArchive), layout.Inputs)
+	}
+	folder, err := t.List(ctx, layout.Inputs)
+	if err != nil {
+		return outputs.Listing{}, err
+	}
+	return outputs.List(ctx, folder)
+}
+
+func (l *inputList) warn(e tree.Entry, message string) {
+	if strings.HasPrefix(e.Path, l.prefix) {
+		l.notes = append(l.notes, attention.Note{Kind: attention.Warning, Path: e.Ref.String(), Message: message})
+	}
+}
+
+// addUpdates lists each object that holds a wanted input.
+func (l *inputList) addUpdates(inputs []tree.Entry) {
+	wanted := map[string]bool{}
+	var keys []string
+	for _, e := range inputs {
+		if _, known := wanted[e.Ref.Key]; !known {
+			keys = append(keys, e.Ref.Key)
+		}
+		canBeRead := e.Err == nil || errors.As(e.Err, new(tree.Fault)) && e.Link == nil
+		wanted[e.Ref.Key] = wanted[e.Ref.Key] || canBeRead && strings.HasPrefix(e.Path, l.prefix)
+	}
+	clashes := layout.Clashes(keys)
+	for i, key := range keys {
+		if wanted[key] {
+			l.updates = append(l.updates, Update{Key: key, HasRival: clashes[i] != nil})
+		}
+	}
+}
+
+func (l *inputList) addTasks(inputs []tree.Entry) {
+	clashes := layout.Clashes(outputs.Paths(inputs))
+	for i, e := range inputs {
+		task := Task{Path: e.Path, Input: e.Ref}
+		switch group := clashes[i]; {
+		case errors.Is(e.Err, outputs.ErrNoInput):
+			l.warn(e, e.Err.Error())
+			continue
+		case i > 0 && e.Path == inputs[i-1].Path: // one column serves both
+			continue
+		case group != nil && group[0] == i:
+			task.Problem = layout.ClashProblem(inputs[group[1]].Ref.String())
+		case group != nil:
+			task.Problem = layout.ClashProblem(inputs[group[0]].Ref.String())
+		default:
+			task.fail(e.Err, "")
+		}
+		l.tasks = append(l.tasks, task)
+	}
+}
+
+// fail records why an input or its official answers cannot be read, if they cannot.
+func (t *Task) fail(err error, preface string) {
+	switch {
+	case tree.IsOutOfReach(err):
+		t.Trouble = preface + err.Error()
+	case err != nil:
+		t.Problem = preface + err.Error()
+	}
+}
+
+func (l *inputList) addOfficial(official []tree.Entry) {
+	byStem := map[string][]*Task{}
+	for i := range l.tasks {
+		stem, _ := layout.Split(l.tasks[i].Path)
+		if !layout.IsArchive(l.tasks[i].Path) {
+			byStem[stem] = append(byStem[stem], &l.tasks[i])
+		}
+	}
+	for _, e := range official {
+		stems := layout.Answered(e.Path)
+		found := slices.IndexFunc(stems, func(stem string) bool { return byStem[stem] != nil })
+		if found < 0 {
+			l.warn(e, "these official answers belong to no input")
+			continue
+		}
+		for _, task := range byStem[stems[found]] {
+			task.fail(e.Err, unreadableOfficial(e.Ref))
+			task.Official = append(task.Official, e.Ref)
+		}
+	}
+}
+
+func unreadableOfficial(file tree.Ref) string {
+	return fmt.Sprintf("the official answers in %q cannot be read: ", file)
+}

@@ -1,0 +1,67 @@
+package outputs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/store"
+)
+
+// claim fails if another input wants these results, unless they are this one's
+// already.
+//
+// The rule rests on the inputs, because stamps alone cannot settle a race: equal
+// answers have equal ETags, so a slow write can replace a rival's unnoticed. Of
+// two inputs, every worker for the later one sees the earlier. So it never
+// writes, and its message is never taken for done.
+func (w *worker) claim(ctx context.Context, old pair) error {
+	if w.Listed || old.owner() == w.Key {
+		return nil
+	}
+	rivals, err := Rivals(ctx, w.Store, w.Key)
+	if err != nil || len(rivals) == 0 {
+		return err
+	}
+	for _, rival := range rivals {
+		if rival == old.owner() {
+			return fmt.Errorf("%w: %q belongs to %q; rename or delete one of the two inputs", ErrNoPlace, old.out.key, rival)
+		}
+	}
+	return fmt.Errorf("%w: %s", ErrNoPlace, layout.ClashProblem(rivals[0]))
+}
+
+// Rivals returns the keys of the stored inputs that clash with one at key.
+func Rivals(ctx context.Context, s store.Store, key string) ([]string, error) {
+	prefix, bare := layout.RivalSearch(key)
+	near, err := store.Keys(ctx, s, prefix)
+	if err != nil {
+		return nil, err
+	}
+	if bare != key && !strings.HasPrefix(bare, prefix) && !layout.IsFolder(bare) && !layout.IsArchive(key) {
+		exists, err := store.Exists(ctx, s, bare)
+		if err != nil && !errors.Is(err, store.ErrNotFile) { // a folder of that name is no rival
+			return nil, err
+		}
+		if exists {
+			near = append(near, bare)
+		}
+	}
+	return layout.Rivals(key, near), nil
+}
+
+// serveRival updates the input, if there is just one, to which a deleted input
+// has left its results. That also mends a late write for the deleted one.
+func (w *worker) serveRival(ctx context.Context) error {
+	rivals, err := Rivals(ctx, w.Store, w.Key)
+	if err != nil || len(rivals) != 1 {
+		return err
+	}
+	_, err = w.Update(ctx, Request{Store: w.Store, Key: rivals[0]})
+	if errors.Is(err, ErrNoPlace) { // its own message says so
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,147 @@
+package outputs
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/store/storetest"
+)
+
+var schedules = flag.Uint64("schedules", 10_000, "how many fault schedules to play")
+
+// version is an input's content, and the results that it must end up with.
+type version struct{ content, out, err string }
+
+var versions = []version{
+	{content: storetest.Yes, out: "YES\n", err: storetest.None},
+	{content: "\n" + storetest.Yes, out: "YES\n", err: storetest.None}, // another input, but an equal output
+	{content: storetest.No, out: "NO\n", err: storetest.None},
+	{content: storetest.Unended, out: "YES\n", err: "without 0 0 0"},
+	{content: "Title\n" + storetest.No, out: "NO\n", err: "skipped as a title"},
+	{content: storetest.Bad, out: storetest.None, err: `"#" is none of`},
+	{content: "", out: storetest.None, err: "the file is empty"},
+}
+
+const maxReceives = 5
+
+// A schedule is one seeded story of uploads, duplicates, faults and crashes.
+type schedule struct {
+	storetest.Sim
+	t       *testing.T
+	live    map[string]version
+	dead    map[string]bool // keys with a message in the dead-letter queue
+	clashed bool            // two inputs have been there at once
+	queue   []message
+	history []string
+}
+
+type message struct {
+	key      string
+	receives int
+}
+
+func newSchedule(t *testing.T, seed uint64) *schedule {
+	t.Helper()
+	s := &schedule{t: t, live: map[string]version{}, dead: map[string]bool{}}
+	s.Sim = storetest.Sim{Rand: rand.New(rand.NewPCG(seed, 0)), Store: new(storetest.Memory), Faults: int(seed % maxReceives)}
+	s.Watch = func(verb, key string) {
+		s.history = append(s.history, verb+" "+key)
+		if (verb == "PUT" || verb == "DELETE") && !strings.HasPrefix(key, layout.Outputs) {
+			t.Errorf("seed %d: %s %s", seed, verb, key)
+		}
+	}
+	return s
+}
+
+func (s *schedule) upload(key string, v version) {
+	storetest.Write(s.t, s.Store, key, v.content)
+	s.live[key] = v
+	s.clashed = s.clashed || len(s.live) > 1
+	s.history = append(s.history, fmt.Sprintf("upload %s %q", key, v.content))
+	for range 1 + s.Rand.IntN(3)/2 {
+		s.queue = append(s.queue, message{key: key})
+	}
+}
+
+func (s *schedule) deliver() {
+	i := s.Rand.IntN(len(s.queue))
+	m := s.queue[i]
+	s.queue = slices.Delete(s.queue, i, i+1)
+	m.receives++
+	s.Start(func(bucket store.Store) error {
+		_, err := NewUpdater().Update(s.t.Context(), Request{Store: bucket, Key: m.key})
+		return err
+	}, func(err error) {
+		switch {
+		case err == nil:
+		case m.receives < maxReceives:
+			s.queue = append(s.queue, m)
+		case errors.Is(err, ErrNoPlace) || s.clashed: // the faults alone are too few to fail every try
+			s.dead[m.key] = true
+		}
+	})
+}
+
+func (s *schedule) play() {
+	keys := []string{"inputs/a.in"}
+	if s.Rand.IntN(5) == 0 {
+		keys = append(keys, "inputs/a.IN")
+	}
+	favourites := s.Rand.Perm(len(versions))[:2+s.Rand.IntN(2)] // few, so that A, B, A is common
+	for uploads := 2 + s.Rand.IntN(4); uploads > 0 || len(s.queue) > 0; {
+		switch dice := s.Rand.IntN(12); {
+		case dice == 0 && uploads > 0:
+			uploads--
+			s.upload(keys[s.Rand.IntN(len(keys))], versions[favourites[s.Rand.IntN(len(favourites))]])
+		case dice == 1 && len(keys) == 1 && uploads > 0 && s.Rand.IntN(8) == 0:
+			storetest.Check(s.t, s.Store.Delete(s.t.Context(), keys[0], ""))
+			delete(s.live, keys[0])
+		case dice <= 4 && len(s.queue) > 0:
+			s.deliver()
+		default:
+			s.Step()
+		}
+		for working := true; working && uploads == 0 && len(s.queue) == 0; {
+			working = s.Step() // a worker that fails queues its message again
+		}
+	}
+}
+
+// broken says how the promise fails, if it does.
+func (s *schedule) broken() string {
+	out := storetest.Read(s.t, s.Store, "outputs/a.out")
+	messages := storetest.Read(s.t, s.Store, "outputs/a.err")
+	for key, v := range s.live {
+		if storetest.Read(s.t, s.Store, key) != v.content {
+			return "an input was touched"
+		}
+		input, _ := s.Store.Head(s.t.Context(), key)
+		stored, _ := Finished(s.t.Context(), s.Store, key, input.ETag)
+		hasResult := stored.Outcome != "" && out == v.out && strings.Contains(messages, v.err)
+		if !hasResult && !s.dead[key] {
+			return fmt.Sprintf("%s has neither its result nor a dead letter: .out is %q and .err is %q", key, out, messages)
+		}
+	}
+	return ""
+}
+
+func TestThePromiseHoldsInEverySchedule(t *testing.T) {
+	count := *schedules
+	if testing.Short() {
+		count /= 10
+	}
+	for seed := range count {
+		s := newSchedule(t, seed)
+		s.play()
+		if problem := s.broken(); problem != "" {
+			t.Fatalf("seed %d: %s, after\n%s", seed, problem, strings.Join(s.history, "\n"))
+		}
+	}
+}

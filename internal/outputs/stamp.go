@@ -1,0 +1,154 @@
+package outputs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/store"
+)
+
+const (
+	formatVersion = "1"
+	// solverVersion must change whenever any input could get another result.
+	// isCurrent says which older results still stand.
+	solverVersion = "2"
+)
+
+// An Outcome says what became of an input.
+type Outcome string
+
+// These outcomes are stored with the results.
+const (
+	Answered   Outcome = "answered"   // .out only
+	Warned     Outcome = "warned"     // .out and .err
+	Partial    Outcome = "partial"    // a zip and .err: some members were refused
+	Refused    Outcome = "refused"    // .err only
+	Unfinished Outcome = "unfinished" // .err only, and never current: time ran out
+)
+
+// These outcomes store nothing.
+const (
+	Current Outcome = "current" // the results were up to date
+	Gone    Outcome = "gone"    // the input has been deleted
+	Ignored Outcome = "ignored" // the key is no input
+)
+
+// IsRefusal reports whether the input, or a member of it, was refused.
+func (o Outcome) IsRefusal() bool { return o == Refused || o == Partial }
+
+// A stamp is the metadata of a result: what it is the result of.
+type stamp struct {
+	input, inputETag string
+	format, solver   string
+	outcome          Outcome
+	cases            int
+}
+
+// adoptedMark is on a result that someone else wrote first, with the very content
+// that we would have. So it is still theirs, and is kept before it changes.
+const adoptedMark = "tempter-adopted"
+
+func (s stamp) meta() map[string]string {
+	_, ext := layout.Split(s.input)
+	return map[string]string{
+		"tempter-format":     s.format,
+		"tempter-solver":     s.solver,
+		"tempter-input-name": "*" + ext, // the key itself may be too long, and not ASCII
+		"tempter-input-etag": s.inputETag,
+		"tempter-outcome":    string(s.outcome),
+		"tempter-cases":      strconv.Itoa(s.cases),
+	}
+}
+
+// isCurrent reports whether this solver would give the same result. Version 1
+// refused more: a .tar.gz, and the files that lie among a judge's tests.
+func (s stamp) isCurrent() bool {
+	return s.solver == solverVersion || s.solver == "1" && !s.outcome.IsRefusal()
+}
+
+// A found is one of an input's two results, as it is stored.
+type found struct {
+	key, etag string // no ETag if it is missing
+	stamp            // zero if it is missing, or someone else put it there
+	isForeign bool   // it exists, and must not be destroyed
+}
+
+func (f found) exists() bool { return f.etag != "" }
+
+func find(ctx context.Context, s store.Store, key string) (found, error) {
+	info, err := s.Head(ctx, key)
+	if errors.Is(err, store.ErrNotFound) {
+		return found{key: key}, nil
+	}
+	if err != nil {
+		return found{}, err
+	}
+	ext, stamped := strings.CutPrefix(info.Meta["tempter-input-name"], "*")
+	f := found{key: key, etag: info.ETag, isForeign: !stamped || info.Meta[adoptedMark] != ""}
+	if stamped {
+		cases, _ := strconv.Atoi(info.Meta["tempter-cases"]) // only for the log
+		f.stamp = stamp{
+			input:     layout.InputOf(key, ext),
+			inputETag: info.Meta["tempter-input-etag"],
+			format:    info.Meta["tempter-format"],
+			solver:    info.Meta["tempter-solver"],
+			outcome:   Outcome(info.Meta["tempter-outcome"]),
+			cases:     cases,
+		}
+	}
+	return f, nil
+}
+
+type pair struct{ out, err found }
+
+func findPair(ctx context.Context, s store.Store, input string) (p pair, err error) {
+	outKey, errKey := layout.Results(input)
+	p.out, err = find(ctx, s, outKey)
+	if err != nil {
+		return p, err
+	}
+	p.err, err = find(ctx, s, errKey)
+	return p, err
+}
+
+// owner returns the input that the results are stamped with, if any.
+func (p pair) owner() string { return cmp.Or(p.out.input, p.err.input) }
+
+// whole returns the stamp of a finished pair for that version of the input.
+func (p pair) whole(input, etag string) (s stamp, ok bool) {
+	s = p.out.stamp
+	switch {
+	case !p.out.exists():
+		s = p.err.stamp
+		ok = s.outcome == Refused
+	case s.outcome == Answered:
+		ok = !p.err.exists()
+	default:
+		ok = p.err.stamp == s
+	}
+	return s, ok && s.input == input && s.inputETag == etag
+}
+
+// Stored names the results of one version of an input.
+type Stored struct {
+	Outcome          Outcome // empty if there are none yet
+	OutETag, ErrETag string  // empty for one that does not exist
+}
+
+// Finished returns the results stored for that version of an input, whichever
+// release solved it.
+func Finished(ctx context.Context, s store.Store, input, etag string) (Stored, error) {
+	p, err := findPair(ctx, s, input)
+	if err != nil {
+		return Stored{}, err
+	}
+	whole, ok := p.whole(input, etag)
+	if !ok {
+		return Stored{}, nil
+	}
+	return Stored{Outcome: whole.outcome, OutETag: p.out.etag, ErrETag: p.err.etag}, nil
+}

@@ -1,0 +1,16 @@
+package s3store
+
+import "testing"
+
+func TestSAMLocalNeedsAnEndpoint(t *testing.T) {
+	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+	t.Setenv("AWS_ACCESS_KEY_ID", "test")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "test")
+	t.Setenv("AWS_SAM_LOCAL", "true")
+	for endpoint, allowed := range map[string]bool{"": false, "http://127.0.0.1:4566": true} {
+		t.Setenv("AWS_ENDPOINT_URL", endpoint)
+		if _, err := LoadConfig(t.Context()); (err == nil) != allowed {
+			t.Errorf("endpoint %q: got %v", endpoint, err)
+		}
+	}
+}

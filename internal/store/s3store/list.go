@@ -1,0 +1,62 @@
+package s3store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+	"github.com/aws/smithy-go"
+
+	"example.com/tempter/internal/store"
+)
+
+// List implements [store.Store].
+func (b *Bucket) List(ctx context.Context, prefix string) ([]store.Listed, error) {
+	// Unencoded, one control character in a key would spoil a whole page.
+	in := &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix, EncodingType: types.EncodingTypeUrl}
+	var listing []store.Listed
+	for more := true; more; {
+		page, err := b.page(ctx, in)
+		if err != nil {
+			return nil, b.fault("list", prefix, err)
+		}
+		for _, object := range page.Contents {
+			key := aws.ToString(object.Key)
+			if page.EncodingType == types.EncodingTypeUrl {
+				key, err = url.QueryUnescape(key)
+			}
+			if err != nil {
+				return nil, b.fault("list", prefix, err)
+			}
+			listing = append(listing, store.Listed{Key: key, ETag: unquoted(object.ETag)})
+		}
+		more = *page.IsTruncated
+		in.ContinuationToken = page.NextContinuationToken
+	}
+	// S3 sorts them itself, but SeaweedFS goes folder by folder.
+	slices.SortFunc(listing, func(a, b store.Listed) int { return cmp.Compare(a.Key, b.Key) })
+	return listing, nil
+}
+
+// page fetches one page, and again if it was cut short. The SDK takes an empty
+// response for an empty listing, which would make every student MISSING.
+func (b *Bucket) page(ctx context.Context, in *s3.ListObjectsV2Input) (*s3.ListObjectsV2Output, error) {
+	for range maxTries {
+		page, err := b.client.ListObjectsV2(ctx, in)
+		switch {
+		case errors.As(err, new(*smithy.DeserializationError)):
+		case err != nil:
+			return nil, err
+		case page.IsTruncated == nil:
+		case *page.IsTruncated && aws.ToString(page.NextContinuationToken) == "":
+		default:
+			return page, nil
+		}
+	}
+	return nil, errors.New("the server keeps cutting the listing short")
+}

@@ -1,0 +1,180 @@
+package tree
+
+import (
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
+)
+
+// A codePage is an encoding in which Windows writes a zip's names, without saying
+// which. Most bytes are valid in several, so the choice goes by how common the
+// characters would be: each standard has a block for everyday ones.
+type codePage struct {
+	name        string
+	encoding    encoding.Encoding
+	startsAPair func(b byte) bool
+	isEveryday  func(code []byte, r rune) bool
+}
+
+func anyHighByte(b byte) bool { return b >= 0x81 }
+
+// codePages is in the order that breaks a tie.
+var codePages = []codePage{
+	{
+		name: "GBK", encoding: simplifiedchinese.GBK, startsAPair: anyHighByte,
+		isEveryday: func(code []byte, _ rune) bool {
+			return len(code) == 2 && code[0] >= 0xb0 && code[0] <= 0xd7 && code[1] >= 0xa1
+		},
+	},
+	{
+		name: "Big5", encoding: traditionalchinese.Big5, startsAPair: anyHighByte,
+		isEveryday: func(code []byte, r rune) bool {
+			return code[0] >= 0xa4 && code[0] <= 0xc6 && unicode.Is(unicode.Han, r)
+		},
+	},
+	{
+		name: "Shift-JIS", encoding: japanese.ShiftJIS,
+		startsAPair: func(b byte) bool { return b >= 0x81 && b <= 0x9f || b >= 0xe0 },
+		isEveryday: func(code []byte, r rune) bool {
+			return len(code) == 2 && code[0] <= 0x98 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+		},
+	},
+	western,
+}
+
+// western is the zip format's own default, and has a character for every byte.
+var western = codePage{
+	name: "code page 437", encoding: charmap.CodePage437,
+	startsAPair: func(byte) bool { return false },
+	isEveryday:  func(_ []byte, r rune) bool { return unicode.Is(unicode.Latin, r) },
+}
+
+// What one distinct character counts for, roughly the logarithm of how much
+// likelier it is in a name than by chance.
+const (
+	knownWeight    = 5.0
+	everydayWeight = 1.5
+	rareWeight     = -1.5
+	oddWeight      = -3.0
+
+	unknownScore = -1.0 // of the encodings that we do not try
+	clearMargin  = 2.5
+)
+
+const everydayMarks = "　、。（）・ー々"
+
+// chooseCodePage returns the likeliest encoding of names, and whether it is clear.
+func chooseCodePage(names []string, known string) (best codePage, isClear bool) {
+	bestScore := math.Inf(-1)
+	runnerUp := unknownScore
+	for _, page := range codePages {
+		score := page.score(names, known)
+		if score > bestScore {
+			best = page
+			score, bestScore = bestScore, score
+		}
+		runnerUp = max(runnerUp, score)
+	}
+	return best, bestScore-runnerUp >= clearMargin
+}
+
+func (p codePage) score(names []string, known string) (score float64) {
+	seen := map[string]bool{}
+	for _, name := range names {
+		for rest := name; rest != ""; {
+			size := 1
+			if p.startsAPair(rest[0]) {
+				size = min(2, len(rest))
+			}
+			code := rest[:size]
+			rest = rest[size:]
+			if code[0] >= utf8.RuneSelf && !seen[code] {
+				seen[code] = true
+				score += p.weigh([]byte(code), known)
+			}
+		}
+	}
+	return score
+}
+
+func (p codePage) weigh(code []byte, known string) float64 {
+	text, err := p.encoding.NewDecoder().Bytes(code)
+	r, _ := utf8.DecodeRune(text)
+	switch {
+	case err != nil || r == utf8.RuneError:
+		return math.Inf(-1)
+	case strings.ContainsRune(known, r):
+		return knownWeight
+	case p.isEveryday(code, r) || strings.ContainsRune(everydayMarks, r):
+		return everydayWeight
+	case unicode.Is(unicode.Han, r):
+		return rareWeight
+	}
+	return oddWeight
+}
+
+// A nameDecoder turns the names of one archive into UTF-8.
+type nameDecoder struct {
+	page    *codePage // nil if all are in UTF-8
+	isClear bool
+}
+
+func newNameDecoder(a format, known string) nameDecoder {
+	var legacy []string
+	for i := range a.count() {
+		if h := a.header(i); h.unicode == "" && !utf8.ValidString(h.name) {
+			legacy = append(legacy, h.name)
+		}
+	}
+	if legacy == nil {
+		return nameDecoder{}
+	}
+	page, isClear := chooseCodePage(legacy, known)
+	return nameDecoder{page: &page, isClear: isClear}
+}
+
+// decode returns a member's name, and the encoding if that is only a guess.
+func (d nameDecoder) decode(h header) (name, guess string) {
+	switch {
+	case h.unicode != "":
+		return h.unicode, ""
+	case d.page == nil || utf8.ValidString(h.name) && !d.onlyLooksLikeUTF8(h.name):
+		return h.name, ""
+	}
+	name, _ = d.page.encoding.NewDecoder().String(h.name) // its score shows that it can
+	if d.isClear {
+		return name, ""
+	}
+	if d.page.name == western.name {
+		name = keepTrailingBackslashes(name)
+	}
+	return name, d.page.name
+}
+
+// onlyLooksLikeUTF8 reports whether a name's pairs of bytes, which happen to be
+// valid UTF-8, are better read as the other names are.
+func (d nameDecoder) onlyLooksLikeUTF8(name string) bool {
+	isTwoByteNonLatin := func(r rune) bool { return r >= 0x370 && r < 0x800 }
+	return strings.ContainsFunc(name, isTwoByteNonLatin) && d.page.score([]string{name}, "") >= 0
+}
+
+// keepTrailingBackslashes replaces each backslash that may be the second byte of
+// a character, so that it does not part a name into folders.
+func keepTrailingBackslashes(name string) string {
+	afterHighByte := false
+	return strings.Map(func(r rune) rune {
+		if r == '\\' && afterHighByte {
+			afterHighByte = false
+			return '＼'
+		}
+		afterHighByte = r >= utf8.RuneSelf
+		return r
+	}, name)
+}
