@@ -15,13 +15,14 @@ const (
 	Class      Kind = "class" // the class as a whole may have been misread
 	JudgeError Kind = "judge-error"
 	Unreadable Kind = "unreadable"
+	Copied     Kind = "copied" // another student's answers were handed in
 	Conflict   Kind = "conflict"
 	Unmatched  Kind = "unmatched"
 	Warning    Kind = "warning"
 )
 
 // kinds lists them, the gravest first.
-var kinds = []Kind{Incomplete, Class, JudgeError, Unreadable, Conflict, Unmatched, Warning}
+var kinds = []Kind{Incomplete, Class, JudgeError, Unreadable, Copied, Conflict, Unmatched, Warning}
 
 // A Note is something that needs a person's attention. Its JSON is part of report.json.
 type Note struct {

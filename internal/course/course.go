@@ -31,15 +31,29 @@ type Download struct {
 // A Student is one row of the gradebook.
 type Student struct {
 	Name string `json:"name"`
-	// Aliases are the names, in other downloads, that were taken for this person.
-	Aliases []string `json:"aliases,omitempty"`
-	Strays  []Stray  `json:"strays,omitempty"`
+	Identity
+	Strays []Stray `json:"strays,omitempty"`
 	// Others names a few files that are no answers, such as sources.
 	Others []string `json:"others,omitempty"`
 	// OutOfReach says that we could not list all of the student's files.
 	OutOfReach bool `json:"out_of_reach,omitempty"`
 
 	HandIns []HandIn `json:"-"` // by input, and for each the one that counts first
+}
+
+// An Identity says who a row is, beyond its name. Its JSON is part of report.json.
+type Identity struct {
+	ID       string `json:"id,omitempty"`        // on the roster
+	FullName string `json:"full_name,omitempty"` // on the roster
+	// Aliases are the other names, in downloads or of folders, that were taken for this person.
+	Aliases []string `json:"aliases,omitempty"`
+	// FoundByName says that their work was matched to the roster by name, not by id.
+	FoundByName bool `json:"found_by_name,omitempty"`
+	OffRoster   bool `json:"off_roster,omitempty"`
+	// InDoubt says that work was handed in which may be theirs or a namesake's.
+	InDoubt bool `json:"in_doubt,omitempty"`
+	// Folder is theirs in the feedback zip.
+	Folder string `json:"folder,omitempty"`
 }
 
 // A HandIn is a file that may answer an input.

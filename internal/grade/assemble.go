@@ -25,7 +25,7 @@ func Assemble(h report.Header, frame Frame, shards []Graded, gaps []Gap) *report
 		Students:  make([]report.Student, len(frame.Students)),
 	}
 	for row, student := range frame.Students {
-		r.Students[row] = report.Student{Name: student.Name, Aliases: student.Aliases, Grades: make([]report.Grade, len(frame.Inputs))}
+		r.Students[row] = report.Student{Name: student.Name, Identity: student.Identity, Grades: make([]report.Grade, len(frame.Inputs))}
 	}
 	for _, graded := range shards {
 		r.Attention = append(r.Attention, graded.Notes...)

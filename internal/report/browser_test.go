@@ -44,7 +44,7 @@ func TestBrowserShowsNamesAsText(t *testing.T) {
 	wrong := &r.Students[1].Grades[2]
 	r.Prefix, r.Students[1].Name, r.Inputs[2].Path = markup+"prefix", markup+"student", markup+"input"
 	wrong.Found, wrong.File = markup+"found", markup+"file"
-	r.Attention[1].Message, r.Changes = markup+"note", []Change{{markup + "change", "a", WA, AC}}
+	r.Attention[1].Message, r.Changes = markup+"note", []Change{{Student: markup + "change"}}
 	dom := render(t, &r, "#student=1&file=2")
 	for _, place := range []string{"prefix", "student", "input", "found", "file", "note", "change"} {
 		if !strings.Contains(dom, asText+place) {

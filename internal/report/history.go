@@ -27,6 +27,8 @@ type Header struct {
 	Time     time.Time `json:"time"`
 	Prefix   string    `json:"prefix"`   // of the paths graded; empty for all
 	Previous string    `json:"previous"` // the run that Changes compares with
+	// Assignment, if set, titles the scores in the import file.
+	Assignment string `json:"assignment,omitempty"`
 }
 
 // RunID names a run by its time, so that a retry is the same run, and so that

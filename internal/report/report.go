@@ -18,10 +18,18 @@ type Report struct {
 	Complete  bool              `json:"complete"`
 	Totals    Totals            `json:"totals"`
 	Attention []attention.Note  `json:"attention"` // the gravest first
+	Roster    *RosterUsed       `json:"roster,omitempty"`
 	Downloads []course.Download `json:"downloads,omitempty"`
 	Changes   []Change          `json:"changes"`
 	Inputs    []Input           `json:"inputs"`   // by path
 	Students  []Student         `json:"students"` // by name
+}
+
+// RosterUsed describes the class list that a run went by.
+type RosterUsed struct {
+	Platform string `json:"platform"` // "plain" for none
+	Students int    `json:"students"`
+	Advice   string `json:"advice,omitempty"` // what to know before uploading import.csv
 }
 
 // Totals count the report's parts.
@@ -51,24 +59,39 @@ type Source struct {
 	Version string `json:"version,omitempty"`
 }
 
-// An Input is one column of the gradebook.
+// An Input is one column of the gradebook, or one student's own file in it.
 type Input struct {
 	Path string `json:"path"`
 	Source
+	// Personal says that each student has a file of their own, in [Grade.Own].
+	Personal bool           `json:"personal,omitempty"`
 	Cases    int            `json:"cases"`
-	Verdict  Verdict        `json:"verdict,omitempty"` // JE or UNGRADED, for every student
+	Verdict  Verdict        `json:"verdict,omitempty"` // JE or UNGRADED, for everyone graded on it
 	Problem  string         `json:"problem,omitempty"`
 	Official []Source       `json:"official,omitempty"`
-	Wrong    []explain.Case `json:"wrong,omitempty"` // each case that some file first got wrong
+	Wrong    []explain.Case `json:"wrong,omitempty"`  // each case that some file first got wrong
+	Missed   []Missed       `json:"missed,omitempty"` // the cases that most got wrong, first or not; the most missed first
+}
+
+// Missed is a case, with how many students got it wrong.
+type Missed struct {
+	Misses int `json:"misses"`
+	explain.Case
 }
 
 // A Student is one row of the gradebook.
 type Student struct {
-	Name    string   `json:"name"`
-	Aliases []string `json:"aliases,omitempty"` // names in other downloads that were taken for this one
-	Score   int      `json:"score"`
-	Grades  []Grade  `json:"grades"` // one for each input, in their order
+	Name string `json:"name"`
+	course.Identity
+	Score int `json:"score"`
+	// Uncounted is how many of the student's own inputs are JE, and so are taken
+	// off their maximum.
+	Uncounted int     `json:"uncounted,omitempty"`
+	Grades    []Grade `json:"grades"` // one for each input, in their order
 }
+
+// MaxScore returns the most that a student could have scored.
+func (r *Report) MaxScore(s *Student) int { return r.Totals.MaxScore - s.Uncounted }
 
 // A Grade is one cell of the gradebook.
 type Grade struct {
@@ -81,6 +104,7 @@ type Grade struct {
 	Late    bool   `json:"late,omitempty"`
 	compare.Mismatch
 	Note string `json:"note,omitempty"`
+	Own  *Input `json:"own,omitempty"` // in a personal column
 }
 
 // A Change is a grade that differs from the previous run's. A verdict is empty
@@ -90,4 +114,18 @@ type Change struct {
 	Input   string  `json:"input"`
 	Before  Verdict `json:"before"`
 	After   Verdict `json:"after"`
+	Cause   Cause   `json:"cause,omitempty"`
 }
+
+// A Cause says why a grade changed.
+type Cause string
+
+// The causes.
+const (
+	NewSubmission  Cause = "submission" // by elimination: the input is as it was
+	ChangedInput   Cause = "input"      // or its official answers
+	AddedInput     Cause = "input-added"
+	RemovedInput   Cause = "input-removed"
+	AddedStudent   Cause = "student-added"
+	RemovedStudent Cause = "student-removed"
+)

@@ -41,7 +41,11 @@ func TestChangesSinceAVersion1Report(t *testing.T) {
 	r.Students[0].Grades[0].Verdict = WA
 	r.Students[1].Grades = r.Students[1].Grades[1:]
 	r.Students = append(r.Students, Student{Name: "student5", Grades: []Grade{{Input: "x.in", Verdict: AC}}})
-	want := []Change{{"student1", "week1/corridors.in", AC, WA}, {"student2", "week1/corridors.in", AC, ""}, {"student5", "x.in", "", AC}}
+	want := []Change{
+		{Student: "student1", Input: "week1/corridors.in", Before: AC, After: WA},
+		{Student: "student2", Input: "week1/corridors.in", Before: AC},
+		{Student: "student5", Input: "x.in", After: AC},
+	}
 	if err := r.compare(t.Context(), s); err != nil || !slices.Equal(r.Changes, want) {
 		t.Errorf("got %v, %v", r.Changes, err)
 	}
