@@ -21,6 +21,12 @@ var (
 	blackboardReceipt = regexp.MustCompile(`^[^\r\n]*[(（]([^()（）\r\n]+)[)）][ \t]*(?:\r|\n|$)`)
 )
 
+// receiptName stands for the name that a receipt does not have.
+const receiptName = "receipt"
+
+// typedInReceipt finds the first field of a receipt, which holds any typed text.
+var typedInReceipt = regexp.MustCompile(`(?s)\n[^\n:]+:[ \t]*\r?\n(.*?)(?:\n[^\n:]+:[ \t]*\r?\n|$)`)
+
 func (blackboard) title() string { return "Blackboard" }
 
 func (blackboard) resembles(name string) bool { return strings.Contains(name, "_attempt_") }
@@ -40,6 +46,8 @@ func (b blackboard) read(folder folderView) (map[string]upload, error) {
 			u.attempt = &Attempt{Order: at.Unix(), Label: at.Format(time.DateTime)}
 		}
 		if u.isReceipt {
+			u.file = receiptName
+			u.typed = receiptName
 			receipts[m[1]] = name
 		}
 		uploads[name] = u
@@ -50,7 +58,7 @@ func (b blackboard) read(folder folderView) (map[string]upload, error) {
 	users, err := b.userNames(folder, slices.Compact(distinct), receipts)
 	for name, u := range uploads {
 		user := users[starts[name]]
-		u.people = []person{{label: user, id: user, lastingID: true}}
+		u.people = []person{{label: user, id: user, account: user}}
 		uploads[name] = u
 	}
 	return uploads, err

@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -31,20 +32,28 @@ func (brightspace) read(folder folderView) (map[string]upload, error) {
 			continue
 		}
 		who := personWithID(m[2], m[1])
-		who.lastingID = true
+		who.account = who.id
 		uploads[name] = upload{people: []person{who}, file: m[4], attempt: &Attempt{Order: brightspaceOrder(m[3]), Label: m[3]}}
 	}
 	return uploads, nil
 }
 
-// brightspaceOrder returns a time that sorts, or 0 for one in another language.
+// otherMonths has the French, Spanish, Portuguese and Dutch months whose first
+// three letters are neither English nor ambiguous.
+var otherMonths = map[string]string{
+	"ene": "Jan", "fév": "Feb", "fev": "Feb", "mrt": "Mar", "avr": "Apr", "abr": "Apr", "mai": "May", "mei": "May",
+	"aoû": "Aug", "ago": "Aug", "set": "Sep", "out": "Oct", "okt": "Oct", "déc": "Dec", "dic": "Dec", "dez": "Dec",
+}
+
+// brightspaceOrder returns a time that sorts, or 0 for one that it cannot read.
 func brightspaceOrder(text string) int64 {
 	m := brightspaceTime.FindStringSubmatch(text)
 	if m == nil {
 		return 0
 	}
+	month := m[1] + m[4]
 	pattern := "Jan 2 2006 15:04"
-	plain := fmt.Sprintf("%s %s %s %s:%s", m[1]+m[4], m[2]+m[3], m[5], m[6], m[7])
+	plain := fmt.Sprintf("%s %s %s %s:%s", cmp.Or(otherMonths[fold(month)], month), m[2]+m[3], m[5], m[6], m[7])
 	if m[8] != "" {
 		pattern = "Jan 2 2006 3:04PM"
 		plain += strings.ToUpper(m[8]) + "M"

@@ -14,11 +14,14 @@ import (
 type canvas struct{}
 
 var (
-	canvasNamed = regexp.MustCompile(`^([\pL\pM\pN_-]*?)(_LATE|_late)?_(\d+)_(.+)$`)
+	canvasNamed = regexp.MustCompile(`^([\pL\pM\pN_-]*?)(_LATE|_late)?_([1-9]\d*)_(.+)$`)
 	canvasAnon  = regexp.MustCompile(`^(LATE_|late_)?(anon)_([A-Za-z0-9]+)_(.+)$`)
-	canvasFile  = regexp.MustCompile(`^(\d+)_(.+)$|^(?:text|link)\.html$`)
+	canvasFile  = regexp.MustCompile(`^([1-9]\d*)_(.+)$|^(?:text|link)\.html$`)
+	// Where there is one student, it takes a mark or ids of a real size to tell.
+	canvasTelltale = regexp.MustCompile(`LATE_|^anon_|_text\.html$|_\d{3,}_\d{4,}_`)
+	canvasDate     = regexp.MustCompile(`^20\d\d([01]\d[0-3]\d)?$`)
 	// A second upload of a.out is called a-1.out, and one of x.tar.gz x.tar-1.gz.
-	canvasAgain   = regexp.MustCompile(`-\d+(\.[^.]*)$`)
+	canvasAgain   = regexp.MustCompile(`(?:-\d+)+(\.[^.]*)$`)
 	canvasTarball = regexp.MustCompile(`(?i)\.tar-\d+\.gz$`)
 )
 
@@ -29,26 +32,31 @@ func (canvas) resembles(name string) bool {
 }
 
 // read wants more evidence than the others do, since a student may well call a
-// file run_1_2_a.out.
+// file run_1_2_a.out, and staff may call a folder cs_101_2_name.
 func (c canvas) read(folder folderView) (map[string]upload, error) {
 	uploads := map[string]upload{}
 	nameOfID := map[string]string{}
 	names := map[string]bool{}
+	var hasFile, hasWork, hasTelltale bool
 	for _, name := range folder.names {
 		u, ok := c.parse(name)
 		if !ok || folder.answersInput(name) {
 			continue
 		}
 		who := u.people[0]
-		if known, ok := nameOfID[who.id]; ok && known != who.name && !folder.isStaffs {
+		if known, ok := nameOfID[who.id]; ok && known != who.name {
 			return nil, nil
 		}
 		nameOfID[who.id] = who.name
 		names[who.name] = true
 		uploads[name] = u
+		hasFile = hasFile || folder.isFile(name)
+		hasWork = hasWork || u.typed != "" || mayBeWork(u.file)
+		hasTelltale = hasTelltale || canvasTelltale.MatchString(name) && !canvasDate.MatchString(who.id)
 	}
 	isMostOfIt := 2*len(uploads) > len(folder.names)
-	if !folder.isStaffs && (!isMostOfIt || len(names) < 2 && !names["anon"]) {
+	isEvident := isMostOfIt && hasWork && (len(names) >= 2 || hasTelltale)
+	if !hasFile || !folder.isStaffs && !isEvident {
 		return nil, nil
 	}
 	c.groupAttempts(uploads)
@@ -85,7 +93,7 @@ func (canvas) parse(name string) (upload, bool) {
 	} else if m := canvasNamed.FindStringSubmatch(name); m != nil && m[1] == strings.ToLower(m[1]) {
 		late, rest = m[2], m[4]
 		who = personWithID(m[1], m[3])
-		who.lastingID = true
+		who.account = who.id
 	}
 	m := canvasFile.FindStringSubmatch(rest)
 	if m == nil {

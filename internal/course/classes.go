@@ -1,6 +1,7 @@
 package course
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,20 +12,23 @@ import (
 // A class folder is one whose every folder or archive is a student: the top of
 // submissions/, and any folder there that wraps a whole class.
 
-// findClasses adds to classes the folders of these entries that wrap a class. If
-// anyName is set, the only folder at the top may, whatever it is called.
-func (s *scanner) findClasses(entries []tree.Entry, classes []string, anyName bool) []string {
-	classes = slices.Clone(classes)
-	for i := 0; i < len(classes); i++ {
-		children := childFolders(entries, classes[i])
+// findClasses returns l, with the folders of these entries that wrap a class.
+func (s *scanner) findClasses(entries []tree.Entry, l level) level {
+	l.classes = slices.Clone(l.classes)
+	l.crowded = slices.Clone(l.crowded)
+	for i := 0; i < len(l.classes); i++ {
+		children := childFolders(entries, l.classes[i])
+		if len(children) > 1 {
+			l.crowded = append(l.crowded, l.classes[i])
+		}
+		isAlone := !slices.Contains(l.crowded, l.classes[i])
 		for _, child := range children {
-			isOnlyOne := anyName && classes[i] == "" && len(children) == 1
-			if (isOnlyOne || s.isNamedAsClass(child)) && !slices.Contains(classes, child) && s.wrapsClass(entries, child) {
-				classes = append(classes, child)
+			if !slices.Contains(l.classes, child) && s.wrapsClass(entries, child, isAlone, l.isRootArchive) {
+				l.classes = append(l.classes, child)
 			}
 		}
 	}
-	return classes
+	return l
 }
 
 // childFolders returns the folders and archives directly in folder, each as a folder.
@@ -59,16 +63,32 @@ func splitOwner(e tree.Entry, class string) (name string, isItself, ok bool) {
 	return name, true, e.Link != nil && e.Link.ToFolder
 }
 
-// isNamedAsClass reports whether a folder is named after inputs, or as GitHub
-// Classroom and people name a class's work.
-func (s *scanner) isNamedAsClass(folder string) bool {
-	name := fold(folder[len(layout.Parent(folder)):])
-	return strings.HasSuffix(name, "submissions/") || s.index.folders[name] != nil
+func lastName(folder string) string { return fold(folder[len(layout.Parent(folder)):]) }
+
+// isNamedAsInputs reports whether a folder is named after one of inputs, or one to come.
+func (s *scanner) isNamedAsInputs(folder string) bool {
+	return s.index.folders[lastName(folder)] != nil || s.index.scopeToCome(lastName(folder)) != ""
 }
 
-// wrapsClass tells a class from its only student, who has answers directly in the
-// folder, or at an input's path. Other files beside the students do not count.
-func (s *scanner) wrapsClass(entries []tree.Entry, folder string) bool {
+// isNamedAsClass also takes the name that GitHub Classroom and people give a class's work.
+func (s *scanner) isNamedAsClass(folder string) bool {
+	return s.isNamedAsInputs(folder) || strings.HasSuffix(lastName(folder), "submissions/")
+}
+
+// ordinaryFolder matches what one student calls a folder of their own.
+var ordinaryFolder = regexp.MustCompile(`^(src|source|code|bin|build|debug|release|out|outputs?|results?|answers?|tests?|old|new|backup|final|v\d+)/$`)
+
+// wrapsClass tells a class from a student. Several folders of answers make a
+// class of a folder that is named or placed as one. Fewer do only where nothing
+// speaks for one student, who has answers directly in the folder or at an
+// input's path. Other files beside the students do not count.
+func (s *scanner) wrapsClass(entries []tree.Entry, folder string, isAlone, inRootArchive bool) bool {
+	isAtTop := layout.Parent(folder) == ""
+	mayBeOfOne := s.isNamedAsInputs(folder) || isAlone && (inRootArchive && isAtTop || s.isNamedAsClass(folder))
+	mayBeOfSeveral := mayBeOfOne || s.isNamedAsClass(folder) || isAlone && !isAtTop
+	if !mayBeOfSeveral {
+		return false
+	}
 	scope := s.scopeOf(folder)
 	answering := map[string]bool{}
 	hasOwnAnswers := false
@@ -79,14 +99,15 @@ func (s *scanner) wrapsClass(entries []tree.Entry, folder string) bool {
 		}
 		child, isItself, isInChild := splitOwner(e, folder)
 		m := s.index.match(rest, scope)
+		isOwn := !isInChild || ordinaryFolder.MatchString(fold(child)+"/")
 		switch {
-		case m.inputs != nil && (m.how == Exact || !isInChild):
+		case m.inputs != nil && (m.how == Exact || isOwn):
 			hasOwnAnswers = true
-		case m.inputs != nil || isInChild && (isItself || layout.IsArchive(rest)):
+		case m.inputs != nil || !isOwn && (isItself || layout.IsArchive(rest)):
 			answering[child] = true
 		}
 	}
-	return len(answering) >= 2 || !hasOwnAnswers && childFolders(entries, folder) != nil
+	return len(answering) >= 2 || mayBeOfOne && !hasOwnAnswers && childFolders(entries, folder) != nil
 }
 
 // classOf returns the innermost of classes that a path is in.

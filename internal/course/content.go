@@ -2,7 +2,6 @@ package course
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"regexp"
 	"slices"
@@ -34,10 +33,25 @@ func Disguised(head []byte) string {
 	return ""
 }
 
-// TypedText returns what a student typed, from the page that a platform saved it
-// as. Canvas puts the assignment's title and the student's name in a first heading.
-func TypedText(page io.Reader) (*bytes.Reader, error) {
-	tokens := html.NewTokenizer(io.LimitReader(page, maxTyped))
+// Text returns the answers in a file: its content, or what the student typed.
+func (h HandIn) Text(file io.Reader) (io.Reader, error) {
+	if !h.IsTyped {
+		return file, nil
+	}
+	page, err := io.ReadAll(io.LimitReader(file, maxTyped))
+	if err != nil {
+		return nil, err
+	}
+	if field := typedInReceipt.FindSubmatch(page); h.IsReceipt && field != nil {
+		page = field[1]
+	}
+	return bytes.NewReader(withoutMarkup(page)), nil
+}
+
+// withoutMarkup returns a page's text. Canvas puts the assignment's title and the
+// student's name in a first heading, which is left out.
+func withoutMarkup(page []byte) []byte {
+	tokens := html.NewTokenizer(bytes.NewReader(page))
 	var text []byte
 	var skipping atom.Atom
 	hasTitle := false
@@ -45,10 +59,8 @@ func TypedText(page io.Reader) (*bytes.Reader, error) {
 		kind := tokens.Next()
 		token := tokens.Token()
 		switch {
-		case kind == html.ErrorToken && errors.Is(tokens.Err(), io.EOF):
-			return bytes.NewReader(bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))), nil
 		case kind == html.ErrorToken:
-			return nil, tokens.Err()
+			return bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
 		case kind == html.EndTagToken && token.DataAtom == skipping:
 			skipping = 0
 			text = append(text, '\n')

@@ -58,12 +58,13 @@ type Identity struct {
 
 // A HandIn is a file that may answer an input.
 type HandIn struct {
-	Input   int      `json:"-"` // an index into the paths that Read was given
-	Ref     tree.Ref `json:"ref"`
-	Match   Match    `json:"match,omitempty"`
-	Attempt *Attempt `json:"attempt,omitempty"`
-	IsTyped bool     `json:"typed,omitempty"`   // into a platform's form, and saved as HTML
-	Problem string   `json:"problem,omitempty"` // why it cannot be read, if that is known already
+	Input     int      `json:"-"` // an index into the paths that Read was given
+	Ref       tree.Ref `json:"ref"`
+	Match     Match    `json:"match,omitempty"`
+	Attempt   *Attempt `json:"attempt,omitempty"`
+	IsTyped   bool     `json:"typed,omitempty"`   // into a platform's form, and saved as HTML
+	IsReceipt bool     `json:"receipt,omitempty"` // with any typed text among its fields
+	Problem   string   `json:"problem,omitempty"` // why it cannot be read, if that is known already
 
 	folder string // among the student's files
 }

@@ -65,7 +65,7 @@ func TestTypedText(t *testing.T) {
 		"<h1>NO</h1>&#89;ES":  "NO YES",
 		"<head><title>T: S</title><style>p{}</style></head><h1>T: S</h1><div>NO&nbsp;YES</div>": "NO YES",
 	} {
-		text, err := TypedText(strings.NewReader(page))
+		text, err := HandIn{IsTyped: true}.Text(strings.NewReader(page))
 		storetest.Check(t, err)
 		got, _ := io.ReadAll(text) // from memory
 		if strings.Join(strings.Fields(string(got)), " ") != want {

@@ -18,6 +18,7 @@ func (s *scanner) finish() Class {
 	})
 	for _, sheet := range sheets {
 		sheet.handIns = prune(sheet.handIns)
+		sheet.download.count(sheet)
 	}
 	class := Class{Downloads: listDownloads(sheets)}
 	sheets = s.dropWrappers(sheets, class.Downloads)
@@ -27,7 +28,7 @@ func (s *scanner) finish() Class {
 		class.Students = append(class.Students, r.student())
 	}
 	slices.SortFunc(class.Students, func(a, b Student) int { return cmp.Compare(a.Name, b.Name) })
-	s.checkShape(sheets)
+	s.checkShape(sheets, class.Downloads)
 	for _, stray := range s.loose.all() {
 		s.notes = append(s.notes, stray.Note(""))
 	}
@@ -118,41 +119,6 @@ func (s *scanner) keepToScopes(sheets []*sheet) {
 			return true
 		})
 	}
-}
-
-// checkShape says so if no student was found, or if one looks like a class.
-func (s *scanner) checkShape(sheets []*sheet) {
-	if len(sheets) == 0 && s.anyFiles {
-		s.notes = append(s.notes, attention.Note{Kind: attention.Class, Path: layout.Submissions,
-			Message: "files were handed in, but no student was found: give each a folder or a zip, or use a platform's download as it is"})
-	}
-	enough := 3 // a student may well keep an old folder beside the new
-	if len(sheets) == 1 {
-		enough = 2
-	}
-	for _, sheet := range sheets {
-		if folders := sheet.mostFoldersForAnInput(); sheet.download == nil && len(folders) >= enough {
-			s.notes = append(s.notes, attention.Note{Kind: attention.Class, Student: sheet.label, Message: fmt.Sprintf(
-				"this student looks like a whole class: %q, %q and perhaps more answer the same input; if they are students, move them up to %s",
-				folders[0], folders[1], layout.Submissions)})
-		}
-	}
-}
-
-func (s *sheet) mostFoldersForAnInput() (most []string) {
-	var folders []string
-	for i, h := range s.handIns {
-		if i > 0 && h.Input != s.handIns[i-1].Input {
-			folders = nil
-		}
-		if h.folder != "" && h.Match != Exact && !slices.Contains(folders, h.folder) {
-			folders = append(folders, h.folder)
-		}
-		if len(folders) > len(most) {
-			most = folders
-		}
-	}
-	return most
 }
 
 // all returns the strays in an order that no race decides.

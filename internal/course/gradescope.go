@@ -3,6 +3,7 @@ package course
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ const (
 
 var (
 	gradescopeExport     = regexp.MustCompile(`/assignment_\d+_export/+$`)
-	gradescopeSubmission = regexp.MustCompile(`^submission_(\d+)$`)
+	gradescopeSubmission = regexp.MustCompile(`^(submission_(\d+))(?:\.\w+)*$`)
 )
 
 type gradescopeEntry struct {
@@ -53,26 +54,54 @@ func (gradescope) read(folder folderView) (map[string]upload, error) {
 	}
 	uploads := map[string]upload{}
 	unnamed := 0
-	for _, name := range folder.names {
+	people := gradescopePeople(entries)
+	// The metadata may name a submission that has no folder.
+	for _, name := range slices.AppendSeq(slices.Clone(folder.names), maps.Keys(entries)) {
 		m := gradescopeSubmission.FindStringSubmatch(name)
 		if m == nil {
 			continue
 		}
-		u := upload{attempt: &Attempt{Label: name}}
-		u.attempt.Order, _ = strconv.ParseInt(m[1], 10, 64) // they are numbered as they come
-		for _, s := range entries[name].Submitters {
-			who := personWithID(s.Name, cmp.Or(s.SID, s.Email, name))
-			who.email = s.Email
-			u.people = append(u.people, who)
+		u := upload{people: people[m[1]], attempt: &Attempt{Label: m[1]}}
+		u.attempt.Order, _ = strconv.ParseInt(m[2], 10, 64) // they are numbered as they come
+		if name != m[1] {
+			u.file = name
 		}
 		if u.people == nil {
-			u.people = []person{{label: name}}
+			u.people = []person{{label: m[1]}}
 			unnamed++
 		}
 		uploads[name] = u
 	}
 	if unnamed > 0 {
-		folder.warn(fmt.Sprintf("%s is missing, or names nobody for %d submissions, so their rows go by number", gradescopeMetadata, unnamed))
+		folder.warn(fmt.Sprintf("%s is missing, or does not name everyone, so some rows go by the submission's number", gradescopeMetadata))
 	}
 	return uploads, nil
+}
+
+// gradescopePeople returns each submission's owners. A student id is free text,
+// so where two people have the same, their addresses tell them apart.
+func gradescopePeople(entries map[string]gradescopeEntry) map[string][]person {
+	emails := map[string]string{}
+	isShared := map[string]bool{}
+	for _, entry := range entries {
+		for _, s := range entry.Submitters {
+			if other, ok := emails[s.SID]; ok && other != s.Email {
+				isShared[s.SID] = true
+			}
+			emails[s.SID] = s.Email
+		}
+	}
+	people := map[string][]person{}
+	for submission, entry := range entries {
+		for _, s := range entry.Submitters {
+			if isShared[s.SID] {
+				s.SID = ""
+			}
+			who := personWithID(s.Name, cmp.Or(s.SID, s.Email, submission))
+			who.email = s.Email
+			who.account = s.Email
+			people[submission] = append(people[submission], who)
+		}
+	}
+	return people
 }

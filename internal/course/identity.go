@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"golang.org/x/text/unicode/norm"
@@ -36,6 +37,7 @@ func (s *scanner) rowNames(sheets []*sheet) map[*sheet]string {
 	type account struct{ platform, id string }
 	firstLabels := map[account]string{}
 	plain := map[string]bool{}
+	firstSpelled := map[string]*sheet{}
 	namesakes := map[string][]*sheet{}
 	names := map[*sheet]string{}
 	for _, sheet := range sheets {
@@ -43,8 +45,15 @@ func (s *scanner) rowNames(sheets []*sheet) map[*sheet]string {
 		switch {
 		case sheet.download == nil:
 			plain[sheet.label] = true
-		case sheet.lastingID: // a name may change between downloads
-			key := account{platform: sheet.platformTitle(), id: sheet.id}
+			// A Mac may have decomposed the accents in one week's folder.
+			composed := norm.NFC.String(sheet.label)
+			if first := firstSpelled[composed]; first == nil {
+				firstSpelled[composed] = sheet
+			} else if first.folder != sheet.folder {
+				names[sheet] = first.label
+			}
+		case sheet.account != "": // a name may change between downloads
+			key := account{platform: sheet.platformTitle(), id: sheet.account}
 			firstLabels[key] = cmp.Or(firstLabels[key], sheet.label)
 			names[sheet] = firstLabels[key]
 		case sheet.download.platform == moodle{} && sheet.name != moodleBlind:
@@ -89,16 +98,41 @@ func (s *scanner) joinAcrossAssignments(group []*sheet, names map[*sheet]string)
 	}
 }
 
-// sharesAssignment reports whether two sheets are for the same work, as those of
-// two groups' downloads are.
+// moodleAssignment finds the number that ends the name of Moodle's zip.
+var moodleAssignment = regexp.MustCompile(`-[^/]*-(\d+)/$`)
+
+// sharesAssignment reports whether two sheets may be for the same work, as those
+// of two groups' downloads are.
 func (s *sheet) sharesAssignment(other *sheet) bool {
-	if s.folder == other.folder || s.scope != "" && s.scope == other.scope {
-		return true
+	if s.folder == other.folder || s.scope != "" && other.scope != "" {
+		return s.scope == other.scope
 	}
-	return slices.ContainsFunc(s.handIns, func(h HandIn) bool {
-		_, found := slices.BinarySearchFunc(other.handIns, h.Input, func(o HandIn, input int) int { return o.Input - input })
-		return found
-	})
+	one := moodleAssignment.FindStringSubmatch(s.folder)
+	if two := moodleAssignment.FindStringSubmatch(other.folder); one != nil && two != nil {
+		return one[1] == two[1]
+	}
+	isFor := func(s *sheet, input int) bool {
+		_, answered := slices.BinarySearchFunc(s.handIns, input, func(h HandIn, input int) int { return h.Input - input })
+		return answered || s.download != nil && 2*s.download.answeredBy[input] >= s.download.students
+	}
+	isShared := func(h HandIn) bool { return isFor(s, h.Input) && isFor(other, h.Input) }
+	return slices.ContainsFunc(s.handIns, isShared) || slices.ContainsFunc(other.handIns, isShared)
+}
+
+// count adds a sheet, whose hand-ins are sorted, to its download if it has one.
+func (d *download) count(s *sheet) {
+	if d == nil {
+		return
+	}
+	if d.answeredBy == nil {
+		d.answeredBy = map[int]int{}
+	}
+	d.students++
+	for i, h := range s.handIns {
+		if i == 0 || h.Input != s.handIns[i-1].Input {
+			d.answeredBy[h.Input]++
+		}
+	}
 }
 
 func (r *row) student() Student {

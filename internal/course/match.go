@@ -44,13 +44,14 @@ type index struct {
 	byEnding map[string][]int    // by each ending of that stem
 	byFolded map[string][]int    // the same, folded
 	folders  map[string][]string // the inputs' folders, by each folded ending
+	numbered map[string]bool     // the top folders that have a number, without it
 	within   map[string][]int    // the inputs below each folder
 }
 
 func newIndex(paths []string) *index {
 	x := &index{
 		paths: paths, byStem: map[string][]int{}, byEnding: map[string][]int{}, byFolded: map[string][]int{},
-		folders: map[string][]string{}, within: map[string][]int{},
+		folders: map[string][]string{}, numbered: map[string]bool{}, within: map[string][]int{},
 	}
 	for input, path := range paths {
 		x.addFolders(input, path)
@@ -92,6 +93,9 @@ func (x *index) addFolders(input int, path string) {
 			for ending := range endings(fold(folder)) {
 				x.folders[ending] = append(x.folders[ending], folder)
 			}
+			if series := seriesOf(folder); layout.Parent(folder) == "" && series != "" {
+				x.numbered[series] = true
+			}
 		}
 		x.within[folder] = append(x.within[folder], input)
 	}
@@ -109,24 +113,6 @@ func endings(path string) iter.Seq[string] {
 // fold takes away the differences that file systems make: letter case, and
 // whether accents are composed.
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
-
-// scopeOf returns the folder of inputs that a folder of submissions is named
-// after, going by the deepest part of its path that names one. It may be none.
-func (x *index) scopeOf(folder string) string {
-	for folder = fold(folder); folder != ""; folder = layout.Parent(folder) {
-		for ending := range endings(folder) {
-			found := x.folders[ending]
-			whole := slices.IndexFunc(found, func(candidate string) bool { return fold(candidate) == ending })
-			switch {
-			case whole >= 0:
-				return found[whole]
-			case len(found) == 1:
-				return found[0]
-			}
-		}
-	}
-	return ""
-}
 
 // A matching is the inputs that a name may answer. Several are a problem, unless
 // they clash, in which case they are JE anyway.

@@ -29,6 +29,7 @@ type folderView struct {
 	names []string // of the files and folders directly in it, sorted
 	// isStaffs says that, by its place or its name, it is no student's own.
 	isStaffs bool
+	isFile   func(name string) bool
 	// answersInput reports whether a file's name, as it is, answers an input.
 	answersInput func(name string) bool
 	// readFile returns the start of a file in it, or nothing if that is missing or damaged.
@@ -38,7 +39,7 @@ type folderView struct {
 
 // An upload is one file or folder at the top of a download.
 type upload struct {
-	people  []person // several for a group; none for a file of the platform's own
+	people  []person // several for a group
 	file    string   // the name that the student gave it; empty for a folder of the platform's making
 	attempt *Attempt
 	// typed is the path, within the upload, of the text that the student typed.
@@ -52,8 +53,8 @@ type person struct {
 	name  string
 	id    string
 	email string
-	// lastingID says that id is theirs in every assignment, whatever their name.
-	lastingID bool
+	// account, if set, is theirs in every assignment, whatever their name.
+	account string
 }
 
 func personWithID(name, id string) person { return person{label: name + "_" + id, name: name, id: id} }
@@ -65,6 +66,9 @@ type download struct {
 	scope    string
 	isStaffs bool
 	uploads  map[string]upload
+
+	students   int
+	answeredBy map[int]int // how many of them, by input
 }
 
 // recognise returns the downloads among the entries of a folder, by their paths.
@@ -90,7 +94,7 @@ func (s *scanner) recognise(ctx context.Context, f *tree.Folder, entries []tree.
 			continue // a student's own files, whatever they are called
 		}
 		view := s.viewOf(ctx, f, folder, children[folder], classes)
-		d := &download{folder: folder, scope: s.scopeOf(folder), isStaffs: view.isStaffs}
+		d := &download{folder: folder, scope: s.scopeOfDownload(folder), isStaffs: view.isStaffs}
 		for _, p := range platforms {
 			if !suspects[folder][p] || len(d.uploads) > 0 {
 				continue
@@ -104,9 +108,19 @@ func (s *scanner) recognise(ctx context.Context, f *tree.Folder, entries []tree.
 		}
 		if len(d.uploads) > 0 {
 			downloads[folder] = d
+			s.enrol(d)
 		}
 	}
 	return downloads, nil
+}
+
+// enrol gives everyone in a download a sheet, even if no file of theirs is there.
+func (s *scanner) enrol(d *download) {
+	for _, u := range d.uploads {
+		for _, who := range u.people {
+			s.sheetOf(d.folder, who, d)
+		}
+	}
 }
 
 // findSuspects returns the folders that hold a name which a platform might give.
@@ -166,6 +180,7 @@ func (s *scanner) viewOf(ctx context.Context, f *tree.Folder, folder string, chi
 		path:         s.root.Name + "/" + folder,
 		names:        slices.Sorted(maps.Keys(children)),
 		isStaffs:     slices.Contains(classes, folder) || slices.Contains(classes, layout.Parent(folder)) && s.isNamedAsClass(folder),
+		isFile:       func(name string) bool { return children[name].Path == folder+name },
 		answersInput: func(name string) bool { return s.index.match(name, "").inputs != nil },
 		warn: func(message string) {
 			s.note(attention.Note{Kind: attention.Warning, Path: layout.Submissions + folder, Message: message})

@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -30,7 +31,8 @@ type scanner struct {
 // A level says how to take the entries of one listing.
 type level struct {
 	classes       []string
-	mayAddClasses bool // the listing shows all of a folder that may wrap a class
+	crowded       []string // those of classes that are known to hold several folders
+	mayAddClasses bool     // the listing shows all of a folder that may wrap a class
 	isRootArchive bool
 	// budgetOf gives an owner's limits within an archive. It is nil in a store's
 	// folder, where each object has its own.
@@ -54,14 +56,6 @@ func budgetPerOwner() func(owner string) *tree.Budget {
 	}
 }
 
-// scopeOf returns the folder of inputs that a folder of submissions is for.
-func (s *scanner) scopeOf(folder string) string {
-	if s.root.Name == "" {
-		return s.index.scopeOf(folder)
-	}
-	return s.index.scopeOf(layout.ArchiveFolder(s.root.Name) + folder)
-}
-
 func (s *scanner) note(n attention.Note) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -82,7 +76,7 @@ func (s *scanner) scanRootArchive(ctx context.Context) error {
 // scan takes some entries of a folder, with paths from the top of submissions/.
 func (s *scanner) scan(ctx context.Context, f *tree.Folder, entries []tree.Entry, l level) error {
 	if l.mayAddClasses {
-		l.classes = s.findClasses(entries, l.classes, l.isRootArchive)
+		l = s.findClasses(entries, l)
 	}
 	downloads, err := s.recognise(ctx, f, entries, l.classes)
 	if err != nil {
@@ -112,14 +106,13 @@ func (s *scanner) takeUpload(ctx context.Context, f *tree.Folder, e tree.Entry, 
 	for _, who := range u.people {
 		sheets = append(sheets, s.sheetOf(d.folder, who, d))
 	}
-	if u.isReceipt {
-		return nil
-	}
 	// From here on the entry has the path that its student gave it.
 	home := d.folder + name + "/"
 	below, inFolder := strings.CutPrefix(e.Path, home)
 	owner := tree.Owner{Budget: l.budget(u.people[0].label), Home: home}
 	switch {
+	case !inFolder && e.Link != nil && !d.isStaffs: // a student may have named it so
+		owner.Home = d.folder
 	case !inFolder && e.Link != nil && e.Link.ToFolder: // staff's, as the platform makes none
 		return s.follow(ctx, f, e, l, owner.Budget)
 	case !inFolder:
@@ -130,7 +123,7 @@ func (s *scanner) takeUpload(ctx context.Context, f *tree.Folder, e tree.Entry, 
 		e.Path = owner.Home + below
 	}
 	return f.Walk(ctx, e, owner, func(file tree.Entry) {
-		path := strings.TrimPrefix(file.Path, home)
+		path := cmp.Or(strings.TrimPrefix(file.Path, home), "/")
 		for _, sheet := range sheets {
 			s.add(sheet, file, path, u)
 		}
@@ -163,6 +156,9 @@ func (s *scanner) takePlain(ctx context.Context, f *tree.Folder, e tree.Entry, l
 			return e.Err
 		}
 		add(e)
+		if isItself && tree.IsFault(e.Err) {
+			s.noteUnopened(class, name, e)
+		}
 		return nil
 	}
 	owner := tree.Owner{Home: home}
@@ -174,7 +170,7 @@ func (s *scanner) takePlain(ctx context.Context, f *tree.Folder, e tree.Entry, l
 
 // enter scans an archive, which may be a student's or hold a whole download.
 func (s *scanner) enter(ctx context.Context, f *tree.Folder, e tree.Entry, l level, owner string, isInClass bool) error {
-	inner := level{classes: l.classes, mayAddClasses: isInClass, budgetOf: budgetPerOwner()}
+	inner := level{classes: l.classes, crowded: l.crowded, mayAddClasses: isInClass, budgetOf: budgetPerOwner()}
 	budget := tree.ClassBudget()
 	if l.budgetOf != nil { // whatever an inner archive claims to hold, its owner pays
 		budget = l.budgetOf(owner)
@@ -198,7 +194,14 @@ func (s *scanner) follow(ctx context.Context, f *tree.Folder, link tree.Entry, l
 	if err != nil {
 		return err
 	}
-	return s.scan(ctx, f, behind, level{classes: l.classes, mayAddClasses: true, budgetOf: l.budgetOf})
+	return s.scan(ctx, f, behind, level{classes: l.classes, crowded: l.crowded, mayAddClasses: true, budgetOf: l.budgetOf})
+}
+
+func (s *scanner) noteUnopened(class, name string, archive tree.Entry) {
+	sheet := s.sheetOf(class, person{label: name}, nil)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	sheet.unopened = archive.Ref.String()
 }
 
 func (s *scanner) addLoose(e tree.Entry) {

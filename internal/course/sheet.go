@@ -36,6 +36,7 @@ type sheet struct {
 	strays     strays
 	others     []string
 	outOfReach bool
+	unopened   string // the archive that stands for their folder, if it is broken
 }
 
 func (s *scanner) sheetOf(folder string, who person, d *download) *sheet {
@@ -43,7 +44,12 @@ func (s *scanner) sheetOf(folder string, who person, d *download) *sheet {
 	defer s.mu.Unlock()
 	key := sheetKey{folder: folder, label: who.label, isPlain: d == nil}
 	if s.sheets[key] == nil {
-		s.sheets[key] = &sheet{person: who, folder: folder, download: d, scope: s.scopeOf(folder)}
+		s.sheets[key] = &sheet{person: who, folder: folder, download: d}
+		if d != nil {
+			s.sheets[key].scope = d.scope
+		} else {
+			s.sheets[key].scope = s.scopeOf(folder)
+		}
 	}
 	return s.sheets[key]
 }
@@ -54,6 +60,12 @@ func isNeverAnswers(path string) bool {
 	return isInputCopy || layout.IsProjectFile(path) || layout.Base(path) == "index.html"
 }
 
+// mayBeWork reports whether a file is named as answers are, or may hold some.
+func mayBeWork(path string) bool {
+	_, isAnswers := cutAnswerExt(path)
+	return isAnswers || layout.IsArchive(path) || tree.FormatNamed(path).Name != ""
+}
+
 // add puts a file, which has that path among its owner's, on their sheet.
 func (s *scanner) add(sheet *sheet, e tree.Entry, path string, u upload) {
 	m := s.index.match(path, sheet.scope)
@@ -62,7 +74,7 @@ func (s *scanner) add(sheet *sheet, e tree.Entry, path string, u upload) {
 	if e.GuessedEncoding != "" && !isNeverAnswers(path) {
 		s.guessedIn[e.Ref.Key] = e.GuessedEncoding
 	}
-	h := HandIn{Ref: e.Ref, Match: m.how, Attempt: u.attempt, IsTyped: path == u.typed, folder: layout.Folder(path)}
+	h := HandIn{Ref: e.Ref, Match: m.how, Attempt: u.attempt, IsTyped: path == u.typed, IsReceipt: u.isReceipt, folder: layout.Folder(path)}
 	format := tree.Format{}
 	if m.how == Renamed || m.inputs == nil {
 		format = tree.FormatNamed(path)
@@ -79,7 +91,8 @@ func (s *scanner) add(sheet *sheet, e tree.Entry, path string, u upload) {
 	case layout.IsFolder(path):
 	case e.Err != nil && (e.Link != nil || e.Unsafe || layout.IsArchive(path)):
 		stray := s.strayOf(sheet, path, h, "")
-		stray.Always = true
+		stray.Always = e.Link != nil || e.Unsafe || tree.IsOverLimit(e.Err)
+		stray.order = h.Order()
 		sheet.strays.add(stray)
 	case problem == "":
 		for _, h.Input = range m.inputs {
@@ -110,9 +123,12 @@ func (s *scanner) addStray(sheet *sheet, path string, h HandIn, problem string, 
 		sheet.addHandIn(h)
 		problem = "no input has this name, and it is not the student's one file of answers"
 	}
+	if h.IsReceipt {
+		return
+	}
 	stray := s.strayOf(sheet, path, h, problem)
-	if format.IsArchive() && h.Attempt != nil {
-		stray.order = h.Attempt.Order
+	if format.IsArchive() {
+		stray.order = h.Order()
 	}
 	sheet.strays.add(stray)
 }

@@ -2,7 +2,6 @@ package grade
 
 import (
 	"context"
-	"io"
 
 	"example.com/tempter/internal/compare"
 	"example.com/tempter/internal/course"
@@ -50,16 +49,13 @@ func (w *work) compareAll(ctx context.Context, checks []check, after func()) err
 	})
 }
 
-func (c *check) read(file tree.Content) (err error) {
+func (c *check) read(file tree.Content) error {
 	if file.Err != nil {
 		return file.Err
 	}
-	var text io.Reader = file
-	if c.IsTyped {
-		text, err = course.TypedText(file)
-		if err != nil {
-			return err
-		}
+	text, err := c.Text(file)
+	if err != nil {
+		return err
 	}
 	c.Finding, err = c.column.key.Compare(text, file.Size)
 	head := c.Head

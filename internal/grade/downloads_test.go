@@ -41,10 +41,48 @@ func TestDownloads(t *testing.T) {
 		},
 		"a download that comes before its inputs": {
 			files: []string{
-				"inputs/week1/a.in", yes, "submissions/week1/s_101_901_a.out", "YES",
-				"submissions/week2.zip", zipOf("s_101_951_a.out", "NO", "t_102_952_a.out", "NO"),
+				"inputs/week1/a.in", yes, "submissions/week2.zip", zipOf("s_101_951_a.out", "NO", "t_102_952_a.out", "NO"),
+				"submissions/week3.zip", zipOf("u/a.out", "NO"),
 			},
-			grades: "s_101 AC t_102 MISSING", notes: []string{"unmatched t_102 submissions/week2.zip/t_102_952_a.out", "warning submissions/week2/"},
+			grades: "s_101 MISSING t_102 MISSING u MISSING", notes: []string{"warning submissions/week2/", "warning submissions/week3/"},
+		},
+		"a download named after no inputs, beside one that is": {
+			files: []string{
+				"inputs/week1/a.in", yes, "submissions/week1/s_101_901_a.out", "YES",
+				"submissions/exam.zip", zipOf("s_101_951_a.out", "NO", "t_102_952_a.out", "NO"),
+			},
+			grades: "s_101 AC t_102 MISSING", notes: []string{"unmatched t_102 submissions/exam.zip/t_102_952_a.out", "warning submissions/exam/"},
+		},
+		"Moodle's own names for its zips": {
+			files:  term("submissions/CS-Week 1-7.zip", zipOf(moodle("S", 1)+"a.out", "YES"), "submissions/CS-Week 2-8.zip", zipOf(moodle("S", 2)+"a.out", "NO")),
+			grades: "S_1 AC AC",
+		},
+		"namesakes in two groups, of whom one answers nothing": {
+			files:  one("submissions/CS-HW-A-7.zip", zipOf(moodle("S", 1)+"a.out", "YES"), "submissions/CS-HW-B-7.zip", zipOf(moodle("S", 2)+"a.cpp", "")),
+			grades: "S_1 AC S_2 MISSING", notes: []string{"warning S_1"},
+		},
+		"a download that is cut off": {
+			files:  term("submissions/week1/s/a.out", "YES", "submissions/week2.zip", "PK"),
+			grades: "s AC MISSING week2 MISSING MISSING", notes: []string{"class submissions/week2.zip", "unreadable week2 submissions/week2.zip"},
+		},
+		"numbered folders and zips are not Canvas's": {
+			files:  one("submissions/cs_101_1_s/a.out", "YES", "submissions/cs_101_2_t/a.out", "NO", "submissions/u_2026_03_02.zip", zipOf("a.out", "YES")),
+			grades: "cs_101_1_s AC cs_101_2_t WA u_2026_03_02 AC",
+		},
+		"nor are a student's logs": {
+			files:  one("submissions/s/result", "YES", "submissions/s/run_1_2_x.log", "", "submissions/s/test_3_4_y.log", ""),
+			grades: "s AC",
+		},
+		"Canvas with one student": {files: one("submissions/late.zip", zipOf("s_4101_90011_a.out", "YES")), grades: "s_4101 AC"},
+		"a later attempt under another name, and one typed into Blackboard": {
+			files: one("submissions/HW_s_attempt_2026-03-02-10-15-00_a.out", "NO", "submissions/HW_s_attempt_2026-03-03-10-15-00_fixed.txt", "YES",
+				"submissions/HW_t_attempt_2026-03-02-10-15-00.txt", "Name: T (t)\nAssignment: HW\n\nSubmission Field:\n<p>YES</p>\n\nComments:\nNO\n"),
+			grades: "s AC t AC",
+		},
+		"Gradescope's namesakes with one id, and a submission with no folder": {
+			files: one("submissions/submission_1/a.out", "YES", "submissions/submission_metadata.yml",
+				"submission_1: {':submitters': [{':name': S, ':sid': none, ':email': a}]}\nsubmission_2: {':submitters': [{':name': S, ':sid': none, ':email': b}]}"),
+			grades: "S_a AC S_b MISSING",
 		},
 		"plain folders for one week": {
 			files:  term("submissions/week2.zip", zipOf("s/a.out", "NO", "t.zip", zipOf("a.out", "YES"))),
@@ -55,7 +93,7 @@ func TestDownloads(t *testing.T) {
 				"submissions/学生_102_903_a.out", "NO", "submissions/学生_102_904_a (1).out", "YES",
 				"submissions/LATE_anon_k3Zq_905_hw.tar-1.gz", storetest.TarGz("a.out", "YES"),
 				"submissions/t_103_text.html", "<title>HW: T</title><h1>HW: T</h1><div><p>Y<b>ES</b>&nbsp;</p></div>"),
-			grades: "anon_k3Zq AC t_103 AC x_y_101 AC 学生_102 WA",
+			grades: "anon_k3Zq AC t_103 AC x_y_101 AC 学生_102 WA", notes: []string{"conflict 学生_102 submissions/学生_102_903_a.out"},
 		},
 		"a student's own numbered files are not Canvas's": {
 			files:  []string{"inputs/a.in", yes, "inputs/b.in", no, "submissions/s/run_1_2_a.out", "YES", "submissions/s/run_2_3_b.out", "NO"},
@@ -81,8 +119,8 @@ func TestDownloads(t *testing.T) {
 		"Brightspace's times": {
 			files: one("submissions/index.html", "",
 				"submissions/7-5 - S - T - Sep 9, 2025 12_05 AM/a.out", "NO", "submissions/7-5 - S - T - Sep 9, 2025 1:05 AM - a.out", "YES",
-				"submissions/8-5 - U - 9 août 2025 1305/a.out", "NO", "submissions/8-5 - U - 9 août 2025 1405/a.out", "YES"),
-			grades: "S - T_7 AC U_8 WA", notes: []string{"conflict U_8 submissions/8-5 - U - 9 août 2025 1305/a.out"},
+				"submissions/8-5 - U - 9 juin 2025 1305/a.out", "NO", "submissions/8-5 - U - 9 juin 2025 1405/a.out", "YES"),
+			grades: "S - T_7 AC U_8 WA", notes: []string{"conflict U_8 submissions/8-5 - U - 9 juin 2025 1305/a.out"},
 		},
 		"a Gradescope group, and people without an id": {
 			files: one("submissions/x/submission_1/a.out", "YES", "submissions/x/submission_2/a.out", "NO", "submissions/x/submission_metadata.yml",

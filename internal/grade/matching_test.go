@@ -91,7 +91,7 @@ func TestStudentsFiles(t *testing.T) {
 		},
 		"an exact name beats a guess": {
 			files:  two("submissions/s/a.out", "NO", "submissions/s/a (1).out", "YES", "submissions/s/b.out", "NO", "submissions/s/old/b.out", "YES"),
-			grades: "s WA AC",
+			grades: "s WA AC", notes: []string{"conflict s submissions/s/a.out"},
 		},
 		"two guesses that differ": {
 			files:  two("submissions/s/a-1.out", "NO", "submissions/s/a-2.out", "YES"),
@@ -137,6 +137,18 @@ func TestStudentsFiles(t *testing.T) {
 			files:  two("submissions/broken.zip", "?", "submissions/empty/", "", "submissions/void.zip", zipOf(), "submissions/loose.out", "YES"),
 			grades: "broken MISSING MISSING empty MISSING MISSING void MISSING MISSING",
 			notes:  []string{"unreadable broken submissions/broken.zip", "unmatched submissions/loose.out"},
+		},
+		"students whose names end as a class's does": {
+			files:  two("submissions/s_submissions.zip", zipOf("hw/a.out", "YES"), "submissions/t_submissions.zip", zipOf("hw/a.out", "NO")),
+			grades: "s_submissions AC MISSING t_submissions WA MISSING",
+		},
+		"two sections in students' places": {
+			files:  two("submissions/A/s/a.out", "YES", "submissions/A/t/out/a.out", "YES", "submissions/u/src/a.out", elf, "submissions/u/out/a.out", "YES"),
+			grades: "A AC MISSING u AC MISSING", notes: []string{"class A"},
+		},
+		"a broken archive that nothing is lacking for": {
+			files:  two("submissions/s/a.out", "YES", "submissions/s/b.out", "NO", "submissions/s/lib.zip", "?"),
+			grades: "s AC AC",
 		},
 		"no student": {
 			files: two("submissions/a.out", "YES"),

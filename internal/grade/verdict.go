@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -40,10 +41,13 @@ func verdict(checks []check) Cell {
 		cell.Attempt = first.Attempt.Label + ", the latest of several"
 	}
 	beaten := slices.IndexFunc(checks, func(c check) bool {
-		return c.Match > rivals[0].Match && c.Match != course.Sole && c.Digest != rivals[0].Digest && !rivals[0].replaces(c)
+		return c.Match > rivals[0].Match && c.err == nil && c.Digest != rivals[0].Digest && !rivals[0].replaces(c)
 	})
 	if beaten >= 0 && cell.Note == "" {
 		cell.Note = fmt.Sprintf("%q differs, and was passed over because its name fits less well", checks[beaten].Ref)
+		if checks[beaten].Case == 0 { // so the choice costs the point
+			cell.Attention = attention.Conflict
+		}
 	}
 	return cell
 }
@@ -56,9 +60,19 @@ func best(checks []check) []check {
 	if len(checks) == 1 {
 		return checks
 	}
-	latest := slices.DeleteFunc(slices.Clone(checks), checks[0].replaces)
-	match := slices.MinFunc(latest, func(a, b check) int { return int(a.Match - b.Match) }).Match
-	return slices.DeleteFunc(latest, func(c check) bool { return c.Match != match })
+	isReadable := func(c check) bool { return c.err == nil }
+	// drop leaves out the unreadable files that match no better than so, if any other is left.
+	drop := func(checks []check, match course.Match) []check {
+		if !slices.ContainsFunc(checks, isReadable) {
+			return checks
+		}
+		return slices.DeleteFunc(checks, func(c check) bool { return !isReadable(c) && c.Match >= match })
+	}
+	checks = drop(slices.Clone(checks), course.Sole)
+	last := slices.MaxFunc(checks, func(a, b check) int { return cmp.Compare(a.Order(), b.Order()) })
+	checks = drop(slices.DeleteFunc(checks, last.replaces), course.Renamed)
+	match := slices.MinFunc(checks, func(a, b check) int { return cmp.Compare(a.Match, b.Match) }).Match
+	return slices.DeleteFunc(checks, func(c check) bool { return c.Match != match })
 }
 
 // decide grades files that have an equal claim.
@@ -77,7 +91,7 @@ func decide(rivals []check) Cell {
 	differing := slices.IndexFunc(rivals, func(c check) bool { return c.err == nil && c.Digest != chosen.Digest })
 	switch {
 	case differing >= 0:
-		return chosen.cell(inDoubt).needing(attention.Conflict, fmt.Sprintf("%q and %q differ; remove one", chosen.Ref, rivals[differing].Ref))
+		return chosen.cell(inDoubt).needing(attention.Conflict, fmt.Sprintf("%q and %q differ, and neither is known to be the later; remove one", chosen.Ref, rivals[differing].Ref))
 	case len(rivals) > course.MaxRivals:
 		return chosen.cell(inDoubt).needing(attention.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxRivals))
 	}

@@ -63,7 +63,7 @@ var (
 		".cs", ".pas", ".dpr", ".rb", ".hs", ".php", ".swift", ".scala", ".sh", ".bat", ".ps1", ".ctd", ".viva",
 		".exe", ".jar", ".class", ".pyc", ".o", ".obj", ".dll",
 	}
-	settingExts  = []string{".yaml", ".yml", ".toml", ".ini", ".properties", ".cmake", ".sln", ".vcxproj", ".iml"}
+	settingExts  = []string{".yaml", ".yml", ".toml", ".ini", ".properties", ".cmake", ".sln", ".vcxproj", ".iml", ".csproj", ".lock", "go.mod", "go.sum", "package.json", "pom.xml"}
 	projectNames = []string{"readme", "license", "licence", "makefile", "cmakelists", "dockerfile", "requirements"}
 )
 

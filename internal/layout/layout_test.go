@@ -47,13 +47,13 @@ func TestWhatIsNoInput(t *testing.T) {
 
 func TestInputsOfEachJudge(t *testing.T) {
 	for judge, listing := range map[string]struct{ inputs, others string }{
-		"ICPC":       {"p/data/secret/1.in", "p/problem.yaml p/data/secret/1.ans p/data/invalid_input/1.in p/attachments/1.in p/notes.txt"},
+		"ICPC":       {"p/data/secret/1.in", "p/problem.yaml p/data/secret/1.ans p/data/invalid_input/1.in p/attachments/1.in p/notes.log"},
 		"Polygon":    {"tests/01", "problem.xml tests/01.a tags statements/english/example.01 files/tests/validator-tests/01"},
 		"HackerRank": {"input/input00.txt", "output/output00.txt"},
 		"Hydro":      {"testdata/Input0.txt", "problem.yaml testdata/output0.TXT testdata/config.yaml"},
 		"in and out": {"IN/1.txt in/2.in", "OUT/1.txt out/2.out"},
-		"no judge":   {"output0.txt out/1.txt files/a.in mazes.pdf lib.a information readme.in", ""},
-		"beside one": {"week1/a.in 1.in", "problem.yaml"},
+		"no judge":   {"output0.txt out/1.txt files/a.in mazes.docx lib.a information readme.in", ""},
+		"beside one": {"week1/a.in 1.in week2/c.txt", "problem.yaml"},
 	} {
 		all := strings.Fields(listing.inputs + " " + listing.others)
 		exists := Among(all)

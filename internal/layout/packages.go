@@ -10,13 +10,13 @@ var (
 	packageMarkers = []string{"problem.yaml", "problem.xml"}
 	// testFolders hold a package's tests.
 	testFolders = []string{"data/", "testdata/", "tests/"}
-	// otherFolders are where a package has .in files and archives that are no tests.
+	// otherFolders are where a package has .in and .txt files that are no tests.
 	otherFolders = []string{
 		"data/invalid_", "attachments/", "additional_file/", "generators/", "submissions/", "include/",
 		"input_", "output_", "problem_statement/", "statement", "solution", "files/", "stresses/",
 	}
 
-	descriptionExts = []string{".desc", ".hint", ".md", ".tex"}
+	descriptionExts = []string{".desc", ".hint", ".md", ".tex", ".pdf"}
 	pictureExts     = []string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".bmp", ".webp", ".eps"}
 )
 
@@ -25,16 +25,16 @@ func isPackageFile(path string) bool {
 	if HasExt(path, descriptionExts...) || HasExt(path, pictureExts...) {
 		return true
 	}
-	name, ext := CutExt(Base(path), ".xml", ".json", ".pdf", ".html")
+	name, ext := CutExt(Base(path), ".xml", ".json", ".html", ".docx")
 	if ext == "" {
-		return name == "info" // QDUOJ's settings
+		return name == "info" || name == "makefile.in" // the settings of QDUOJ and of SIO2
 	}
-	name, _, _ = strings.Cut(name, ".") // problem.en.pdf
+	name, _, _ = strings.Cut(name, ".") // problem.en.html
 	return name == "problem" || name == "statement" || name == "config"
 }
 
 // outsideTests reports whether path is in a judge's package, but not among its
-// tests. An .in file is so only in a folder that packages are known to have, so
+// tests. An .in or .txt file is so only in a folder that packages are known to have, so
 // that a package at the top of inputs/ does not hide the folders beside it.
 func outsideTests(path string, exists Exists) bool {
 	for root := Folder(path); ; root = Parent(root) {
@@ -42,7 +42,7 @@ func outsideTests(path string, exists Exists) bool {
 		isRoot := func(marker string) bool { return exists(root + marker) }
 		inOther := Folder(path) != root && slices.ContainsFunc(otherFolders, within)
 		inTests := !inOther && slices.ContainsFunc(testFolders, within)
-		maybeOutside := inOther || !inTests && !HasExt(path, inputExts...)
+		maybeOutside := inOther || !inTests && !HasExt(path, inputExts...) && !HasExt(path, ".txt")
 		switch {
 		case maybeOutside && slices.ContainsFunc(packageMarkers, isRoot):
 			return true

@@ -20,13 +20,13 @@ func Keep(ctx context.Context, s Store, key string) (warning string, _ error) {
 		backup := layout.Backup(key, n)
 		err := copyToFreeKey(ctx, s, key, backup)
 		if err == nil {
-			return fmt.Sprintf("it was not written by Tempter, and is kept as %s", layout.Printable(layout.Base(backup))), nil
+			return fmt.Sprintf("Tempter has no record of writing it, so it is kept as %s", layout.Printable(layout.Base(backup))), nil
 		}
 		if !errors.Is(err, fs.ErrExist) {
 			return "", err
 		}
 	}
-	return "", fmt.Errorf("%s was not written by Tempter, and no name is free to keep it under; move it", key)
+	return "", fmt.Errorf("Tempter has no record of writing %s, and no name is free to keep it under; move it", key)
 }
 
 // copyToFreeKey returns [fs.ErrExist] if the key is taken.

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 )
@@ -24,6 +25,9 @@ var (
 	errTooDeep  = Fault(fmt.Sprintf("the archive lies within %d others; unpack it", maxDepth))
 	errLinks    = Fault("the link leads round in a circle, or through too many others; replace it by what it stands for")
 )
+
+// IsOverLimit reports whether err refuses an archive for its size.
+func IsOverLimit(err error) bool { return errors.Is(err, errTooMany) || errors.Is(err, errTooLarge) }
 
 // A Budget is what is left of one owner's limits, for one goroutine. Once it is
 // overspent, that owner's further archives are refused unread.

@@ -49,9 +49,10 @@ var codePages = []codePage{
 	western,
 }
 
-// western is the zip format's own default, and has a character for every byte.
+// western has a character for every byte. Its common letters are those of code
+// page 437, the zip format's own default.
 var western = codePage{
-	name: "code page 437", encoding: charmap.CodePage437,
+	name: "code page 850", encoding: charmap.CodePage850,
 	startsAPair: func(byte) bool { return false },
 	isEveryday:  func(_ []byte, r rune) bool { return unicode.Is(unicode.Latin, r) },
 }
@@ -88,6 +89,9 @@ func chooseCodePage(names []string, known string) (best codePage, isClear bool) 
 func (p codePage) score(names []string, known string) (score float64) {
 	seen := map[string]bool{}
 	for _, name := range names {
+		if p.name == western.name && hasThreeHighBytesInARow(name) { // as no word with accents has
+			score += 2 * oddWeight
+		}
 		for rest := name; rest != ""; {
 			size := 1
 			if p.startsAPair(rest[0]) {
@@ -102,6 +106,15 @@ func (p codePage) score(names []string, known string) (score float64) {
 		}
 	}
 	return score
+}
+
+func hasThreeHighBytesInARow(name string) bool {
+	for i := 2; i < len(name); i++ {
+		if name[i-2]&name[i-1]&name[i] >= utf8.RuneSelf {
+			return true
+		}
+	}
+	return false
 }
 
 func (p codePage) weigh(code []byte, known string) float64 {

@@ -185,6 +185,7 @@ func TestNamesInOlderEncodings(t *testing.T) {
 		{page: 1, names: "學生甲/功課.out 學生乙/功課.out"},      // 功 ends in 0x5C
 		{page: 2, names: "学生十一/表.out 学生十二/こたえ.out"},    // 十 and 表 too
 		{page: 3, names: "café.out"},
+		{page: 3, names: "Søren/a.out João/a.out"},
 		{page: 0, names: "迷宫.out", guess: "GBK"},
 		{page: 1, names: "迷宮.out", known: "迷宮.in"},
 	} {
