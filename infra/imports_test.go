@@ -12,7 +12,7 @@ const module = "example.com/tempter/"
 // rows is the table of docs/architecture.md. A row takes in the packages below its path.
 var rows = []string{
 	"solver", "internal/layout", "internal/store", "internal/tree", "internal/outputs", "internal/compare", "internal/setter",
-	"internal/attention", "internal/course", "internal/report", "internal/grade", "internal/client", "internal/lambda",
+	"internal/attention", "internal/course", "internal/report", "internal/grade", "internal/assign", "internal/client", "internal/lambda",
 	"functions", "cmd", "infra",
 }
 

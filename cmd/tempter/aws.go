@@ -42,8 +42,6 @@ func (f *awsFlags) open(ctx context.Context, bucket string) (*s3store.Bucket, er
 
 func isNetworkError(err error) bool { return errors.As(err, new(*net.OpError)) }
 
-func isBucket(place string) bool { return strings.HasPrefix(place, "s3://") }
-
 // plain returns an error as one line that is safe to print: the system's errors
 // repeat names, which may hold escape sequences.
 func plain(err error) string { return layout.Printable(withoutLayers(err)) }

@@ -39,15 +39,19 @@ Difficulties:
 			return genFiles(interruptible(cmd.Context()), output, options)
 		},
 	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write `NAME`.in and NAME.ans, not just the input to stdout")
+	addGenFlags(cmd, &options)
+	return cmd
+}
+
+func addGenFlags(cmd *cobra.Command, options *gen.Options) {
 	flags := cmd.Flags()
-	flags.StringVarP(&output, "output", "o", "", "write `NAME`.in and NAME.ans, not just the input to stdout")
 	flags.IntVarP(&options.Cases, "cases", "n", 100, "the number of cases")
 	flags.StringVar((*string)(&options.Difficulty), "difficulty", gen.Difficulties[0], "the `KIND` of cases")
 	flags.IntVar(&options.Rows, "rows", 0, "the rows of every maze, 2 to 6 (default varied)")
 	flags.IntVar(&options.Cols, "cols", 0, "the columns of every maze, 2 to 6 (default varied)")
 	flags.Uint64Var(&options.Seed, "seed", 1, "another seed gives another file")
 	_ = cmd.RegisterFlagCompletionFunc("difficulty", cobra.FixedCompletions(gen.Difficulties, cobra.ShellCompDirectiveNoFileComp))
-	return cmd
 }
 
 func genFiles(ctx context.Context, path string, options gen.Options) error {

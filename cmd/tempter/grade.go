@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,14 +15,15 @@ import (
 	"example.com/tempter/internal/grade"
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
 	"example.com/tempter/internal/tree"
 )
 
 type grading struct {
-	aws                                awsFlags
-	place, inputs, submissions, prefix string
-	strict                             bool
+	aws                         awsFlags
+	place                       place
+	inputs, submissions, prefix string
+	roster, assignment          string
+	strict                      bool
 }
 
 func gradeCommand() *cobra.Command {
@@ -36,7 +35,8 @@ func gradeCommand() *cobra.Command {
 working folder) or in a bucket. Submissions are STUDENT/PATH.out, or a download
 from Canvas, Moodle, Blackboard, Brightspace or Gradescope. Official answers,
 inputs/PATH.ans, are checked against the solver first. It brings outputs/ up to
-date, and writes grades.csv, report.json and report.html into reports/RUN/.
+date, and writes report.html, grades.csv and feedback.zip into reports/RUN/. With
+a class list, roster.csv, it writes import.csv too, for the platform's gradebook.
 
 It exits with 0 once a complete report is written, whatever the grades, and with
 2 if it could not read everything.`,
@@ -46,29 +46,28 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 			"tempter grade s3://my-course --prefix week1/"),
 		Args: takes(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			g.place = firstOr(args, ".")
+			g.place = place(firstOr(args, "."))
 			return g.run(interruptible(cmd.Context()))
 		},
 	}
 	cmd.Flags().StringVar(&g.inputs, "inputs", "", "take the inputs from this folder or archive `PATH`")
 	cmd.Flags().StringVar(&g.submissions, "submissions", "", "take the students from this folder or archive `PATH`")
 	cmd.Flags().StringVar(&g.prefix, "prefix", "", "grade only the inputs whose path starts with `TEXT`")
+	addRosterFlag(cmd, &g.roster)
+	cmd.Flags().StringVar(&g.assignment, "assignment", "", "the `TITLE` of the scores in import.csv (default the prefix, or Tempter)")
 	cmd.Flags().BoolVar(&g.strict, "strict", false, "exit with 1 if anything needs attention")
 	g.aws.addTo(cmd)
 	return cmd
 }
 
 func (g *grading) open(ctx context.Context) (grader grade.Grader, err error) {
-	grader = grade.Grader{Store: store.NewDir(g.place), Workers: runtime.GOMAXPROCS(0)}
-	if isBucket(g.place) {
-		if g.inputs != "" {
-			return grader, errors.New("--inputs would replace the bucket's outputs with those of other files; give a local DIR")
-		}
-		grader.Workers = grade.RemoteWorkers
-		grader.Store, err = g.aws.open(ctx, g.place)
-		if err != nil {
-			return grader, err
-		}
+	if g.place.isBucket() && g.inputs != "" {
+		return grader, errors.New("--inputs would replace the bucket's outputs with those of other files; give a local DIR")
+	}
+	grader.RosterFile = g.roster
+	grader.Store, grader.Workers, err = g.place.open(ctx, &g.aws)
+	if err != nil {
+		return grader, err
 	}
 	inputs, err := mount(&grader, layout.Inputs, g.inputs)
 	if err != nil {
@@ -108,7 +107,7 @@ func (g *grading) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Print(summary(r, g.within)); err != nil {
+	if _, err := fmt.Print(summary(r, g.place.locate)); err != nil {
 		return err
 	}
 	switch {
@@ -126,6 +125,7 @@ func (g *grading) grade(ctx context.Context, grader grade.Grader) (*report.Repor
 	if err != nil {
 		return nil, err
 	}
+	header.Assignment = g.assignment
 	bar := startProgress("listing", 0)
 	plan, err := grader.Plan(ctx, header.Prefix)
 	bar.stop()
@@ -133,12 +133,10 @@ func (g *grading) grade(ctx context.Context, grader grade.Grader) (*report.Repor
 		return nil, err
 	}
 	if len(plan.Inputs) == 0 {
-		return nil, fmt.Errorf("found no inputs under %q", cmp.Or(g.inputs, g.within(layout.Inputs))+header.Prefix)
+		return nil, fmt.Errorf("found no inputs under %q", cmp.Or(g.inputs, g.place.locate(layout.Inputs))+header.Prefix)
 	}
 	bar = startProgress("grading", int64(plan.Files()))
 	defer bar.stop()
 	grader.Progress = func() { bar.advance(1) }
 	return grader.Run(ctx, header, plan)
 }
-
-func (g *grading) within(key string) string { return strings.TrimSuffix(g.place, "/") + "/" + key }

@@ -26,12 +26,24 @@ func summary(r *report.Report, locate func(key string) string) string {
 		fmt.Fprintf(&out, "Read %s as %s's download, for %s. Students in it: %d.\n",
 			layout.Printable(d.Path), d.Platform, layout.Printable(layout.Inputs+d.Answers), d.Students)
 	}
+	if r.Roster != nil {
+		fmt.Fprintf(&out, "Roster: %s. Students on it: %d.\n", r.Roster.Platform, r.Roster.Students)
+	}
 	writeGuesses(&out, r)
 	if r.Previous != "" {
 		fmt.Fprintf(&out, "Grades changed since run %s: %d.\n", layout.Printable(r.Previous), len(r.Changes))
 	}
 	writeNotes(&out, r)
 	fmt.Fprintf(&out, "\nReport:    %s\nGradebook: %s\n", locate(report.Key(r.Run, report.HTML)), locate(report.Key(r.Run, report.CSV)))
+	if r.Complete {
+		fmt.Fprintf(&out, "Feedback:  %s\n", locate(report.Key(r.Run, report.Feedback)))
+	}
+	if r.Complete && r.Roster != nil {
+		fmt.Fprintf(&out, "Import:    %s\n", locate(report.Key(r.Run, report.Import)))
+	}
+	if r.Roster != nil && r.Roster.Advice != "" {
+		fmt.Fprintf(&out, "Before you upload it: %s.\n", layout.Printable(r.Roster.Advice))
+	}
 	return out.String()
 }
 
@@ -47,9 +59,12 @@ func writeAlarm(out *strings.Builder, r *report.Report) {
 
 func writeGuesses(out *strings.Builder, r *report.Report) {
 	guesses := map[string]int{}
-	var joined, ofSeveral, late int
+	var joined, byName, ofSeveral, late int
 	for _, student := range r.Students {
 		joined += min(len(student.Aliases), 1)
+		if student.FoundByName {
+			byName++
+		}
 		for _, g := range student.Grades {
 			if g.Guess != "" {
 				guesses[g.Guess]++
@@ -73,6 +88,7 @@ func writeGuesses(out *strings.Builder, r *report.Report) {
 	line("Files that are the latest of several attempts", ofSeveral)
 	line("Files handed in late", late)
 	line("Students known by another name or id in a download", joined)
+	line("Students found on the roster by their name, not their id", byName)
 }
 
 func writeNotes(out *strings.Builder, r *report.Report) {

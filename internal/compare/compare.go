@@ -25,6 +25,9 @@ import (
 // EndOfFile is what a Mismatch expects or finds where there is no token.
 const EndOfFile = "the end of the file"
 
+// MaxMissed is how many of a file's cases are looked at for [Finding.Misses].
+const MaxMissed = 1000
+
 const (
 	maxShown = 24       // bytes of a wrong token
 	maxExact = 64 << 10 // the longest answers that are also kept as text
@@ -54,6 +57,8 @@ type Finding struct {
 	// Digest is equal for files with the same answers. It covers the tokens up to
 	// one too many, or up to the first that is no answer.
 	Digest string
+	// Misses are the cases that it gets wrong, among the first [MaxMissed].
+	Misses []int
 	// Head is how the file starts, if that is with neither YES nor NO.
 	Head []byte
 }
@@ -134,6 +139,9 @@ func (k *Key) compareTokens(in *bufio.Reader, limited *io.LimitedReader, head []
 		}
 		if f.Case == 0 {
 			f.Mismatch = k.check(i, token, limited.N == 0)
+		}
+		if i < min(k.answers.Len(), MaxMissed) && !isWord(token, Word(k.answers.At(i))) {
+			f.Misses = append(f.Misses, i+1)
 		}
 		isAnswer := isWord(token, "YES") || isWord(token, "NO")
 		if i == 0 && !isAnswer {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/tempter/internal/course/roster"
 )
 
 // blackboard puts every file in one folder, with a receipt for each attempt:
@@ -27,7 +29,7 @@ const receiptName = "receipt"
 // typedInReceipt finds the first field of a receipt, which holds any typed text.
 var typedInReceipt = regexp.MustCompile(`(?s)\n[^\n:]+:[ \t]*\r?\n(.*?)(?:\n[^\n:]+:[ \t]*\r?\n|$)`)
 
-func (blackboard) title() string { return "Blackboard" }
+func (blackboard) title() string { return roster.Blackboard }
 
 func (blackboard) resembles(name string) bool { return strings.Contains(name, "_attempt_") }
 

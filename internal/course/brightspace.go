@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"example.com/tempter/internal/course/roster"
 )
 
 // brightspace makes a folder for each upload, or in a flat download the start of a name:
@@ -20,7 +22,7 @@ var (
 	brightspaceTime = regexp.MustCompile(`^(?:(\pL{3})\S* (\d+)|(\d+) (\pL{3})\S*?),? (\d{4}) (\d\d?)[:_]?(\d\d)\pZ?([AaPp])?`)
 )
 
-func (brightspace) title() string { return "Brightspace" }
+func (brightspace) title() string { return roster.Brightspace }
 
 func (brightspace) resembles(name string) bool { return strings.Count(name, " - ") >= 2 }
 

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"example.com/tempter/internal/course/roster"
 )
 
 // canvas puts every file in one folder:
@@ -25,7 +27,7 @@ var (
 	canvasTarball = regexp.MustCompile(`(?i)\.tar-\d+\.gz$`)
 )
 
-func (canvas) title() string { return "Canvas" }
+func (canvas) title() string { return roster.Canvas }
 
 func (canvas) resembles(name string) bool {
 	return strings.Count(name, "_") >= 2 && strings.ContainsAny(name, "0123456789")

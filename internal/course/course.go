@@ -7,8 +7,10 @@ package course
 
 import (
 	"context"
+	"strings"
 
 	"example.com/tempter/internal/attention"
+	"example.com/tempter/internal/course/roster"
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/tree"
 )
@@ -58,7 +60,7 @@ type Identity struct {
 
 // A HandIn is a file that may answer an input.
 type HandIn struct {
-	Input     int      `json:"-"` // an index into the paths that Read was given
+	Input     int      `json:"-"` // an index into [Query.Inputs]
 	Ref       tree.Ref `json:"ref"`
 	Match     Match    `json:"match,omitempty"`
 	Attempt   *Attempt `json:"attempt,omitempty"`
@@ -94,11 +96,27 @@ type Root struct {
 	IsArchive bool
 }
 
-// Read lists the submissions, and matches them to the inputs at these paths.
-func Read(ctx context.Context, t *tree.Tree, root Root, inputs []string) (Class, error) {
-	s := &scanner{tree: t, root: root, index: newIndex(inputs), sheets: map[sheetKey]*sheet{}, guessedIn: map[string]string{}}
+// A Query says what to match the submissions to.
+type Query struct {
+	Root   Root
+	Inputs []string       // their paths
+	Roster *roster.Roster // if there is one
+	Prefix string         // of the inputs that are being graded
+}
+
+// Read lists the submissions, and matches them to the inputs and to the roster.
+func Read(ctx context.Context, t *tree.Tree, q Query) (Class, error) {
+	t.Known = strings.Join(q.Inputs, "")
+	if q.Roster != nil {
+		var names []string
+		for _, p := range q.Roster.People {
+			names = append(names, p.Name)
+		}
+		t.Known += strings.Join(names, "")
+	}
+	s := &scanner{Query: q, tree: t, index: newIndex(q.Inputs), sheets: map[sheetKey]*sheet{}, guessedIn: map[string]string{}}
 	var err error
-	if root.IsArchive {
+	if q.Root.IsArchive {
 		err = s.scanRootArchive(ctx)
 	} else {
 		var folder *tree.Folder

@@ -81,7 +81,7 @@ func TestAStudentsManyFilesAreNotAllHeld(t *testing.T) {
 	}
 	s := new(storetest.Memory)
 	storetest.Write(t, s, "submissions/s.zip", storetest.Zip(members...))
-	class, err := Read(t.Context(), tree.New(s, 1), Root{}, []string{"a.in", "b.in"})
+	class, err := Read(t.Context(), tree.New(s, 1), Query{Inputs: []string{"a.in", "b.in"}})
 	storetest.Check(t, err)
 	if got := len(class.Students[0].HandIns); got != maxKept {
 		t.Errorf("%d answers are held", got)

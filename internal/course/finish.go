@@ -24,7 +24,11 @@ func (s *scanner) finish() Class {
 	sheets = s.dropWrappers(sheets, class.Downloads)
 	s.keepToScopes(sheets)
 	rows := s.identify(sheets)
+	if s.Roster != nil {
+		rows = s.enrolOnRoster(rows)
+	}
 	for _, r := range rows {
+		r.Folder = s.returnFolder(r)
 		class.Students = append(class.Students, r.student())
 	}
 	slices.SortFunc(class.Students, func(a, b Student) int { return cmp.Compare(a.Name, b.Name) })

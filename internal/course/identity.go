@@ -10,13 +10,18 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/tempter/internal/attention"
+	"example.com/tempter/internal/course/roster"
 	"example.com/tempter/internal/layout"
 )
 
 // A row is the sheets of one person.
 type row struct {
-	name   string
+	name string
+	Identity
 	sheets []*sheet
+	listed *roster.Person // if they are on the roster
+	// isSuspect says that a student may have made the sheets up, in another's name.
+	isSuspect bool
 }
 
 // identify decides which of the sorted sheets are one person's.
@@ -28,6 +33,7 @@ func (s *scanner) identify(sheets []*sheet) []*row {
 		if rows[name] == nil {
 			rows[name] = &row{name: name}
 		}
+		rows[name].isSuspect = rows[name].isSuspect || sheet.isSuspect
 		rows[name].sheets = append(rows[name].sheets, sheet)
 	}
 	return slices.SortedFunc(maps.Values(rows), func(a, b *row) int { return cmp.Compare(a.name, b.name) })
@@ -67,6 +73,7 @@ func (s *scanner) rowNames(sheets []*sheet) map[*sheet]string {
 	for _, sheet := range sheets {
 		// Such a download may be something that a student made up and handed in.
 		if sheet.download != nil && !sheet.download.isStaffs && plain[names[sheet]] {
+			sheet.isSuspect = true
 			names[sheet] = fmt.Sprintf("%s (%s)", sheet.label, sheet.platformTitle())
 			s.notes = append(s.notes, attention.Note{Kind: attention.Warning, Student: names[sheet], Path: layout.Submissions + sheet.folder,
 				Message: "a plain folder has this name too, and has a row of its own"})
@@ -86,7 +93,7 @@ func (s *scanner) joinAcrossAssignments(group []*sheet, names map[*sheet]string)
 			areNamesakes = areNamesakes || one.label != other.label && one.sharesAssignment(other)
 		}
 	}
-	earliest := slices.MinFunc(group, func(a, b *sheet) int { return cmp.Or(len(a.id)-len(b.id), cmp.Compare(a.id, b.id)) })
+	earliest := slices.MinFunc(group, compareIDs)
 	switch {
 	case !areNamesakes:
 		for _, sheet := range group {
@@ -136,7 +143,7 @@ func (d *download) count(s *sheet) {
 }
 
 func (r *row) student() Student {
-	student := Student{Name: r.name}
+	student := Student{Name: r.name, Identity: r.Identity}
 	for _, sheet := range r.sheets {
 		if sheet.label != r.name && !slices.Contains(student.Aliases, sheet.label) {
 			student.Aliases = append(student.Aliases, sheet.label)

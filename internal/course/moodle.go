@@ -3,6 +3,8 @@ package course
 import (
 	"strings"
 	"unicode"
+
+	"example.com/tempter/internal/course/roster"
 )
 
 // moodle gives each student a folder, or in a flat download the start of a name:
@@ -19,7 +21,7 @@ const moodleMark = "_assignsubmission_"
 // moodleBlind is everyone's name under blind marking.
 const moodleBlind = "Participant"
 
-func (moodle) title() string { return "Moodle" }
+func (moodle) title() string { return roster.Moodle }
 
 func (moodle) resembles(name string) bool { return strings.Contains(name, moodleMark) }
 

@@ -177,7 +177,7 @@ func findUpload(downloads map[string]*download, path string) (*download, string)
 
 func (s *scanner) viewOf(ctx context.Context, f *tree.Folder, folder string, children map[string]tree.Entry, classes []string) folderView {
 	return folderView{
-		path:         s.root.Name + "/" + folder,
+		path:         s.Root.Name + "/" + folder,
 		names:        slices.Sorted(maps.Keys(children)),
 		isStaffs:     slices.Contains(classes, folder) || slices.Contains(classes, layout.Parent(folder)) && s.isNamedAsClass(folder),
 		isFile:       func(name string) bool { return children[name].Path == folder+name },

@@ -16,8 +16,8 @@ import (
 // archive's listing only while it is inside, so one student's many files cost
 // the others nothing.
 type scanner struct {
+	Query
 	tree  *tree.Tree
-	root  Root
 	index *index
 
 	mu        sync.Mutex
@@ -63,12 +63,12 @@ func (s *scanner) note(n attention.Note) {
 }
 
 func (s *scanner) scanRootArchive(ctx context.Context) error {
-	outside := s.tree.Just(layout.Submissions + s.root.Name)
+	outside := s.tree.Just(layout.Submissions + s.Root.Name)
 	err := outside.Enter(ctx, outside.Entries[0], tree.ClassBudget(), func(inside *tree.Folder) error {
 		return s.scan(ctx, inside, inside.Entries, level{classes: []string{""}, mayAddClasses: true, isRootArchive: true, budgetOf: budgetPerOwner()})
 	})
 	if err != nil {
-		return fmt.Errorf("%s: %w", layout.Printable(s.root.Name), err)
+		return fmt.Errorf("%s: %w", layout.Printable(s.Root.Name), err)
 	}
 	return nil
 }

@@ -70,10 +70,10 @@ func (x *index) scopeMentioned(folder string) (scope string) {
 
 // withRoot puts before a folder the name of what stands for submissions/.
 func (s *scanner) withRoot(folder string) string {
-	if s.root.Name == "" {
+	if s.Root.Name == "" {
 		return folder
 	}
-	return layout.ArchiveFolder(s.root.Name) + folder
+	return layout.ArchiveFolder(s.Root.Name) + folder
 }
 
 func (s *scanner) scopeOf(folder string) string {

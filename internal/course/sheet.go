@@ -36,6 +36,7 @@ type sheet struct {
 	strays     strays
 	others     []string
 	outOfReach bool
+	isSuspect  bool   // see [row]
 	unopened   string // the archive that stands for their folder, if it is broken
 }
 

@@ -27,26 +27,44 @@ func Assemble(h report.Header, frame Frame, shards []Graded, gaps []Gap) *report
 	for row, student := range frame.Students {
 		r.Students[row] = report.Student{Name: student.Name, Identity: student.Identity, Grades: make([]report.Grade, len(frame.Inputs))}
 	}
+	for _, column := range frame.Personal {
+		r.Inputs[column] = report.Input{Path: frame.Inputs[column], Personal: true}
+	}
+	var shared, personal []*Column
 	for _, graded := range shards {
 		r.Attention = append(r.Attention, graded.Notes...)
 		for i := range graded.Columns {
-			addInput(r, &graded.Columns[i])
+			if c := &graded.Columns[i]; c.Owner == nil {
+				shared = append(shared, c)
+			} else {
+				personal = append(personal, c)
+			}
 		}
+	}
+	for _, c := range shared {
+		addInput(r, c)
 	}
 	addGaps(r, frame, gaps)
-	for _, graded := range shards {
-		for i := range graded.Columns {
-			addCells(r, &graded.Columns[i])
-		}
+	for _, c := range shared {
+		addCells(r, c)
 	}
+	for _, c := range personal {
+		addCells(r, c)
+		addOwnInput(r, c)
+	}
+	noteCopies(r, personal)
 	for row := range r.Students {
+		settleOwnInputs(r, &r.Students[row])
 		fillRow(r, row, frame.Students[row].OutOfReach)
 		r.Attention = append(r.Attention, explainMissing(&r.Students[row], frame.Students[row])...)
 	}
-	noteInputs(r)
+	finishInputs(r)
 	attention.Sort(r.Attention)
 	r.Complete = len(r.Attention) == 0 || r.Attention[0].Kind != attention.Incomplete
 	count(r)
+	if frame.Roster != nil {
+		r.UseRoster(frame.Roster)
+	}
 	return r
 }
 
@@ -66,6 +84,7 @@ func addInput(r *report.Report, c *Column) {
 		input.Verdict = report.Ungraded
 		input.Problem = "the input changed during the run; run it again"
 	case input.Verdict == "": // the first shard to have an input is the one that checks its official answers
+		input.Missed = slices.Concat(input.Missed, c.Input.Missed)
 		input.Wrong = slices.Concat(input.Wrong, c.Input.Wrong)
 		slices.SortFunc(input.Wrong, func(a, b explain.Case) int { return a.Number - b.Number })
 		input.Wrong = slices.CompactFunc(input.Wrong, func(a, b explain.Case) bool { return a.Number == b.Number })
@@ -109,11 +128,19 @@ func fillRow(r *report.Report, row int, outOfReach bool) {
 	}
 }
 
-func noteInputs(r *report.Report) {
-	kinds := map[report.Verdict]attention.Kind{report.JE: attention.JudgeError, report.Ungraded: attention.Incomplete}
-	for _, input := range r.Inputs {
+// kindOf returns the kind of note for an input that is JE or ungraded.
+func kindOf(verdict report.Verdict) attention.Kind {
+	if verdict == report.JE {
+		return attention.JudgeError
+	}
+	return attention.Incomplete
+}
+
+func finishInputs(r *report.Report) {
+	for column, input := range r.Inputs {
+		r.Inputs[column].Missed = rankMisses(input.Missed)
 		if input.Verdict != "" {
-			r.Attention = append(r.Attention, attention.Note{Kind: kinds[input.Verdict], Path: input.Path, Message: input.Problem})
+			r.Attention = append(r.Attention, attention.Note{Kind: kindOf(input.Verdict), Path: input.Path, Message: input.Problem})
 		}
 	}
 }

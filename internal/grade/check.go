@@ -42,6 +42,9 @@ func (w *work) compareAll(ctx context.Context, checks []check, after func()) err
 		c := readable[i]
 		c.version = file.Version
 		c.err = c.read(file)
+		if c.column.Owner != nil {
+			c.Misses = nil // they are not ranked, and so need not be held
+		}
 		if tree.IsLasting(c.err) {
 			return nil
 		}
@@ -95,7 +98,7 @@ func (w *work) gradeSubmissions(ctx context.Context) error {
 		}
 		cell := verdict(checks[:n])
 		if cell.Case != 0 {
-			first.column.draw(cell.Case)
+			first.column.miss(cell.Case, cell.misses)
 		}
 		first.column.Cells = append(first.column.Cells, cell)
 		checks = checks[n:]

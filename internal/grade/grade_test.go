@@ -123,14 +123,20 @@ func TestLaterRuns(t *testing.T) {
 }
 
 func TestAnySplitGivesTheSameReport(t *testing.T) {
-	s := new(storetest.Memory)
-	gradetest.Plant(t, s)
+	planted := new(storetest.Memory)
+	gradetest.Plant(t, planted)
+	checkSplits(t, planted)
+	checkSplits(t, courseOf(t, personalCourse...))
+}
+
+func checkSplits(t *testing.T, s store.Store) {
+	t.Helper()
 	g := Grader{Store: s}
 	plan, err := g.Plan(t.Context(), "")
 	storetest.Check(t, err)
 	want := gradeAt(t, s, 1, "")
 	want.Changes = nil
-	for _, limit := range []int{2, 5, 1000} {
+	for _, limit := range []int{3, 5, 1000} {
 		var graded []Graded
 		var updates []Update
 		for _, shard := range plan.Split(1, limit) {
@@ -142,6 +148,7 @@ func TestAnySplitGivesTheSameReport(t *testing.T) {
 		if len(graded) > limit {
 			t.Errorf("%d shards pass the limit of %d", len(graded), limit)
 		}
+		slices.SortFunc(updates, func(a, b Update) int { return strings.Compare(a.Key, b.Key) })
 		if !slices.Equal(updates, plan.Updates) {
 			t.Errorf("the shards update %v", updates)
 		}

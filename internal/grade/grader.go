@@ -23,6 +23,7 @@ type Grader struct {
 	// InputsArchive, if set, names the one archive in inputs/, which stands for that folder.
 	InputsArchive string
 	Submissions   course.Root
+	RosterFile    string // a local one, in place of the course's own
 	// Progress, if set, is called after each of a shard's [Shard.Files].
 	Progress func()
 }

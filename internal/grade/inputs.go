@@ -16,19 +16,20 @@ import (
 
 // An inputList is what planning makes of inputs/.
 type inputList struct {
-	prefix  string
-	tasks   []Task // of every input, by path
-	updates []Update
-	notes   []attention.Note
+	prefix    string
+	hasRoster bool
+	tasks     []Task // of every input, by path
+	updates   []Update
+	notes     []attention.Note
 }
 
-func (g *Grader) listInputs(ctx context.Context, t *tree.Tree, prefix string) (*inputList, error) {
+func (g *Grader) listInputs(ctx context.Context, t *tree.Tree, prefix string, hasRoster bool) (*inputList, error) {
 	listing, err := g.listing(ctx, t)
 	if err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(listing.Inputs, func(a, b tree.Entry) int { return cmp.Compare(a.Path, b.Path) })
-	l := &inputList{prefix: prefix}
+	l := &inputList{prefix: prefix, hasRoster: hasRoster}
 	l.addUpdates(listing.Inputs)
 	l.addTasks(listing.Inputs)
 	l.addOfficial(listing.Official)
@@ -46,8 +47,16 @@ func (g *Grader) listing(ctx context.Context, t *tree.Tree) (outputs.Listing, er
 	return outputs.List(ctx, folder)
 }
 
+// isWanted reports whether a file's column has the prefix.
+func (l *inputList) isWanted(path string) bool {
+	if l.hasRoster {
+		_, path, _ = layout.CutPersonal(path)
+	}
+	return strings.HasPrefix(path, l.prefix)
+}
+
 func (l *inputList) warn(e tree.Entry, message string) {
-	if strings.HasPrefix(e.Path, l.prefix) {
+	if l.isWanted(e.Path) {
 		l.notes = append(l.notes, attention.Note{Kind: attention.Warning, Path: e.Ref.String(), Message: message})
 	}
 }
@@ -61,7 +70,7 @@ func (l *inputList) addUpdates(inputs []tree.Entry) {
 			keys = append(keys, e.Ref.Key)
 		}
 		canBeRead := e.Err == nil || errors.As(e.Err, new(tree.Fault)) && e.Link == nil
-		wanted[e.Ref.Key] = wanted[e.Ref.Key] || canBeRead && strings.HasPrefix(e.Path, l.prefix)
+		wanted[e.Ref.Key] = wanted[e.Ref.Key] || canBeRead && l.isWanted(e.Path)
 	}
 	clashes := layout.Clashes(keys)
 	for i, key := range keys {

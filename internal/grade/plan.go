@@ -6,6 +6,8 @@ import (
 
 	"example.com/tempter/internal/attention"
 	"example.com/tempter/internal/course"
+	"example.com/tempter/internal/course/roster"
+	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/tree"
 )
 
@@ -18,7 +20,9 @@ type Plan struct {
 // A Frame is the gradebook's rows and columns, and what planning had to say.
 type Frame struct {
 	Inputs    []string          `json:"inputs"`
+	Personal  []int             `json:"personal,omitempty"` // the columns in which each student has their own input
 	Students  []course.Student  `json:"rows"`
+	Roster    *roster.Roster    `json:"roster,omitempty"`
 	Downloads []course.Download `json:"downloads,omitempty"`
 	Notes     []attention.Note  `json:"notes"`
 }
@@ -38,6 +42,7 @@ type Update struct {
 // A Task is one input, with some or all of its submissions.
 type Task struct {
 	Column int      `json:"column"`
+	Owner  *Owner   `json:"owner,omitempty"`
 	Path   string   `json:"path"`
 	Input  tree.Ref `json:"input"`
 	// Problem makes it JE from the start, and Trouble leaves it ungraded.
@@ -48,6 +53,11 @@ type Task struct {
 	Submissions []Submission `json:"submissions,omitempty"` // by row, in the order of [course.Student.HandIns]
 }
 
+// An Owner is the one student whom a personal input is for.
+type Owner struct {
+	Row int `json:"row"`
+}
+
 // A Submission is a file that the student in some row gave for an input.
 type Submission struct {
 	Row int `json:"row"`
@@ -55,39 +65,74 @@ type Submission struct {
 }
 
 // Plan lists the course, and matches files to the inputs whose paths have prefix.
+// A roster that cannot be understood gives a [*roster.Error].
 func (g *Grader) Plan(ctx context.Context, prefix string) (Plan, error) {
+	list, err := roster.Load(ctx, g.Store, g.RosterFile)
+	if err != nil {
+		return Plan{}, err
+	}
 	t := tree.New(g.Store, g.Workers)
-	inputs, err := g.listInputs(ctx, t, prefix)
+	inputs, err := g.listInputs(ctx, t, prefix, list != nil)
 	if err != nil {
 		return Plan{}, err
 	}
 	// All inputs take part in matching, so that a prefix changes no match.
-	paths := make([]string, len(inputs.tasks))
-	for i, task := range inputs.tasks {
-		paths[i] = task.Path
+	columns := columnsOf(inputs.tasks, list != nil)
+	query := course.Query{Root: g.Submissions, Roster: list, Prefix: prefix}
+	for _, c := range columns {
+		query.Inputs = append(query.Inputs, c.path)
 	}
-	t.Known = strings.Join(paths, "")
-	class, err := course.Read(ctx, t, g.Submissions, paths)
+	class, err := course.Read(ctx, t, query)
 	if err != nil {
 		return Plan{}, err
 	}
-	for row := range class.Students {
-		for _, h := range class.Students[row].HandIns {
-			task := &inputs.tasks[h.Input]
-			task.Submissions = append(task.Submissions, Submission{Row: row, HandIn: h})
-		}
-		class.Students[row].HandIns = nil
-	}
 	plan := Plan{
-		Frame: Frame{Students: class.Students, Downloads: class.Downloads, Notes: append(inputs.notes, class.Notes...)},
+		Frame: Frame{Students: class.Students, Roster: list, Downloads: class.Downloads, Notes: append(inputs.notes, class.Notes...)},
 		Shard: Shard{Updates: inputs.updates},
 	}
-	for _, task := range inputs.tasks {
-		if strings.HasPrefix(task.Path, prefix) {
-			task.Column = len(plan.Inputs)
-			plan.Inputs = append(plan.Inputs, task.Path)
-			plan.Tasks = append(plan.Tasks, task)
+	if list != nil && list.Guess != "" {
+		plan.Notes = append(plan.Notes, attention.Note{Kind: attention.Warning, Path: layout.Roster, Message: list.Guess})
+	}
+	folders := personalFolders(class.Students)
+	handOut(class.Students, folders, columns)
+	for _, c := range columns {
+		if strings.HasPrefix(c.path, prefix) {
+			plan.addColumn(c, folders)
 		}
 	}
 	return plan, nil
+}
+
+// handOut moves the students' files to the tasks that they answer.
+func handOut(students []course.Student, folders []string, columns []*column) {
+	for row := range students {
+		for _, h := range students[row].HandIns {
+			task := columns[h.Input].shared
+			if task == nil {
+				task = columns[h.Input].own[folders[row]]
+			}
+			if task != nil {
+				task.Submissions = append(task.Submissions, Submission{Row: row, HandIn: h})
+			}
+		}
+		students[row].HandIns = nil
+	}
+}
+
+func (p *Plan) addColumn(c *column, folders []string) {
+	index := len(p.Inputs)
+	p.Inputs = append(p.Inputs, c.path)
+	if c.shared != nil {
+		c.shared.Column = index
+		p.Tasks = append(p.Tasks, *c.shared)
+		return
+	}
+	p.Personal = append(p.Personal, index)
+	for row, folder := range folders {
+		if task := c.own[folder]; task != nil {
+			task.Column = index
+			task.Owner = &Owner{Row: row}
+			p.Tasks = append(p.Tasks, *task)
+		}
+	}
 }

@@ -17,6 +17,9 @@ type Cell struct {
 	Row int `json:"row"`
 	report.Grade
 	Attention attention.Kind `json:"attention,omitempty"`
+	Digest    string         `json:"digest,omitempty"` // of a wrong file for a personal input
+
+	misses []int
 }
 
 // verdict grades all that one student gave for one input, in the order of
@@ -99,6 +102,10 @@ func decide(rivals []check) Cell {
 	if chosen.Case != 0 {
 		cell.Verdict = report.WA
 		cell.Mismatch = chosen.Mismatch
+		cell.misses = chosen.Misses
+		if chosen.column.Owner != nil {
+			cell.Digest = chosen.Digest
+		}
 	}
 	if i := slices.IndexFunc(rivals, func(c check) bool { return c.err != nil }); i >= 0 {
 		cell.Note = fmt.Sprintf("%q was passed over: %v", rivals[i].Ref, rivals[i].err)

@@ -28,12 +28,15 @@ type Graded struct {
 // A Column is a graded task.
 type Column struct {
 	Column   int          `json:"column"`
+	Owner    *Owner       `json:"owner,omitempty"`
 	Input    report.Input `json:"input"`
+	Digest   string       `json:"digest,omitempty"` // of a personal input's right answers
 	Warnings []string     `json:"warnings,omitempty"`
 	Cells    []Cell       `json:"cells,omitempty"`
 
-	key   *compare.Key
-	wrong map[int]bool // the cases to draw
+	key    *compare.Key
+	wrong  map[int]bool // the cases that someone first got wrong
+	misses map[int]int  // how many got each case wrong
 }
 
 // canGrade reports whether nothing has yet been found wrong with the input.
@@ -65,7 +68,7 @@ func (c *Column) draw(wrongCase int) {
 func (g *Grader) Work(ctx context.Context, shard Shard) (Graded, error) {
 	w := work{Grader: g, Shard: shard, tree: tree.New(g.Store, g.Workers)}
 	for _, task := range shard.Tasks {
-		column := Column{Column: task.Column, Input: report.Input{Path: task.Path, Source: report.Source{File: task.Input.String()}}}
+		column := Column{Column: task.Column, Owner: task.Owner, Input: report.Input{Path: task.Path, Source: report.Source{File: task.Input.String()}}}
 		switch {
 		case task.Trouble != "":
 			column.mark(report.Ungraded, task.Trouble)
@@ -123,6 +126,9 @@ func (w *work) solve(ctx context.Context) error {
 			c.key = compare.NewKey(solved.Answers)
 			c.Input.Cases = solved.Answers.Len()
 			c.Warnings = solved.Messages
+			if c.Owner != nil {
+				c.Digest = c.key.Digest()
+			}
 		}
 		return nil
 	})
@@ -158,10 +164,11 @@ func (w *work) checkOfficial(ctx context.Context) error {
 func (w *work) drawWrongCases(ctx context.Context) error {
 	hasWrong := func(c *Column) bool { return len(c.wrong) > 0 }
 	return w.visitInputs(ctx, hasWrong, func(ctx context.Context, c *Column, input tree.Content) (err error) {
-		c.Input.Wrong = nil
+		var drawn []explain.Case
 		if input.Version == c.Input.Version {
-			c.Input.Wrong, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c.wrong, c.Input.Cases)
+			drawn, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c.wanted(), c.Input.Cases)
 		}
+		c.keepDrawn(drawn)
 		if tree.IsLasting(err) { // the verdicts stand without pictures, as they do if it has been replaced
 			return nil
 		}

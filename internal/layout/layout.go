@@ -18,8 +18,12 @@ const (
 	Outputs     = "outputs/"
 	Submissions = "submissions/"
 	Reports     = "reports/"
-	Runs        = "runs/" // the working files of grading
+	Runs        = "runs/"     // the working files of grading
+	Handouts    = "handouts/" // the zips of personal inputs
 )
+
+// Roster is the key of the class list, if there is one.
+const Roster = "roster.csv"
 
 // CutExt cuts off the first of exts that ends path, in any letter case, and
 // returns it as path spells it. Without one, ext is empty.

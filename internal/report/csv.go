@@ -3,15 +3,12 @@ package report
 import (
 	"encoding/csv"
 	"io"
-	"regexp"
 	"strconv"
+
+	"example.com/tempter/internal/course/roster"
 )
 
-// formula finds where a spreadsheet could begin one: at the start of a cell, or
-// after what some locales and importers take for a separator.
-var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[-=+@＝＋－＠])`)
-
-func asText(name string) string { return formula.ReplaceAllString(asInJSON(name), "$1'$2") }
+func asText(name string) string { return roster.AsText(asInJSON(name)) }
 
 func (r *Report) writeCSV(w io.Writer) error {
 	if _, err := io.WriteString(w, "\ufeff"); err != nil { // or Excel will not read UTF-8
@@ -28,7 +25,7 @@ func (r *Report) writeCSV(w io.Writer) error {
 		row = append(row[:0], asText(student.Name), "", "")
 		if r.Complete { // a partial score must not be imported as a grade
 			row[1] = strconv.Itoa(student.Score)
-			row[2] = strconv.Itoa(r.Totals.MaxScore)
+			row[2] = strconv.Itoa(r.MaxScore(&student))
 		}
 		for _, g := range student.Grades {
 			row = append(row, string(g.Verdict))

@@ -12,13 +12,34 @@ import (
 
 // The files of a report. JSON is written last, so it means that all are there.
 const (
-	CSV  = "grades.csv"
-	HTML = "report.html"
-	JSON = "report.json"
+	CSV      = "grades.csv"
+	Import   = "import.csv"   // of a complete run with a roster
+	Feedback = "feedback.zip" // of a complete run
+	HTML     = "report.html"
+	JSON     = "report.json"
 )
 
 // Key returns where one of a run's files is.
 func Key(run, file string) string { return layout.Reports + run + "/" + file }
+
+type reportFile struct {
+	name, contentType string
+	render            func(io.Writer) error
+}
+
+func (r *Report) files() []reportFile {
+	const csvType = "text/csv; charset=utf-8"
+	files := []reportFile{{name: CSV, contentType: csvType, render: r.writeCSV}}
+	if r.importFile != nil {
+		files = append(files, reportFile{name: Import, contentType: csvType, render: store.From(bytes.NewReader(r.importFile))})
+	}
+	if r.Complete {
+		files = append(files, reportFile{name: Feedback, contentType: "application/zip", render: r.writeFeedback})
+	}
+	return append(files,
+		reportFile{name: HTML, contentType: "text/html; charset=utf-8", render: r.writeHTML},
+		reportFile{name: JSON, contentType: "application/json", render: r.writeJSON})
+}
 
 // Publish compares the report with the previous one, writes its files, and then
 // moves latest.json if it should.
@@ -27,20 +48,8 @@ func (r *Report) Publish(ctx context.Context, s store.Store) error {
 	if err := r.compare(ctx, s); err != nil {
 		return err
 	}
-	for _, file := range []struct {
-		name, contentType string
-		render            func(io.Writer) error
-	}{
-		{name: CSV, contentType: "text/csv; charset=utf-8", render: r.writeCSV},
-		{name: HTML, contentType: "text/html; charset=utf-8", render: r.writeHTML},
-		{name: JSON, contentType: "application/json", render: r.writeJSON},
-	} {
-		var text bytes.Buffer
-		if err := file.render(&text); err != nil {
-			return err
-		}
-		write := store.Write{Body: bytes.NewReader(text.Bytes()), ContentType: file.contentType}
-		if _, err := s.Put(ctx, Key(r.Run, file.name), write); err != nil {
+	for _, file := range r.files() {
+		if err := store.PutStream(ctx, s, Key(r.Run, file.name), store.Write{ContentType: file.contentType}, file.render); err != nil {
 			return err
 		}
 	}

@@ -23,6 +23,8 @@ type Report struct {
 	Changes   []Change          `json:"changes"`
 	Inputs    []Input           `json:"inputs"`   // by path
 	Students  []Student         `json:"students"` // by name
+
+	importFile []byte
 }
 
 // RosterUsed describes the class list that a run went by.

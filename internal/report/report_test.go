@@ -39,12 +39,12 @@ func TestChangesSinceAVersion1Report(t *testing.T) {
 	storetest.Write(t, s, Key("2026", JSON), string(text))
 	r.Previous = "2026"
 	r.Students[0].Grades[0].Verdict = WA
-	r.Students[1].Grades = r.Students[1].Grades[1:]
+	r.Students[1].Grades = r.Students[1].Grades[:5]
 	r.Students = append(r.Students, Student{Name: "student5", Grades: []Grade{{Input: "x.in", Verdict: AC}}})
 	want := []Change{
-		{Student: "student1", Input: "week1/corridors.in", Before: AC, After: WA},
-		{Student: "student2", Input: "week1/corridors.in", Before: AC},
-		{Student: "student5", Input: "x.in", After: AC},
+		{Student: "student1", Input: "week1/corridors.in", Before: AC, After: WA, Cause: NewSubmission},
+		{Student: "student2", Input: "week2/traps.in", Before: JE, Cause: RemovedInput},
+		{Student: "student5", Input: "x.in", After: AC, Cause: AddedStudent},
 	}
 	if err := r.compare(t.Context(), s); err != nil || !slices.Equal(r.Changes, want) {
 		t.Errorf("got %v, %v", r.Changes, err)

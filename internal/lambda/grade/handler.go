@@ -19,8 +19,9 @@ type Order struct {
 	Task string `json:"task"` // "grade", which is the default, "sweep" or "shard"
 
 	// For "grade". The time names the run, and is by default now.
-	Time   time.Time `json:"time,omitzero"`
-	Prefix string    `json:"prefix,omitempty"`
+	Time       time.Time `json:"time,omitzero"`
+	Prefix     string    `json:"prefix,omitempty"`
+	Assignment string    `json:"assignment,omitempty"` // the title of the scores in import.csv
 
 	// For "shard", which the function sends to itself.
 	Run    string `json:"run,omitempty"`

@@ -24,6 +24,8 @@ import (
 	"strconv"
 	"time"
 
+	"example.com/tempter/internal/attention"
+	"example.com/tempter/internal/course/roster"
 	"example.com/tempter/internal/grade"
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/report"
@@ -98,6 +100,7 @@ func (r *Runner) start(ctx context.Context, o Order) (run string, _ error) {
 	if err != nil {
 		return "", err
 	}
+	h.Assignment = o.Assignment
 	published, err := store.Exists(ctx, r.Store, report.Key(h.Run, report.JSON))
 	if err != nil {
 		return h.Run, err
@@ -120,7 +123,9 @@ func (r *Runner) start(ctx context.Context, o Order) (run string, _ error) {
 
 func (r *Runner) plan(ctx context.Context, h report.Header) (plan, error) {
 	whole, err := r.Plan(ctx, h.Prefix)
-	if err != nil {
+	if errors.As(err, new(*roster.Error)) { // no retry will mend it, so the report says it at once
+		whole.Notes = []attention.Note{{Kind: attention.Incomplete, Path: layout.Roster, Message: "nothing was graded: " + err.Error()}}
+	} else if err != nil {
 		return plan{}, err
 	}
 	shards := whole.Split(r.ShardSize, maxShards)
@@ -134,6 +139,7 @@ func (r *Runner) plan(ctx context.Context, h report.Header) (plan, error) {
 		for _, task := range shards[i].Tasks {
 			p.Shards[i].Columns = append(p.Shards[i].Columns, task.Column)
 		}
+		p.Shards[i].Columns = slices.Compact(p.Shards[i].Columns)
 		_, err = r.Store.Put(ctx, fileKey(h.Run, "shards/"+p.Shards[i].Hash), store.Write{Body: bytes.NewReader(text)})
 		return err
 	})

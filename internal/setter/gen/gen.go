@@ -55,6 +55,11 @@ func (o Options) Check() error {
 	return nil
 }
 
+const (
+	caseFormat = "%d %d %d\n%v" // of the rows, the columns, T and the maze
+	terminator = "0 0 0\n"
+)
+
 // Write writes a file to input, and its answers to answers.
 func Write(ctx context.Context, input, answers io.Writer, o Options) error {
 	if err := o.Check(); err != nil {
@@ -69,14 +74,14 @@ func Write(ctx context.Context, input, answers io.Writer, o Options) error {
 			return err
 		}
 		m, t := g.next()
-		if _, err := fmt.Fprintf(in, "%d %d %d\n%v", m.Rows, m.Cols, t, m); err != nil {
+		if _, err := fmt.Fprintf(in, caseFormat, m.Rows, m.Cols, t, m); err != nil {
 			return err
 		}
 		if err := lines.Write([]bool{g.survives(m, t)}); err != nil {
 			return err
 		}
 	}
-	if _, err := in.WriteString("0 0 0\n"); err != nil {
+	if _, err := in.WriteString(terminator); err != nil {
 		return err
 	}
 	if err := in.Flush(); err != nil {

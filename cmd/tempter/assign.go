@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"example.com/tempter/internal/assign"
+	"example.com/tempter/internal/course/roster"
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/store"
+)
+
+type assigning struct {
+	assign.Assignment
+	aws            awsFlags
+	place          place
+	roster, output string
+}
+
+func assignCommand() *cobra.Command {
+	var a assigning
+	cmd := &cobra.Command{
+		Use:   "assign (DIR | s3://BUCKET) NAME",
+		Short: "Give each student on the roster an input of their own",
+		Long: `Write inputs/students/ID/NAME.in for each student on the roster who has none, and
+all of them as one zip to hand out, handouts/NAME.zip. Grading takes them as one
+column, NAME.in.
+
+Every file has the same mazes, so all are equally hard. Each has them in its own
+order, mirrored and turned, and no two have the same answers. For a student who
+joins later, run it again with the same flags. The difficulties are gen's.`,
+		Example: examples("tempter assign course week1/a", "tempter assign s3://my-course week1/a --cases 50 --seed 7 -o week1.zip"),
+		Args:    takes(cobra.ExactArgs(2)),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			a.place = place(args[0])
+			a.Path, err = assign.PathOf(args[1])
+			if err == nil {
+				err = a.Options.Check()
+			}
+			if err != nil {
+				return misuse(cmd, err)
+			}
+			return a.run(interruptible(cmd.Context()))
+		},
+	}
+	cmd.Flags().StringVarP(&a.output, "output", "o", "", "write the zip to this local `FILE` instead")
+	addRosterFlag(cmd, &a.roster)
+	addGenFlags(cmd, &a.Options)
+	a.aws.addTo(cmd)
+	return cmd
+}
+
+func addRosterFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "roster", "", "take the class list from `FILE`, not from the course's roster.csv")
+}
+
+func (a *assigning) run(ctx context.Context) (err error) {
+	a.Store, a.Workers, err = a.place.open(ctx, &a.aws)
+	if err != nil {
+		return err
+	}
+	a.Roster, err = roster.Load(ctx, a.Store, a.roster)
+	if err != nil {
+		return err
+	}
+	if a.Roster == nil {
+		return errors.New("there is no " + a.place.locate(layout.Roster) + "; export the class list from your platform, or pass --roster")
+	}
+	bar := startProgress("assigning", int64(len(a.Roster.People)))
+	defer bar.stop()
+	a.Progress = func() { bar.advance(1) }
+	tally, err := a.Write(ctx)
+	if err != nil {
+		return err
+	}
+	handout, err := a.writeHandout(ctx, bar.println)
+	if err != nil {
+		return err
+	}
+	bar.stop()
+	if a.Roster.Guess != "" {
+		bar.println("warning: the roster: " + a.Roster.Guess)
+	}
+	if tally.Unlike > 0 {
+		bar.println(fmt.Sprintf("warning: %d files that were there already were made with other flags, so the new ones may not be as hard", tally.Unlike))
+	}
+	_, err = fmt.Printf("Files written: %d. Students who had one: %d.\nHand out: %s\n", tally.Written, tally.Had, handout)
+	return err
+}
+
+func (a *assigning) writeHandout(ctx context.Context, warn func(string)) (where string, _ error) {
+	if a.output == "" {
+		key, err := a.PutHandout(ctx, warn)
+		return a.place.locate(key), err
+	}
+	saver, err := store.NewSaver(filepath.Dir(a.output), warn)
+	if err != nil {
+		return "", err
+	}
+	defer saver.Close()
+	return a.output, saver.Save(ctx, filepath.Base(a.output), func(w io.Writer) error { return a.WriteHandout(ctx, w) })
+}

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"context"
+	"runtime"
+	"strings"
+
+	"example.com/tempter/internal/grade"
+	"example.com/tempter/internal/store"
+)
+
+// A place is where a course is: a local folder, or s3://BUCKET.
+type place string
+
+func (p place) isBucket() bool { return strings.HasPrefix(string(p), "s3://") }
+
+// open returns its store, and how many objects to use at once.
+func (p place) open(ctx context.Context, aws *awsFlags) (_ store.Store, workers int, _ error) {
+	if !p.isBucket() {
+		return store.NewDir(string(p)), runtime.GOMAXPROCS(0), nil
+	}
+	bucket, err := aws.open(ctx, string(p))
+	return bucket, grade.RemoteWorkers, err
+}
+
+// locate turns a key into what the user would open.
+func (p place) locate(key string) string { return strings.TrimSuffix(string(p), "/") + "/" + key }
