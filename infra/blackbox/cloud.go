@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -24,9 +23,6 @@ type Cloud struct {
 	logPath string
 }
 
-// starting keeps parallel tests from building one bootstrap at the same time.
-var starting sync.Mutex
-
 // Start starts a stack under a new name, and closes it when the test ends.
 func Start(tb testing.TB, options local.Options) *Cloud {
 	tb.Helper()
@@ -36,10 +32,6 @@ func Start(tb testing.TB, options local.Options) *Cloud {
 	options.Root = Root
 	options.Name = strings.ToLower(rand.Text())
 	options.Logs = logs
-	if !options.Idle {
-		starting.Lock()
-		defer starting.Unlock()
-	}
 	stack, err := local.Start(tb.Context(), options)
 	Must(tb, err)
 	tb.Cleanup(func() { stack.Close() })

@@ -20,18 +20,33 @@ import (
 )
 
 // Build compiles a function for this machine, by the rule that `sam build` uses.
+// Several processes may call it at once: each builds in a folder of its own, and
+// renames the binary into place.
 func Build(ctx context.Context, root, function string) (binary string, _ error) {
 	folder, err := filepath.Abs(filepath.Join(root, "bin", function))
 	if err != nil {
 		return "", err
 	}
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", err
+	}
+	private, err := os.MkdirTemp(folder, "build")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(private)
+	binary = filepath.Join(folder, "bootstrap")
+	fresh := filepath.Join(private, "bootstrap")
+	// Go skips the linker if it finds a current binary, and unlinks a stale one
+	// before it writes. Without this link the build is only slower.
+	_ = os.Link(binary, fresh)
 	build := exec.CommandContext(ctx, "make", "-C", cmp.Or(root, "."), "build-"+function,
-		"ARTIFACTS_DIR="+folder, "LAMBDA_OS="+runtime.GOOS, "LAMBDA_ARCH="+runtime.GOARCH)
+		"ARTIFACTS_DIR="+private, "LAMBDA_OS="+runtime.GOOS, "LAMBDA_ARCH="+runtime.GOARCH)
 	output, err := build.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", function, err, output)
 	}
-	return filepath.Join(folder, "bootstrap"), nil
+	return binary, os.Rename(fresh, binary)
 }
 
 // A Function runs a binary as Lambda does: a process for each invocation under
