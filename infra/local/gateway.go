@@ -15,9 +15,10 @@ import (
 	"example.com/tempter/infra/cfn"
 )
 
-// gateway stands before kumo, which can be given no address and checks no policy.
+// gateway is a proxy in front of kumo, which cannot listen on a chosen address and
+// checks no policy.
 func (s *Stack) gateway(kumo string) http.Handler {
-	target, _ := url.Parse(kumo) // from a listener
+	target, _ := url.Parse(kumo) // a listener's URL always parses
 	proxy := &httputil.ReverseProxy{
 		Rewrite:        func(r *httputil.ProxyRequest) { r.SetURL(target) },
 		ModifyResponse: s.notify,
@@ -42,21 +43,23 @@ func (s *Stack) gateway(kumo string) http.Handler {
 func Buffered(proxy http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
-		if _, err := body.ReadFrom(r.Body); err == nil {
-			r.Body = io.NopCloser(body)
-			proxy.ServeHTTP(w, r)
+		if _, err := body.ReadFrom(r.Body); err != nil {
+			return // the client has hung up
 		}
+		r.Body = io.NopCloser(body)
+		proxy.ServeHTTP(w, r)
 	})
 }
 
+// caller returns the access key that signed a request.
 func caller(r *http.Request) string {
 	_, credential, _ := strings.Cut(r.Header.Get("Authorization"), "Credential=")
 	key, _, _ := strings.Cut(credential, "/")
 	return key
 }
 
-// Enforce refuses each request of a function that its role does not allow, as
-// no stand-in does.
+// Enforce refuses each request of a function that its role does not allow. No
+// stand-in for AWS checks that itself.
 func Enforce(t cfn.Template, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		actions, resource := needs(r)
@@ -71,18 +74,21 @@ func Enforce(t cfn.Template, next http.Handler) http.Handler {
 	})
 }
 
-// needs returns the permissions that AWS asks of a request. One that it does
-// not know needs a permission that nobody has.
+// needs returns the permissions that AWS asks of a request. For an unknown kind
+// of request it returns one that no role has.
 func needs(r *http.Request) (actions []string, resource string) {
 	if operation, ok := strings.CutPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS."); ok {
 		body, _ := io.ReadAll(r.Body)
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		var request struct{ QueueURL string }
-		_ = json.Unmarshal(body, &request) // a bad one names no queue
-		return []string{"sqs:" + strings.TrimSuffix(operation, "Batch")}, "arn:aws:sqs:" + cfn.Region + ":" + cfn.Account + ":" + cfn.NameOf(request.QueueURL)
+		_ = json.Unmarshal(body, &request) // a bad body names no queue, and so is refused
+		queue := "arn:aws:sqs:" + cfn.Region + ":" + cfn.Account + ":" + cfn.NameOf(request.QueueURL)
+		return []string{"sqs:" + strings.TrimSuffix(operation, "Batch")}, queue
 	}
-	resource, query := "arn:aws:s3:::"+strings.TrimPrefix(r.URL.Path, "/"), r.URL.Query()
-	switch operation := query.Get("x-id"); {
+	resource = "arn:aws:s3:::" + strings.TrimPrefix(r.URL.Path, "/")
+	query := r.URL.Query()
+	operation := query.Get("x-id")
+	switch {
 	case query.Has("list-type"):
 		return []string{"s3:ListBucket"}, strings.TrimSuffix(resource, "/")
 	case r.Method == http.MethodHead && len(query) == 0:

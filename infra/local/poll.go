@@ -26,7 +26,9 @@ func Poll(ctx context.Context, client *sqs.Client, trigger cfn.Trigger, invoke I
 	queue := aws.String(cfn.QueueURL(trigger.Queue))
 	for ctx.Err() == nil {
 		batch, err := client.ReceiveMessage(ctx, &sqs.ReceiveMessageInput{
-			QueueUrl: queue, MaxNumberOfMessages: int32(trigger.BatchSize), WaitTimeSeconds: 1,
+			QueueUrl:                    queue,
+			MaxNumberOfMessages:         int32(trigger.BatchSize),
+			WaitTimeSeconds:             1,
 			MessageSystemAttributeNames: []types.MessageSystemAttributeName{types.MessageSystemAttributeNameAll},
 		})
 		if err != nil {
@@ -37,7 +39,8 @@ func Poll(ctx context.Context, client *sqs.Client, trigger cfn.Trigger, invoke I
 			continue
 		}
 		failed := deliver(ctx, trigger, batch.Messages, invoke)
-		for _, m := range batch.Messages { // after an error here the message just comes again
+		// If one of these calls fails, the message just comes again.
+		for _, m := range batch.Messages {
 			if failed(*m.MessageId) {
 				_, _ = client.ChangeMessageVisibility(ctx, &sqs.ChangeMessageVisibilityInput{QueueUrl: queue, ReceiptHandle: m.ReceiptHandle})
 			} else {
@@ -47,15 +50,21 @@ func Poll(ctx context.Context, client *sqs.Client, trigger cfn.Trigger, invoke I
 	}
 }
 
+// deliver invokes the function on a batch, and tells which messages have failed.
 func deliver(ctx context.Context, trigger cfn.Trigger, messages []types.Message, invoke Invoker) (failed func(id string) bool) {
 	var event events.SQSEvent
 	for _, m := range messages {
 		event.Records = append(event.Records, events.SQSMessage{
-			MessageId: *m.MessageId, ReceiptHandle: *m.ReceiptHandle, Body: *m.Body, Attributes: m.Attributes,
-			EventSource: "aws:sqs", EventSourceARN: trigger.Queue, AWSRegion: cfn.Region,
+			MessageId:      *m.MessageId,
+			ReceiptHandle:  *m.ReceiptHandle,
+			Body:           *m.Body,
+			Attributes:     m.Attributes,
+			EventSource:    "aws:sqs",
+			EventSourceARN: trigger.Queue,
+			AWSRegion:      cfn.Region,
 		})
 	}
-	payload, _ := json.Marshal(event) // of strings only
+	payload, _ := json.Marshal(event) // strings always encode
 	body, err := invoke(ctx, payload)
 	var response events.SQSEventResponse
 	if err == nil && slices.Contains(trigger.FunctionResponseTypes, "ReportBatchItemFailures") {

@@ -16,8 +16,8 @@ import (
 	"example.com/tempter/internal/store/s3store"
 )
 
-// Provision creates the template's queues and bucket in a
-// stand-in. It leaves versioning off: kumo would list deleted objects.
+// Provision creates the template's queues and bucket in a stand-in for AWS. It
+// leaves versioning off: kumo would list deleted objects.
 func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 	queues := sqs.NewFromConfig(cfg)
 	for _, id := range t.OfType(cfn.QueueType) { // XDeadLetterQueue sorts before XQueue, which needs it
@@ -32,7 +32,8 @@ func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 			attributes["RedrivePolicy"] = string(redrive)
 			attributes["VisibilityTimeout"] = strconv.Itoa(queue.VisibilityTimeout)
 		}
-		if _, err := queues.CreateQueue(ctx, &sqs.CreateQueueInput{QueueName: aws.String(t.Stack + "-" + id), Attributes: attributes}); err != nil {
+		create := &sqs.CreateQueueInput{QueueName: aws.String(t.Stack + "-" + id), Attributes: attributes}
+		if _, err := queues.CreateQueue(ctx, create); err != nil {
 			return fmt.Errorf("create %s: %w", id, err)
 		}
 	}
@@ -51,10 +52,15 @@ func ProvisionNotifications(ctx context.Context, cfg aws.Config, t cfn.Template)
 			filter.FilterRules = append(filter.FilterRules, types.FilterRule{Name: types.FilterRuleName(rule.Name), Value: &rule.Value})
 		}
 		notifications.QueueConfigurations = append(notifications.QueueConfigurations, types.QueueConfiguration{
-			Events: []types.Event{types.Event(c.Event)}, QueueArn: &c.Queue, Filter: &types.NotificationConfigurationFilter{Key: &filter},
+			Events:   []types.Event{types.Event(c.Event)},
+			QueueArn: &c.Queue,
+			Filter:   &types.NotificationConfigurationFilter{Key: &filter},
 		})
 	}
-	_, err := s3store.NewClient(cfg).PutBucketNotificationConfiguration(ctx, &s3.PutBucketNotificationConfigurationInput{Bucket: &bucket.BucketName, NotificationConfiguration: &notifications})
+	_, err := s3store.NewClient(cfg).PutBucketNotificationConfiguration(ctx, &s3.PutBucketNotificationConfigurationInput{
+		Bucket:                    &bucket.BucketName,
+		NotificationConfiguration: &notifications,
+	})
 	return err
 }
 

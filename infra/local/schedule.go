@@ -3,7 +3,6 @@ package local
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 	"time"
 )
@@ -18,6 +17,8 @@ func (s *Stack) Grade(ctx context.Context, at time.Time) (run string, _ error) {
 		return "", err
 	}
 	var response struct{ Run string }
-	err = json.Unmarshal(body, &response)
-	return response.Run, errors.Join(err, s.Drain(ctx, "GradeQueue"))
+	if err := json.Unmarshal(body, &response); err != nil {
+		return "", err
+	}
+	return response.Run, s.Drain(ctx, "GradeQueue")
 }

@@ -15,10 +15,16 @@ import (
 func (s *Stack) Seed(ctx context.Context, folder string) error {
 	folder = filepath.Join(s.Root, folder)
 	keys, err := store.Keys(ctx, store.NewDir(folder), "")
+	if err != nil {
+		return err
+	}
 	for _, key := range keys {
-		if err == nil && (strings.HasPrefix(key, layout.Inputs) || strings.HasPrefix(key, layout.Submissions)) {
-			_, err = client.Upload(ctx, s.Bucket, key, filepath.Join(folder, key), time.Minute)
+		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) {
+			continue
+		}
+		if _, err := client.Upload(ctx, s.Bucket, key, filepath.Join(folder, key), time.Minute); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

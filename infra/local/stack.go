@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"time"
 
@@ -48,19 +49,24 @@ type Stack struct {
 	pollers sync.WaitGroup
 }
 
-// emulator is shared, since kumo's state is the process's anyway.
+// emulator serves every stack, since kumo keeps its state in global variables.
 var emulator = sync.OnceValue(kumo.NewServer)
 
 // Config returns the settings of a client that can reach only endpoint.
 func Config(endpoint string) aws.Config {
-	return aws.Config{Region: cfn.Region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider("test", "test", "")}
+	return aws.Config{
+		Region:       cfn.Region,
+		BaseEndpoint: &endpoint,
+		Credentials:  credentials.NewStaticCredentialsProvider("test", "test", ""),
+	}
 }
 
 // Start creates the stack. Two in one process need different names.
 func Start(ctx context.Context, o Options) (_ *Stack, err error) {
 	o.Name = cmp.Or(o.Name, "tempter")
 	s := &Stack{Options: o, Functions: map[string]*Function{}}
-	if s.Template, err = cfn.Load(filepath.Join(o.Root, "template.yaml"), o.Name, map[string]string{"BucketName": o.Name}); err != nil {
+	s.Template, err = cfn.Load(filepath.Join(o.Root, "template.yaml"), o.Name, map[string]string{"BucketName": o.Name})
+	if err != nil {
 		return nil, err
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(o.Address, "127.0.0.1:0"))
@@ -118,9 +124,8 @@ func (s *Stack) addFunction(ctx context.Context, id string) error {
 func (s *Stack) Feed(ctx context.Context, invoke Invoker) error {
 	polling, stop := context.WithCancel(ctx)
 	var poller sync.WaitGroup
-	poller.Go(func() {
-		Poll(polling, s.SQS, s.Template.Resources["GradeFunction"].Properties.Events["Shards"].Properties, invoke)
-	})
+	trigger := s.Template.Resources["GradeFunction"].Properties.Events["Shards"].Properties
+	poller.Go(func() { Poll(polling, s.SQS, trigger, invoke) })
 	defer poller.Wait()
 	defer stop()
 	return s.Drain(ctx, "GradeQueue")
@@ -139,13 +144,17 @@ func (s *Stack) Close() {
 // Depth counts the messages, waiting or in flight, in the queue with that logical ID.
 func (s *Stack) Depth(ctx context.Context, queue string) (int, error) {
 	out, err := s.SQS.GetQueueAttributes(ctx, &sqs.GetQueueAttributesInput{
-		QueueUrl: aws.String(cfn.QueueURL(s.Name + "-" + queue)), AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll},
+		QueueUrl:       aws.String(cfn.QueueURL(s.Name + "-" + queue)),
+		AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll},
 	})
 	if err != nil {
 		return 0, err
 	}
-	var waiting, inFlight int
-	_, err = fmt.Sscan(out.Attributes["ApproximateNumberOfMessages"]+" "+out.Attributes["ApproximateNumberOfMessagesNotVisible"], &waiting, &inFlight)
+	waiting, err := strconv.Atoi(out.Attributes["ApproximateNumberOfMessages"])
+	if err != nil {
+		return 0, err
+	}
+	inFlight, err := strconv.Atoi(out.Attributes["ApproximateNumberOfMessagesNotVisible"])
 	return waiting + inFlight, err
 }
 
@@ -166,7 +175,8 @@ func (s *Stack) UntilDeadLetter(ctx context.Context, queue string) (context.Cont
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		for ctx.Err() == nil {
-			if depth, _ := s.Depth(ctx, queue); depth > 0 {
+			depth, err := s.Depth(ctx, queue)
+			if err == nil && depth > 0 {
 				cancel(fmt.Errorf("a message went to %s", queue))
 			}
 			time.Sleep(200 * time.Millisecond)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -27,19 +26,28 @@ func grading(ctx context.Context) error {
 	}
 	defer s.Close()
 	fmt.Fprintf(os.Stderr, "Uploading %s…\n", exampleCourse)
-	if err := errors.Join(s.Seed(ctx, exampleCourse), s.Drain(ctx, "SolveQueue")); err != nil {
+	if err := seedAndSolve(ctx, s, exampleCourse); err != nil {
 		return err
 	}
 	fmt.Fprintln(os.Stderr, "Starting a run with the Input of the template's schedule…")
-	run, err := s.Grade(ctx, time.Now())
-	if err == nil {
-		err = errors.Join(save(ctx, s, run), printObject(ctx, s, report.Key(run, report.CSV), os.Stdout))
-	}
+	run, err := gradeAndShow(ctx, s)
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, logs.String())
 	}
 	fmt.Fprintf(os.Stderr, "That is %s. Open its copy of the report: %s/%s\n", report.Key(run, report.CSV), savedReport, report.HTML)
 	return nil
+}
+
+// gradeAndShow runs the grader, saves its report, and prints the gradebook.
+func gradeAndShow(ctx context.Context, s *local.Stack) (run string, _ error) {
+	run, err := s.Grade(ctx, time.Now())
+	if err != nil {
+		return "", err
+	}
+	if err := save(ctx, s, run); err != nil {
+		return "", err
+	}
+	return run, printObject(ctx, s, report.Key(run, report.CSV), os.Stdout)
 }
 
 func save(ctx context.Context, s *local.Stack, run string) error {
@@ -53,7 +61,8 @@ func save(ctx context.Context, s *local.Stack, run string) error {
 		return err
 	}
 	for _, key := range keys {
-		if err := saver.Save(ctx, layout.Base(key), func(w io.Writer) error { return printObject(ctx, s, key, w) }); err != nil {
+		download := func(w io.Writer) error { return printObject(ctx, s, key, w) }
+		if err := saver.Save(ctx, layout.Base(key), download); err != nil {
 			return err
 		}
 	}

@@ -16,7 +16,8 @@ import (
 	"example.com/tempter/internal/store"
 )
 
-// invoke runs no function but through SAM, so that whatever it shows is SAM's doing.
+// invoke leaves the stack idle and runs every function through SAM, so that all
+// the results that it shows come from SAM.
 func invoke(ctx context.Context, eventPath, file string) error {
 	if eventPath != "" && file != "" {
 		return errors.New("give EVENT or FILE, not both")
@@ -62,13 +63,19 @@ func invoke(ctx context.Context, eventPath, file string) error {
 func prepare(ctx context.Context, s *local.Stack, eventPath, file string) ([]byte, error) {
 	if file == "" {
 		payload, err := os.ReadFile(cmp.Or(eventPath, "events/s3-put.json"))
-		return payload, errors.Join(err, s.Seed(ctx, fixtures))
+		if err != nil {
+			return nil, err
+		}
+		return payload, s.Seed(ctx, fixtures)
 	}
 	key, err := client.Key("", file)
-	if err == nil {
-		_, err = client.Upload(ctx, s.Bucket, key, file, time.Minute)
+	if err != nil {
+		return nil, err
 	}
-	return local.PutEvent(s.Name, key), err
+	if _, err := client.Upload(ctx, s.Bucket, key, file, time.Minute); err != nil {
+		return nil, err
+	}
+	return local.PutEvent(s.Name, key), nil
 }
 
 // showWritten prints the answers on stdout, and all else on stderr.
@@ -89,10 +96,12 @@ func showWritten(ctx context.Context, s *local.Stack) (refused bool, _ error) {
 		} else {
 			refused = false
 		}
-		if _, ext := layout.CutExt(key, ".out", ".err", ".csv"); ext != "" {
-			if err := printObject(ctx, s, key, to); err != nil {
-				return false, err
-			}
+		_, ext := layout.CutExt(key, ".out", ".err", ".csv")
+		if ext == "" {
+			continue
+		}
+		if err := printObject(ctx, s, key, to); err != nil {
+			return false, err
 		}
 	}
 	return refused, nil

@@ -64,28 +64,41 @@ func run(ctx context.Context, path string) error {
 	}
 	ctx, stop := s.UntilDeadLetter(ctx, "SolveDeadLetterQueue")
 	defer stop()
-	if err = upload.Await(ctx, show); err != nil && ctx.Err() != nil {
+	err = upload.Await(ctx, show)
+	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("%w:\n%s", context.Cause(ctx), logs.String())
 	}
 	return err
 }
 
 func show(r client.Results) error {
-	if err := r.Print(os.Stdout, os.Stderr); err != nil || !r.Refused {
+	if err := r.Print(os.Stdout, os.Stderr); err != nil {
 		return err
 	}
-	return errRefused
+	if r.Refused {
+		return errRefused
+	}
+	return nil
+}
+
+// seedAndSolve uploads a folder, and waits for its inputs' results.
+func seedAndSolve(ctx context.Context, s *local.Stack, folder string) error {
+	if err := s.Seed(ctx, folder); err != nil {
+		return err
+	}
+	return s.Drain(ctx, "SolveQueue")
 }
 
 func serve(ctx context.Context, port string) error {
 	s, err := local.Start(ctx, local.Options{Address: "127.0.0.1:" + port, Logs: os.Stderr})
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return fmt.Errorf("port %s is in use; choose another with PORT=", port)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer s.Close()
-	if err := errors.Join(s.Seed(ctx, fixtures), s.Drain(ctx, "SolveQueue")); err != nil {
+	if err := seedAndSolve(ctx, s, fixtures); err != nil {
 		return err
 	}
 	fmt.Printf(`The local stack is up at %[1]s, with the bucket %[2]s. In another terminal:
