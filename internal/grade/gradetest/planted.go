@@ -32,14 +32,17 @@ func Plant(t *testing.T, s store.Store) map[string]string {
 	var zipped []string
 	for seed, stem := range []string{"w1/a", "w1/b", "w2/c", "w2/disputed"} {
 		var input, answers strings.Builder
-		if err := gen.Write(t.Context(), &input, &answers, gen.Options{Difficulty: gen.Balanced, Cases: 10, Seed: uint64(seed)}); err != nil {
-			t.Fatal(err)
-		}
-		files["inputs/"+stem+".in"], files["inputs/"+stem+".ans"] = input.String(), answers.String()
+		options := gen.Options{Difficulty: gen.Balanced, Cases: 10, Seed: uint64(seed)}
+		storetest.Check(t, gen.Write(t.Context(), &input, &answers, options))
+		files["inputs/"+stem+".in"] = input.String()
+		files["inputs/"+stem+".ans"] = answers.String()
 		for _, student := range []string{"right", "wrong", "short", "long", "missing", "misnamed"} {
 			files["submissions/"+student+"/"+stem+".out"] = answers.String()
 		}
-		files["submissions/utf16/"+stem+".TXT"], _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(answers.String(), "\n", "\r\n"))
+		encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+		fromWindows, err := encoder.String(strings.ReplaceAll(answers.String(), "\n", "\r\n"))
+		storetest.Check(t, err)
+		files["submissions/utf16/"+stem+".TXT"] = fromWindows
 		zipped = append(zipped, "zipped/"+stem+".ans", strings.ToLower(answers.String()))
 	}
 	files["submissions/zipped.zip"] = storetest.Zip(zipped...)

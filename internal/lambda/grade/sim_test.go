@@ -3,8 +3,8 @@ package grade
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"log/slog"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -55,7 +55,8 @@ func (c *cloud) send(_ context.Context, tasks []Order) error {
 			c.Faults--
 			return storetest.ErrInjected
 		}
-		for range 1 + c.Rand.IntN(4)/3 {
+		c.queue = append(c.queue, task)
+		if c.Rand.IntN(4) == 3 { // a duplicate
 			c.queue = append(c.queue, task)
 		}
 	}
@@ -66,8 +67,9 @@ func (c *cloud) deliver() {
 	i := c.Rand.IntN(len(c.queue))
 	task := c.queue[i]
 	c.queue = slices.Delete(c.queue, i, i+1)
-	payload, _ := json.Marshal(task)
-	c.Start(func(s store.Store) error {
+	payload, err := json.Marshal(task)
+	storetest.Check(c.t, err)
+	work := func(s store.Store) error {
 		r := Runner{
 			Grader:    grade.Grader{Store: s},
 			ShardSize: 60,
@@ -77,16 +79,26 @@ func (c *cloud) deliver() {
 		}
 		_, err := r.Handle(c.t.Context(), payload)
 		return err
-	}, func(err error) {
+	}
+	c.Start(work, func(err error) {
 		if err != nil {
 			c.queue = append(c.queue, task)
 		}
 	})
 }
 
+// toTheEnd is a number of steps that play never reaches.
+const toTheEnd = math.MaxInt
+
 // play runs until nothing is left, or for that many steps.
 func (c *cloud) play(steps int) {
-	for ; steps != 0 && (len(c.queue) > 0 || c.Step()); steps-- {
+	for range steps {
+		if len(c.queue) == 0 {
+			moved := c.Step()
+			if !moved {
+				return
+			}
+		}
 		if len(c.queue) > 0 && c.Rand.IntN(10) == 0 {
 			c.deliver()
 		} else {
@@ -95,15 +107,27 @@ func (c *cloud) play(steps int) {
 	}
 }
 
+// sweepAt sets the clock to that long after the run's start, and queues a sweep.
+func (c *cloud) sweepAt(age time.Duration) {
+	c.now = night.Add(age)
+	c.queue = append(c.queue, Order{Task: "sweep"})
+}
+
+// report returns the report of the night's run, which must be closed.
 func (c *cloud) report() (r report.Report, csv string) {
+	c.t.Helper()
 	run := report.RunID(night, "")
 	r, _, err := store.ReadJSON[report.Report](c.t.Context(), c.Store, report.Key(run, report.JSON))
-	open, listErr := store.Keys(c.t.Context(), c.Store, openFolder)
-	if err := errors.Join(err, listErr); err != nil || len(open) > 0 {
-		c.t.Fatalf("%v, with %v open, after\n%s", err, open, &c.log)
+	if err != nil {
+		c.t.Fatalf("%v, after\n%s", err, &c.log)
+	}
+	if open := storetest.Keys(c.t, c.Store, openFolder); len(open) > 0 {
+		c.t.Fatalf("%v is still open, after\n%s", open, &c.log)
 	}
 	return r, storetest.Read(c.t, c.Store, report.Key(run, report.CSV))
 }
+
+func (c *cloud) alarmed() bool { return strings.Contains(c.log.String(), `"incomplete":1`) }
 
 func schedules() uint64 {
 	if testing.Short() {
@@ -120,9 +144,16 @@ func TestRetriesDuplicatesAndCrashesGiveOneReport(t *testing.T) {
 			c.play(c.Rand.IntN(60))
 			storetest.Write(t, c.Store, "inputs/w1/b.out", storetest.Read(t, c.Store, "inputs/w1/b.ans"))
 		}
-		c.play(-1)
-		if r, csv := c.report(); !r.Complete || csv != gradetest.Gradebook || !strings.Contains(c.written["reports/latest.json"], r.Run) {
-			t.Fatalf("seed %d: got\n%s", seed, csv)
+		c.play(toTheEnd)
+		r, csv := c.report()
+		if !r.Complete {
+			t.Fatalf("seed %d: the report is incomplete", seed)
+		}
+		if csv != gradetest.Gradebook {
+			t.Fatalf("seed %d: the gradebook is\n%s", seed, csv)
+		}
+		if latest := c.written["reports/latest.json"]; !strings.Contains(latest, r.Run) {
+			t.Fatalf("seed %d: latest.json holds %q", seed, latest)
 		}
 	}
 }
@@ -133,18 +164,29 @@ func TestASweepThatRacesWithLateWorkers(t *testing.T) {
 		c := newCloud(t, seed, int(seed%4))
 		c.queue = []Order{{Task: "grade", Time: night}}
 		c.play(c.Rand.IntN(400))
-		c.now, c.queue = night.Add(overdue), append(c.queue, Order{Task: "sweep"})
-		c.play(-1)
+		c.sweepAt(overdue)
+		c.play(toTheEnd)
 		r, csv := c.report()
+		seen[r.Complete]++
+		if r.Complete != (csv == gradetest.Gradebook) {
+			t.Fatalf("seed %d: complete is %v, and the gradebook is\n%s", seed, r.Complete, csv)
+		}
 		_, moved := c.written["reports/latest.json"]
-		alarmed := strings.Contains(c.log.String(), `"incomplete":1`)
-		if seen[r.Complete]++; r.Complete != (csv == gradetest.Gradebook) || r.Complete != moved || r.Complete == alarmed ||
-			!r.Complete && r.Attention[0].Kind != attention.Incomplete {
-			t.Fatalf("seed %d: complete %v, latest %v, alarm %v, and\n%s", seed, r.Complete, moved, alarmed, csv)
+		if r.Complete != moved {
+			t.Fatalf("seed %d: complete is %v, and latest.json moved: %v", seed, r.Complete, moved)
+		}
+		if r.Complete == c.alarmed() {
+			t.Fatalf("seed %d: complete is %v, and so is the alarm", seed, r.Complete)
+		}
+		if !r.Complete && r.Attention[0].Kind != attention.Incomplete {
+			t.Fatalf("seed %d: an incomplete report starts with %v", seed, r.Attention[0])
 		}
 	}
-	if seen[true] == 0 || seen[false] == 0 {
-		t.Errorf("only one side ever won: %v", seen)
+	if seen[true] == 0 {
+		t.Error("the workers never won")
+	}
+	if seen[false] == 0 {
+		t.Error("the sweep never won")
 	}
 }
 
@@ -157,15 +199,22 @@ func TestALostShardIsNamedOnceTheRunIsOverdue(t *testing.T) {
 	}
 	c.queue = slices.DeleteFunc(c.queue, func(task Order) bool { return task.Shard == 0 })
 	for _, age := range []time.Duration{overdue - time.Minute, overdue} {
-		if c.play(-1); len(c.written) > 0 {
+		c.play(toTheEnd)
+		if len(c.written) > 0 {
 			t.Fatal("the run was closed early")
 		}
-		c.now, c.queue = night.Add(age), append(c.queue, Order{Task: "sweep"})
+		c.sweepAt(age)
 	}
-	c.play(-1)
+	c.play(toTheEnd)
 	r, csv := c.report()
-	if r.Complete || r.Attention[0].Path != "w1/a.in" || !strings.Contains(csv, "\nright,,,UNGRADED,UNGRADED,JE,AC,JE\r") {
-		t.Errorf("got %v and\n%s", r.Attention, csv)
+	if r.Complete {
+		t.Error("the report is complete")
+	}
+	if r.Attention[0].Path != "w1/a.in" {
+		t.Errorf("the first note is %v, want one on w1/a.in", r.Attention[0])
+	}
+	if !strings.Contains(csv, "\nright,,,UNGRADED,UNGRADED,JE,AC,JE\r") {
+		t.Errorf("the gradebook is\n%s", csv)
 	}
 }
 
@@ -174,8 +223,11 @@ func TestAStrayEventStartsNoRun(t *testing.T) {
 		s := new(storetest.Memory)
 		r := Runner{Grader: grade.Grader{Store: s}, Now: time.Now, Log: slog.New(slog.DiscardHandler)}
 		_, err := r.Handle(t.Context(), []byte(payload))
-		if keys, _ := s.List(t.Context(), ""); err == nil || keys != nil {
-			t.Errorf("%s: got %v and %v", payload, err, keys)
+		if err == nil {
+			t.Errorf("%s was accepted", payload)
+		}
+		if keys := storetest.Keys(t, s, ""); len(keys) > 0 {
+			t.Errorf("%s wrote %q", payload, keys)
 		}
 	}
 }

@@ -27,7 +27,8 @@ type rig struct {
 	stalled string // a key whose body stops after its first read
 }
 
-// handle delivers a message for each name, for that many times so far.
+// handle delivers a batch with a message for each name. Each has been received
+// that many times, this one included.
 func (r *rig) handle(receives int, names ...string) (failed string, took time.Duration) {
 	var records []string
 	for _, name := range names {
@@ -50,15 +51,28 @@ func (r *rig) handle(receives int, names ...string) (failed string, took time.Du
 		}
 		return call()
 	}}
-	ctx, cancel := context.WithTimeout(lambdacontext.NewContext(r.t.Context(), &lambdacontext.LambdaContext{AwsRequestID: "request"}), 3*time.Minute)
+	ctx := lambdacontext.NewContext(r.t.Context(), &lambdacontext.LambdaContext{AwsRequestID: "request"})
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
 	defer cancel()
 	start := time.Now()
-	h := Handler{func(string) store.Store { return slow }, slog.New(slog.NewJSONHandler(&r.log, nil))}
+	h := Handler{
+		Bucket: func(string) store.Store { return slow },
+		Log:    slog.New(slog.NewJSONHandler(&r.log, nil)),
+	}
 	response, err := h.Handle(ctx, []byte(`{"Records":[`+strings.Join(records, ",")+`]}`))
-	if err != nil || ctx.Err() != nil {
-		r.t.Fatalf("got %v, with the deadline %v", err, ctx.Err())
+	storetest.Check(r.t, err)
+	if ctx.Err() != nil {
+		r.t.Fatal("the handler overran its deadline")
 	}
 	return fmt.Sprint(response.BatchItemFailures), time.Since(start)
+}
+
+// expect fails the test unless got equals want.
+func expect[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
 }
 
 func withRig(t *testing.T, test func(*testing.T, *rig)) {
@@ -75,18 +89,18 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 func TestNewMessagesRunTogetherAndRedeliveredOnesInTurn(t *testing.T) {
 	for receives, want := range map[int]time.Duration{1: 7 * time.Second, 2: 21 * time.Second} {
 		withRig(t, func(t *testing.T, r *rig) {
-			if failed, took := r.handle(receives, "a", "b", "c"); failed != "[]" || took != want {
-				t.Errorf("receive %d: %s failed, in %v", receives, failed, took)
-			}
+			failed, took := r.handle(receives, "a", "b", "c")
+			expect(t, fmt.Sprint("failures at receive ", receives), failed, "[]")
+			expect(t, fmt.Sprint("simulated time at receive ", receives), took, want)
 		})
 	}
 }
 
 func TestDuplicatesInABatchWriteOnce(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
-		if failed, _ := r.handle(1, "a", "a", "a"); failed != "[]" || r.puts.Load() != 1 {
-			t.Errorf("%s failed, with %d writes", failed, r.puts.Load())
-		}
+		failed, _ := r.handle(1, "a", "a", "a")
+		expect(t, "failures", failed, "[]")
+		expect(t, "writes", r.puts.Load(), 1)
 	})
 }
 
@@ -95,20 +109,24 @@ func TestAFileThatOutlastsTheDeadline(t *testing.T) {
 		r.handle(1, "a")
 		storetest.Write(t, r, "inputs/a", strings.Repeat(storetest.Unended, 1000)+"0 0 0")
 		r.stalled = "inputs/a"
-		if failed, _ := r.handle(1, "a", "b"); failed != "[{a}]" || storetest.Read(t, r, "outputs/a.err") != storetest.None {
-			t.Errorf("the first try: %s failed", failed)
-		}
-		if failed, _ := r.handle(2, "b", "a"); failed != "[{a}]" || storetest.Read(t, r, "outputs/a.err") != storetest.None {
-			t.Errorf("second in line: %s failed", failed)
-		}
+		failed, _ := r.handle(1, "a", "b")
+		expect(t, "failures of the first try", failed, "[{a}]")
+		storetest.Expect(t, r, "outputs/a.err", storetest.None)
+
+		// Second in line, it has not had the whole time, so it is not yet called too large.
+		failed, _ = r.handle(2, "b", "a")
+		expect(t, "failures when it is second in line", failed, "[{a}]")
+		storetest.Expect(t, r, "outputs/a.err", storetest.None)
+
 		r.handle(3, "a")
-		if got := storetest.Read(t, r, "outputs/a.err"); !strings.Contains(got, "time ran out after 455 cases") || storetest.Read(t, r, "outputs/a.out") != storetest.None {
-			t.Errorf("first in line: got %q", got)
-		}
+		storetest.ExpectPart(t, r, "outputs/a.err", "time ran out after 455 cases")
+		storetest.Expect(t, r, "outputs/a.out", storetest.None)
+
 		r.stalled = ""
-		if failed, _ := r.handle(4, "a"); failed != "[]" || storetest.Read(t, r, "outputs/a.err") != storetest.None || len(storetest.Read(t, r, "outputs/a.out")) != 4000 {
-			t.Errorf("a later try: %s failed", failed)
-		}
+		failed, _ = r.handle(4, "a")
+		expect(t, "failures of a later try", failed, "[]")
+		storetest.Expect(t, r, "outputs/a.err", storetest.None)
+		storetest.Expect(t, r, "outputs/a.out", strings.Repeat("YES\n", 1000))
 	})
 }
 
@@ -126,10 +144,13 @@ func TestAFileHasOneLogLineWithItsMetrics(t *testing.T) {
 				}
 			} `json:"_aws"`
 		}
-		if err := json.Unmarshal(r.log.Bytes(), &line); err != nil || line.Key != "inputs/a" || line.Outcome != "answered" ||
-			line.RequestID != "request" || line.Cases != 1 || line.Milliseconds != 7000 || line.AWS.Timestamp != time.Now().UnixMilli() ||
-			fmt.Sprint(line.AWS.CloudWatchMetrics) != "[{[[function]] [{cases} {milliseconds} {refused} {failed}]}]" {
-			t.Errorf("got %s, %v", &r.log, err)
-		}
+		storetest.Check(t, json.Unmarshal(r.log.Bytes(), &line))
+		expect(t, "key", line.Key, "inputs/a")
+		expect(t, "outcome", line.Outcome, "answered")
+		expect(t, "request", line.RequestID, "request")
+		expect(t, "cases", line.Cases, 1)
+		expect(t, "milliseconds", line.Milliseconds, 7000)
+		expect(t, "timestamp", line.AWS.Timestamp, time.Now().UnixMilli())
+		expect(t, "metrics", fmt.Sprint(line.AWS.CloudWatchMetrics), "[{[[function]] [{cases} {milliseconds} {refused} {failed}]}]")
 	})
 }

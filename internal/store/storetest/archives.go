@@ -27,7 +27,7 @@ func Zip(pairs ...string) string {
 		if isLink {
 			header.SetMode(fs.ModeSymlink | 0o777)
 		}
-		w, _ := z.CreateHeader(header) // to memory
+		w, _ := z.CreateHeader(header) // writing to memory cannot fail
 		_, _ = io.WriteString(w, content)
 	}
 	_ = z.Close()
@@ -38,15 +38,11 @@ func Zip(pairs ...string) string {
 func Unzip(t *testing.T, content string) map[string]string {
 	t.Helper()
 	z, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
-	if err != nil {
-		t.Fatal(err)
-	}
+	Check(t, err)
 	members := map[string]string{}
 	for _, file := range z.File {
 		text, err := fs.ReadFile(z, file.Name)
-		if err != nil {
-			t.Fatal(err)
-		}
+		Check(t, err)
 		members[file.Name] = string(text)
 	}
 	return members
@@ -57,8 +53,9 @@ func TarGz(pairs ...string) string {
 	var out bytes.Buffer
 	w := tar.NewWriter(&out)
 	for pair := range slices.Chunk(pairs, 2) {
-		if target, isLink := strings.CutPrefix(pair[1], LinkTo); isLink {
-			_ = w.WriteHeader(&tar.Header{Name: pair[0], Typeflag: tar.TypeSymlink, Linkname: target}) // to memory
+		target, isLink := strings.CutPrefix(pair[1], LinkTo)
+		if isLink {
+			_ = w.WriteHeader(&tar.Header{Name: pair[0], Typeflag: tar.TypeSymlink, Linkname: target}) // writing to memory cannot fail
 			continue
 		}
 		_ = w.WriteHeader(&tar.Header{Name: pair[0], Size: int64(len(pair[1]))})
@@ -72,7 +69,7 @@ func TarGz(pairs ...string) string {
 func Gzip(text string) string {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
-	_, _ = io.WriteString(w, text) // to memory
+	_, _ = io.WriteString(w, text) // writing to memory cannot fail
 	_ = w.Close()
 	return out.String()
 }

@@ -10,11 +10,12 @@ import (
 	"example.com/tempter/internal/store"
 )
 
-// OddKeys are legal in S3, but in no folder, and some stand-ins clean them.
+// OddKeys are legal in S3. A folder cannot hold them, and some stand-ins for S3
+// rewrite them.
 var OddKeys = []string{"a//b", "a/../b"}
 
-// Contract checks what the pipeline relies on. It writes under contract/, also at
-// moreKeys within it.
+// Contract checks what the pipeline relies on. It writes only under contract/,
+// and tries moreKeys as names there besides its own.
 func Contract(t *testing.T, s store.Store, moreKeys ...string) {
 	t.Helper()
 	checkConditions(t, s)
@@ -78,7 +79,10 @@ func checkListing(t *testing.T, s store.Store, moreKeys []string) {
 	const folder = "contract/keys/"
 	var keys []string
 	for _, name := range append([]string{"a b+c", "100%", "%41", "迷路/é", "x/y", "x.y", "empty"}, moreKeys...) {
-		content := strings.TrimPrefix(name, "empty")
+		content := name
+		if name == "empty" {
+			content = ""
+		}
 		Write(t, s, folder+name, content)
 		Expect(t, s, folder+name, content)
 		keys = append(keys, folder+name)

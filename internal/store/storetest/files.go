@@ -25,14 +25,10 @@ func Read(t *testing.T, s store.Store, key string) string {
 	if errors.Is(err, store.ErrNotFound) {
 		return None
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	Check(t, err)
 	defer object.Close()
 	content, err := io.ReadAll(object.Body)
-	if err != nil {
-		t.Fatal(err)
-	}
+	Check(t, err)
 	return string(content)
 }
 
@@ -42,9 +38,8 @@ const None = "(none)"
 // Write stores an object as a user would.
 func Write(t *testing.T, s store.Store, key, content string) {
 	t.Helper()
-	if _, err := s.Put(t.Context(), key, store.Write{Body: strings.NewReader(content)}); err != nil {
-		t.Fatal(err)
-	}
+	_, err := s.Put(t.Context(), key, store.Write{Body: strings.NewReader(content)})
+	Check(t, err)
 }
 
 // WriteAll stores pairs of a key and its content.

@@ -33,13 +33,15 @@ func (h Hooked) Head(ctx context.Context, key string) (store.Info, error) {
 // Get implements [store.Store].
 func (h Hooked) Get(ctx context.Context, key string) (*store.Object, error) {
 	object, err := through(ctx, h, "GET", key, func() (*store.Object, error) { return h.Store.Get(ctx, key) })
-	if err == nil {
-		body := object.Body
-		object.Body = io.NewSectionReader(readerAt(func(p []byte, offset int64) (int, error) {
-			return through(ctx, h, "READ", key, func() (int, error) { return body.ReadAt(p, offset) })
-		}), 0, body.Size())
+	if err != nil {
+		return nil, err
 	}
-	return object, err
+	body := object.Body
+	hookedRead := func(p []byte, offset int64) (int, error) {
+		return through(ctx, h, "READ", key, func() (int, error) { return body.ReadAt(p, offset) })
+	}
+	object.Body = io.NewSectionReader(readerAt(hookedRead), 0, body.Size())
+	return object, nil
 }
 
 type readerAt func([]byte, int64) (int, error)

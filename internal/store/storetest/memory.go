@@ -65,15 +65,17 @@ func (m *Memory) Put(_ context.Context, key string, w store.Write) (string, erro
 	if m.objects == nil {
 		m.objects = map[string]object{}
 	}
-	m.objects[key] = object{info: store.Info{ETag: fmt.Sprintf("%x", sum[:16]), Meta: w.Meta}, content: string(content)}
-	return m.objects[key].info.ETag, nil
+	etag := fmt.Sprintf("%x", sum[:16])
+	m.objects[key] = object{info: store.Info{ETag: etag, Meta: w.Meta}, content: string(content)}
+	return etag, nil
 }
 
 // Delete implements [store.Store].
 func (m *Memory) Delete(_ context.Context, key, etag string) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if o, ok := m.objects[key]; ok && etag != "" && o.info.ETag != etag {
+	o, exists := m.objects[key]
+	if exists && etag != "" && o.info.ETag != etag {
 		return store.ErrChanged
 	}
 	delete(m.objects, key)

@@ -32,17 +32,23 @@ type worker struct {
 	then          func(error)
 }
 
-// Start adds a worker. When it ends, then gets its error, which is never nil for
-// one that crashed.
+// Start adds a worker. When it ends, the function then is called with its error,
+// which is never nil if it crashed.
 func (s *Sim) Start(work func(store.Store) error, then func(error)) {
 	paces := []float64{1, 1, 0.3, 0.03}
-	w := &worker{pace: paces[s.Rand.IntN(len(paces))], resume: make(chan struct{}), pause: make(chan struct{}), then: then}
+	w := &worker{
+		pace:   paces[s.Rand.IntN(len(paces))],
+		resume: make(chan struct{}),
+		pause:  make(chan struct{}),
+		then:   then,
+	}
 	s.workers = append(s.workers, w)
+	hook := func(_ context.Context, verb, key string, call func() error) error {
+		return s.call(w, verb, key, call)
+	}
 	go func() {
 		<-w.resume
-		w.err = work(Hooked{Store: s.Store, Hook: func(_ context.Context, verb, key string, call func() error) error {
-			return s.call(w, verb, key, call)
-		}})
+		w.err = work(Hooked{Store: s.Store, Hook: hook})
 		if w.dead {
 			w.err = ErrInjected
 		}
@@ -58,8 +64,9 @@ func (s *Sim) call(w *worker, verb, key string, call func() error) error {
 	w.pause <- struct{}{}
 	<-w.resume
 	fails := s.Faults > 0 && s.Rand.IntN(12) == 0
+	takesEffect := !fails || s.Rand.IntN(2) == 0 // a call may take effect, and fail all the same
 	var err error
-	if !fails || s.Rand.IntN(2) == 0 { // a call may take effect, and fail all the same
+	if takesEffect {
 		err = call()
 		if s.Watch != nil {
 			s.Watch(verb, key)
