@@ -3,7 +3,6 @@ package infra_test
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,62 +10,100 @@ import (
 	"testing"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/store"
 	"example.com/tempter/internal/store/storetest"
 )
 
 const badInputErr = `inputs/bad.in:5:3: case 2: "#" is none of`
 
-// fixtures gives each event's response, and the start of each object that it writes.
-var fixtures = map[string]struct {
+// A fixture is an event's response, and the start of each object that it writes.
+type fixture struct {
 	response string
 	written  map[string]string
-}{
-	"s3-put.json":         {`{"files":[{"key":"inputs/sample.in","outcome":"answered","cases":2}]}`, map[string]string{"outputs/sample.out": "NO\nYES\n"}},
-	"sqs.json":            {`{"batchItemFailures":[]}`, map[string]string{"outputs/sample.out": "NO\nYES\n"}},
-	"space-and-plus.json": {`{"files":[{"key":"inputs/week 1/a+b.in","outcome":"answered","cases":3}]}`, map[string]string{"outputs/week 1/a+b.out": "NO\nYES\nYES\n"}},
-	"bad-input.json":      {`{"batchItemFailures":[]}`, map[string]string{"outputs/bad.err": badInputErr}},
-	"s3-test.json":        {`{"batchItemFailures":[]}`, nil},
-	"mixed-batch.json":    {`{"batchItemFailures":[{"itemIdentifier":"junk"}]}`, map[string]string{"outputs/sample.out": "NO\nYES\n", "outputs/bad.err": badInputErr}},
-	"sweep.json":          {`{}`, nil},
-	"grade.json": {`{"run":"20260105T020000.000Z","report":"reports/20260105T020000.000Z/report.html"}`, map[string]string{
-		"outputs/sample.out": "NO\nYES\n", "outputs/week 1/a+b.out": "NO\nYES\nYES\n", "outputs/bad.err": badInputErr,
-		"reports/20260105T020000.000Z/grades.csv":  "\ufeffstudent,score,max_score,bad.in,sample.in,week 1/a+b.in\r\nstudent1,1,2,JE,AC,MISSING\r\n",
-		"reports/20260105T020000.000Z/report.html": "<!doctype html>",
-		"reports/20260105T020000.000Z/report.json": `{"version":1,`,
-		"reports/latest.json":                      `{"version":1,"run":"20260105T020000.000Z"`,
-	}},
+}
+
+const noFailures = `{"batchItemFailures":[]}`
+
+var fixtures = map[string]fixture{
+	"s3-put.json": {
+		response: `{"files":[{"key":"inputs/sample.in","outcome":"answered","cases":2}]}`,
+		written:  map[string]string{"outputs/sample.out": "NO\nYES\n"},
+	},
+	"sqs.json": {response: noFailures, written: map[string]string{"outputs/sample.out": "NO\nYES\n"}},
+	"space-and-plus.json": {
+		response: `{"files":[{"key":"inputs/week 1/a+b.in","outcome":"answered","cases":3}]}`,
+		written:  map[string]string{"outputs/week 1/a+b.out": "NO\nYES\nYES\n"},
+	},
+	"bad-input.json": {response: noFailures, written: map[string]string{"outputs/bad.err": badInputErr}},
+	"s3-test.json":   {response: noFailures},
+	"mixed-batch.json": {
+		response: `{"batchItemFailures":[{"itemIdentifier":"junk"}]}`,
+		written:  map[string]string{"outputs/sample.out": "NO\nYES\n", "outputs/bad.err": badInputErr},
+	},
+	"sweep.json": {response: `{}`},
+	"grade.json": {
+		response: `{"run":"20260105T020000.000Z","report":"reports/20260105T020000.000Z/report.html"}`,
+		written: map[string]string{
+			"outputs/sample.out":                       "NO\nYES\n",
+			"outputs/week 1/a+b.out":                   "NO\nYES\nYES\n",
+			"outputs/bad.err":                          badInputErr,
+			"reports/20260105T020000.000Z/grades.csv":  "\ufeffstudent,score,max_score,bad.in,sample.in,week 1/a+b.in\r\nstudent1,1,2,JE,AC,MISSING\r\n",
+			"reports/20260105T020000.000Z/report.html": "<!doctype html>",
+			"reports/20260105T020000.000Z/report.json": `{"version":1,`,
+			"reports/latest.json":                      `{"version":1,"run":"20260105T020000.000Z"`,
+		},
+	},
 }
 
 // checkFixtures invokes every file in events/, each on the bucket as it was seeded.
 func checkFixtures(t *testing.T, s *local.Stack, invoke local.Invoker) {
 	t.Helper()
-	paths, _ := filepath.Glob("../events/*.json")
-	if err := s.Seed(t.Context(), "events/bucket"); err != nil || len(paths) != len(fixtures) {
-		t.Fatalf("%d fixtures, %d expected, and %v", len(paths), len(fixtures), err)
+	paths, err := filepath.Glob("../events/*.json")
+	storetest.Check(t, err)
+	if len(paths) != len(fixtures) {
+		t.Fatalf("%d events, want %d", len(paths), len(fixtures))
 	}
-	seeded, _ := store.Keys(t.Context(), s.Bucket, "")
+	storetest.Check(t, s.Seed(t.Context(), "events/bucket"))
+	seeded := storetest.Keys(t, s.Bucket, "")
 	for _, path := range paths {
-		want := fixtures[filepath.Base(path)]
-		payload, _ := os.ReadFile(path)
-		response, err := invoke(t.Context(), payload)
-		var compact bytes.Buffer
-		if err != nil || json.Compact(&compact, response) != nil || compact.String() != want.response {
-			t.Errorf("%s: got %s, %v", path, response, err)
-		}
-		fed := s.Feed(t.Context(), invoke)
-		keys, err := store.Keys(t.Context(), s.Bucket, "")
-		written := 0
-		for _, key := range slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(seeded, key) }) {
-			if start, ok := want.written[key]; ok && strings.HasPrefix(storetest.Read(t, s.Bucket, key), start) {
-				written++
-			} else if !strings.HasPrefix(key, "runs/") {
-				t.Errorf("%s: %s holds %q", path, key, storetest.Read(t, s.Bucket, key))
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			want := fixtures[filepath.Base(path)]
+			defer removeAllBut(t, s, seeded)
+			payload, err := os.ReadFile(path)
+			storetest.Check(t, err)
+			response, err := invoke(t.Context(), payload)
+			storetest.Check(t, err)
+			var compact bytes.Buffer
+			storetest.Check(t, json.Compact(&compact, response))
+			if compact.String() != want.response {
+				t.Errorf("the response is %s, want %s", &compact, want.response)
 			}
-			_ = s.Bucket.Delete(t.Context(), key, "")
+			storetest.Check(t, s.Feed(t.Context(), invoke))
+			want.checkWritten(t, s, seeded)
+		})
+	}
+}
+
+func (f fixture) checkWritten(t *testing.T, s *local.Stack, seeded []string) {
+	t.Helper()
+	for key, start := range f.written {
+		if got := storetest.Read(t, s.Bucket, key); !strings.HasPrefix(got, start) {
+			t.Errorf("%s holds %q, want it to start with %q", key, got, start)
 		}
-		if err := errors.Join(fed, err); err != nil || written != len(want.written) {
-			t.Errorf("%s: %d of %d objects are right, and %v", path, written, len(want.written), err)
+	}
+	for _, key := range storetest.Keys(t, s.Bucket, "") {
+		_, isWanted := f.written[key]
+		if !isWanted && !slices.Contains(seeded, key) && !strings.HasPrefix(key, "runs/") {
+			t.Errorf("%s was written too", key)
+		}
+	}
+}
+
+// removeAllBut empties the bucket, except for those keys.
+func removeAllBut(t *testing.T, s *local.Stack, kept []string) {
+	t.Helper()
+	for _, key := range storetest.Keys(t, s.Bucket, "") {
+		if !slices.Contains(kept, key) {
+			storetest.Check(t, s.Bucket.Delete(t.Context(), key, ""))
 		}
 	}
 }

@@ -13,31 +13,34 @@ import (
 
 	"example.com/tempter/infra/cfn"
 	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/store/storetest"
 )
 
 func TestSAM(t *testing.T) {
 	logs := new(local.Log)
 	sam := local.SAM{Root: "..", Logs: logs}
 	address, err := sam.Address(t.Context())
-	if err == nil {
-		_, err = sam.Run(t.Context(), "test", "validate", "--lint")
+	if err != nil {
+		t.Fatal(err, logs)
 	}
+	_, err = sam.Run(t.Context(), "test", "validate", "--lint")
 	if err != nil {
 		t.Fatal(err, logs)
 	}
 
 	builds := map[string]string{}
 	for architecture, machine := range map[string]elf.Machine{"arm64": elf.EM_AARCH64, "x86_64": elf.EM_X86_64} {
-		if builds[architecture], err = sam.Build(t.Context(), architecture); err != nil {
+		builds[architecture], err = sam.Build(t.Context(), architecture)
+		if err != nil {
 			t.Fatal(err, logs)
 		}
 		for _, function := range load(t, nil).OfType(cfn.FunctionType) {
 			binary, err := elf.Open(filepath.Join("..", builds[architecture], function, "bootstrap"))
-			if err != nil {
-				t.Fatal(err)
-			}
+			storetest.Check(t, err)
 			static := !slices.ContainsFunc(binary.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP })
-			must(t, binary.Machine == machine && static && binary.Close() == nil, function+" is a static binary for "+architecture)
+			must(t, binary.Machine == machine, function+" is built for "+architecture)
+			must(t, static, function+" is static on "+architecture)
+			storetest.Check(t, binary.Close())
 		}
 	}
 
@@ -48,10 +51,14 @@ func TestSAM(t *testing.T) {
 	checkFixtures(t, s, invoke)
 
 	generated, err := exec.CommandContext(t.Context(), "sam", "local", "generate-event", "s3", "put", "--bucket", "tempter", "--key", "inputs/week 1/a+b.in").Output()
-	if response, invokeErr := invoke(t.Context(), generated); err != nil || !strings.Contains(string(response), "answered") {
-		t.Errorf("SAM's own event: %s, %v, %v", response, err, invokeErr)
+	storetest.Check(t, err)
+	response, err := invoke(t.Context(), generated)
+	storetest.Check(t, err)
+	if !strings.Contains(string(response), "answered") {
+		t.Errorf("the response to SAM's own event is %s", response)
 	}
-	if stdout, stderr, code := outcome(t, makeCommand(t, "invoke", "FILE=examples/sample.in")); stdout != "NO\nYES\n" || code != 0 {
-		t.Errorf("make invoke: got %q, %q and %d", stdout, stderr, code)
-	}
+
+	o := finish(t, makeCommand(t, "invoke", "FILE=examples/sample.in"))
+	o.wantCode(0)
+	o.want(o.stdout, equals, "NO\nYES\n")
 }

@@ -18,28 +18,23 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"example.com/tempter/infra/cfn"
 	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/store/storetest"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func eventually(t *testing.T, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !happened(); time.Sleep(50 * time.Millisecond) {
+	deadline := time.Now().Add(2 * time.Minute)
+	for !happened() {
 		if time.Now().After(deadline) {
 			t.Fatal("gave up waiting for " + what)
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 
@@ -48,9 +43,10 @@ func freePorts(t *testing.T, n int) (ports []string) {
 	t.Helper()
 	for range n {
 		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-		check(t, err)
+		storetest.Check(t, err)
 		defer listener.Close()
-		_, port, _ := net.SplitHostPort(listener.Addr().String())
+		_, port, err := net.SplitHostPort(listener.Addr().String())
+		storetest.Check(t, err)
 		ports = append(ports, port)
 	}
 	return ports
@@ -65,19 +61,28 @@ func launch(t *testing.T, tool, port string, env []string, args ...string) *url.
 	}
 	logs := new(local.Log)
 	cmd := exec.CommandContext(t.Context(), os.Getenv(tool), args...)
-	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = env, t.TempDir(), logs, logs
+	cmd.Env = env
+	cmd.Dir = t.TempDir()
+	cmd.Stdout = logs
+	cmd.Stderr = logs
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = time.Second
-	check(t, cmd.Start())
+	storetest.Check(t, cmd.Start())
 	t.Cleanup(func() {
-		if _ = cmd.Wait(); t.Failed() {
-			t.Logf("%s ended with:\n%s", tool, logs.String()[max(0, len(logs.String())-4000):])
+		_ = cmd.Wait() // it was killed
+		if t.Failed() {
+			text := logs.String()
+			t.Logf("%s ended with:\n%s", tool, text[max(0, len(text)-4000):])
 		}
 	})
 	eventually(t, tool, func() bool {
 		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", "127.0.0.1:"+port)
-		return err == nil && conn.Close() == nil
+		if err != nil {
+			return false
+		}
+		storetest.Check(t, conn.Close())
+		return true
 	})
 	return &url.URL{Scheme: "http", Host: "127.0.0.1:" + port}
 }
@@ -85,11 +90,11 @@ func launch(t *testing.T, tool, port string, env []string, args ...string) *url.
 func template(t *testing.T) cfn.Template {
 	t.Helper()
 	template, err := cfn.Load("../../template.yaml", "tempter", map[string]string{"BucketName": "tempter"})
-	check(t, err)
+	storetest.Check(t, err)
 	return template
 }
 
-// guarded is a proxy to a server that enforces the template's policies.
+// guarded returns a proxy to server. The proxy enforces the template's policies.
 func guarded(t *testing.T, server *url.URL) http.Handler {
 	t.Helper()
 	return local.Buffered(local.Enforce(template(t), httputil.NewSingleHostReverseProxy(server)))
@@ -99,26 +104,35 @@ func guarded(t *testing.T, server *url.URL) http.Handler {
 func emulate(t *testing.T, function string, endpoint *httptest.Server, seconds int) local.Invoker {
 	t.Helper()
 	binary, err := local.Build(t.Context(), "../..", function)
-	check(t, err)
-	env := append(local.Variables(local.Environment(template(t), function, endpoint.URL)), fmt.Sprint("AWS_LAMBDA_FUNCTION_TIMEOUT=", seconds))
+	storetest.Check(t, err)
+	env := local.Variables(local.Environment(template(t), function, endpoint.URL))
+	env = append(env, fmt.Sprint("AWS_LAMBDA_FUNCTION_TIMEOUT=", seconds))
 	if endpoint.TLS != nil {
 		bundle := filepath.Join(t.TempDir(), "ca.pem")
-		check(t, os.WriteFile(bundle, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: endpoint.Certificate().Raw}), 0o600))
+		certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: endpoint.Certificate().Raw})
+		storetest.Check(t, os.WriteFile(bundle, certificate, 0o600))
 		env = append(env, "AWS_CA_BUNDLE="+bundle)
 	}
 	ports := freePorts(t, 2)
 	emulator := launch(t, "RIE", ports[0], env, "--runtime-interface-emulator-address", "127.0.0.1:"+ports[0], "--runtime-api-address", "127.0.0.1:"+ports[1], binary)
 	return func(ctx context.Context, payload []byte) ([]byte, error) {
-		request, _ := http.NewRequestWithContext(ctx, http.MethodPost, emulator.String()+"/2015-03-31/functions/function/invocations", bytes.NewReader(payload))
+		request, err := http.NewRequestWithContext(ctx, http.MethodPost, emulator.String()+"/2015-03-31/functions/function/invocations", bytes.NewReader(payload))
+		if err != nil {
+			return nil, err
+		}
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
 			return nil, err
 		}
 		defer response.Body.Close()
 		body, err := io.ReadAll(response.Body)
-		if text := string(body); err == nil && (!strings.HasPrefix(text, "{") || strings.Contains(text, `"errorType"`)) { // errors come as 200 too
-			err = fmt.Errorf("the function failed: %s", text)
+		if err != nil {
+			return nil, err
 		}
-		return body, err
+		// The emulator sends errors with status 200 too.
+		if !bytes.HasPrefix(body, []byte("{")) || bytes.Contains(body, []byte(`"errorType"`)) {
+			return body, fmt.Errorf("the function failed: %s", body)
+		}
+		return body, nil
 	}
 }

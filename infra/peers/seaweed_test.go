@@ -28,7 +28,8 @@ type cutter struct {
 
 func (c *cutter) Write(p []byte) (int, error) {
 	n, err := c.ResponseWriter.Write(p[:min(len(p), c.left)])
-	if c.left -= n; c.left == 0 {
+	c.left -= n
+	if c.left == 0 {
 		_ = http.NewResponseController(c.ResponseWriter).Flush()
 		if c.stall != nil {
 			<-c.stall
@@ -39,8 +40,9 @@ func (c *cutter) Write(p []byte) (int, error) {
 }
 
 func TestSeaweedFSBehindHTTPS(t *testing.T) {
-	p, identities := freePorts(t, 8), filepath.Join(t.TempDir(), "s3.json")
-	check(t, os.WriteFile(identities, []byte(`{"identities": [{"name": "test", "actions": ["Admin"], "credentials": [
+	p := freePorts(t, 8)
+	identities := filepath.Join(t.TempDir(), "s3.json")
+	storetest.Check(t, os.WriteFile(identities, []byte(`{"identities": [{"name": "test", "actions": ["Admin"], "credentials": [
 		{"accessKey": "test", "secretKey": "test"}, {"accessKey": "SolveFunction", "secretKey": "test"}]}]}`), 0o600))
 	seaweed := launch(t, "SEAWEED", p[0], nil, "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-filer", "-s3", "-s3.config="+identities,
 		"-s3.port="+p[0], "-s3.port.grpc="+p[1], "-master.port="+p[2], "-master.port.grpc="+p[3], "-volume.port="+p[4], "-volume.port.grpc="+p[5],
@@ -64,36 +66,55 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 			ranged.Add(1)
 		}
 		if r.Method == http.MethodGet && stalling.Load() {
-			w = &cutter{w, 9000, r.Context().Done()}
+			w = &cutter{ResponseWriter: w, left: 9000, stall: r.Context().Done()}
 		} else if r.Method == http.MethodGet {
-			w = &cutter{w, 700_001, nil}
+			w = &cutter{ResponseWriter: w, left: 700_001}
 		}
 		proxy.ServeHTTP(w, r)
 	}))
 	defer endpoint.Close()
 
 	// Every connection breaks after 700 kB, so these are read in pieces.
-	input, want := strings.Repeat("1 2 1\nSD\n1 2 3\nSD\n", 300_000)+"0 0 0\n", strings.Repeat("YES\nNO\n", 300_000)
+	input := strings.Repeat("1 2 1\nSD\n1 2 3\nSD\n", 300_000) + "0 0 0\n"
+	want := strings.Repeat("YES\nNO\n", 300_000)
 	storetest.Write(t, bucket, "inputs/a.in", input)
 	storetest.Write(t, bucket, "inputs/z.zip", storetest.Zip("m.in", input, "n.in", storetest.No))
 	solve := emulate(t, "SolveFunction", endpoint, 60)
 	_, err := solve(t.Context(), local.PutEvent("tempter", "inputs/a.in", "inputs/z.zip"))
-	check(t, err)
+	storetest.Check(t, err)
 	members := storetest.Unzip(t, storetest.Read(t, bucket, "outputs/z.zip"))
-	if storetest.Read(t, bucket, "outputs/a.out") != want || members["m.out"] != want || members["n.out"] != "NO\n" || chunked.Load() != 2 || ranged.Load() < 14 {
-		t.Errorf("wrong outputs, after %d chunked uploads and %d resumed reads", chunked.Load(), ranged.Load())
+	if storetest.Read(t, bucket, "outputs/a.out") != want {
+		t.Error("a.out is wrong")
+	}
+	if members["m.out"] != want {
+		t.Error("m.out in the zip is wrong")
+	}
+	if got := members["n.out"]; got != "NO\n" {
+		t.Errorf("n.out in the zip holds %q", got)
+	}
+	if got := chunked.Load(); got != 2 {
+		t.Errorf("%d chunked uploads, want 2", got)
+	}
+	if got := ranged.Load(); got < 14 {
+		t.Errorf("%d resumed reads, want at least 14", got)
 	}
 
 	// A real deadline, met while the body stalls.
 	storetest.Write(t, bucket, "inputs/a.in", "\n"+input)
 	stalling.Store(true)
-	_, err = emulate(t, "SolveFunction", endpoint, 6)(t.Context(), local.PutEvent("tempter", "inputs/a.in"))
-	if got := storetest.Read(t, bucket, "outputs/a.err"); err == nil || !strings.Contains(got, "time ran out after") || storetest.Read(t, bucket, "outputs/a.out") != storetest.None {
-		t.Errorf("out of time: %v, and the .err is %q", err, got)
+	hurried := emulate(t, "SolveFunction", endpoint, 6)
+	_, err = hurried(t.Context(), local.PutEvent("tempter", "inputs/a.in"))
+	if err == nil {
+		t.Error("the function ran out of time, and did not fail")
 	}
+	storetest.ExpectPart(t, bucket, "outputs/a.err", "time ran out after")
+	storetest.Expect(t, bucket, "outputs/a.out", storetest.None)
+
 	stalling.Store(false)
 	_, err = solve(t.Context(), local.PutEvent("tempter", "inputs/a.in"))
-	if err != nil || storetest.Read(t, bucket, "outputs/a.out") != want || storetest.Read(t, bucket, "outputs/a.err") != storetest.None {
-		t.Errorf("a later try: %v", err)
+	storetest.Check(t, err)
+	if storetest.Read(t, bucket, "outputs/a.out") != want {
+		t.Error("a.out is wrong after a later try")
 	}
+	storetest.Expect(t, bucket, "outputs/a.err", storetest.None)
 }

@@ -1,0 +1,128 @@
+package infra_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/store/storetest"
+)
+
+// A tripwire records the functions' requests, and serves one of them with a fault.
+type tripwire struct {
+	mu       sync.Mutex
+	requests []string // such as "HEAD outputs/a.out"
+	at       int      // an index into requests
+	fault    http.HandlerFunc
+}
+
+// arm starts a new record, in which the request at that index meets fault, if there is one.
+func (w *tripwire) arm(at int, fault http.HandlerFunc) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.requests = nil
+	w.at = at
+	w.fault = fault
+}
+
+func (w *tripwire) recorded() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.requests)
+}
+
+// record notes a request, and returns the handler that is to serve it.
+func (w *tripwire) record(r *http.Request, usual http.Handler) http.Handler {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, key, _ := strings.Cut(r.URL.Path[1:], "/")
+	request := r.Method + " " + key
+	if r.URL.Query().Has("list-type") {
+		request = "LIST " + r.URL.Query().Get("prefix")
+	}
+	w.requests = append(w.requests, request)
+	if w.fault != nil && len(w.requests)-1 == w.at {
+		return w.fault
+	}
+	return usual
+}
+
+func (w *tripwire) intercept(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(response http.ResponseWriter, r *http.Request) {
+		w.record(r, next).ServeHTTP(response, r)
+	})
+}
+
+func refuse(status int, code string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "<Error><Code>"+code+"</Code></Error>", status)
+	}
+}
+
+func TestAFaultOrAKillAtEachRequest(t *testing.T) {
+	var wire tripwire
+	s, _ := start(t, local.Options{Intercept: wire.intercept})
+	kill := func(http.ResponseWriter, *http.Request) { s.Functions["SolveFunction"].Kill() }
+	slowDown := refuse(http.StatusServiceUnavailable, "SlowDown")
+	internalError := refuse(http.StatusInternalServerError, "InternalError")
+	conflict := refuse(http.StatusConflict, "ConditionalRequestConflict")
+	changed := refuse(http.StatusPreconditionFailed, "PreconditionFailed")
+	answered := []string{"a.out", "YES\n"}
+	refused := []string{"a.err", "none of"}
+
+	for _, c := range []struct {
+		name, before, after string
+		result              []string
+		refusals            map[string][]http.HandlerFunc // by the request that gets them
+	}{
+		{
+			name: "a new file", after: storetest.Yes, result: answered,
+			refusals: map[string][]http.HandlerFunc{"LIST inputs/a.": {slowDown}, "HEAD inputs/a": {internalError}},
+		},
+		{
+			name: "good to bad", before: storetest.No, after: storetest.Bad, result: refused,
+			refusals: map[string][]http.HandlerFunc{"GET inputs/a.in": {slowDown}, "PUT outputs/a.err": {conflict}},
+		},
+		{
+			name: "bad to good", before: storetest.Bad, after: storetest.Yes, result: answered,
+			refusals: map[string][]http.HandlerFunc{"DELETE outputs/a.err": {changed}, "PUT outputs/a.out": {internalError, changed}},
+		},
+	} {
+		// update plays the case from the start, and returns the requests of its last upload.
+		update := func(t *testing.T, at int, fault http.HandlerFunc) []string {
+			wire.arm(0, nil)
+			removeAllBut(t, s, nil)
+			if c.before != "" {
+				settle(t, s, "a.in", c.before)
+			}
+			wire.arm(at, fault)
+			settle(t, s, "a.in", c.after)
+			expect(t, s, 0, c.result...)
+			return wire.recorded()
+		}
+		// An undisturbed update shows which requests there are, so that none is left out.
+		requests := update(t, 0, nil)
+		for request := range c.refusals {
+			if !slices.Contains(requests, request) {
+				t.Errorf("%s: %q is not among %q", c.name, request, requests)
+			}
+		}
+		for at, request := range requests {
+			t.Run(fmt.Sprint(c.name, ", ", request), func(t *testing.T) {
+				for i, fault := range append([]http.HandlerFunc{kill}, c.refusals[request]...) {
+					made := update(t, at, fault)
+					if len(made) <= at+1 {
+						t.Fatalf("fault %d was never met, or never got past: %q", i, made)
+					}
+					if made[at] != request {
+						t.Errorf("fault %d hit %q", i, made[at])
+					}
+				}
+			})
+		}
+	}
+}
