@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,7 +17,8 @@ type course struct{ inputs, answers []string }
 func (b *bench) course(inputs int) (c course) {
 	for i := range inputs {
 		input, answers := b.generate(gen.Contest, 100, uint64(i))
-		c.inputs, c.answers = append(c.inputs, input+terminator), append(c.answers, answers)
+		c.inputs = append(c.inputs, input+terminator)
+		c.answers = append(c.answers, answers)
 	}
 	return c
 }
@@ -27,51 +27,93 @@ func (c course) submission(student, input int) string {
 	if (student+input)%10 != 0 {
 		return c.answers[input]
 	}
-	lines, wrong := strings.Fields(c.answers[input]), student/10%10*11
+	lines := strings.Fields(c.answers[input])
+	wrong := student / 10 % 10 * 11 // one of ten cases, from the first to the last
 	lines[wrong] = map[string]string{"YES": "NO", "NO": "YES"}[lines[wrong]]
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func (b *bench) grading() {
-	const inputs = 300
-	c, root := b.course(inputs), filepath.Join(b.scratch, "course")
-	defer os.RemoveAll(root)
-	// Equal files are hard links, or making and removing them takes most of the time.
-	originals := map[string]string{}
-	write := func(folder, ext string, content func(input int) string) {
-		check(os.MkdirAll(filepath.Join(root, folder), 0o700))
-		for i := range inputs {
-			path, text := filepath.Join(root, folder, fmt.Sprint(i, ext)), content(i)
-			if original, ok := originals[text]; ok {
-				check(os.Link(original, path))
-			} else {
-				originals[text] = path
-				check(os.WriteFile(path, []byte(text), 0o600))
-			}
+// checkTotals fails unless what `tempter grade` printed is right for that many students.
+func (c course) checkTotals(summary string, students int) {
+	tenth := len(c.inputs) * students / 10
+	want := fmt.Sprintf("AC %d, WA %d,", 9*tenth, tenth)
+	if !strings.Contains(summary, want) {
+		check(fmt.Errorf("want %s and got %s", want, summary))
+	}
+}
+
+// A courseFolder writes a course to disk. Equal files are hard links, or making
+// and removing them would take most of the time.
+type courseFolder struct {
+	course
+	root      string
+	originals map[string]string // the first path of each content
+	students  int
+}
+
+// newFolder returns a folder that has the course's inputs, and no students.
+func (b *bench) newFolder(c course) *courseFolder {
+	f := &courseFolder{course: c, root: must(os.MkdirTemp(b.scratch, "course")), originals: map[string]string{}}
+	check(os.Mkdir(filepath.Join(f.root, "inputs"), 0o700))
+	check(os.Mkdir(filepath.Join(f.root, "submissions"), 0o700))
+	for i, input := range c.inputs {
+		f.write(fmt.Sprintf("inputs/%d.in", i), input)
+	}
+	return f
+}
+
+func (f *courseFolder) write(name, content string) {
+	path := filepath.Join(f.root, name)
+	if original, ok := f.originals[content]; ok {
+		check(os.Link(original, path))
+		return
+	}
+	f.originals[content] = path
+	check(os.WriteFile(path, []byte(content), 0o600))
+}
+
+// growTo adds students' plain folders until there are that many.
+func (f *courseFolder) growTo(students int) {
+	for ; f.students < students; f.students++ {
+		home := fmt.Sprint("submissions/", f.students)
+		check(os.Mkdir(filepath.Join(f.root, home), 0o700))
+		for i := range f.inputs {
+			f.write(fmt.Sprintf("%s/%d.out", home, i), f.submission(f.students, i))
 		}
 	}
-	write("inputs", ".in", func(i int) string { return c.inputs[i] })
+}
+
+// removeResults makes the next run a first one.
+func (f *courseFolder) removeResults() {
+	check(os.RemoveAll(filepath.Join(f.root, "reports")))
+	check(os.RemoveAll(filepath.Join(f.root, "outputs")))
+}
+
+func (b *bench) grading() {
+	const inputs = 300
+	f := b.newFolder(b.course(inputs))
+	defer os.RemoveAll(f.root)
+	readAll := func() {
+		check(exec.CommandContext(b.ctx, "find", f.root+"/inputs", f.root+"/submissions", "-type", "f", "-exec", "cat", "{}", "+").Run())
+	}
+	grade := func() {
+		summary := must(exec.CommandContext(b.ctx, cli, "grade", f.root).Output())
+		f.checkTotals(string(summary), f.students)
+	}
 	heading("Inputs × students", "cat", "First run", "Next run")
-	written := 0
 	for _, students := range []int{300, 3000} {
-		for ; written < students; written++ {
-			write(fmt.Sprint("submissions/", written), ".out", func(i int) string { return c.submission(written, i) })
-		}
+		f.growTo(students)
 		check(exec.CommandContext(b.ctx, "sync").Run())
-		grade := func() {
-			summary := must(exec.CommandContext(b.ctx, cli, "grade", root).Output())
-			if want := fmt.Sprintf("AC %d, WA %d,", inputs*students/10*9, inputs*students/10); !strings.Contains(string(summary), want) {
-				check(fmt.Errorf("want %s and got %s", want, summary))
-			}
-		}
-		cat, first, next := time.Hour, time.Hour, time.Hour
+		cat := time.Hour
+		first := time.Hour
+		next := time.Hour
 		for range 3 {
-			check(errors.Join(os.RemoveAll(filepath.Join(root, "reports")), os.RemoveAll(filepath.Join(root, "outputs"))))
-			cat = min(cat, timed(func() {
-				check(exec.CommandContext(b.ctx, "find", root+"/inputs", root+"/submissions", "-type", "f", "-exec", "cat", "{}", "+").Run())
-			}))
-			first, next = min(first, timed(grade)), min(next, timed(grade))
+			f.removeResults()
+			cat = min(cat, timed(readAll))
+			first = min(first, timed(grade))
+			next = min(next, timed(grade))
 		}
-		fmt.Printf("| %d × %d | %v | %v, %.1f× | %v, %.1f× |\n", inputs, students, short(cat), short(first), first.Seconds()/cat.Seconds(), short(next), next.Seconds()/cat.Seconds())
+		fmt.Printf("| %d × %d | %v | %v, %.1f× | %v, %.1f× |\n",
+			inputs, students, short(cat), short(first), first.Seconds()/cat.Seconds(), short(next), next.Seconds()/cat.Seconds())
 	}
 }

@@ -41,7 +41,15 @@ func main() {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"solver", b.solver}, {"stream", b.stream}, {"pipeline", b.pipeline}, {"soak", b.soak}, {"grading", b.grading}, {"million", b.million}} {
+	}{
+		{name: "solver", run: b.solver},
+		{name: "stream", run: b.stream},
+		{name: "pipeline", run: b.pipeline},
+		{name: "soak", run: b.soak},
+		{name: "grading", run: b.grading},
+		{name: "downloads", run: b.downloads},
+		{name: "million", run: b.million},
+	} {
 		if *only == "" || slices.Contains(strings.Split(*only, ","), part.name) {
 			fmt.Printf("\n## %s\n\n", part.name)
 			part.run()
@@ -49,7 +57,7 @@ func main() {
 	}
 }
 
-// check panics, so that what is deferred still tidies up.
+// check panics rather than exits, so that deferred clean-up still runs.
 func check(err error) {
 	if err != nil {
 		log.Panic(err)
@@ -91,11 +99,18 @@ func short(d time.Duration) time.Duration {
 
 // peakMB returns a running process's peak resident memory. What wait reports
 // would include its parent's.
-func peakMB(pid int) float64 {
-	_, line, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)))), "VmHWM:")
+func peakMB(pid int) float64 { return must(readPeakMB(pid)) }
+
+// readPeakMB fails once the process has exited.
+func readPeakMB(pid int) (float64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	if err != nil {
+		return 0, err
+	}
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
 	var kB float64
-	must(fmt.Sscan(line, &kB))
-	return kB * 1024 / 1e6
+	_, err = fmt.Sscan(line, &kB)
+	return kB * 1024 / 1e6, err
 }
 
 const terminator = "0 0 0\n"

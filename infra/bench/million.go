@@ -21,9 +21,11 @@ import (
 	"example.com/tempter/internal/store/storetest"
 )
 
-// The simulation takes no time over a request. These price one, generously.
+// side is the number of inputs, and of students.
+const side = 1000
+
+// Requests take no time in the simulation. These are generous estimates for S3.
 const (
-	side        = 1000 // inputs, and students
 	listTime    = 250 * time.Millisecond
 	requestTime = 50 * time.Millisecond
 	bytesPerSec = 50e6
@@ -54,14 +56,25 @@ func (m *imagined) List(ctx context.Context, folder string) (keys []store.Listed
 	return keys, err
 }
 
-func (m *imagined) Get(ctx context.Context, key string) (object *store.Object, err error) {
+// madeUp returns the content of an input or a submission.
+func (m *imagined) madeUp(key string) (content string, ok bool) {
 	var student, input int
-	info := store.Info{ETag: strings.Repeat("e", 32)}
-	if n, _ := fmt.Sscanf(key, "submissions/student-%d/week/%d.out", &student, &input); n == 2 {
-		object = store.InMemory(info, []byte(m.submission(student, input)))
-	} else if n, _ := fmt.Sscanf(key, "inputs/week/%d.in", &input); n == 1 {
-		object = store.InMemory(info, []byte(m.inputs[input]))
-	} else if object, err = m.Dir.Get(ctx, key); err != nil {
+	if _, err := fmt.Sscanf(key, "submissions/student-%d/week/%d.out", &student, &input); err == nil {
+		return m.submission(student, input), true
+	}
+	if _, err := fmt.Sscanf(key, "inputs/week/%d.in", &input); err == nil {
+		return m.inputs[input], true
+	}
+	return "", false
+}
+
+func (m *imagined) Get(ctx context.Context, key string) (*store.Object, error) {
+	if content, ok := m.madeUp(key); ok {
+		m.bytes.Add(int64(len(content)))
+		return store.InMemory(store.Info{ETag: strings.Repeat("e", 32)}, []byte(content)), nil
+	}
+	object, err := m.Dir.Get(ctx, key)
+	if err != nil {
 		return nil, err
 	}
 	m.bytes.Add(object.Body.Size())
@@ -93,46 +106,80 @@ func (m *imagined) count(_ context.Context, verb, _ string, call func() error) e
 
 // A step sums the invocations of one kind, and keeps the worst of each measure.
 type step struct {
+	name                              string
 	invocations, lists, reads, writes int64
-	here, priced                      time.Duration
+	here, withNetwork                 time.Duration
 	peak                              float64
 }
 
-// million runs twice, since a run also reads the report before it.
+// add counts an invocation that has just ended, and resets the bucket's counters.
+func (s *step) add(bucket *imagined, took time.Duration) {
+	lists := bucket.lists.Swap(0)
+	reads := bucket.reads.Swap(0)
+	writes := bucket.writes.Swap(0)
+	network := time.Duration(lists) * listTime
+	network += time.Duration(reads+writes) * requestTime / grade.RemoteWorkers
+	network += time.Duration(float64(bucket.bytes.Swap(0)) / bytesPerSec * 1e9)
+	s.invocations++
+	s.lists += lists
+	s.reads += reads
+	s.writes += writes
+	s.here = max(s.here, took)
+	s.withNetwork = max(s.withNetwork, took+network)
+	s.peak = max(s.peak, peakMB(os.Getpid()))
+}
+
+// million measures the second of two runs, since a run also reads the report before it.
 func (b *bench) million() {
 	bucket := &imagined{Dir: store.NewDir(must(os.MkdirTemp(b.scratch, ""))), course: b.course(side)}
-	var queue []handler.Order
-	runner := handler.Runner{
-		Grader:    grade.Grader{Store: storetest.Hooked{Store: bucket, Hook: bucket.count}, Workers: grade.RemoteWorkers},
-		ShardSize: handler.ShardSize, Now: time.Now, Log: slog.New(slog.DiscardHandler),
-		Send: func(_ context.Context, tasks []handler.Order) error { queue = tasks; return nil },
-	}
-	invoke := func(s *step, task handler.Order) {
-		runtime.GC() // with the next, empties the pools of the invocation before
-		debug.FreeOSMemory()
-		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)) // resets the peak
-		took := timed(func() { must(runner.Handle(b.ctx, must(json.Marshal(task)))) })
-		lists, reads, writes := bucket.lists.Swap(0), bucket.reads.Swap(0), bucket.writes.Swap(0)
-		network := time.Duration(lists)*listTime + time.Duration(reads+writes)*requestTime/grade.RemoteWorkers + time.Duration(float64(bucket.bytes.Swap(0))/bytesPerSec*1e9)
-		*s = step{s.invocations + 1, s.lists + lists, s.reads + reads, s.writes + writes, max(s.here, took), max(s.priced, took+network), max(s.peak, peakMB(os.Getpid()))}
-	}
-	var steps [3]step
-	var at time.Time
-	for night := range 2 {
-		steps, at = [3]step{}, time.Date(2026, 1, 5+night, 2, 0, 0, 0, time.UTC)
-		invoke(&steps[0], handler.Order{Task: "grade", Time: at})
-		for i, task := range queue {
-			invoke(&steps[1+(i+1)/len(queue)], task)
-		}
-	}
+	at := time.Date(2026, 1, 6, 2, 0, 0, 0, time.UTC)
+	b.gradeImagined(bucket, at.AddDate(0, 0, -1))
+	steps := b.gradeImagined(bucket, at)
 	heading("Step", "Invocations", "LIST", "GET, HEAD", "PUT, DELETE", "Longest, here", "With the network", "Peak memory")
-	for i, s := range steps {
-		fmt.Printf("| %s | %d | %d | %d | %d | %v | %v | %.0f MB |\n", []string{"Plan", "Shard", "Last shard, with the report"}[i],
-			s.invocations, s.lists, s.reads, s.writes, short(s.here), short(s.priced), s.peak)
+	for _, s := range steps {
+		fmt.Printf("| %s | %d | %d | %d | %d | %v | %v | %.0f MB |\n",
+			s.name, s.invocations, s.lists, s.reads, s.writes, short(s.here), short(s.withNetwork), s.peak)
 	}
 	type summary struct{ Totals report.Totals }
 	r, _, err := store.ReadJSON[summary](b.ctx, bucket.Dir, report.Key(report.RunID(at, ""), report.JSON))
-	if check(err); r.Totals.Verdicts[report.WA] != side*side/10 || r.Totals.Verdicts[report.AC] != side*side/10*9 {
-		check(fmt.Errorf("wrong totals: %v", r.Totals))
+	check(err)
+	const tenth = side * side / 10
+	for verdict, want := range map[report.Verdict]int{report.AC: 9 * tenth, report.WA: tenth} {
+		if got := r.Totals.Verdicts[verdict]; got != want {
+			check(fmt.Errorf("%d %s, want %d", got, verdict, want))
+		}
 	}
+}
+
+// gradeImagined makes the invocations of one run, one after another.
+func (b *bench) gradeImagined(bucket *imagined, at time.Time) []step {
+	var queue []handler.Order
+	runner := handler.Runner{
+		Grader:    grade.Grader{Store: storetest.Hooked{Store: bucket, Hook: bucket.count}, Workers: grade.RemoteWorkers},
+		ShardSize: handler.ShardSize,
+		Now:       time.Now,
+		Log:       slog.New(slog.DiscardHandler),
+		Send: func(_ context.Context, orders []handler.Order) error {
+			queue = orders
+			return nil
+		},
+	}
+	invoke := func(s *step, order handler.Order) {
+		// It takes two collections to empty the pools that the last invocation filled.
+		runtime.GC()
+		debug.FreeOSMemory()
+		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)) // resets the peak
+		payload := must(json.Marshal(order))
+		took := timed(func() { must(runner.Handle(b.ctx, payload)) })
+		s.add(bucket, took)
+	}
+	plan := step{name: "Plan"}
+	shard := step{name: "Shard"}
+	last := step{name: "Last shard, with the report"}
+	invoke(&plan, handler.Order{Task: "grade", Time: at})
+	for _, order := range queue[:len(queue)-1] {
+		invoke(&shard, order)
+	}
+	invoke(&last, queue[len(queue)-1])
+	return []step{plan, shard, last}
 }

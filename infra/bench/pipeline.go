@@ -19,7 +19,8 @@ import (
 )
 
 func (b *bench) put(s store.Store, key, content string) client.Receipt {
-	return client.Receipt{Store: s, Key: key, ETag: must(s.Put(b.ctx, key, store.Write{Body: strings.NewReader(content)}))}
+	etag := must(s.Put(b.ctx, key, store.Write{Body: strings.NewReader(content)}))
+	return client.Receipt{Store: s, Key: key, ETag: etag}
 }
 
 // answered reports whether an input's output is right.
@@ -36,13 +37,14 @@ func (b *bench) answered(s store.Store, key, want string) bool {
 
 func (b *bench) pipeline() {
 	var requests, delay atomic.Int64
-	s := must(local.Start(b.ctx, local.Options{Name: "idle", Idle: true, Intercept: func(next http.Handler) http.Handler {
+	countAndDelay := func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			requests.Add(1)
 			time.Sleep(time.Duration(delay.Load()))
 			next.ServeHTTP(w, r)
 		})
-	}}))
+	}
+	s := must(local.Start(b.ctx, local.Options{Name: "idle", Idle: true, Intercept: countAndDelay}))
 	defer s.Close()
 	solve := s.Functions["SolveFunction"]
 	invoke := func(keys ...string) time.Duration {
@@ -50,12 +52,15 @@ func (b *bench) pipeline() {
 	}
 	heading("What", "Measured")
 	for _, function := range []string{"SolveFunction", "GradeFunction"} {
-		fmt.Printf("| %s's binary | %.1f MB |\n", function, float64(must(os.Stat(must(local.Build(b.ctx, "", function)))).Size())/1e6)
+		binary := must(local.Build(b.ctx, "", function))
+		size := must(os.Stat(binary)).Size()
+		fmt.Printf("| %s's binary | %.1f MB |\n", function, float64(size)/1e6)
 	}
-	fmt.Printf("| From starting the process to its first response | %v |\n", short(median(21, func(int) time.Duration {
+	coldStart := median(21, func(int) time.Duration {
 		solve.Kill()
 		return invoke("not-an-input")
-	})))
+	})
+	fmt.Printf("| From starting the process to its first response | %v |\n", short(coldStart))
 
 	small, _ := b.generate(gen.Contest, 100, 0)
 	small += terminator
@@ -68,13 +73,16 @@ func (b *bench) pipeline() {
 
 	delay.Store(int64(20 * time.Millisecond))
 	for _, size := range []int{1, 10} {
-		fmt.Printf("| A batch of %d, with 20 ms added to each request | %v |\n", size, short(median(9, func(try int) time.Duration {
+		took := median(9, func(try int) time.Duration {
 			var keys []string
 			for i := range size {
-				keys = append(keys, b.put(s.Bucket, fmt.Sprintf("inputs/%d/%d/%d.in", size, try, i), small).Key)
+				key := fmt.Sprintf("inputs/%d/%d/%d.in", size, try, i)
+				b.put(s.Bucket, key, small)
+				keys = append(keys, key)
 			}
 			return invoke(keys...)
-		})))
+		})
+		fmt.Printf("| A batch of %d, with 20 ms added to each request | %v |\n", size, short(took))
 	}
 	delay.Store(0)
 	b.latency(small)
@@ -94,11 +102,13 @@ func (b *bench) pipeline() {
 func (b *bench) latency(input string) {
 	s := must(local.Start(b.ctx, local.Options{Name: "live"}))
 	defer s.Close()
-	fmt.Printf("| From upload to answer, by the queue | %v |\n", short(median(51, func(i int) time.Duration {
+	took := median(51, func(i int) time.Duration {
 		return timed(func() {
-			check(b.put(s.Bucket, fmt.Sprint("inputs/", i), input).Await(b.ctx, func(client.Results) error { return nil }))
+			receipt := b.put(s.Bucket, fmt.Sprint("inputs/", i), input)
+			check(receipt.Await(b.ctx, func(client.Results) error { return nil }))
 		})
-	})))
+	})
+	fmt.Printf("| From upload to answer, by the queue | %v |\n", short(took))
 }
 
 // soak overwrites inputs while they are in flight, and kills the function.
@@ -106,19 +116,23 @@ func (b *bench) soak() {
 	const uploads = 5000
 	s := must(local.Start(b.ctx, local.Options{Name: "soak"}))
 	defer s.Close()
-	rng, want := rand.New(rand.NewPCG(b.seed, 0)), map[string]string{}
+	rng := rand.New(rand.NewPCG(b.seed, 0))
+	want := map[string]string{}
 	var overwritten, kills int
 	upload := func(i int, variant uint64) {
 		input, answers := b.generate(gen.Contest, 64, variant)
-		want[b.put(s.Bucket, fmt.Sprintf("inputs/%d.in", i), input+terminator).Key] = answers
+		key := fmt.Sprintf("inputs/%d.in", i)
+		b.put(s.Bucket, key, input+terminator)
+		want[key] = answers
 	}
 	took := timed(func() {
 		for i := range uploads {
-			if upload(i, uint64(i)); i%10 == 9 {
+			upload(i, uint64(i))
+			if i%10 == 9 {
 				overwritten++
 				upload(i-rng.IntN(3), uint64(uploads+i))
 			}
-			// Much more often, and one message is hit on all five of its tries.
+			// With many more kills, some message would be killed on all five of its tries.
 			if i%200 == 100 {
 				kills++
 				s.Functions["SolveFunction"].Kill()
@@ -135,7 +149,10 @@ func (b *bench) soak() {
 	dead := must(s.Depth(b.ctx, "SolveDeadLetterQueue"))
 	heading("Uploads", "Overwritten", "Kills", "Right", "Dead letters", "Time")
 	fmt.Printf("| %d | %d | %d | %d | %d | %v |\n", uploads, overwritten, kills, right, dead, short(took))
-	if right != uploads || dead > 0 {
-		check(errors.New("an upload was lost"))
+	if right != uploads {
+		check(errors.New("an output is wrong or missing"))
+	}
+	if dead > 0 {
+		check(errors.New("a message went to the dead-letter queue"))
 	}
 }

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// platforms gives the path of a student's zip in each download, as a format of
+// the student's number and id.
+var platforms = []struct{ name, path string }{
+	{name: "Moodle zip", path: "Student %d_%d_assignsubmission_file/hw.zip"},
+	{name: "Canvas zip", path: "student%d_%d_9000_hw.zip"},
+}
+
+// A contender is one way to hand in a class, with what grading it has cost.
+type contender struct {
+	name   string
+	folder *courseFolder
+	best   time.Duration
+	peak   float64
+}
+
+// downloads grades one class as plain folders, and as downloads of students' zips.
+func (b *bench) downloads() {
+	c := b.course(30)
+	heading("Students", "Handed in as", "Time", "To plain", "Peak memory", "To plain")
+	for _, students := range []int{300, 3000} {
+		b.compareDownloads(c, students)
+	}
+}
+
+func (b *bench) compareDownloads(c course, students int) {
+	plain := &contender{name: "plain folders", folder: b.newFolder(c), best: time.Hour}
+	plain.folder.growTo(students)
+	contenders := []*contender{plain}
+	zips := c.studentZips(students)
+	for _, platform := range platforms {
+		folder := b.newFolder(c)
+		folder.write("submissions/download.zip", deflated(students, func(student int) (name, content string) {
+			return fmt.Sprintf(platform.path, student, 100+student), zips[student]
+		}))
+		contenders = append(contenders, &contender{name: platform.name, folder: folder, best: time.Hour})
+	}
+	check(exec.CommandContext(b.ctx, "sync").Run())
+	// They take turns, so that a busy spell of the machine slows them alike.
+	for range 3 {
+		for _, one := range contenders {
+			b.gradeOnce(one, students)
+		}
+	}
+	for _, one := range contenders {
+		fmt.Printf("| %d | %s | %v | %.2f× | %.0f MB | %.2f× |\n",
+			students, one.name, short(one.best), one.best.Seconds()/plain.best.Seconds(), one.peak, one.peak/plain.peak)
+		check(os.RemoveAll(one.folder.root))
+	}
+}
+
+func (b *bench) gradeOnce(one *contender, students int) {
+	one.folder.removeResults()
+	var summary strings.Builder
+	cmd := exec.CommandContext(b.ctx, cli, "grade", one.folder.root)
+	cmd.Stdout = &summary
+	took := timed(func() {
+		check(cmd.Start())
+		one.peak = max(one.peak, finalPeakMB(cmd.Process.Pid))
+		check(cmd.Wait())
+	})
+	one.best = min(one.best, took)
+	one.folder.checkTotals(summary.String(), students)
+}
+
+// finalPeakMB watches a child process until it exits, and returns its peak memory.
+func finalPeakMB(pid int) (peak float64) {
+	for {
+		now, err := readPeakMB(pid)
+		if err != nil {
+			return peak
+		}
+		peak = now
+		time.Sleep(2 * time.Millisecond)
+	}
+}
+
+func (c course) studentZips(students int) (zips []string) {
+	for student := range students {
+		zips = append(zips, deflated(len(c.inputs), func(input int) (name, content string) {
+			return fmt.Sprint(input, ".out"), c.submission(student, input)
+		}))
+	}
+	return zips
+}
+
+// deflated returns a zip of n compressed members.
+func deflated(n int, member func(i int) (name, content string)) string {
+	var out bytes.Buffer
+	z := zip.NewWriter(&out)
+	for i := range n {
+		name, content := member(i)
+		must(io.WriteString(must(z.Create(name)), content))
+	}
+	check(z.Close())
+	return out.String()
+}
