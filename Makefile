@@ -81,7 +81,7 @@ vuln: $(GOVULNCHECK) ## Look for known vulnerabilities; needs the network
 fuzz: ## Fuzz the reader [FUZZTIME=10m]
 	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzzminimizetime 100x -fuzztime $(or $(FUZZTIME),10m)
 
-bench: build ## Measure speed, memory and scale [PEER=path] [SEED=1] [ONLY=solver,stream,pipeline,soak,grading,downloads,million]
+bench: build ## Measure speed, memory and scale [PEER=path] [SEED=1] [ONLY=solver,stream,pipeline,soak,grading,downloads,personal,million]
 	@go run ./infra/bench -peer "$$PEER" -seed "$${SEED:-1}" -only "$$ONLY"
 
 clean: ## Remove what was built

@@ -150,7 +150,7 @@ func TestMakeRun(t *testing.T) {
 
 	o = finish(t, makeCommand(t, "run-grading"))
 	o.wantCode(0)
-	o.want(o.stdout, strings.Contains, "\nstudent2,3,5,AC,AC,WA,WA,AC,JE\r\n")
+	o.want(o.stdout, strings.Contains, "\nstudent2,4,6,AC,AC,WA,WA,AC,JE,AC\r\n")
 }
 
 func TestMakeLocalStopsOnSIGTERM(t *testing.T) {

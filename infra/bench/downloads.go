@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"time"
 )
 
@@ -63,16 +62,11 @@ func (b *bench) compareDownloads(c course, students int) {
 
 func (b *bench) gradeOnce(one *contender, students int) {
 	one.folder.removeResults()
-	var summary strings.Builder
-	cmd := exec.CommandContext(b.ctx, cli, "grade", one.folder.root)
-	cmd.Stdout = &summary
-	took := timed(func() {
-		check(cmd.Start())
-		one.peak = max(one.peak, finalPeakMB(cmd.Process.Pid))
-		check(cmd.Wait())
-	})
-	one.best = min(one.best, took)
-	one.folder.checkTotals(summary.String(), students)
+	var spent cost
+	summary := b.measure(&spent, "grade", one.folder.root)
+	one.best = min(one.best, spent.took)
+	one.peak = max(one.peak, spent.peak)
+	one.folder.checkTotals(summary, students)
 }
 
 // finalPeakMB watches a child process until it exits, and returns its peak memory.

@@ -48,6 +48,7 @@ func main() {
 		{name: "soak", run: b.soak},
 		{name: "grading", run: b.grading},
 		{name: "downloads", run: b.downloads},
+		{name: "personal", run: b.personal},
 		{name: "million", run: b.million},
 	} {
 		if *only == "" || slices.Contains(strings.Split(*only, ","), part.name) {

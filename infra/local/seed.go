@@ -11,7 +11,7 @@ import (
 	"example.com/tempter/internal/store"
 )
 
-// Seed uploads the inputs and submissions in a folder of the project.
+// Seed uploads the inputs, the submissions and the roster in a folder of the project.
 func (s *Stack) Seed(ctx context.Context, folder string) error {
 	folder = filepath.Join(s.Root, folder)
 	keys, err := store.Keys(ctx, store.NewDir(folder), "")
@@ -19,7 +19,7 @@ func (s *Stack) Seed(ctx context.Context, folder string) error {
 		return err
 	}
 	for _, key := range keys {
-		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) {
+		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) && key != layout.Roster {
 			continue
 		}
 		if _, err := client.Upload(ctx, s.Bucket, key, filepath.Join(folder, key), time.Minute); err != nil {

@@ -14,8 +14,20 @@ var canvasColumn = regexp.MustCompile(`^(.*) \(\d+\)$`)
 
 const pointsPossible = "Points Possible"
 
-func isPointsRow(row []string) bool {
-	return slices.ContainsFunc(row, func(cell string) bool { return strings.EqualFold(cell, pointsPossible) })
+// isPointsRow finds the row of each column's maximum. In another language it is
+// known by its place, and by having numbers but nothing that a student has.
+func isPointsRow(t table, row []string) bool {
+	if strings.Contains(plainTitle(strings.Join(row, "")), plainTitle(pointsPossible)) {
+		return true
+	}
+	isNumber := func(cell string) bool {
+		_, ok := parseNumber(cell)
+		return ok
+	}
+	hasID := func(row []string) bool { return t.cell(row, "ID") != "" }
+	above := t.rows[:max(slices.IndexFunc(t.rows, hasID), 0)]
+	isAbove := slices.ContainsFunc(above, func(other []string) bool { return slices.Equal(other, row) })
+	return isAbove && t.cell(row, "SIS User ID")+t.cell(row, "SIS Login ID")+t.cell(row, "Section") == "" && slices.ContainsFunc(row, isNumber)
 }
 
 func (canvas) platform() string { return Canvas }
@@ -31,7 +43,7 @@ func (canvas) person(t table, row []string) (Person, bool) {
 		Name:     t.cell(row, "Student") + t.fullName(row),
 		OtherIDs: []string{t.cell(row, "SIS User ID"), t.cell(row, "SIS Login ID")},
 	}
-	return p, p.ID != "" || strings.TrimSpace(p.Name) != "" && !isPointsRow(row)
+	return p, p.ID != "" || strings.TrimSpace(p.Name) != "" && !isPointsRow(t, row)
 }
 
 func (canvas) sheet(r *Roster, m Marks) (rows [][]string, advice string) {

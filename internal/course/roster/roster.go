@@ -76,7 +76,7 @@ func Read(content []byte) (*Roster, error) {
 		line := t.lines[i]
 		p, isStudent := d.person(t, row)
 		if !isStudent {
-			if r.Platform == Canvas && isPointsRow(row) {
+			if r.Platform == Canvas && isPointsRow(t, row) {
 				r.Points = row
 			}
 			continue
@@ -84,7 +84,7 @@ func Read(content []byte) (*Roster, error) {
 		p.Cells = row
 		p.Name = strings.Join(strings.Fields(p.Name), " ")
 		p.OtherIDs = slices.DeleteFunc(p.OtherIDs, func(id string) bool { return id == "" })
-		if problem := p.problem(r.Platform, lineOfID); problem != "" {
+		if problem := r.problemWith(p, lineOfID); problem != "" {
 			return nil, &Error{Line: line, Problem: problem}
 		}
 		lineOfID[strings.ToLower(p.ID)] = line
@@ -99,7 +99,9 @@ func Read(content []byte) (*Roster, error) {
 // reformatted matches what a spreadsheet makes of an id that it takes for a number.
 var reformatted = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$|^\d{1,3}([,\pZ']\d{3})+$|^\d+[.,]0+$`)
 
-func (p Person) problem(platform string, lineOfID map[string]int) string {
+// problemWith says what is wrong with the next person of the roster, if anything.
+func (r *Roster) problemWith(p Person, lineOfID map[string]int) string {
+	isBare := func(p Person) bool { return p.Name == "" && len(p.OtherIDs) == 0 }
 	earlier, isRepeated := lineOfID[strings.ToLower(p.ID)]
 	switch {
 	case p.ID == "":
@@ -108,9 +110,9 @@ func (p Person) problem(platform string, lineOfID map[string]int) string {
 		return fmt.Sprintf("the id %q is on line %d too; each student needs one row, and an id of their own", p.ID, earlier)
 	case reformatted.MatchString(p.ID):
 		return fmt.Sprintf("a spreadsheet has turned the id %q into a number; export the list again, and keep that column as text", p.ID)
-	case strings.ContainsAny(p.ID, "\r\n"), platform == Canvas && strings.Trim(p.ID, "0123456789") != "":
+	case strings.ContainsAny(p.ID, "\r\n"), r.Platform == Canvas && strings.Trim(p.ID, "0123456789") != "":
 		return fmt.Sprintf("%q is no id; check the row's commas and quotes", p.ID)
-	case platform == Plain && p.Name == "":
+	case isBare(p) && len(r.People) > 0 && !isBare(r.People[0]): // as a row of totals is
 		return fmt.Sprintf("%q has no name; fill it in, or remove the row", p.ID)
 	}
 	return ""

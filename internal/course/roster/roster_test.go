@@ -22,7 +22,7 @@ var exports = []struct{ platform, export, people, sheet, advice string }{
 		advice: "out of 10.00",
 	},
 	{
-		platform: Canvas, export: "Student,ID\nOne,101\nTwo,102\n", people: "101 One|102 Two",
+		platform: Canvas, export: "Student,ID,Quiz (7)\nMögliche Punkte,,5\nOne,101,\nTwo,102,\n", people: "101 One|102 Two",
 		sheet: "Student,ID,Section,HW\nPoints Possible,,,3\nOne,101,,2\nTwo,102,,\n",
 	},
 	{

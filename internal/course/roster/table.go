@@ -80,7 +80,7 @@ func decode(content []byte) (text, guess string, _ error) {
 		content, _ = charmap.Windows1252.NewDecoder().Bytes(content) // it has every byte
 		guess = "it is not UTF-8, and was read as Windows-1252; if names look wrong, save it as CSV UTF-8"
 	}
-	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "").Replace(string(content))
+	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "", "\x00", "").Replace(string(content))
 	return text, guess, nil
 }
 

@@ -64,6 +64,14 @@ func (r *Runner) close(ctx context.Context, run string) error {
 
 func (r *Runner) publish(ctx context.Context, c closing) error {
 	assembled, err := r.assemble(ctx, c)
+	if errors.Is(err, errOtherRelease) {
+		var published bool
+		published, err = store.Exists(ctx, r.Store, report.Key(c.Run, report.JSON))
+		if published { // by that release, whose report stands
+			return nil
+		}
+		assembled = nothingGraded(c, errOtherRelease.Error())
+	}
 	if err != nil {
 		return err
 	}
@@ -77,20 +85,24 @@ func (r *Runner) publish(ctx context.Context, c closing) error {
 	return nil
 }
 
+const advice = "; see the grade function's log, and start a new run"
+
+var errOtherRelease = errors.New("another release of Tempter planned the run")
+
+func nothingGraded(c closing, why string) *report.Report {
+	return grade.Assemble(c.Header, grade.Frame{}, nil, []grade.Gap{{Message: "nothing was graded: " + why + advice}})
+}
+
 func (r *Runner) assemble(ctx context.Context, c closing) (*report.Report, error) {
-	const advice = "; see the grade function's log, and start a new run"
-	nothingGraded := func(why string) *report.Report {
-		return grade.Assemble(c.Header, grade.Frame{}, nil, []grade.Gap{{Message: "nothing was graded: " + why + advice}})
-	}
 	if !c.Planned {
-		return nothingGraded("the run was never planned"), nil
+		return nothingGraded(c, "the run was never planned"), nil
 	}
 	p, _, err := store.ReadJSON[plan](ctx, r.Store, fileKey(c.Run, "plan"))
 	if err != nil {
 		return nil, err
 	}
 	if p.Version != planVersion {
-		return nothingGraded("another release of Tempter planned the run"), nil
+		return nil, errOtherRelease
 	}
 	var gaps []grade.Gap
 	for _, shard := range c.Missing {

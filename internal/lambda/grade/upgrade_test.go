@@ -97,3 +97,14 @@ func TestARunThatAnOlderReleasePlannedIsClosedAsIncomplete(t *testing.T) {
 		})
 	}
 }
+
+func TestAReportThatAnOlderReleaseFinishedStands(t *testing.T) {
+	const key = "reports/" + oldRun + "/report.json"
+	const finished = `{` + oldHeader + `,"complete":true}`
+	c := newCloud(t, 0, 0)
+	storetest.WriteAll(t, c.Store, slices.Concat(oldPlan, oldResult0, oldResult1, oldClosing, []string{key, finished})...)
+	c.queue = []Order{{Task: "sweep"}}
+	c.play(10_000)
+	storetest.Expect(t, c.Store, key, finished)
+	storetest.Expect(t, c.Store, "runs/open/"+oldRun, storetest.None)
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"example.com/tempter/internal/outputs"
+	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/tree"
+)
+
+const personalInputs = 30
+
+// personal assigns every student inputs of their own, and grades them.
+func (b *bench) personal() {
+	heading("Students × inputs", "Assigning", "Peak memory", "First run", "Peak memory", "Next run", "Peak memory")
+	for _, students := range []int{300, 3000} {
+		root := must(os.MkdirTemp(b.scratch, ""))
+		list := []byte("id,name\n")
+		for student := range students {
+			list = fmt.Appendf(list, "s%d,Student %d\n", student, student)
+		}
+		check(os.WriteFile(filepath.Join(root, "roster.csv"), list, 0o600))
+		var assigning cost
+		for input := range personalInputs {
+			b.measure(&assigning, "assign", root, fmt.Sprint("week/", input))
+		}
+		b.handInOwn(root, students)
+		var first, next cost
+		for _, run := range []*cost{&first, &next} {
+			cells := students * personalInputs
+			summary := b.measure(run, "grade", root)
+			if want := fmt.Sprintf("AC %d, WA %d,", cells/10*9, cells/10); !strings.Contains(summary, want) {
+				check(fmt.Errorf("want %s and got %s", want, summary))
+			}
+		}
+		fmt.Printf("| %d × %d | %v | %v | %v |\n", students, personalInputs, assigning, first, next)
+		check(os.RemoveAll(root))
+	}
+}
+
+// A cost is the time of some commands together, and the peak memory of any.
+type cost struct {
+	took time.Duration
+	peak float64
+}
+
+func (c cost) String() string { return fmt.Sprintf("%v | %.0f MB", short(c.took), c.peak) }
+
+// measure runs the command line, adds to a cost, and returns what it printed.
+func (b *bench) measure(c *cost, args ...string) string {
+	var printed strings.Builder
+	cmd := exec.CommandContext(b.ctx, cli, args...)
+	cmd.Stdout = &printed
+	c.took += timed(func() {
+		check(cmd.Start())
+		c.peak = max(c.peak, finalPeakMB(cmd.Process.Pid))
+		check(cmd.Wait())
+	})
+	return printed.String()
+}
+
+// handInOwn writes each student's answers to their own inputs, one in ten wrong.
+func (b *bench) handInOwn(root string, students int) {
+	for student := range students {
+		folder := filepath.Join(root, "submissions", fmt.Sprint("s", student), "week")
+		check(os.MkdirAll(folder, 0o700))
+		for input := range personalInputs {
+			own := must(store.OpenFile(fmt.Sprintf("%s/inputs/students/s%d/week/%d.in", root, student, input)))
+			var answers strings.Builder
+			check(store.From(must(outputs.Solve(b.ctx, "", tree.Content{Reader: own.Body})).Answers.Text())(&answers))
+			check(own.Close())
+			text := answers.String()
+			if (student+input)%10 == 0 {
+				text = strings.Replace(text, "YES", "NO", 1)
+			}
+			check(os.WriteFile(filepath.Join(folder, fmt.Sprint(input, ".out")), []byte(text), 0o600))
+		}
+	}
+}
