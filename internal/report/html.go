@@ -1,10 +1,12 @@
 package report
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"io"
 	"strings"
+
+	"example.com/tempter/internal/course"
 )
 
 // The page draws itself from JSON, a screenful of students at a time. That keeps
@@ -15,43 +17,90 @@ var (
 	page string
 	//go:embed page/page.css
 	style string
-	//go:embed page/page.js
-	script string
+	//go:embed page/*.js
+	scripts embed.FS
 )
 
+// scriptOrder lists the parts of the script. Each uses only those before it.
+var scriptOrder = []string{
+	"data", "address", "elements", "maze", "notes", "story", "summary", "changes", "search", "headings", "grid", "student", "file", "main",
+}
+
 type pageRow struct {
-	Name     string        `json:"name"`
-	Aliases  []string      `json:"aliases,omitempty"`
+	Name string `json:"name"`
+	course.Identity
 	Score    int           `json:"score"`
+	Max      int           `json:"max"`
 	Verdicts string        `json:"verdicts"` // the first letter of each
 	Details  map[int]Grade `json:"details"`  // by column, where there is more to say
 }
 
-func (r *Report) writeHTML(w io.Writer) error {
+func (r *Report) writeHTML(w io.Writer) error { return WritePage(w, r) }
+
+// WritePage writes the staff's page for a report just as it stands.
+func WritePage(w io.Writer, r *Report) error {
+	script, err := joinScripts()
+	if err != nil {
+		return err
+	}
 	data := struct {
 		*Report
 		Students []pageRow `json:"students"`
-	}{r, make([]pageRow, len(r.Students))}
-	for i, student := range r.Students {
-		verdicts := make([]byte, len(student.Grades))
-		details := map[int]Grade{}
-		for column, g := range student.Grades {
-			verdicts[column] = g.Verdict[0]
-			if g.Verdict == WA || g.ByName || g.Note != "" || g.Attempt != "" || g.Late {
-				g.Input = ""
-				g.Version = ""
-				details[column] = g
-			}
-		}
-		data.Students[i] = pageRow{Name: student.Name, Aliases: student.Aliases, Score: student.Score, Verdicts: string(verdicts), Details: details}
+	}{Report: r, Students: make([]pageRow, len(r.Students))}
+	for i := range r.Students {
+		data.Students[i] = r.pageRow(&r.Students[i])
 	}
 	head, tail, _ := strings.Cut(strings.NewReplacer("/*STYLE*/", style, "/*SCRIPT*/", script).Replace(page), "/*DATA*/")
-	_, err := io.WriteString(w, head)
-	if err == nil {
-		err = json.NewEncoder(w).Encode(data) // it escapes <, so no name can end the script
+	if _, err := io.WriteString(w, head); err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = io.WriteString(w, tail)
+	// The encoder escapes <, so no name can end the script.
+	if err := json.NewEncoder(w).Encode(data); err != nil {
+		return err
 	}
+	_, err = io.WriteString(w, tail)
 	return err
+}
+
+func joinScripts() (string, error) {
+	var script strings.Builder
+	for _, name := range scriptOrder {
+		part, err := scripts.ReadFile("page/" + name + ".js")
+		if err != nil {
+			return "", err
+		}
+		script.Write(part)
+	}
+	return script.String(), nil
+}
+
+func (r *Report) pageRow(student *Student) pageRow {
+	verdicts := make([]byte, len(student.Grades))
+	details := map[int]Grade{}
+	for column, g := range student.Grades {
+		verdicts[column] = g.Verdict[0]
+		g.Input = ""
+		g.Version = ""
+		g.Own = shownOfOwn(g.Own)
+		if g.Verdict == WA || g.ByName || g.Guess != "" || g.Note != "" || g.Attempt != "" || g.Late || g.Own != nil {
+			details[column] = g
+		}
+	}
+	return pageRow{
+		Name:     student.Name,
+		Identity: student.Identity,
+		Score:    student.Score,
+		Max:      r.MaxScore(student),
+		Verdicts: string(verdicts),
+		Details:  details,
+	}
+}
+
+// shownOfOwn returns what the page shows of a student's own input. For most that
+// is nothing, which keeps the page of a large class small.
+func shownOfOwn(own *Input) *Input {
+	if own == nil || own.Problem == "" && len(own.Wrong) == 0 {
+		return nil
+	}
+	return &Input{Source: Source{File: own.File}, Cases: own.Cases, Problem: own.Problem, Wrong: own.Wrong}
 }

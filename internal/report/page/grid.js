@@ -1,0 +1,106 @@
+// The grid of students and files.
+const pageSize = Math.max(10, Math.min(50, Math.floor(6000 / (inputs.length + 1))));
+const printedColumns = 36; // as many as fit upright on A4 or Letter
+const grid = byId("grid");
+let shownPage = 1;
+
+const reachable = element => Object.assign(element, { tabIndex: -1 });
+
+function gridCell(student, input) {
+  const letter = letterOf(student, input);
+  const grade = gradeOf(student, input);
+  const noted = isGuessed(grade) || grade.note || grade.attempt || grade.late;
+  const text = `${input.path}: ${verdicts[letter].name}`;
+  return reachable(make("td", {
+    className: noted ? letter + " noted" : letter,
+    title: text,
+    ariaLabel: text,
+    onclick: () => go({ student: student.name, file: input.path }),
+  }, verdicts[letter].mark));
+}
+
+function gridRow(student, columns) {
+  const guesses = guessesAbout(student);
+  const name = reachable(studentLink(student.name));
+  const score = student.max === totals.max_score ? String(student.score) : `${student.score}/${student.max}`;
+  return make("tr", {},
+    make("th", { scope: "row", className: guesses.length > 0 ? "noted" : "", title: [student.label, ...guesses].join("\n") }, name),
+    make("th", {}, report.complete ? score : "–"),
+    columns.map(input => gridCell(student, input)));
+}
+
+function gridParts(rows, columns) {
+  const heading = input => make("th", { scope: "col", title: input.path }, reachable(link({ file: input.path }, headings.get(input.path))));
+  return [
+    make("thead", {}, make("tr", {}, reachable(make("th", {}, "Student")), make("th", {}, "Score"), columns.map(heading))),
+    make("tbody", {}, rows.map(student => gridRow(student, columns))),
+  ];
+}
+
+function describeFound(found, query) {
+  if (!query) {
+    return count(found, "student");
+  }
+  if (found === 0) {
+    return `Nobody matches “${query}”. Names and ids are searched, whatever their accents and letter case.`;
+  }
+  return `${count(found, "student matches", "students match")} “${query}”`;
+}
+
+function drawGrid(place) {
+  const found = findStudents(place);
+  const pages = Math.ceil(found.length / pageSize);
+  shownPage = Math.max(1, Math.min(parseInt(place.page) || 1, pages));
+  const first = (shownPage - 1) * pageSize;
+  const rows = found.slice(first, first + pageSize);
+  fill(grid, rows.length > 0 && gridParts(rows, inputs));
+  grid.querySelector("tbody a")?.setAttribute("tabindex", 0);
+  fill(byId("range"), pages > 1 && `${first + 1}–${first + rows.length} of `, describeFound(found.length, place.q?.trim()));
+  byId("legend").hidden = rows.length === 0;
+  byId("pager").hidden = pages <= 1;
+  byId("back").disabled = shownPage === 1;
+  byId("forward").disabled = shownPage === pages;
+}
+
+// drawPrintedGrid has no pager and cannot scroll, so it has every row, and a table for each pageful of columns.
+function drawPrintedGrid(place) {
+  const found = findStudents(place);
+  fill(byId("printed"), quiet(describeFound(found.length, place.q?.trim())));
+  for (let first = 0; first < inputs.length; first += printedColumns) {
+    add(byId("printed"), make("table", { className: "grid" }, gridParts(found, inputs.slice(first, first + printedColumns))));
+  }
+}
+
+// The grid has one tab stop, which follows the focus.
+grid.addEventListener("focusin", event => {
+  grid.querySelector("[tabindex='0']").tabIndex = -1;
+  event.target.tabIndex = 0;
+});
+
+grid.addEventListener("keydown", event => {
+  if (event.altKey || event.metaKey || event.ctrlKey) {
+    return;
+  }
+  if (event.target.matches("td") && (event.key === "Enter" || event.key === " ")) {
+    event.preventDefault();
+    event.target.click();
+    return;
+  }
+  const stopsIn = row => [...grid.rows[row]?.querySelectorAll("[tabindex]") ?? []];
+  const row = event.target.closest("tr").rowIndex;
+  const col = stopsIn(row).indexOf(event.target);
+  const next = {
+    ArrowLeft: [row, col - 1],
+    ArrowRight: [row, col + 1],
+    ArrowUp: [row - 1, col],
+    ArrowDown: [row + 1, col],
+    Home: [row, 0],
+    End: [row, inputs.length],
+  }[event.key];
+  if (next) {
+    event.preventDefault();
+    const stop = stopsIn(next[0])[next[1]];
+    stop?.focus({ preventScroll: true });
+    stop?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+});

@@ -1,0 +1,96 @@
+// Draws what the address asks for. What is already drawn stays, and keeps its focus.
+const drawn = { grid: null, view: null };
+let focusInOverview = null;
+
+function showGrid(place) {
+  const key = addressOf({ q: place.q, order: place.order, page: place.page });
+  if (key === drawn.grid) {
+    return;
+  }
+  drawn.grid = key;
+  if (byId("search").value !== (place.q ?? "")) {
+    byId("search").value = place.q ?? "";
+  }
+  byId("order").value = ["low", "high"].includes(place.order) ? place.order : "";
+  byId("overview").classList.toggle("searching", Boolean(place.q?.trim()));
+  drawGrid(place);
+}
+
+function drawView({ student, file }) {
+  if (student && !studentNamed.has(student)) {
+    return [title("No such student"), paragraph(`This run has no student named “${student}”.`)];
+  }
+  if (file && !inputAt.has(file)) {
+    return [title("No such file"), paragraph(`This run has no file “${file}”.`)];
+  }
+  return student ? drawStudent(studentNamed.get(student)) : drawFile(inputAt.get(file));
+}
+
+function showView({ student, file }) {
+  const key = addressOf({ student, file });
+  if (key === drawn.view) {
+    return;
+  }
+  drawn.view = key;
+  if (!byId("overview").hidden) {
+    focusInOverview = document.activeElement;
+  }
+  const isOverview = !student && !file;
+  byId("overview").hidden = !isOverview;
+  byId("view").hidden = isOverview;
+  if (isOverview) {
+    fill(byId("view"));
+    document.title = "Grading report";
+    focusInOverview?.focus({ preventScroll: true });
+    return;
+  }
+  const controls = make("nav", { className: "screen" }, link({}, "← The whole class"), make("button", { onclick: () => print() }, "Print"));
+  const heading = fill(byId("view"), controls, drawView({ student, file })).querySelector("h1");
+  document.title = `${heading.textContent} · Grading report`;
+  heading.focus({ preventScroll: true });
+}
+
+function show() {
+  const place = currentPlace();
+  const student = studentNamed.get(place.student);
+  const input = inputAt.get(place.file);
+  const opensCell = Boolean(student && input);
+  if (!opensCell) {
+    byId("cell").close();
+  }
+  showGrid(place);
+  showView(opensCell ? placeBeneath() : place);
+  document.body.classList.toggle("one-student", Boolean(student));
+  if (opensCell) {
+    fill(byId("story"), drawCell(student, input));
+    byId("cell").showModal();
+  }
+}
+
+byId("search").oninput = event => amend({ q: event.target.value, page: "" });
+byId("order").onchange = event => amend({ order: event.target.value, page: "" });
+byId("back").onclick = () => amend({ page: shownPage - 1 });
+byId("forward").onclick = () => amend({ page: shownPage + 1 });
+byId("close").onclick = () => byId("cell").close();
+byId("cell").onclose = () => {
+  // If the address has moved on, that is what closed it.
+  if (!byId("cell").open && isCell(currentPlace())) {
+    leaveCell();
+  }
+};
+addEventListener("moved", show);
+addEventListener("popstate", show);
+addEventListener("beforeprint", () => {
+  if (!byId("overview").hidden && !byId("cell").open) {
+    drawPrintedGrid(currentPlace());
+  }
+});
+addEventListener("afterprint", () => fill(byId("printed")));
+
+drawAlerts();
+drawAttention();
+drawSummary();
+add(byId("changes"), drawChanges());
+fill(byId("legend"), legend(), make("span", {}, make("span", { className: "tag M noted" }, "corner"), " a guess, a note, a later attempt or late work"));
+byId("order").hidden = !report.complete;
+show();

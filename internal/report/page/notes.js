@@ -1,0 +1,56 @@
+// What needs attention. The report lists the gravest first.
+const gravity = {
+  incomplete: "gravest",
+  class: "gravest",
+  "judge-error": "grave",
+  unreadable: "serious",
+  copied: "serious",
+  conflict: "doubtful",
+  unmatched: "doubtful",
+};
+
+const countNotes = some => some.reduce((sum, note) => sum + (note.count ?? 1), 0);
+const attentionCount = totals.attention ?? countNotes(notes);
+
+function subjectOf(note) {
+  if (!note.student) {
+    return fileLink(note.input ?? note.path);
+  }
+  return [studentLink(note.student), note.input && [" · ", cellLink(note.student, note.input)]];
+}
+
+function messageOf(note) {
+  const pathIsSubject = !note.student && !note.input;
+  return [
+    note.path && !pathIsSubject && `${note.path}: `,
+    note.message,
+    note.count > 1 && make("span", { className: "quiet" }, ` (counts as ${note.count.toLocaleString()})`),
+  ];
+}
+
+function listNotes(some) {
+  const kindOf = note => tag(gravity[note.kind] ?? "slight", note.kind.replace("-", " "));
+  return box("notes", list(some, note => [kindOf(note), subjectOf(note), messageOf(note)]));
+}
+
+function drawAttention() {
+  const unlisted = attentionCount - countNotes(notes);
+  fill(byId("attention"),
+    make("h2", {}, "Needs attention", attentionCount > 0 && ` (${attentionCount.toLocaleString()})`),
+    attentionCount > 0 ? listNotes(notes) : quiet("Nothing."),
+    unlisted > 0 && quiet(`And ${unlisted.toLocaleString()} more, not listed.`));
+}
+
+// drawAlerts says, above all else, why the grades may not be what they seem.
+function drawAlerts() {
+  const shown = 3;
+  function banner(kind, headline) {
+    const some = notes.filter(note => note.kind === kind);
+    const lines = some.slice(0, shown).map(note => paragraph((note.student || note.path) && [subjectOf(note), ": "], messageOf(note)));
+    const more = some.length > shown && paragraph(`And ${countNotes(some.slice(shown)).toLocaleString()} more, under “Needs attention”.`);
+    return box("banner", bold(headline), box("others", lines, more));
+  }
+  fill(byId("alerts"),
+    !report.complete && banner("incomplete", "INCOMPLETE: this run did not finish, so it gives no scores."),
+    notes.some(note => note.kind === "class") && banner("class", "The class may have been misread."));
+}

@@ -1,0 +1,27 @@
+// Finding students by what can be typed on any keyboard.
+
+// Unicode does not split these into a letter and an accent.
+const plainLetters = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ħ: "h", ı: "i", ς: "σ" };
+
+function fold(text) {
+  return text
+    .replace(/['‘’ʼʻ`´′]/g, "")
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\p{M}\p{Cf}]/gu, "")
+    .replace(/[^\0-\x7f]/gu, letter => plainLetters[letter] ?? letter)
+    .replace(/[\s\p{P}]+/gu, " ");
+}
+
+// findStudents returns those who have every word of the search, in the order asked for.
+function findStudents({ q = "", order }) {
+  const words = fold(q).split(" ").filter(Boolean);
+  const found = students.filter(student => words.every(word => {
+    student.searched ??= fold([student.name, student.full_name, student.id, student.aliases].join(" "));
+    return student.searched.includes(word);
+  }));
+  if (report.complete && (order === "low" || order === "high")) {
+    found.sort((a, b) => order === "low" ? a.score - b.score : b.score - a.score);
+  }
+  return found;
+}
