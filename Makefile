@@ -61,8 +61,8 @@ test-sam: $(SAM) ## Validate, build and invoke with the real SAM CLI; needs Dock
 	go mod download
 	PATH="$(dir $(SAM)):$$PATH" $(DOCKER_WRAPPER) go test -count=1 -timeout 30m -tags sam -run SAM ./infra
 
-test-browser: ## Test the HTML report in Chromium [CHROMIUM=path]
-	go test -count=1 -tags browser -run Browser ./internal/report
+test-browser: ## Test the HTML report in Chromium; needs poppler-utils too [CHROMIUM=path]
+	go test -count=1 -tags browser ./infra/browser
 
 cover: ## Write bin/cover.out, and print the share of statements that the tests run
 	@mkdir -p bin

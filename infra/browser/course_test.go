@@ -1,0 +1,162 @@
+//go:build browser
+
+package browser
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"example.com/tempter/internal/compare"
+	"example.com/tempter/internal/grade"
+	"example.com/tempter/internal/report"
+	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/store/storetest"
+)
+
+const (
+	classSize = 240
+	fileCount = 36
+
+	// Every input has these cases. The first has four walls.
+	threeCases = "4 4 5\nS.X.\n..X.\n..XD\n..X.\n3 4 5\nS.X.\n..X.\n...D\n2 2 2\nS.\n.D\n0 0 0\n"
+	right      = "NO\nYES\nYES\n"
+
+	hardest  = "week1/p7.in"
+	faulty   = "week2/p3.in"
+	longPath = "autumn/%s-section/exercises-on-searching/backtracking-with-pruning.in"
+	accented = "Élève 3"
+	quoted   = "L'étudiant 4"
+)
+
+func studentName(n int) string {
+	switch n {
+	case 3:
+		return accented
+	case 4:
+		return quoted
+	}
+	return fmt.Sprint("Student ", n)
+}
+
+func inputPaths() []string {
+	paths := []string{fmt.Sprintf(longPath, "evening"), fmt.Sprintf(longPath, "morning")}
+	for i := range fileCount - len(paths) {
+		paths = append(paths, fmt.Sprintf("week%d/p%d.in", i/12+1, i%12+1))
+	}
+	return paths
+}
+
+func answersKey(student, input string) string {
+	return "submissions/" + student + "/" + input[:len(input)-len(".in")] + ".out"
+}
+
+// answers returns what student n hands in, if anything. The first ten get all
+// right but the hardest file.
+func answers(n, column int, path string) string {
+	switch {
+	case path == hardest && n%80 == 0:
+		return ""
+	case path == hardest && n%4 == 3:
+		return "YES\nNO\nYES\n"
+	case path == hardest && n%2 == 0:
+		return "NO\nNO\nYES\n"
+	case path == hardest || n <= 10 || (n*31+column*column*17+n*column)%53 >= n%16:
+		return right
+	case (n+column)%4 == 0:
+		return ""
+	}
+	return "NO\nYES\nNO\n"
+}
+
+func gradeOnDay(t *testing.T, s store.Store, day int) *report.Report {
+	t.Helper()
+	g := grade.Grader{Store: s, Workers: 2}
+	at := time.Date(2026, 1, day, 12, 0, 0, 0, time.UTC)
+	h, err := report.NewHeader(t.Context(), s, at, at, "")
+	storetest.Check(t, err)
+	plan, err := g.Plan(t.Context(), "")
+	storetest.Check(t, err)
+	r, err := g.Run(t.Context(), h, plan)
+	storetest.Check(t, err)
+	return r
+}
+
+// gradeClass grades twice. In between, one input gets official answers that are
+// wrong, and one student mends a file.
+func gradeClass(t *testing.T) *report.Report {
+	t.Helper()
+	s := new(storetest.Memory)
+	for column, path := range inputPaths() {
+		storetest.Write(t, s, "inputs/"+path, threeCases)
+		for n := 1; n <= classSize; n++ {
+			if text := answers(n, column, path); text != "" {
+				storetest.Write(t, s, answersKey(studentName(n), path), text)
+			}
+		}
+	}
+	storetest.Write(t, s, "submissions/Student 80/week1/seven.out", right)
+	gradeOnDay(t, s, 5)
+	storetest.WriteAll(t, s, "inputs/week2/p3.ans", "YES\nYES\nYES\n", answersKey("Student 2", hardest), right)
+	return gradeOnDay(t, s, 6)
+}
+
+var gradedClass []byte
+
+// class returns a copy of the large class's second report, for a test to change.
+func class(t *testing.T) *report.Report {
+	t.Helper()
+	if gradedClass == nil {
+		text, err := json.Marshal(gradeClass(t))
+		storetest.Check(t, err)
+		gradedClass = text
+	}
+	r := new(report.Report)
+	storetest.Check(t, json.Unmarshal(gradedClass, r))
+	return r
+}
+
+func hardestColumn(r *report.Report) int {
+	return slices.IndexFunc(r.Inputs, func(input report.Input) bool { return input.Path == hardest })
+}
+
+func rowOf(r *report.Report, name string) *report.Student {
+	return &r.Students[slices.IndexFunc(r.Students, func(s report.Student) bool { return s.Name == name })]
+}
+
+// makePersonal gives each student a file of their own in the hardest column. That of Student 1 is JE.
+func makePersonal(r *report.Report) {
+	column := hardestColumn(r)
+	shared := r.Inputs[column]
+	r.Inputs[column] = report.Input{Path: hardest, Personal: true}
+	for _, student := range r.Students {
+		g := &student.Grades[column]
+		g.Own = &report.Input{Path: hardest, Source: report.Source{File: "inputs/students/" + student.Name + "/" + hardest}, Cases: shared.Cases}
+		if g.Case != 0 {
+			g.Own.Wrong = shared.Wrong[g.Case-1 : g.Case]
+		}
+	}
+	unlucky := rowOf(r, "Student 1")
+	unlucky.Score--
+	unlucky.Uncounted = 1
+	unlucky.Grades[column] = report.Grade{Verdict: report.JE, Own: &report.Input{Problem: "line 2: the maze has no door"}}
+}
+
+// uniform returns a report in which everyone has got everything right.
+func uniform(students, inputs int) *report.Report {
+	r := &report.Report{Complete: true, Totals: report.Totals{Students: students, Inputs: inputs, MaxScore: inputs}}
+	for i := range inputs {
+		r.Inputs = append(r.Inputs, report.Input{Path: fmt.Sprintf("p%d.in", i+1)})
+	}
+	for i := range students {
+		grades := slices.Repeat([]report.Grade{{Verdict: report.AC}}, inputs)
+		r.Students = append(r.Students, report.Student{Name: fmt.Sprint("Student ", i+1), Score: inputs, Grades: grades})
+	}
+	return r
+}
+
+func wrongAt(number int, expected, found string) report.Grade {
+	return report.Grade{Verdict: report.WA, Mismatch: compare.Mismatch{Case: number, Expected: expected, Found: found}}
+}

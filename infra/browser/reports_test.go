@@ -1,0 +1,86 @@
+//go:build browser
+
+package browser
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"example.com/tempter/internal/attention"
+	"example.com/tempter/internal/report"
+	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/store/storetest"
+)
+
+func TestAnIncompleteRunSaysSoFirstAndGivesNoScores(t *testing.T) {
+	files := new(storetest.Memory)
+	forbidden := answersKey("Student 2", "a.in")
+	storetest.WriteAll(t, files, "inputs/a.in", threeCases, answersKey("Student 1", "a.in"), right, forbidden, right)
+	r := gradeOnDay(t, storetest.Hooked{Store: files, Hook: func(_ context.Context, _, key string, call func() error) error {
+		if key == forbidden {
+			return store.ErrForbidden
+		}
+		return call()
+	}}, 5)
+	atBothWidths(t, storetest.Read(t, files, report.Key(r.Run, report.HTML)), func(t *testing.T, b tab) {
+		if text := b.texts("body")[0]; !strings.HasPrefix(text, "INCOMPLETE") {
+			t.Errorf("the page starts with %.100q", text)
+		}
+		b.want(".banner", forbidden)
+		b.wantExactly("#status .tag")
+		b.wantExactly("#files a", "grades.csv")
+		b.wantExactly("#grid tbody tr", "Student 1 – ✓", "Student 2 – ?")
+		b.click(".banner a", "a.in")
+		b.want("#cell", "UNGRADED")
+		b.stepBack(func() { b.click("#close", "") })
+		b.click(gridNames, "Student 1")
+		b.wantExactly("#score")
+		wantIn(t, "the printout", b.print().text(t), "INCOMPLETE", "No score")
+	})
+}
+
+func TestARunWithNothingInItOpens(t *testing.T) {
+	atBothWidths(t, pageOf(t, &report.Report{}), func(_ *testing.T, b tab) {
+		b.want("body", "INCOMPLETE", "There are no scores", "0 students")
+	})
+}
+
+func TestNamesAreShownAsText(t *testing.T) {
+	const markup = `</script><img src=x onerror="document.title='run'">&file=#`
+	r := class(t)
+	column := hardestColumn(r)
+	student := rowOf(r, accented)
+	r.Prefix = markup + "prefix"
+	r.Inputs[column].Path = markup + "input"
+	r.Attention = []attention.Note{{Kind: attention.Warning, Message: markup + "note"}}
+	r.Changes = []report.Change{{Student: markup + "change"}}
+	student.Name = markup + "student"
+	student.Grades[column].Found = markup + "found"
+	student.Grades[column].File = markup + "file"
+	atBothWidths(t, pageOf(t, r), func(t *testing.T, b tab) {
+		wantText := func(places ...string) {
+			for _, place := range places {
+				b.want("body", markup+place)
+			}
+			if evaluate[int](b, `document.images.length`) > 0 {
+				t.Errorf("one of %q became markup", places)
+			}
+		}
+		wantText("prefix", "note", "change", "student", "input")
+		b.click("#grid td.W", "")
+		wantText("found", "file")
+		b.click("#cell a", markup+"student")
+		b.wantExactly("h1", markup+"student")
+		wantText("found", "input")
+	})
+}
+
+func TestOnlyAPageOfALargeCourseIsDrawn(t *testing.T) {
+	atBothWidths(t, pageOf(t, uniform(500, 200)), func(t *testing.T, b tab) {
+		if cells := evaluate[int](b, `document.querySelectorAll("td").length`); cells != 29*200 {
+			t.Errorf("%d cells are drawn, want those of 29 students", cells)
+		}
+		b.want("#range", "1–29 of 500")
+	})
+}
