@@ -140,7 +140,7 @@ func TestTheScheduleAndTheCommandLineAgree(t *testing.T) {
 	storetest.Check(t, err)
 	r, _, err := store.ReadJSON[report.Report](t.Context(), s.Bucket, report.Key(last, report.JSON))
 	storetest.Check(t, err)
-	want := []report.Change{{Student: "short", Input: "w1/b.in", Before: report.WA, After: report.AC}}
+	want := []report.Change{{Student: "short", Input: "w1/b.in", Before: report.WA, After: report.AC, Cause: report.NewSubmission}}
 	if !slices.Equal(r.Changes, want) {
 		t.Errorf("after mending one file the changes are %v, want %v", r.Changes, want)
 	}

@@ -32,7 +32,7 @@ type tab struct {
 func pageOf(t *testing.T, r *report.Report) string {
 	t.Helper()
 	var page strings.Builder
-	storetest.Check(t, report.WritePage(&page, r))
+	storetest.Check(t, r.WritePage(&page))
 	return page.String()
 }
 

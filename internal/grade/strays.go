@@ -19,7 +19,7 @@ func explainMissing(graded *report.Student, student course.Student) (notes []att
 	if student.Strays == nil && student.Others == nil {
 		return nil
 	}
-	firstLacking := make([]string, len(student.Strays))
+	lacking := make([][]string, len(student.Strays)) // the first two inputs that each might answer
 	hasAnyAnswers := false
 	for column := range graded.Grades {
 		g := &graded.Grades[column]
@@ -32,8 +32,8 @@ func explainMissing(graded *report.Student, student course.Student) (notes []att
 			if !strings.HasPrefix(g.Input, stray.Within) {
 				continue
 			}
-			if firstLacking[i] == "" {
-				firstLacking[i] = g.Input
+			if len(lacking[i]) < 2 {
+				lacking[i] = append(lacking[i], g.Input)
 			}
 			if stray.File != "" {
 				names = append(names, layout.Base(stray.File))
@@ -49,9 +49,11 @@ func explainMissing(graded *report.Student, student course.Student) (notes []att
 		}
 	}
 	for i, stray := range student.Strays {
-		if stray.Always || firstLacking[i] != "" {
-			note := stray.Note(student.Name)
-			note.Input = firstLacking[i]
+		note := stray.Note(student.Name)
+		if len(lacking[i]) == 1 {
+			note.Input = lacking[i][0]
+		}
+		if stray.Always || lacking[i] != nil {
 			notes = append(notes, note)
 		}
 	}

@@ -35,10 +35,8 @@ type pageRow struct {
 	Details  map[int]Grade `json:"details"`  // by column, where there is more to say
 }
 
-func (r *Report) writeHTML(w io.Writer) error { return WritePage(w, r) }
-
 // WritePage writes the staff's page for a report just as it stands.
-func WritePage(w io.Writer, r *Report) error {
+func (r *Report) WritePage(w io.Writer) error {
 	script, err := joinScripts()
 	if err != nil {
 		return err

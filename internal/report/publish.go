@@ -37,7 +37,7 @@ func (r *Report) files() []reportFile {
 		files = append(files, reportFile{name: Feedback, contentType: "application/zip", render: r.writeFeedback})
 	}
 	return append(files,
-		reportFile{name: HTML, contentType: "text/html; charset=utf-8", render: r.writeHTML},
+		reportFile{name: HTML, contentType: "text/html; charset=utf-8", render: r.WritePage},
 		reportFile{name: JSON, contentType: "application/json", render: r.writeJSON})
 }
 

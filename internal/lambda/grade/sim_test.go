@@ -236,7 +236,7 @@ func TestTheTaskTitlesTheScores(t *testing.T) {
 	c := newCloud(t, 0, 0)
 	storetest.Write(t, c.Store, "roster.csv", "id,name\nright,Student\n")
 	c.queue = []Order{{Task: "grade", Time: night, Assignment: "Week 1"}}
-	c.play(-1)
+	c.play(toTheEnd)
 	storetest.Expect(t, c.Store, report.Key(report.RunID(night, ""), report.Import), "id,name,Week 1\r\nright,Student,3\r\n")
 }
 
@@ -244,7 +244,7 @@ func TestABadRosterClosesTheRunAtOnce(t *testing.T) {
 	c := newCloud(t, 0, 0)
 	storetest.Write(t, c.Store, "roster.csv", "id,name\n1,One\n1,Two\n")
 	c.queue = []Order{{Task: "grade", Time: night}}
-	c.play(-1)
+	c.play(toTheEnd)
 	r, _ := c.report()
 	if !strings.Contains(r.Attention[0].Message, "roster.csv: line 3") {
 		t.Errorf("the note is %v", r.Attention[0])
