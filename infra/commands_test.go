@@ -113,7 +113,7 @@ func TestSubmit(t *testing.T) {
 
 	o = tempter(t, s, "submit", file, "--bucket", "missing")
 	o.wantCode(2)
-	o.want(o.stderr, equals, "tempter: write s3://missing/inputs/a.in: there is no such bucket\n")
+	o.want(o.stderr, strings.HasSuffix, ": there is no such bucket\n")
 }
 
 func TestSubmitWhileNothingSolves(t *testing.T) {

@@ -23,12 +23,14 @@ type fixture struct {
 
 const noFailures = `{"batchItemFailures":[]}`
 
+var answersTheSample = fixture{
+	response: `{"files":[{"key":"inputs/sample.in","outcome":"answered","cases":2}]}`,
+	written:  map[string]string{"outputs/sample.out": "NO\nYES\n"},
+}
+
 var fixtures = map[string]fixture{
-	"s3-put.json": {
-		response: `{"files":[{"key":"inputs/sample.in","outcome":"answered","cases":2}]}`,
-		written:  map[string]string{"outputs/sample.out": "NO\nYES\n"},
-	},
-	"sqs.json": {response: noFailures, written: map[string]string{"outputs/sample.out": "NO\nYES\n"}},
+	"s3-put.json": answersTheSample,
+	"sqs.json":    {response: noFailures, written: map[string]string{"outputs/sample.out": "NO\nYES\n"}},
 	"space-and-plus.json": {
 		response: `{"files":[{"key":"inputs/week 1/a+b.in","outcome":"answered","cases":3}]}`,
 		written:  map[string]string{"outputs/week 1/a+b.out": "NO\nYES\nYES\n"},
@@ -39,7 +41,15 @@ var fixtures = map[string]fixture{
 		response: `{"batchItemFailures":[{"itemIdentifier":"junk"}]}`,
 		written:  map[string]string{"outputs/sample.out": "NO\nYES\n", "outputs/bad.err": badInputErr},
 	},
-	"sweep.json": {response: `{}`},
+	"eventbridge.json": {
+		response: `{"files":[{"key":"inputs/week 1/a+b.in","outcome":"answered","cases":3},{"key":"inputs/week 1/a b.in","outcome":"gone","cases":0}]}`,
+		written:  map[string]string{"outputs/week 1/a+b.out": "NO\nYES\nYES\n"},
+	},
+	"eventbridge-sqs.json": {response: noFailures, written: map[string]string{"outputs/week 1/a+b.out": "NO\nYES\nYES\n"}},
+	"sns.json":             answersTheSample,
+	"sns-sqs.json":         {response: noFailures, written: answersTheSample.written},
+	"removed.json":         answersTheSample, // as when an older version comes back
+	"sweep.json":           {response: `{}`},
 	"grade.json": {
 		response: `{"run":"20260105T020000.000Z","report":"reports/20260105T020000.000Z/report.html"}`,
 		written: map[string]string{

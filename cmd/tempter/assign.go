@@ -25,7 +25,7 @@ type assigning struct {
 func assignCommand() *cobra.Command {
 	var a assigning
 	cmd := &cobra.Command{
-		Use:   "assign (DIR | s3://BUCKET) NAME",
+		Use:   "assign (DIR | s3://BUCKET[/BASE]) NAME",
 		Short: "Give each student on the roster an input of their own",
 		Long: `Write inputs/students/ID/NAME.in for each student on the roster who has none, and
 all of them as one zip to hand out, handouts/NAME.zip. Grading takes them as one

@@ -24,10 +24,11 @@ func (f *awsFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.endpoint, "endpoint-url", "", "use the S3 server at `URL`, such as the local stack")
 }
 
-func (f *awsFlags) open(ctx context.Context, bucket string) (*s3store.Bucket, error) {
-	bucket = strings.TrimSuffix(strings.TrimPrefix(bucket, "s3://"), "/")
-	if bucket == "" || strings.Contains(bucket, "/") {
-		return nil, fmt.Errorf("%q is not a bucket's name; give a folder within it by --prefix", bucket)
+// open takes BUCKET or BUCKET/BASE, with or without s3://.
+func (f *awsFlags) open(ctx context.Context, location string) (*s3store.Bucket, error) {
+	bucket, base, _ := strings.Cut(strings.TrimPrefix(location, "s3://"), "/")
+	if bucket == "" {
+		return nil, fmt.Errorf("%q names no bucket; give s3://BUCKET, or s3://BUCKET/BASE", location)
 	}
 	cfg, err := s3store.LoadConfig(ctx, config.WithSharedConfigProfile(f.profile), config.WithRegion(f.region),
 		config.WithDefaultRegion("us-east-1"), config.WithBaseEndpoint(f.endpoint))
@@ -37,7 +38,7 @@ func (f *awsFlags) open(ctx context.Context, bucket string) (*s3store.Bucket, er
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
 		return nil, errors.New("found no valid AWS credentials: log in, pass --profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	}
-	return s3store.New(s3store.NewClient(cfg), bucket), nil
+	return s3store.New(s3store.NewClient(cfg), bucket).Under(base), nil
 }
 
 func isNetworkError(err error) bool { return errors.As(err, new(*net.OpError)) }

@@ -29,7 +29,7 @@ type grading struct {
 func gradeCommand() *cobra.Command {
 	var g grading
 	cmd := &cobra.Command{
-		Use:   "grade [DIR | s3://BUCKET]",
+		Use:   "grade [DIR | s3://BUCKET[/BASE]]",
 		Short: "Grade a course, and write its gradebook and report",
 		Long: `Grade the output files in submissions/ against inputs/, in DIR (by default the
 working folder) or in a bucket. Submissions are STUDENT/PATH.out, or a download
@@ -107,7 +107,7 @@ func (g *grading) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Print(summary(r, g.place.locate)); err != nil {
+	if _, err := fmt.Print(r.Summary(g.place.locate)); err != nil {
 		return err
 	}
 	switch {

@@ -80,7 +80,7 @@ Exit codes: 0 for success, 1 for bad input, 2 for a wrong call or other trouble.
 		DisableAutoGenTag: true,
 	}
 	root.SetFlagErrorFunc(misuse)
-	root.AddCommand(solveCommand(), validateCommand(), explainCommand(), genCommand(), submitCommand(), assignCommand(), gradeCommand(), manCommand())
+	root.AddCommand(solveCommand(), validateCommand(), explainCommand(), genCommand(), submitCommand(), statusCommand(), assignCommand(), gradeCommand(), manCommand())
 	return root
 }
 

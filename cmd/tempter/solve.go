@@ -44,8 +44,8 @@ not write is kept, with a ~ after its name.`,
 }
 
 func isCollection(path string) bool {
-	stat, err := os.Stat(path)
-	return err == nil && (stat.IsDir() || layout.IsArchive(path))
+	_, err := os.Stat(path)
+	return err == nil && (isFolder(path) || layout.IsArchive(path))
 }
 
 // openInput opens path, or stdin for "-", and returns its name for messages.

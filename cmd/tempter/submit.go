@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,144 +17,170 @@ import (
 	"example.com/tempter/internal/store"
 )
 
-type submission struct {
+type submitting struct {
+	client.Submission
 	aws                    awsFlags
 	bucket, prefix, output string
-	timeout                time.Duration
+	hasFolder              bool
+
+	bar    *progress
+	saver  *store.Saver      // with -o
+	locals map[string]string // each input's path for the saver, by key
+	worst  exitCode
 }
 
 func submitCommand() *cobra.Command {
-	var s submission
+	var s submitting
 	cmd := &cobra.Command{
-		Use:   "submit FILE... --bucket NAME",
-		Short: "Upload files to the bucket, and wait for their answers",
-		Long: `Upload each FILE to inputs/, wait for the result of exactly that upload, and
-print it or, with -o, save it. The exit code is the one that solve would give.`,
+		Use:   "submit PATH... --bucket NAME[/BASE]",
+		Short: "Upload files and folders to the bucket, and wait for their answers",
+		Long: `Upload each file or folder to inputs/, and wait for the results of exactly those
+uploads. One file's answers are printed; with -o, all are saved as by solve -o.
+The exit code is the one that solve would give.
+
+A folder keeps its structure, and its official answers go with it. It keeps its
+name too, unless it is "." or "inputs", or is the only PATH and has a --prefix.`,
 		Example: examples(
 			"tempter submit sample.in --bucket tempter --endpoint-url http://127.0.0.1:4566",
+			"tempter submit week1 --bucket s3://company/tempter",
 			"tempter submit a.in b.zip --bucket my-course --prefix week1 -o outputs"),
 		Args: takes(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if s.bucket == "" {
+			s.hasFolder = slices.ContainsFunc(paths, isFolder)
+			switch {
+			case s.bucket == "":
 				return misuse(cmd, errors.New("--bucket is required"))
-			}
-			if s.output == "" && (len(paths) > 1 || layout.IsArchive(paths[0])) {
+			case s.output == "" && !s.hasFolder && (len(paths) > 1 || layout.IsArchive(paths[0])):
 				return misuse(cmd, errors.New("several files, or a zip, need -o DIR"))
 			}
 			return s.run(interruptible(cmd.Context()), paths)
 		},
 	}
-	cmd.Flags().StringVar(&s.bucket, "bucket", "", "the bucket's `NAME`")
+	cmd.Flags().StringVar(&s.bucket, "bucket", "", "the bucket's `NAME`, or s3://BUCKET/BASE")
 	cmd.Flags().StringVar(&s.prefix, "prefix", "", "upload into this `FOLDER` of inputs/")
 	cmd.Flags().StringVarP(&s.output, "output", "o", "", "save the results in `DIR`")
-	cmd.Flags().DurationVar(&s.timeout, "timeout", 5*time.Minute, "how long to wait for each result, or for an upload that has stalled")
+	cmd.Flags().DurationVar(&s.Patience, "timeout", 5*time.Minute, "how long to wait for the next result, or for an upload that has stalled")
 	s.aws.addTo(cmd)
 	return cmd
 }
 
-// keys checks every file before any is uploaded.
-func (s *submission) keys(paths []string) (keys []string, _ error) {
-	folder := strings.Trim(s.prefix, "/")
-	if folder != "" {
-		folder = strings.TrimPrefix(folder+"/", layout.Inputs)
-	}
-	for _, path := range paths {
-		key, err := client.Key(folder, path)
-		if err != nil {
-			return nil, err
-		}
-		if err := s.checkPlace(path); err != nil {
-			return nil, err
-		}
-		keys = append(keys, key)
-	}
-	clashes := layout.Clashes(keys)
-	for i, path := range paths {
-		if group := clashes[i]; group != nil {
-			return nil, fmt.Errorf("%s: %s", path, layout.ClashProblem(paths[group[1]]))
-		}
-	}
-	return keys, nil
+func isFolder(path string) bool {
+	stat, err := os.Stat(path)
+	return err == nil && stat.IsDir()
 }
 
-// checkPlace refuses a file that lies just where its own results would be saved.
-func (s *submission) checkPlace(path string) error {
-	input, err := os.Stat(path)
-	if err != nil || s.output == "" {
-		return err
-	}
-	out, _ := layout.ResultPaths(filepath.Base(path))
-	if result, err := os.Stat(filepath.Join(s.output, out)); err == nil && os.SameFile(input, result) {
-		return fmt.Errorf("the results of %s would take its own place; give -o another folder", path)
-	}
-	return nil
-}
-
-func (s *submission) run(ctx context.Context, paths []string) error {
-	keys, err := s.keys(paths)
+func (s *submitting) run(ctx context.Context, paths []string) (err error) {
+	s.Parcels, err = client.Gather(ctx, paths, s.prefix)
 	if err != nil {
 		return err
 	}
-	bucket, err := s.aws.open(ctx, s.bucket)
+	s.locals = map[string]string{}
+	for _, p := range s.Parcels {
+		s.locals[p.Key] = p.Local
+		if s.wouldReplaceItself(p) {
+			return fmt.Errorf("the results of %s would take its own place; give -o another folder", p.Path)
+		}
+	}
+	s.Store, err = s.aws.open(ctx, s.bucket)
 	if err != nil {
 		return err
 	}
-	bar := startProgress("submitting", 2*int64(len(paths)))
+	receipts, err := s.upload(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.collect(ctx, receipts); err != nil {
+		return err
+	}
+	if s.hasFolder {
+		if _, err := fmt.Printf("Inputs uploaded: %d.\n", len(receipts)); err != nil {
+			return err
+		}
+	}
+	return s.worst
+}
+
+func (s *submitting) wouldReplaceItself(p client.Parcel) bool {
+	if s.output == "" || !layout.IsArchive(p.Local) {
+		return false
+	}
+	out, _ := layout.ResultPaths(p.Local)
+	input, _ := os.Stat(p.Path) // Gather has seen it
+	result, err := os.Stat(filepath.Join(s.output, out))
+	return err == nil && os.SameFile(input, result)
+}
+
+func (s *submitting) upload(ctx context.Context) ([]client.Receipt, error) {
+	var bytes int64
+	for _, p := range s.Parcels {
+		bytes += p.Size
+	}
+	bar := startProgress("uploading", bytes)
+	bar.countBytes()
 	defer bar.stop()
-	receipts := make([]client.Receipt, len(paths))
-	for i, path := range paths {
-		receipts[i], err = client.Upload(ctx, bucket, keys[i], path, s.timeout)
+	receipts, clashes, err := s.Upload(ctx, bar.advance)
+	for _, clash := range clashes {
+		bar.println(clash.Error() + ". It was not uploaded")
+		s.worst = badInput
+	}
+	return receipts, err
+}
+
+func (s *submitting) collect(ctx context.Context, receipts []client.Receipt) (err error) {
+	s.bar = startProgress("waiting", int64(len(receipts)))
+	defer s.bar.stop()
+	if s.output != "" {
+		s.saver, err = store.NewSaver(s.output, s.bar.println)
 		if err != nil {
 			return err
 		}
-		bar.advance(1)
+		defer s.saver.Close()
 	}
-	var worst exitCode
-	for _, receipt := range receipts {
-		refused, err := s.collect(ctx, receipt, bar)
-		if ctx.Err() != nil || err != nil && len(receipts) == 1 {
-			return errors.Join(ctx.Err(), err)
-		}
-		worst.note(bar, refused, err)
-		bar.advance(1)
+	waiter := client.Waiter{Patience: max(s.Patience, time.Nanosecond), SkipAnswers: s.hasFolder && s.saver == nil}
+	waiter.Done = func(receipt client.Receipt, r client.Results, problem error) error {
+		return s.take(ctx, receipt, r, problem)
 	}
-	return worst
-}
-
-func (s *submission) collect(ctx context.Context, receipt client.Receipt, bar *progress) (refused bool, err error) {
-	waiting, stop := context.WithCancel(ctx)
-	defer stop()
-	timer := time.AfterFunc(s.timeout, stop)
-	err = receipt.Await(waiting, func(r client.Results) error {
-		timer.Stop() // a large result may take its time
-		refused = r.Refused
-		if s.output != "" {
-			return s.save(ctx, layout.Base(receipt.Key), r, bar)
-		}
-		bar.stop()
-		return r.Print(os.Stdout, os.Stderr)
-	})
-	if err != nil && waiting.Err() != nil && ctx.Err() == nil {
-		outKey, errKey := layout.Results(receipt.Key)
-		err = fmt.Errorf("no result for %q after %v; the upload is safe: look for %q or %q later, "+
-			"or in the solve function's log and its dead-letter queue (the stack's Outputs name them)", receipt.Key, s.timeout, outKey, errKey)
-	}
-	return refused, err
-}
-
-func (s *submission) save(ctx context.Context, name string, r client.Results, bar *progress) error {
-	saver, err := store.NewSaver(s.output, bar.println)
-	if err != nil {
+	left, err := waiter.Await(ctx, receipts)
+	if err != nil || len(left) == 0 {
 		return err
 	}
-	defer saver.Close()
+	others := ""
+	if len(left) > 1 {
+		others = fmt.Sprintf(" and %d more", len(left)-1)
+	}
+	return fmt.Errorf("no result for %q%s after %v; the upload is safe: see `tempter status` later, "+
+		"or the solve function's log and its dead-letter queue (the stack's Outputs name them)", left[0].Key, others, s.Patience)
+}
+
+// take prints or saves one upload's results. One that cannot be saved stops no other.
+func (s *submitting) take(ctx context.Context, receipt client.Receipt, r client.Results, problem error) error {
+	s.bar.advance(1)
+	switch {
+	case errors.As(problem, new(client.ClashError)):
+		s.bar.println(problem.Error())
+		s.worst.note(s.bar, true, nil)
+	case problem != nil:
+		s.worst.note(s.bar, false, problem)
+	case s.saver != nil:
+		s.worst.note(s.bar, r.Refused, s.save(ctx, s.locals[receipt.Key], r))
+	default:
+		if !s.hasFolder { // its answers would tear the bar
+			s.bar.stop()
+		}
+		s.worst.note(s.bar, r.Refused, nil)
+		return r.Print(os.Stdout, s.bar)
+	}
+	return ctx.Err()
+}
+
+func (s *submitting) save(ctx context.Context, path string, r client.Results) error {
 	if r.Err != nil {
-		if _, err := io.Copy(bar, r.Err); err != nil {
+		if _, err := io.Copy(s.bar, r.Err); err != nil {
 			return err
 		}
 		if _, err := r.Err.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
 	}
-	return r.Save(ctx, saver, name)
+	return r.Save(ctx, s.saver, path)
 }

@@ -24,6 +24,7 @@ type progress struct {
 	label          string
 	done, total    int64
 	start          time.Time
+	inBytes        bool
 	shown, stopped bool
 }
 
@@ -47,10 +48,20 @@ func (p *progress) draw() {
 		const width = 30
 		done := min(p.done, p.total)
 		bar = fmt.Sprintf(" [%-*s] %d%%", width, strings.Repeat("=", int(width*done/p.total)), 100*done/p.total)
+		if p.inBytes {
+			bar += fmt.Sprintf(" %.1f of %.1f MB", float64(done)/1e6, float64(p.total)/1e6)
+		}
 	}
 	fmt.Fprintf(os.Stderr, "\r%s%s %v\x1b[K", p.label, bar, time.Since(p.start).Truncate(time.Second))
 	p.shown = true
 	time.AfterFunc(100*time.Millisecond, p.draw)
+}
+
+// countBytes has the bar show its total as megabytes.
+func (p *progress) countBytes() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.inBytes = true
 }
 
 // expect sets the total, once that is known.

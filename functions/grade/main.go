@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
+	"github.com/aws/aws-sdk-go-v2/service/sns"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"example.com/tempter/internal/grade"
 	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/internal/lambda/metric"
+	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/store/s3store"
 )
 
@@ -21,13 +23,18 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	bucket := s3store.New(s3store.NewClient(cfg), os.Getenv("BUCKET"))
+	base := layout.AsFolder(os.Getenv("BASE_PREFIX"))
+	bucket := s3store.New(s3store.NewClient(cfg), os.Getenv("BUCKET")).Under(base)
 	runner := handler.Runner{
 		Grader:    grade.Grader{Store: bucket, Workers: grade.RemoteWorkers},
+		Base:      base,
 		ShardSize: handler.ShardSize,
 		Send:      handler.Queue{Client: sqs.NewFromConfig(cfg), URL: os.Getenv("QUEUE_URL")}.Send,
 		Now:       time.Now,
 		Log:       metric.NewLogger(),
+	}
+	if arn := os.Getenv("REPORT_TOPIC_ARN"); arn != "" {
+		runner.Announce = handler.Topic{Client: sns.NewFromConfig(cfg), ARN: arn, Locate: bucket.URL}.Announce
 	}
 	lambda.Start(runner.Handle)
 }

@@ -4,11 +4,13 @@ package main
 import (
 	"context"
 	"log"
+	"os"
 
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"example.com/tempter/internal/lambda/metric"
 	"example.com/tempter/internal/lambda/solve"
+	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/store"
 	"example.com/tempter/internal/store/s3store"
 )
@@ -19,8 +21,10 @@ func main() {
 		log.Fatal(err)
 	}
 	client := s3store.NewClient(cfg)
+	base := layout.AsFolder(os.Getenv("BASE_PREFIX"))
 	lambda.Start(solve.Handler{
-		Bucket: func(name string) store.Store { return s3store.New(client, name) },
+		Bucket: func(name string) store.Store { return s3store.New(client, name).Under(base) },
+		Base:   base,
 		Log:    metric.NewLogger(),
 	}.Handle)
 }

@@ -1,146 +1,85 @@
-// Package client is a user's side of the bucket: upload an input, and fetch the
-// results of exactly that upload.
 package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/outputs"
 	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/tree"
 )
 
-// A Receipt names one version of an input.
-type Receipt struct {
-	Store     store.Store
-	Key, ETag string
+// minPatience keeps a very short wait for results from failing sound uploads.
+const minPatience = 3 * time.Second
+
+// A Submission is some parcels on their way to a bucket.
+type Submission struct {
+	Store   store.Store
+	Parcels []Parcel
+	// Patience is how long to go on without any progress.
+	Patience time.Duration
 }
 
-// Key returns the key for a local file, in a folder of inputs/ or in "".
-func Key(folder, path string) (string, error) {
-	name := folder + filepath.Base(path)
-	if !layout.IsInput(name) {
-		return "", fmt.Errorf("%s would never be solved: %s", layout.Printable(name), layout.NotInputs)
-	}
-	return layout.Inputs + name, nil
+// A ClashError says that an input can have no result, because of another in the bucket.
+type ClashError struct{ Key, Rival string }
+
+func (e ClashError) Error() string {
+	return layout.Printable(e.Key) + ": in the bucket, " + layout.ClashProblem(e.Rival)
 }
 
-var errStalled = errors.New("stalled")
-
-// Upload stores the file at path. It gives up once no byte has gone for patience.
-func Upload(ctx context.Context, s store.Store, key, path string, patience time.Duration) (Receipt, error) {
-	stat, err := os.Stat(path)
+// Upload stores the parcels side by side, and returns a receipt for each input.
+// It leaves out those that would clash with an input in the bucket.
+func (s Submission) Upload(ctx context.Context, progress func(bytes int64)) (receipts []Receipt, clashes []ClashError, _ error) {
+	patience := max(s.Patience, minPatience)
+	rivals, err := s.findRivals(ctx, patience)
 	if err != nil {
-		return Receipt{}, err
+		return nil, nil, err
 	}
-	if !stat.Mode().IsRegular() {
-		return Receipt{}, fmt.Errorf("%s is %w", layout.Printable(path), store.ErrNotFile)
+	all := make([]Receipt, len(s.Parcels))
+	err = tree.New(s.Store, Workers).InParallel(ctx, len(all), func(ctx context.Context, i int) (err error) {
+		if rivals[s.Parcels[i].Key] == "" {
+			all[i], err = upload(ctx, s.Store, s.Parcels[i], patience, progress)
+		}
+		return err
+	})
+	for i, p := range s.Parcels {
+		switch {
+		case rivals[p.Key] != "":
+			clashes = append(clashes, ClashError{Key: p.Key, Rival: rivals[p.Key]})
+		case p.Local != "":
+			receipts = append(receipts, all[i])
+		}
 	}
-	file, err := os.Open(path)
+	return receipts, clashes, err
+}
+
+func (s Submission) findRivals(ctx context.Context, patience time.Duration) (map[string]string, error) {
+	var keys []string
+	for _, p := range s.Parcels {
+		if p.Local != "" {
+			keys = append(keys, p.Key)
+		}
+	}
+	listing, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	v, err := takeSurvey(listing, s.Store, around(keys))
+	if err != nil && listing.Err() != nil && ctx.Err() == nil {
+		err = fmt.Errorf("listing the bucket made no progress for %v, and nothing was uploaded; check the connection", patience)
+	}
 	if err != nil {
-		return Receipt{}, err
+		return nil, err
 	}
-	defer file.Close()
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	timer := time.AfterFunc(patience, func() { cancel(errStalled) })
-	defer timer.Stop()
-	etag, err := s.Put(ctx, key, store.Write{Body: watched{ReadSeeker: file, onRead: func() { timer.Reset(patience) }}})
-	if err != nil && errors.Is(context.Cause(ctx), errStalled) {
-		err = fmt.Errorf("the upload of %s made no progress for %v; check the connection, and submit it again", layout.Printable(path), patience)
-	}
-	return Receipt{Store: s, Key: key, ETag: etag}, err
-}
-
-type watched struct {
-	io.ReadSeeker
-	onRead func()
-}
-
-func (w watched) Read(p []byte) (int, error) {
-	w.onRead()
-	return w.ReadSeeker.Read(p)
-}
-
-// Results are an upload's answers and messages.
-type Results struct {
-	outputs.Files
-	Refused bool // the input, or a member of it
-}
-
-// Await waits until the upload has its results, and passes them to use.
-func (r Receipt) Await(ctx context.Context, use func(Results) error) error {
-	for pause := 5 * time.Millisecond; ; pause = min(pause*3/2, time.Second) {
-		stored, err := outputs.Finished(ctx, r.Store, r.Key, r.ETag)
+	v.addInputs(keys)
+	rivals := map[string]string{}
+	for _, key := range keys {
+		if v.clashes[key] == "" {
+			continue
+		}
+		_, rivals[key], err = v.standing(ctx, key, "")
 		if err != nil {
-			return err
-		}
-		if stored.Outcome != "" {
-			return r.fetch(ctx, stored, use)
-		}
-		now, err := r.Store.Head(ctx, r.Key)
-		if err != nil {
-			return err
-		}
-		if now.ETag != r.ETag {
-			return r.replaced()
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
+			return nil, err
 		}
 	}
-}
-
-func (r Receipt) fetch(ctx context.Context, stored outputs.Stored, use func(Results) error) error {
-	outKey, errKey := layout.Results(r.Key)
-	results := Results{Refused: stored.Outcome.IsRefusal()}
-	if stored.OutETag != "" {
-		out, err := r.open(ctx, outKey, stored.OutETag)
-		if err != nil {
-			return err
-		}
-		defer out.Close()
-		results.Out = out.Body
-	}
-	if stored.ErrETag != "" {
-		messages, err := r.open(ctx, errKey, stored.ErrETag)
-		if err != nil {
-			return err
-		}
-		defer messages.Close()
-		results.Err = messages.Body
-	}
-	return use(results)
-}
-
-func (r Receipt) open(ctx context.Context, key, etag string) (*store.Object, error) {
-	object, err := r.Store.Get(ctx, key)
-	if err == nil && object.ETag != etag {
-		_ = object.Close()
-		return nil, r.replaced()
-	}
-	return object, err
-}
-
-func (r Receipt) replaced() error {
-	return fmt.Errorf("another upload replaced %s; submit it again, or under another name", layout.Printable(r.Key))
-}
-
-// Print copies the answers to stdout and the messages to stderr.
-func (r Results) Print(stdout, stderr io.Writer) (err error) {
-	if r.Out != nil {
-		_, err = io.Copy(stdout, r.Out)
-	}
-	if r.Err != nil && err == nil {
-		_, err = io.Copy(stderr, r.Err)
-	}
-	return err
+	return rivals, nil
 }

@@ -84,6 +84,15 @@ func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:]
 // Folder returns what precedes Base: nothing, or a path that ends in a slash.
 func Folder(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
 
+// AsFolder returns a folder as a user may give it, with just its last slash. None stays none.
+func AsFolder(name string) string {
+	name = strings.Trim(name, "/")
+	if name == "" {
+		return ""
+	}
+	return name + "/"
+}
+
 // Parent returns the folder that holds a folder.
 func Parent(folder string) string { return Folder(strings.TrimSuffix(folder, "/")) }
 

@@ -58,7 +58,7 @@ func (j *Job) add(ctx context.Context, path string, alone bool) error {
 	folder := s.tree.Just(name)
 	listing := Listing{Inputs: folder.Entries}
 	switch {
-	case !IsNamedInput(path):
+	case !isNamedInput(path):
 		j.warn(layout.Printable(path) + ": warning: passed over, as " + layout.NotInputs)
 		return nil
 	case layout.IsArchive(name) && alone:
@@ -73,9 +73,9 @@ func (j *Job) add(ctx context.Context, path string, alone bool) error {
 	return err
 }
 
-// IsNamedInput reports whether a local file that the user names is one to solve.
+// isNamedInput reports whether a local file that the user names is one to solve.
 // A pattern such as data/* names official answers too, but never a dotfile.
-func IsNamedInput(path string) bool {
+func isNamedInput(path string) bool {
 	parent, name := filepath.Split(path)
 	return layout.IsInputAmong(strings.TrimLeft(name, "."), func(sibling string) bool {
 		_, err := os.Lstat(parent + sibling)
@@ -99,11 +99,10 @@ func (j *Job) addFolder(ctx context.Context, path string, alone bool) error {
 	}
 	under := ""
 	if !alone {
-		absolute, err := filepath.Abs(path)
+		under, err = FolderName(path)
 		if err != nil {
 			return err
 		}
-		under = strings.TrimLeft(filepath.Base(absolute), ".") + "/"
 	}
 	s.inputs = listing.Inputs
 	for i := range s.inputs {
@@ -112,6 +111,13 @@ func (j *Job) addFolder(ctx context.Context, path string, alone bool) error {
 	j.sources = append(j.sources, s)
 	j.noteArchives(folder.Entries, under)
 	return nil
+}
+
+// FolderName returns the name, with its slash, that a local folder keeps among
+// other paths. It drops leading dots, which would make all in it litter.
+func FolderName(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	return layout.AsFolder(strings.TrimLeft(filepath.Base(absolute), ".")), err
 }
 
 // isAmongResults spots an .err in the output folder, where that lies among the inputs.

@@ -21,7 +21,7 @@ func (w *worker) claim(ctx context.Context, old pair) error {
 	if w.Listed || old.owner() == w.Key {
 		return nil
 	}
-	rivals, err := Rivals(ctx, w.Store, w.Key)
+	rivals, err := findRivals(ctx, w.Store, w.Key)
 	if err != nil || len(rivals) == 0 {
 		return err
 	}
@@ -33,16 +33,19 @@ func (w *worker) claim(ctx context.Context, old pair) error {
 	return fmt.Errorf("%w: %s", ErrNoPlace, layout.ClashProblem(rivals[0]))
 }
 
-// Rivals returns the keys of the stored inputs that clash with one at key.
-func Rivals(ctx context.Context, s store.Store, key string) ([]string, error) {
+// findRivals returns the keys of the stored inputs that clash with one at key.
+func findRivals(ctx context.Context, s store.Store, key string) ([]string, error) {
 	prefix, bare := layout.RivalSearch(key)
+	if len(prefix) > store.MaxKey { // no result could have such a name
+		return nil, nil
+	}
 	near, err := store.Keys(ctx, s, prefix)
 	if err != nil {
 		return nil, err
 	}
 	if bare != key && !strings.HasPrefix(bare, prefix) && !layout.IsFolder(bare) && !layout.IsArchive(key) {
 		exists, err := store.Exists(ctx, s, bare)
-		if err != nil && !errors.Is(err, store.ErrNotFile) { // a folder of that name is no rival
+		if err != nil && !errors.Is(err, store.ErrNotFile) && !errors.Is(err, store.ErrKeyTooLong) { // a folder of that name is no rival
 			return nil, err
 		}
 		if exists {
@@ -55,7 +58,7 @@ func Rivals(ctx context.Context, s store.Store, key string) ([]string, error) {
 // serveRival updates the input, if there is just one, to which a deleted input
 // has left its results. That also mends a late write for the deleted one.
 func (w *worker) serveRival(ctx context.Context) error {
-	rivals, err := Rivals(ctx, w.Store, w.Key)
+	rivals, err := findRivals(ctx, w.Store, w.Key)
 	if err != nil || len(rivals) != 1 {
 		return err
 	}

@@ -31,13 +31,14 @@ var versions = []version{
 
 const maxReceives = 5
 
-// A schedule is one seeded story of uploads, duplicates, faults and crashes.
+// A schedule is one seeded story of uploads, removals, restores, duplicates, faults and crashes.
 type schedule struct {
 	storetest.Sim
 	t       *testing.T
 	live    map[string]version
-	dead    map[string]bool // keys with a message in the dead-letter queue
-	clashed bool            // two inputs have been there at once
+	stacks  map[string][]*version // each key's versions; nil marks a removal
+	dead    map[string]bool       // keys with a message in the dead-letter queue
+	clashed bool                  // two inputs have been there at once
 	queue   []message
 	history []string
 }
@@ -49,7 +50,7 @@ type message struct {
 
 func newSchedule(t *testing.T, seed uint64) *schedule {
 	t.Helper()
-	s := &schedule{t: t, live: map[string]version{}, dead: map[string]bool{}}
+	s := &schedule{t: t, live: map[string]version{}, stacks: map[string][]*version{}, dead: map[string]bool{}}
 	s.Sim = storetest.Sim{Rand: rand.New(rand.NewPCG(seed, 0)), Store: new(storetest.Memory), Faults: int(seed % maxReceives)}
 	s.Watch = func(verb, key string) {
 		s.history = append(s.history, verb+" "+key)
@@ -60,13 +61,39 @@ func newSchedule(t *testing.T, seed uint64) *schedule {
 	return s
 }
 
-func (s *schedule) upload(key string, v version) {
-	storetest.Write(s.t, s.Store, key, v.content)
-	s.live[key] = v
+// change gives a key other versions, of which the last is its content, and queues
+// the one event that S3 sends for an upload, a removal or a restore.
+func (s *schedule) change(what, key string, stack []*version) {
+	s.stacks[key] = stack
+	s.history = append(s.history, what+" "+key)
+	if len(stack) == 0 || stack[len(stack)-1] == nil {
+		storetest.Check(s.t, s.Store.Delete(s.t.Context(), key, ""))
+		delete(s.live, key)
+	} else {
+		s.live[key] = *stack[len(stack)-1]
+		storetest.Write(s.t, s.Store, key, s.live[key].content)
+	}
 	s.clashed = s.clashed || len(s.live) > 1
-	s.history = append(s.history, fmt.Sprintf("upload %s %q", key, v.content))
 	for range 1 + s.Rand.IntN(3)/2 {
 		s.queue = append(s.queue, message{key: key})
+	}
+}
+
+// changeSomething changes, removes or restores. A key that has gone stays gone if
+// it has a rival, which is the one limit of the promise.
+func (s *schedule) changeSomething(keys []string, favourites []int) {
+	key := keys[s.Rand.IntN(len(keys))]
+	stack, wasUsed := s.stacks[key]
+	_, isLive := s.live[key]
+	switch dice := s.Rand.IntN(6); {
+	case wasUsed && !isLive && len(keys) > 1:
+	case dice == 0 && isLive:
+		s.change("remove", key, append(stack, nil))
+	case dice == 1 && len(stack) > 0:
+		s.change("restore", key, stack[:len(stack)-1])
+	default:
+		v := &versions[favourites[s.Rand.IntN(len(favourites))]]
+		s.change(fmt.Sprintf("upload %q to", v.content), key, append(stack, v))
 	}
 }
 
@@ -95,20 +122,17 @@ func (s *schedule) play() {
 		keys = append(keys, "inputs/a.IN")
 	}
 	favourites := s.Rand.Perm(len(versions))[:2+s.Rand.IntN(2)] // few, so that A, B, A is common
-	for uploads := 2 + s.Rand.IntN(4); uploads > 0 || len(s.queue) > 0; {
+	for changes := 2 + s.Rand.IntN(5); changes > 0 || len(s.queue) > 0; {
 		switch dice := s.Rand.IntN(12); {
-		case dice == 0 && uploads > 0:
-			uploads--
-			s.upload(keys[s.Rand.IntN(len(keys))], versions[favourites[s.Rand.IntN(len(favourites))]])
-		case dice == 1 && len(keys) == 1 && uploads > 0 && s.Rand.IntN(8) == 0:
-			storetest.Check(s.t, s.Store.Delete(s.t.Context(), keys[0], ""))
-			delete(s.live, keys[0])
+		case dice == 0 && changes > 0:
+			changes--
+			s.changeSomething(keys, favourites)
 		case dice <= 4 && len(s.queue) > 0:
 			s.deliver()
 		default:
 			s.Step()
 		}
-		for working := true; working && uploads == 0 && len(s.queue) == 0; {
+		for working := true; working && changes == 0 && len(s.queue) == 0; {
 			working = s.Step() // a worker that fails queues its message again
 		}
 	}
@@ -123,8 +147,8 @@ func (s *schedule) broken() string {
 			return "an input was touched"
 		}
 		input, _ := s.Store.Head(s.t.Context(), key)
-		stored, _ := Finished(s.t.Context(), s.Store, key, input.ETag)
-		hasResult := stored.Outcome != "" && out == v.out && strings.Contains(messages, v.err)
+		stored, _ := Find(s.t.Context(), s.Store, key, input.ETag, everything)
+		hasResult := stored.IsFinished() && out == v.out && strings.Contains(messages, v.err)
 		if !hasResult && !s.dead[key] {
 			return fmt.Sprintf("%s has neither its result nor a dead letter: .out is %q and .err is %q", key, out, messages)
 		}

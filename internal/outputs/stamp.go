@@ -67,6 +67,9 @@ func (s stamp) meta() map[string]string {
 // isCurrent reports whether this solver would give the same result. Version 1
 // refused more: a .tar.gz, and the files that lie among a judge's tests.
 func (s stamp) isCurrent() bool {
+	if s.outcome == Unfinished {
+		return false
+	}
 	return s.solver == solverVersion || s.solver == "1" && !s.outcome.IsRefusal()
 }
 
@@ -105,26 +108,31 @@ func find(ctx context.Context, s store.Store, key string) (found, error) {
 
 type pair struct{ out, err found }
 
-func findPair(ctx context.Context, s store.Store, input string) (p pair, err error) {
-	outKey, errKey := layout.Results(input)
-	p.out, err = find(ctx, s, outKey)
-	if err != nil {
-		return p, err
+// everything is the Exists of a caller who has no listing, and so must ask.
+func everything(string) bool { return true }
+
+// findPair asks only after the keys that mayExist.
+func findPair(ctx context.Context, s store.Store, input string, mayExist layout.Exists) (p pair, err error) {
+	p.out.key, p.err.key = layout.Results(input)
+	if mayExist(p.out.key) {
+		p.out, err = find(ctx, s, p.out.key)
 	}
-	p.err, err = find(ctx, s, errKey)
+	if err == nil && mayExist(p.err.key) {
+		p.err, err = find(ctx, s, p.err.key)
+	}
 	return p, err
 }
 
 // owner returns the input that the results are stamped with, if any.
 func (p pair) owner() string { return cmp.Or(p.out.input, p.err.input) }
 
-// whole returns the stamp of a finished pair for that version of the input.
+// whole returns the stamp of a pair that was written in full for that version of the input.
 func (p pair) whole(input, etag string) (s stamp, ok bool) {
 	s = p.out.stamp
 	switch {
 	case !p.out.exists():
 		s = p.err.stamp
-		ok = s.outcome == Refused
+		ok = s.outcome == Refused || s.outcome == Unfinished
 	case s.outcome == Answered:
 		ok = !p.err.exists()
 	default:
@@ -133,22 +141,23 @@ func (p pair) whole(input, etag string) (s stamp, ok bool) {
 	return s, ok && s.input == input && s.inputETag == etag
 }
 
-// Stored names the results of one version of an input.
+// Stored describes the results that are in the place of one version of an input.
 type Stored struct {
-	Outcome          Outcome // empty if there are none yet
+	Owner            string  // the input that they are stamped with, if any
+	Outcome          Outcome // empty unless they are that version's, and whole
 	OutETag, ErrETag string  // empty for one that does not exist
 }
 
-// Finished returns the results stored for that version of an input, whichever
-// release solved it.
-func Finished(ctx context.Context, s store.Store, input, etag string) (Stored, error) {
-	p, err := findPair(ctx, s, input)
-	if err != nil {
-		return Stored{}, err
+// IsFinished reports whether the input has its result.
+func (s Stored) IsFinished() bool { return s.Outcome != "" && s.Outcome != Unfinished }
+
+// Find returns what is stored for that version of an input, whichever release
+// solved it. It asks only after the keys that mayExist.
+func Find(ctx context.Context, s store.Store, input, etag string, mayExist layout.Exists) (Stored, error) {
+	p, err := findPair(ctx, s, input, mayExist)
+	stored := Stored{Owner: p.owner(), OutETag: p.out.etag, ErrETag: p.err.etag}
+	if whole, ok := p.whole(input, etag); ok && err == nil {
+		stored.Outcome = whole.outcome
 	}
-	whole, ok := p.whole(input, etag)
-	if !ok {
-		return Stored{}, nil
-	}
-	return Stored{Outcome: whole.outcome, OutETag: p.out.etag, ErrETag: p.err.etag}, nil
+	return stored, err
 }

@@ -130,7 +130,7 @@ func (w *worker) round(ctx, lasting context.Context) error {
 	solving, stop := until(ctx, w.Cutoff)
 	defer stop()
 	input, err := w.Store.Get(solving, w.Key)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrKeyTooLong) { // as an encoded key may be
 		w.done.Outcome = Gone
 		return nil
 	}
@@ -172,10 +172,10 @@ func (w *worker) round(ctx, lasting context.Context) error {
 
 // inspect returns the results that are there, if this input may replace them.
 func (w *worker) inspect(ctx context.Context) (old pair, isCurrent bool, err error) {
-	if _, longest := layout.Results(w.Key); len(longest) > store.MaxKey {
-		return old, false, fmt.Errorf("%w: its key would pass %d bytes; shorten the input's", ErrNoPlace, store.MaxKey)
+	old, err = findPair(ctx, w.Store, w.Key, everything)
+	if errors.Is(err, store.ErrKeyTooLong) {
+		err = fmt.Errorf("%w: its key would pass %d bytes; shorten the input's", ErrNoPlace, store.MaxKey)
 	}
-	old, err = findPair(ctx, w.Store, w.Key)
 	if err != nil {
 		return old, false, err
 	}

@@ -107,7 +107,7 @@ func TestVersion1Metadata(t *testing.T) {
 		meta["tempter-solver"] = solver
 		_, err := s.Put(t.Context(), "outputs/a.out", store.Write{Body: strings.NewReader("NO\n"), Meta: maps.Clone(meta)})
 		storetest.Check(t, err)
-		if stored, err := Finished(t.Context(), s, "inputs/a.in", input.ETag); stored.Outcome != Answered {
+		if stored, err := Find(t.Context(), s, "inputs/a.in", input.ETag, everything); stored.Outcome != Answered {
 			t.Errorf("got %v, %v", stored, err)
 		}
 		update(t, s, "inputs/a.in", map[string]Outcome{"1": Current, "0": Answered}[solver])

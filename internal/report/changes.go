@@ -13,8 +13,9 @@ import (
 
 // earlier is as much of a report as a comparison needs.
 type earlier struct {
-	Inputs   []earlierInput
-	Students []earlierStudent
+	Attention []attention.Note
+	Inputs    []earlierInput
+	Students  []earlierStudent
 }
 
 type earlierInput struct {
@@ -52,6 +53,11 @@ func (r *Report) compare(ctx context.Context, s store.Store) error {
 	if r.Previous > r.Run {
 		r.warn("the previous run is dated in the future; check the clock or the time that it was given")
 	}
+	known := map[attention.Note]bool{}
+	for _, note := range before.Attention {
+		known[note] = true
+	}
+	r.hasNewNotes = slices.ContainsFunc(r.Attention, func(note attention.Note) bool { return !known[note] })
 	r.listChanges(before)
 	slices.SortFunc(r.Changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(a.Student, b.Student), cmp.Compare(a.Input, b.Input))

@@ -119,7 +119,7 @@ func moveLatest(ctx context.Context, s store.Store, run, follows string) error {
 				return err
 			}
 		}
-		err = store.WriteJSON(ctx, s, latestKey, pointer{Version: Version, Run: run, Report: Key(run, JSON)}, etag)
+		_, err = store.WriteJSON(ctx, s, latestKey, pointer{Version: Version, Run: run, Report: Key(run, JSON)}, etag)
 		if !errors.Is(err, store.ErrChanged) {
 			return err
 		}

@@ -24,7 +24,8 @@ type Report struct {
 	Inputs    []Input           `json:"inputs"`   // by path
 	Students  []Student         `json:"students"` // by name
 
-	importFile []byte
+	importFile  []byte
+	hasNewNotes bool // since the previous report
 }
 
 // RosterUsed describes the class list that a run went by.

@@ -30,16 +30,15 @@ func ReadJSON[T any](ctx context.Context, s Store, key string) (value T, etag st
 }
 
 // WriteJSON stores value in place of the version replaces, or of none.
-func WriteJSON[T any](ctx context.Context, s Store, key string, value T, replaces string) error {
+func WriteJSON[T any](ctx context.Context, s Store, key string, value T, replaces string) (etag string, _ error) {
 	text, err := json.Marshal(value)
 	if err != nil {
-		return err
+		return "", err
 	}
-	_, err = s.Put(ctx, key, Write{
+	return s.Put(ctx, key, Write{
 		Body:        bytes.NewReader(append(text, '\n')),
 		ContentType: "application/json",
 		Conditional: true,
 		Replaces:    replaces,
 	})
-	return err
 }

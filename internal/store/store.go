@@ -18,7 +18,8 @@ var (
 	// ErrChanged means that a condition failed, or an object was replaced while it was read.
 	ErrChanged = errors.New("changed meanwhile")
 	// ErrForbidden means that an object may be sound, but we are not let at it.
-	ErrForbidden = errors.New("no access")
+	ErrForbidden  = errors.New("no access")
+	ErrKeyTooLong = errors.New("the key is too long")
 	// ErrNotFile means that a name in a folder is a pipe, a device or a broken link.
 	ErrNotFile = errors.New("not a plain file")
 )

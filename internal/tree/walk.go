@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -72,4 +73,25 @@ func (f *Folder) Files(ctx context.Context, shared *Budget) ([]Entry, error) {
 		return f.Walk(ctx, f.Entries[i], Owner{Budget: NewBudget()}, func(e Entry) { parts[i] = append(parts[i], e) })
 	})
 	return slices.Concat(parts...), err
+}
+
+// Objects returns every file of a store's folder, with links to folders followed
+// and archives left as they are.
+func (f *Folder) Objects(ctx context.Context) ([]Entry, error) {
+	var files []Entry
+	budget := NewBudget()
+	for queue := slices.Clone(f.Entries); len(queue) > 0; queue = queue[1:] {
+		e := queue[0]
+		if e.Link == nil || !e.Link.ToFolder {
+			files = append(files, e)
+			continue
+		}
+		behind, err := f.Follow(ctx, e, budget)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", e.Path, err)
+		}
+		queue = append(queue, behind...)
+	}
+	slices.SortFunc(files, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	return files, nil
 }

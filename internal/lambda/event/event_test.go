@@ -10,6 +10,10 @@ func s3(name, key string) string {
 	return fmt.Sprintf(`{"eventSource":"aws:s3","eventName":%q,"eventTime":"not a time","s3":{"bucket":{"name":"b"},"object":{"key":%q}}}`, name, key)
 }
 
+func bridge(kind, key string) string {
+	return fmt.Sprintf(`{"source":"aws.s3","detail-type":%q,"detail":{"bucket":{"name":"b"},"object":{"key":%q}}}`, kind, key)
+}
+
 func records(list ...string) string { return `{"Records":[` + strings.Join(list, ",") + `]}` }
 
 func TestEachPayloadIsHandledIgnoredOrRefusedByName(t *testing.T) {
@@ -17,11 +21,17 @@ func TestEachPayloadIsHandledIgnoredOrRefusedByName(t *testing.T) {
 		{payload: records(s3("ObjectCreated:Put", "a+b%2B%2541%E8%BF%B7//..")), uploads: "{b a b+%41迷//..}"},
 		{payload: records(s3("s3:ObjectCreated:Copy", "a")), uploads: "{b a}"},
 		{payload: records(s3("ObjectCreated:Put", "%zz"), s3("ObjectCreated:Put", "a")), uploads: "{b a}", refusal: "not form-encoded"},
-		{payload: records(s3("ObjectRemoved:Delete", "a"), s3("s3:LifecycleTransition", "a")), ignored: "ObjectRemoved:Delete LifecycleTransition"},
+		{payload: records(s3("ObjectRemoved:Delete", "a"), s3("s3:LifecycleTransition", "b")), uploads: "{b a}", ignored: "LifecycleTransition"},
 		{payload: `{"Event":"s3:TestEvent"}`, ignored: "s3:TestEvent"},
-		{payload: `{"Type":"Notification","TopicArn":"arn","Message":"{}"}`, refusal: "SNS"},
-		{payload: records(`{"EventSource":"aws:sns"}`), refusal: "aws:sns"},
-		{payload: `{"detail-type":"Object Created","detail":{}}`, refusal: "EventBridge"},
+		{payload: fmt.Sprintf(`{"TopicArn":"arn","Message":%q}`, records(s3("ObjectCreated:Put", "a+b"))), uploads: "{b a b}"},
+		{payload: records(fmt.Sprintf(`{"EventSource":"aws:sns","Sns":{"Message":%q}}`, bridge("Object Deleted", "a"))), uploads: "{b a}"},
+		{payload: `{"TopicArn":"arn","Message":"{\"Event\":\"s3:TestEvent\"}"}`, ignored: "s3:TestEvent"},
+		{payload: `{"TopicArn":"arn","Message":"hello"}`, refusal: "not an S3 notification"},
+		{payload: bridge("Object Created", "a+b"), uploads: "{b a+b} {b a b}"},
+		{payload: bridge("Object Created", "100%"), uploads: "{b 100%}"},
+		{payload: bridge("Object Tags Added", "a"), ignored: "Object Tags Added"},
+		{payload: bridge("Object Created", ""), refusal: "lacks"},
+		{payload: `{"source":"aws.events","detail-type":"Scheduled Event","detail":{}}`, refusal: `from "aws.events"`},
 		{payload: records(s3("ObjectCreated:Put", "")), refusal: "lacks"},
 		{payload: records("{}"), refusal: "not supported"},
 		{payload: records(), refusal: "without Records"},

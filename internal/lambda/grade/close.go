@@ -56,33 +56,35 @@ func (r *Runner) close(ctx context.Context, run string) error {
 	if err != nil {
 		return err
 	}
-	if err := r.publish(ctx, c); err != nil {
+	isOver, err := r.publish(ctx, c)
+	if !isOver {
 		return err
 	}
 	return r.Store.Delete(ctx, openFolder+run, "")
 }
 
-func (r *Runner) publish(ctx context.Context, c closing) error {
+// publish writes the report and announces it. It reports whether both are done.
+func (r *Runner) publish(ctx context.Context, c closing) (isOver bool, _ error) {
 	assembled, err := r.assemble(ctx, c)
 	if errors.Is(err, errOtherRelease) {
 		var published bool
 		published, err = store.Exists(ctx, r.Store, report.Key(c.Run, report.JSON))
 		if published { // by that release, whose report stands
-			return nil
+			return true, nil
 		}
 		assembled = nothingGraded(c, errOtherRelease.Error())
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
 	if err := assembled.Publish(ctx, r.Store); err != nil {
-		return err
+		return false, err
 	}
 	metric.Log(ctx, r.Log, "report", nil, []metric.Value{
 		metric.Flag("incomplete", !assembled.Complete),
 		metric.Count("attention", assembled.Totals.Attention),
 	}, slog.String("key", report.Key(c.Run, report.HTML)))
-	return nil
+	return r.announce(ctx, assembled)
 }
 
 const advice = "; see the grade function's log, and start a new run"

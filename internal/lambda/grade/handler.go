@@ -47,7 +47,7 @@ func (r *Runner) Handle(ctx context.Context, payload json.RawMessage) (Reply, er
 		if run == "" {
 			return Reply{}, err
 		}
-		return Reply{Run: run, Report: report.Key(run, report.HTML)}, err
+		return Reply{Run: run, Report: r.Base + report.Key(run, report.HTML)}, err
 	}
 	failures := []events.SQSBatchItemFailure{}
 	for _, message := range batch.Records {

@@ -7,6 +7,7 @@
 //	runs/RUN/plan           the shards that count; the first plan written wins
 //	runs/RUN/results/N      the first result written wins
 //	runs/RUN/closing        which results the report is made of; the first wins
+//	runs/RUN/announcement   who is sending the run's message, and whether it has gone
 //
 // Each worker writes its result and then looks for a full set, so at least one
 // sees them all. The report follows from what has won, whoever writes it.
@@ -51,8 +52,10 @@ const (
 // A Runner takes the steps of runs.
 type Runner struct {
 	grade.Grader
+	Base      string // what precedes the store's keys in the bucket
 	ShardSize int
-	Send      func(context.Context, []Order) error // to the queue
+	Send      func(context.Context, []Order) error        // to the queue
+	Announce  func(context.Context, *report.Report) error // if set, it tells staff of a run
 	Now       func() time.Time
 	Log       *slog.Logger
 }
@@ -83,7 +86,7 @@ func resultKey(run string, shard int) string { return fileKey(run, "results/"+st
 
 // settle writes value unless another has been, and returns the one that stands.
 func settle[T any](ctx context.Context, s store.Store, key string, value T) (T, error) {
-	err := store.WriteJSON(ctx, s, key, value, "")
+	_, err := store.WriteJSON(ctx, s, key, value, "")
 	if errors.Is(err, store.ErrChanged) {
 		value, _, err = store.ReadJSON[T](ctx, s, key)
 	}

@@ -24,11 +24,13 @@ var night = time.Date(2026, 1, 5, 2, 0, 0, 0, time.UTC)
 // A cloud delivers tasks at least once, in any order, to workers that may fail.
 type cloud struct {
 	storetest.Sim
-	t       *testing.T
-	now     time.Time
-	queue   []Order
-	log     strings.Builder
-	written map[string]string // each report file, as first seen
+	t         *testing.T
+	now       time.Time
+	queue     []Order
+	log       strings.Builder
+	announce  func(context.Context, *report.Report) error // nil unless a test sets it
+	announced []string
+	written   map[string]string // each report file, as first seen
 }
 
 func newCloud(t *testing.T, seed uint64, faults int) *cloud {
@@ -63,6 +65,11 @@ func (c *cloud) send(_ context.Context, tasks []Order) error {
 	return nil
 }
 
+func (c *cloud) announceTo(_ context.Context, r *report.Report) error {
+	c.announced = append(c.announced, r.Summary(func(key string) string { return key }))
+	return nil
+}
+
 func (c *cloud) deliver() {
 	i := c.Rand.IntN(len(c.queue))
 	task := c.queue[i]
@@ -74,6 +81,7 @@ func (c *cloud) deliver() {
 			Grader:    grade.Grader{Store: s},
 			ShardSize: 60,
 			Send:      c.send,
+			Announce:  c.announce,
 			Now:       func() time.Time { return c.now },
 			Log:       slog.New(slog.NewJSONHandler(&c.log, nil)),
 		}

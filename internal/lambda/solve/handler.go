@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
@@ -22,7 +23,8 @@ const sideBySide = 16
 
 // A Handler handles the solve function's invocations.
 type Handler struct {
-	Bucket func(name string) store.Store
+	Bucket func(name string) store.Store // its part under Base
+	Base   string                        // the folder that all keys are in; empty, or ends in a slash
 	Log    *slog.Logger
 }
 
@@ -116,7 +118,9 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 	group.Go(func() error {
 		for _, j := range oneByOne {
 			run(j, cutoff)
-			cutoff = time.Time{}
+			if j.fate.Outcome != outputs.Gone { // such as the other reading of an EventBridge key, which took no time
+				cutoff = time.Time{}
+			}
 		}
 		return nil
 	})
@@ -131,7 +135,11 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 
 func (h Handler) run(ctx context.Context, updater *outputs.Updater, cutoff time.Time, j *job) {
 	start := time.Now()
-	done, err := updater.Update(ctx, outputs.Request{Store: h.Bucket(j.Bucket), Key: j.Key, Cutoff: cutoff})
+	done := outputs.Update{Outcome: outputs.Ignored}
+	var err error
+	if key, ok := strings.CutPrefix(j.Key, h.Base); ok {
+		done, err = updater.Update(ctx, outputs.Request{Store: h.Bucket(j.Bucket), Key: key, Cutoff: cutoff})
+	}
 	if err != nil && done.Outcome != outputs.Unfinished {
 		done.Outcome = "failed"
 	}

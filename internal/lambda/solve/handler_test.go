@@ -14,6 +14,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambdacontext"
 
+	"example.com/tempter/internal/outputs"
 	"example.com/tempter/internal/store"
 	"example.com/tempter/internal/store/storetest"
 )
@@ -153,4 +154,18 @@ func TestAFileHasOneLogLineWithItsMetrics(t *testing.T) {
 		expect(t, "timestamp", line.AWS.Timestamp, time.Now().UnixMilli())
 		expect(t, "metrics", fmt.Sprint(line.AWS.CloudWatchMetrics), "[{[[function]] [{cases} {milliseconds} {refused} {failed}]}]")
 	})
+}
+
+func TestOnlyKeysUnderTheBaseAreLookedAt(t *testing.T) {
+	s := new(storetest.Memory)
+	storetest.Write(t, s, "inputs/a.in", storetest.Yes)
+	h := Handler{Bucket: func(string) store.Store { return s }, Base: "team/", Log: slog.New(slog.DiscardHandler)}
+	for key, want := range map[string]outputs.Outcome{"inputs/a.in": outputs.Ignored, "team/inputs/a.in": outputs.Answered} {
+		event := fmt.Sprintf(`{"source":"aws.s3","detail-type":"Object Created","detail":{"bucket":{"name":"b"},"object":{"key":%q}}}`, key)
+		response, err := h.Handle(t.Context(), []byte(event))
+		storetest.Check(t, err)
+		if got := response.Files[0].Outcome; got != want {
+			t.Errorf("%s is %s, want %s", key, got, want)
+		}
+	}
 }

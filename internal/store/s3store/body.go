@@ -31,7 +31,7 @@ type body struct {
 }
 
 func (b *body) open(offset int64) (*s3.GetObjectOutput, error) {
-	in := &s3.GetObjectInput{Bucket: &b.from.name, Key: &b.key}
+	in := &s3.GetObjectInput{Bucket: &b.from.name, Key: aws.String(b.from.base + b.key)}
 	if b.etag != "" {
 		in.IfMatch = quoted(b.etag)
 		in.Range = aws.String(fmt.Sprintf("bytes=%d-", offset))
@@ -40,7 +40,7 @@ func (b *body) open(offset int64) (*s3.GetObjectOutput, error) {
 	out, err := b.from.client.GetObject(ctx, in)
 	if err != nil {
 		abort()
-		return nil, b.from.fault("read", b.key, err)
+		return nil, b.from.unlessMissing(b.ctx, b.key, b.from.fault("read", b.key, err))
 	}
 	b.stream = out.Body
 	b.offset = offset

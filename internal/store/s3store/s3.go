@@ -16,33 +16,61 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
 
+	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/store"
 )
 
-// A Bucket is a store in S3.
+// A Bucket is a store in S3: a whole bucket, or all that is under a base prefix.
 type Bucket struct {
-	client *s3.Client
-	name   string
-	stall  time.Duration // how long a body may be silent before it is reopened
+	client   *s3.Client
+	name     string
+	base     string        // empty, or ends in a slash
+	stall    time.Duration // how long a body may be silent before it is reopened
+	partSize int64
 }
 
 // New returns the bucket of that name, without looking at it.
 func New(client *s3.Client, name string) *Bucket {
-	return &Bucket{client: client, name: name, stall: 5 * time.Second}
+	return &Bucket{client: client, name: name, stall: 5 * time.Second, partSize: partSize}
+}
+
+// Under returns the part of the bucket that lies in the folder base.
+func (b *Bucket) Under(base string) *Bucket {
+	part := *b
+	part.base += layout.AsFolder(base)
+	return &part
+}
+
+// URL returns where a key is, as people and the AWS CLI write it.
+func (b *Bucket) URL(key string) string { return "s3://" + b.name + "/" + b.base + key }
+
+// wholeKey returns the key by which S3 knows an object.
+func (b *Bucket) wholeKey(key string) (*string, error) {
+	if len(b.base)+len(key) > store.MaxKey {
+		return nil, b.fault("use", key, store.ErrKeyTooLong)
+	}
+	return aws.String(b.base + key), nil
 }
 
 // Head implements [store.Store]. S3 answers the same for a missing bucket as for
 // a missing key here, but not to Get.
 func (b *Bucket) Head(ctx context.Context, key string) (store.Info, error) {
-	out, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &key})
+	whole, err := b.wholeKey(key)
 	if err != nil {
-		return store.Info{}, b.fault("look at", key, err)
+		return store.Info{}, err
+	}
+	out, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: whole})
+	if err != nil {
+		return store.Info{}, b.unlessMissing(ctx, key, b.fault("look at", key, err))
 	}
 	return store.Info{ETag: unquoted(out.ETag), Meta: out.Metadata}, nil
 }
 
 // Get implements [store.Store].
 func (b *Bucket) Get(ctx context.Context, key string) (*store.Object, error) {
+	if _, err := b.wholeKey(key); err != nil {
+		return nil, err
+	}
 	content := &body{ctx: ctx, from: b, key: key}
 	out, err := content.open(0)
 	if err != nil {
@@ -61,37 +89,65 @@ func (b *Bucket) Get(ctx context.Context, key string) (*store.Object, error) {
 	}, nil
 }
 
-// Put implements [store.Store].
+// Put implements [store.Store]. A large Body that is an [*io.SectionReader] goes
+// in parts, unless the write is conditional, and must then allow reads side by side.
 func (b *Bucket) Put(ctx context.Context, key string, w store.Write) (string, error) {
-	in := &s3.PutObjectInput{Bucket: &b.name, Key: &key, Body: w.Body, Metadata: w.Meta}
+	whole, err := b.wholeKey(key)
+	if err != nil {
+		return "", err
+	}
+	in := &s3.PutObjectInput{Bucket: &b.name, Key: whole, Body: w.Body, Metadata: w.Meta}
 	if w.ContentType != "" {
 		in.ContentType = &w.ContentType
 	}
-	switch {
+	switch section, _ := w.Body.(*io.SectionReader); {
 	case w.Conditional && w.Replaces == "":
 		in.IfNoneMatch = aws.String("*")
 	case w.Conditional:
 		in.IfMatch = quoted(w.Replaces)
+	case section != nil && section.Size() > partsFrom*b.partSize:
+		etag, err := b.putInParts(ctx, in, section)
+		return unquoted(etag), b.fault("write", key, err)
 	}
 	out, err := b.client.PutObject(ctx, in)
 	if err == nil {
 		return unquoted(out.ETag), nil
 	}
 	err = b.fault("write", key, err)
-	if errors.Is(err, store.ErrNotFound) { // If-Match on a deleted object
-		err = b.fault("write", key, store.ErrChanged)
+	if in.IfMatch != nil && errors.Is(b.unlessMissing(ctx, key, err), store.ErrNotFound) {
+		err = b.fault("write", key, store.ErrChanged) // If-Match on a deleted object
 	}
 	return "", err
 }
 
 // Delete implements [store.Store].
 func (b *Bucket) Delete(ctx context.Context, key, etag string) error {
-	_, err := b.client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &b.name, Key: &key, IfMatch: quoted(etag)})
-	err = b.fault("delete", key, err)
+	whole, err := b.wholeKey(key)
+	if err != nil {
+		return err
+	}
+	_, err = b.client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &b.name, Key: whole, IfMatch: quoted(etag)})
+	err = b.unlessMissing(ctx, key, b.fault("delete", key, err))
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
 	return err
+}
+
+// unlessMissing turns a 403 for a key that does not exist into ErrNotFound. S3
+// gives that to a caller who may not list the whole bucket, as under a base or
+// with the stack's policies for people.
+func (b *Bucket) unlessMissing(ctx context.Context, key string, err error) error {
+	if !errors.Is(err, store.ErrForbidden) {
+		return err
+	}
+	request := b.listRequest(key)
+	request.MaxKeys = aws.Int32(1) // the key itself would come first
+	page, _, listErr := b.page(ctx, request)
+	if listErr != nil || len(page) > 0 && page[0].Key == key {
+		return err
+	}
+	return b.fault("look at", key, store.ErrNotFound)
 }
 
 // fault names the object, and turns S3's codes into the store's errors.
@@ -110,7 +166,7 @@ func (b *Bucket) fault(verb, key string, err error) error {
 			err = fmt.Errorf("%w: %w", store.ErrForbidden, api)
 		}
 	}
-	return fmt.Errorf("%s s3://%s/%s: %w", verb, b.name, key, err)
+	return fmt.Errorf("%s %s: %w", verb, b.URL(key), err)
 }
 
 func unquoted(etag *string) string { return strings.Trim(aws.ToString(etag), `"`) }

@@ -6,7 +6,9 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -127,7 +129,7 @@ func TestS3Codes(t *testing.T) {
 	} {
 		s := serve(t, func(_ int64, w http.ResponseWriter, _ *http.Request) { refuse(w, c.status, c.code) })
 		_, get := s.Get(t.Context(), "k")
-		_, put := s.Put(t.Context(), "k", store.Write{Body: strings.NewReader("")})
+		_, put := s.Put(t.Context(), "k", store.Write{Body: strings.NewReader(""), Conditional: true, Replaces: "v1"})
 		if get == nil || put == nil {
 			t.Fatalf("%s passed for a success", c.code)
 		}
@@ -195,5 +197,56 @@ func TestAWriteIsTriedAgainAfterAStallAndAConflict(t *testing.T) {
 	large := strings.NewReader(strings.Repeat(content, 2000))
 	if etag, err := s.Put(t.Context(), "k", store.Write{Body: large, Conditional: true}); etag != "stored" {
 		t.Errorf("got %q and %v", etag, err)
+	}
+}
+
+func TestUnderABaseA403IsSettledByListing(t *testing.T) {
+	s := serve(t, func(_ int64, w http.ResponseWriter, r *http.Request) {
+		if !strings.HasPrefix(r.URL.Query().Get("prefix"), "base/") {
+			refuse(w, 403, "AccessDenied")
+			return
+		}
+		fmt.Fprint(w, "<ListBucketResult><IsTruncated>false</IsTruncated><Contents><Key>base/a.out</Key></Contents></ListBucketResult>")
+	}).Under("/base")
+	for key, want := range map[string]error{"a": store.ErrNotFound, "a.out": store.ErrForbidden, strings.Repeat("k", 1020): store.ErrKeyTooLong} {
+		if _, err := s.Head(t.Context(), key); !errors.Is(err, want) {
+			t.Errorf("Head of %.9s gave %v", key, err)
+		}
+		if _, err := s.Get(t.Context(), key); !errors.Is(err, want) {
+			t.Errorf("Get of %.9s gave %v", key, err)
+		}
+	}
+}
+
+func TestALargeObjectGoesInPartsAndLeavesNoneBehind(t *testing.T) {
+	for _, failingPart := range []string{"none", "3"} {
+		var mu sync.Mutex
+		parts := make([]string, 11)
+		var ending string
+		s := serve(t, func(_ int64, w http.ResponseWriter, r *http.Request) {
+			sent, _ := io.ReadAll(r.Body)
+			number, _ := strconv.Atoi(r.URL.Query().Get("partNumber"))
+			mu.Lock()
+			defer mu.Unlock()
+			switch {
+			case r.URL.Query().Has("uploads"):
+				fmt.Fprint(w, "<R><UploadId>u</UploadId></R>")
+			case fmt.Sprint(number) == failingPart:
+				refuse(w, 403, "AccessDenied")
+			case number > 0:
+				parts[number-1] = string(sent)
+			default:
+				ending = r.Method
+				fmt.Fprint(w, "<R><ETag>whole</ETag></R>")
+			}
+		})
+		s.partSize = 999
+		etag, err := s.Put(t.Context(), "k", store.Write{Body: io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))})
+		mu.Lock()
+		got := fmt.Sprint(ending, " ", etag, " ", err == nil, strings.Join(parts, "") == content)
+		mu.Unlock()
+		if want := map[string]string{"none": "POST whole true true", "3": "DELETE  false false"}[failingPart]; got != want {
+			t.Errorf("with part %s failing: got %q, want %q", failingPart, got, want)
+		}
 	}
 }

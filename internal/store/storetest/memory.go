@@ -26,6 +26,9 @@ type object struct {
 }
 
 func (m *Memory) find(key string) (object, error) {
+	if len(key) > store.MaxKey {
+		return object{}, store.ErrKeyTooLong
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	o, ok := m.objects[key]

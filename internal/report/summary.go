@@ -1,4 +1,4 @@
-package main
+package report
 
 import (
 	"cmp"
@@ -8,20 +8,36 @@ import (
 	"example.com/tempter/internal/attention"
 	"example.com/tempter/internal/course"
 	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/report"
 )
 
-// maxShown is how many notes, and how many downloads, the terminal lists.
+// maxShown is how many notes, and how many downloads, a summary lists.
 const maxShown = 10
 
-// summary returns what the terminal says of a run. locate turns a key into what
-// the user would open.
-func summary(r *report.Report, locate func(key string) string) string {
+// Headline returns a run's gist, in ASCII and short enough for the subject of an e-mail.
+func (r *Report) Headline() string {
+	state := "graded"
+	if !r.Complete {
+		state = "INCOMPLETE"
+	}
+	return fmt.Sprintf("Tempter: %s. Students: %d. Needs attention: %d", state, r.Totals.Students, r.Totals.Attention)
+}
+
+// HasNews reports whether a published report tells anything that the previous did not.
+func (r *Report) HasNews() bool {
+	if r.Previous == "" {
+		return r.Totals.Students > 0 || len(r.Attention) > 0
+	}
+	return !r.Complete || len(r.Changes) > 0 || r.hasNewNotes
+}
+
+// Summary returns what the terminal, and the run's message, say of it. locate
+// turns a key into what the user would open.
+func (r *Report) Summary(locate func(key string) string) string {
 	var out strings.Builder
 	writeAlarm(&out, r)
 	v := r.Totals.Verdicts
 	fmt.Fprintf(&out, "Students: %d. Inputs: %d. AC %d, WA %d, MISSING %d, JE %d.\n",
-		r.Totals.Students, r.Totals.Inputs, v[report.AC], v[report.WA], v[report.Missing], v[report.JE])
+		r.Totals.Students, r.Totals.Inputs, v[AC], v[WA], v[Missing], v[JE])
 	for _, d := range r.Downloads[:min(maxShown, len(r.Downloads))] {
 		fmt.Fprintf(&out, "Read %s as %s's download, for %s. Students in it: %d.\n",
 			layout.Printable(d.Path), d.Platform, layout.Printable(layout.Inputs+d.Answers), d.Students)
@@ -34,12 +50,12 @@ func summary(r *report.Report, locate func(key string) string) string {
 		fmt.Fprintf(&out, "Grades changed since run %s: %d.\n", layout.Printable(r.Previous), len(r.Changes))
 	}
 	writeNotes(&out, r)
-	fmt.Fprintf(&out, "\nReport:    %s\nGradebook: %s\n", locate(report.Key(r.Run, report.HTML)), locate(report.Key(r.Run, report.CSV)))
+	fmt.Fprintf(&out, "\nReport:    %s\nGradebook: %s\n", locate(Key(r.Run, HTML)), locate(Key(r.Run, CSV)))
 	if r.Complete {
-		fmt.Fprintf(&out, "Feedback:  %s\n", locate(report.Key(r.Run, report.Feedback)))
+		fmt.Fprintf(&out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
 	}
 	if r.Complete && r.Roster != nil {
-		fmt.Fprintf(&out, "Import:    %s\n", locate(report.Key(r.Run, report.Import)))
+		fmt.Fprintf(&out, "Import:    %s\n", locate(Key(r.Run, Import)))
 	}
 	if r.Roster != nil && r.Roster.Advice != "" {
 		fmt.Fprintf(&out, "Before you upload it: %s.\n", layout.Printable(r.Roster.Advice))
@@ -48,7 +64,7 @@ func summary(r *report.Report, locate func(key string) string) string {
 }
 
 // writeAlarm says first what makes all the rest doubtful.
-func writeAlarm(out *strings.Builder, r *report.Report) {
+func writeAlarm(out *strings.Builder, r *Report) {
 	switch {
 	case !r.Complete:
 		out.WriteString("INCOMPLETE: not everything could be read. Do not use these grades.\n\n")
@@ -57,7 +73,7 @@ func writeAlarm(out *strings.Builder, r *report.Report) {
 	}
 }
 
-func writeGuesses(out *strings.Builder, r *report.Report) {
+func writeGuesses(out *strings.Builder, r *Report) {
 	guesses := map[string]int{}
 	var joined, byName, ofSeveral, late int
 	for _, student := range r.Students {
@@ -91,7 +107,7 @@ func writeGuesses(out *strings.Builder, r *report.Report) {
 	line("Students found on the roster by their name, not their id", byName)
 }
 
-func writeNotes(out *strings.Builder, r *report.Report) {
+func writeNotes(out *strings.Builder, r *Report) {
 	if len(r.Attention) == 0 {
 		return
 	}
@@ -106,5 +122,6 @@ func writeNotes(out *strings.Builder, r *report.Report) {
 }
 
 func describe(note attention.Note) string {
-	return layout.Printable(cmp.Or(note.Path, note.Student)) + ": " + layout.Printable(note.Message)
+	message := fmt.Sprintf("%.500s", note.Message) // the report has the whole
+	return strings.TrimPrefix(layout.Printable(cmp.Or(note.Path, note.Student))+": "+layout.Printable(message), ": ")
 }

@@ -1,0 +1,94 @@
+package event
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+// add takes a notification, as S3 sends it or as SNS or EventBridge pass it on.
+func (m *Message) add(p payload) error {
+	switch {
+	case p.Event == "s3:TestEvent":
+		m.Ignored = append(m.Ignored, p.Event)
+		return nil
+	case p.TopicArn != "":
+		return m.addText(p.Message)
+	case p.DetailType != "":
+		return m.addEventBridge(p)
+	case len(p.Records) == 0:
+		return unsupported("JSON without Records")
+	}
+	var errs []error // one bad record does not stop the others
+	for _, r := range p.Records {
+		errs = append(errs, m.addRecord(r))
+	}
+	return errors.Join(errs...)
+}
+
+func (m *Message) addText(text string) error {
+	p, err := parse([]byte(text))
+	if err != nil {
+		return err
+	}
+	return m.add(p)
+}
+
+// changesAKey lists the starts of the events after which a key may hold other
+// content. Removing a version brings back the one before it.
+var changesAKey = []string{"ObjectCreated:", "ObjectRemoved:", "LifecycleExpiration:", "Object Created", "Object Deleted"}
+
+// wants notes an event as ignored, unless it is a reason to look at its key.
+func (m *Message) wants(name string) bool {
+	for _, start := range changesAKey {
+		if strings.HasPrefix(name, start) {
+			return true
+		}
+	}
+	m.Ignored = append(m.Ignored, name)
+	return false
+}
+
+func (m *Message) addRecord(r record) error {
+	name := strings.TrimPrefix(r.EventName, "s3:")
+	switch {
+	case r.EventSource == "aws:sns":
+		return m.addText(r.SNS.Message)
+	case r.EventSource != "aws:s3":
+		return unsupported(fmt.Sprintf("a record from %q", r.EventSource))
+	case name == "" || r.S3.isIncomplete():
+		return errors.New("an S3 record lacks its event name, bucket or key")
+	case !m.wants(name):
+		return nil
+	}
+	key, err := url.QueryUnescape(r.S3.Object.Key)
+	if err != nil {
+		return fmt.Errorf("the key %q is not form-encoded: %w", r.S3.Object.Key, err)
+	}
+	m.Uploads = append(m.Uploads, Upload{Bucket: r.S3.Bucket.Name, Key: key})
+	return nil
+}
+
+// addEventBridge looks at the key both as it is given and decoded. Sources differ
+// on whether it is encoded, and both "a+b" and "a b" may exist.
+func (m *Message) addEventBridge(p payload) error {
+	switch {
+	case p.Source != "aws.s3":
+		return unsupported(fmt.Sprintf("an EventBridge event from %q", p.Source))
+	case !m.wants(p.DetailType):
+		return nil
+	case p.Detail.isIncomplete():
+		return errors.New("an EventBridge event lacks its bucket or key")
+	}
+	given := Upload{Bucket: p.Detail.Bucket.Name, Key: p.Detail.Object.Key}
+	m.Uploads = append(m.Uploads, given)
+	if decoded, err := url.QueryUnescape(given.Key); err == nil && decoded != given.Key {
+		m.Uploads = append(m.Uploads, Upload{Bucket: given.Bucket, Key: decoded})
+	}
+	return nil
+}
+
+func unsupported(kind string) error {
+	return fmt.Errorf("%s is not supported: send S3's notifications, as they are or by SNS or EventBridge", kind)
+}
