@@ -46,6 +46,7 @@ func main() {
 		{name: "stream", run: b.stream},
 		{name: "pipeline", run: b.pipeline},
 		{name: "soak", run: b.soak},
+		{name: "client", run: b.client},
 		{name: "grading", run: b.grading},
 		{name: "downloads", run: b.downloads},
 		{name: "personal", run: b.personal},

@@ -40,7 +40,9 @@ type Student struct {
 	// OutOfReach says that we could not list all of the student's files.
 	OutOfReach bool `json:"out_of_reach,omitempty"`
 
-	HandIns []HandIn `json:"-"` // by input, and for each the one that counts first
+	// OwnFolders are those that may hold their personal inputs, the likeliest first.
+	OwnFolders []string `json:"-"`
+	HandIns    []HandIn `json:"-"` // by input, and for each the one that counts first
 }
 
 // An Identity says who a row is, beyond its name. Its JSON is part of report.json.

@@ -11,16 +11,17 @@ import (
 
 	"example.com/tempter/internal/attention"
 	"example.com/tempter/internal/course/roster"
+	"example.com/tempter/internal/layout"
 )
 
 // A directory finds the people of a roster, each by their index in it.
 type directory struct {
 	*roster.Roster
-	byID, byOtherID, byName, byLooseName map[string][]int
+	byID, byOtherID, byName, byLooseName, byNumber map[string][]int
 }
 
 func newDirectory(r *roster.Roster) *directory {
-	d := &directory{Roster: r, byID: map[string][]int{}, byOtherID: map[string][]int{}, byName: map[string][]int{}, byLooseName: map[string][]int{}}
+	d := &directory{Roster: r, byID: map[string][]int{}, byOtherID: map[string][]int{}, byName: map[string][]int{}, byLooseName: map[string][]int{}, byNumber: map[string][]int{}}
 	add := func(index map[string][]int, key string, i int) {
 		if key != "" && !slices.Contains(index[key], i) {
 			index[key] = append(index[key], i)
@@ -29,6 +30,7 @@ func newDirectory(r *roster.Roster) *directory {
 	for i, p := range r.People {
 		add(d.byID, fold(p.ID), i)
 		add(d.byID, fold(PersonalFolder(p.ID)), i)
+		add(d.byNumber, strings.TrimLeft(p.ID, "0"), i)
 		add(d.byOtherID, fold(p.Name+"_"+p.ID), i)
 		for _, id := range p.OtherIDs {
 			add(d.byOtherID, fold(id), i)
@@ -54,17 +56,26 @@ func looseWords(name string) []string {
 	return strings.FieldsFunc(bare, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
 }
 
+// numbersItsOwn reports whether a platform's ids are numbers of its own making,
+// which mean nothing to another and may meet an id there by chance.
+func numbersItsOwn(platform string) bool {
+	return platform == roster.Canvas || platform == roster.Moodle
+}
+
 // findByID returns the person that a sheet's id names, if it does.
 func (d *directory) findByID(s *sheet) (int, bool) {
-	// A platform's own numbers mean nothing on another's list, and may meet an id there by chance.
 	platform := s.platformTitle()
-	isOwnNumber := platform == roster.Brightspace || (platform == roster.Canvas || platform == roster.Moodle) && platform != d.Platform
+	isForeign := platform != d.Platform || platform == roster.Brightspace // whose export lacks the download's ids
+	needsName := isForeign && (numbersItsOwn(platform) || platform == roster.Brightspace)
 	for _, id := range []string{cmp.Or(s.id, s.label), s.email} {
-		found := d.byID[fold(id)]
-		if found == nil && (platform != d.Platform || isOwnNumber) {
+		var found []int
+		if !isForeign || platform == "" || !numbersItsOwn(d.Platform) {
+			found = d.byID[fold(id)]
+		}
+		if found == nil && isForeign {
 			found = d.byOtherID[fold(id)]
 		}
-		if len(found) == 1 && (!isOwnNumber || sharesAWord(s.name, d.People[found[0]].Name)) {
+		if len(found) == 1 && (!needsName || sharesAWord(s.name, d.People[found[0]].Name)) {
 			return found[0], true
 		}
 	}
@@ -109,15 +120,18 @@ func (s *scanner) enrolOnRoster(rows []*row) []*row {
 	var off []*row
 	for _, r := range rest {
 		candidates := d.findByName(r.sheets[0])
-		if len(candidates) == 1 && r.isOnlyClaim(listed[candidates[0]], claims[candidates[0]]) {
+		// Canvas's ids last, so on its own roster another id is another person.
+		hasOtherID := d.Platform == roster.Canvas && r.sheets[0].platformTitle() == roster.Canvas
+		if len(candidates) == 1 && !hasOtherID && r.isOnlyClaim(listed[candidates[0]], claims[candidates[0]]) {
 			listed[candidates[0]].absorb(r)
 			listed[candidates[0]].FoundByName = true
 			continue
 		}
-		s.noteOffRoster(r, candidates, listed)
+		s.noteOffRoster(r, d, listed)
 		off = append(off, r)
 	}
 	nameRows(d.Platform, listed, off)
+	s.checkWorksheet(listed)
 	return append(listed, off...)
 }
 
@@ -149,20 +163,57 @@ func (r *row) absorb(other *row) {
 	r.sheets = append(r.sheets, other.sheets...)
 }
 
-func (s *scanner) noteOffRoster(r *row, candidates []int, listed []*row) {
+// noteOffRoster says why a row is nobody's on the roster. Those whose it may be
+// after all are in doubt, unless they have work of their own for the assignment.
+func (s *scanner) noteOffRoster(r *row, d *directory, listed []*row) {
 	r.OffRoster = true
-	message := "this work is graded, but its student is not on the roster, and so not in the import file"
-	var ids []string
+	first := r.sheets[0]
+	candidates := d.findByName(first)
+	why := "its student is not on the roster"
+	switch withoutZeros := d.byNumber[strings.TrimLeft(cmp.Or(first.id, first.label), "0")]; {
+	case candidates != nil:
+		why = fmt.Sprintf("its name alone cannot show that it is the work of the id %s on the roster", d.listIDs(candidates))
+	case withoutZeros != nil && strings.HasPrefix(cmp.Or(first.id, first.label), "0"):
+		candidates = withoutZeros
+		why = fmt.Sprintf("the roster has the id %s, perhaps because a spreadsheet dropped its zeros; export it again", d.listIDs(candidates))
+	case len(d.byName) == 0 && first.name != "":
+		for person := range d.People {
+			candidates = append(candidates, person)
+		}
+		why = "the roster has no names to find its student by; export it again with them"
+	}
 	for _, person := range candidates {
-		ids = append(ids, listed[person].ID)
-		isAnswered := func(theirs *sheet) bool { return theirs.sharesAssignment(r.sheets[0]) }
-		listed[person].InDoubt = listed[person].InDoubt || !slices.ContainsFunc(listed[person].sheets, isAnswered)
+		hasOwnWork := slices.ContainsFunc(listed[person].sheets, first.sharesAssignment)
+		listed[person].InDoubt = listed[person].InDoubt || !hasOwnWork
 	}
-	if ids != nil {
-		message = fmt.Sprintf("this work is graded, but only its name leads to the roster, to the id %s, and that name is not one person's; enter its score by hand",
-			strings.Join(ids, " or "))
+	s.notes = append(s.notes, attention.Note{Kind: attention.Unmatched, Student: r.name, Message: "this work has a row, but is not in the import file: " + why})
+}
+
+func (d *directory) listIDs(people []int) string {
+	var ids []string
+	for _, person := range people {
+		ids = append(ids, d.People[person].ID)
 	}
-	s.notes = append(s.notes, attention.Note{Kind: attention.Unmatched, Student: r.name, Message: message})
+	return strings.Join(ids, " or ")
+}
+
+// checkWorksheet notices a Moodle worksheet whose ids are in none of Moodle's
+// downloads. Uploading it would put the scores into another assignment.
+func (s *scanner) checkWorksheet(listed []*row) {
+	hasMoodles := false
+	for _, r := range listed {
+		for _, sheet := range r.sheets {
+			if sheet.platformTitle() == roster.Moodle && sheet.id == r.ID {
+				return
+			}
+			hasMoodles = hasMoodles || sheet.platformTitle() == roster.Moodle
+		}
+	}
+	s.isOtherWorksheet = hasMoodles && s.Roster.Platform == roster.Moodle
+	if s.isOtherWorksheet {
+		s.notes = append(s.notes, attention.Note{Kind: attention.Class, Path: layout.Roster,
+			Message: "none of this worksheet's ids is in the download, so it seems to be another assignment's, and import.csv would replace that one's grades; use this assignment's worksheet"})
+	}
 }
 
 // nameRows keeps the name that a listed person's work came under if it holds

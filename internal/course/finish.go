@@ -23,16 +23,22 @@ func (s *scanner) finish() Class {
 	class := Class{Downloads: listDownloads(sheets)}
 	sheets = s.dropWrappers(sheets, class.Downloads)
 	s.keepToScopes(sheets)
+	s.checkShape(sheets, class.Downloads)
+	class.Downloads = slices.DeleteFunc(class.Downloads, func(d Download) bool { return !s.isInRun(d.Answers) })
+	if s.Roster != nil { // which says who has a row, so other weeks' work need not
+		sheets = slices.DeleteFunc(sheets, func(sheet *sheet) bool { return !s.isInRun(sheet.scope) })
+	}
 	rows := s.identify(sheets)
 	if s.Roster != nil {
 		rows = s.enrolOnRoster(rows)
 	}
 	for _, r := range rows {
 		r.Folder = s.returnFolder(r)
-		class.Students = append(class.Students, r.student())
+		student := r.student()
+		student.OwnFolders = s.personalFolders(r)
+		class.Students = append(class.Students, student)
 	}
 	slices.SortFunc(class.Students, func(a, b Student) int { return cmp.Compare(a.Name, b.Name) })
-	s.checkShape(sheets, class.Downloads)
 	for _, stray := range s.loose.all() {
 		s.notes = append(s.notes, stray.Note(""))
 	}

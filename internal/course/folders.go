@@ -30,6 +30,28 @@ func PersonalFolder(id string) string {
 	return name.String()
 }
 
+// personalFolders returns the folders that may hold a row's own inputs. Each week's
+// lie under the id that Moodle gave for that week. Someone who has left the roster
+// keeps theirs, if their work comes under its name.
+func (s *scanner) personalFolders(r *row) (folders []string) {
+	if s.Roster == nil {
+		return nil
+	}
+	for _, sheet := range r.sheets {
+		isSamePlatform := sheet.platformTitle() == s.Roster.Platform
+		if isSamePlatform && sheet.id != r.ID && s.Roster.Platform != roster.Brightspace {
+			folders = append(folders, PersonalFolder(sheet.id))
+		}
+	}
+	if r.listed != nil {
+		return append(folders, PersonalFolder(r.ID))
+	}
+	if !slices.ContainsFunc(s.Roster.People, func(p roster.Person) bool { return p.ID == r.name }) {
+		folders = append(folders, PersonalFolder(r.name))
+	}
+	return folders
+}
+
 // maxFolderName leaves room for Moodle's mark within a file system's 255 bytes.
 const maxFolderName = 200
 
@@ -69,12 +91,11 @@ func ReturnPath(folder, path string) string {
 // returnFolder is ReturnFolder for any row. A Moodle id must be that of the
 // assignment in hand: the roster's, or else that of the last download in this run.
 func (s *scanner) returnFolder(r *row) string {
-	if r.listed != nil && s.Roster.Platform == roster.Moodle {
+	if r.listed != nil && s.Roster.Platform == roster.Moodle && !s.isOtherWorksheet {
 		return ReturnFolder(roster.Moodle, *r.listed)
 	}
 	inMoodle := slices.DeleteFunc(slices.Clone(r.sheets), func(sheet *sheet) bool {
-		isInRun := strings.HasPrefix(sheet.scope, s.Prefix) || strings.HasPrefix(s.Prefix, sheet.scope)
-		return sheet.platformTitle() != roster.Moodle || sheet.id == "" || !isInRun
+		return sheet.platformTitle() != roster.Moodle || sheet.id == "" || !s.isInRun(sheet.scope)
 	})
 	switch {
 	case len(inMoodle) > 0:

@@ -26,6 +26,8 @@ type scanner struct {
 	anyFiles  bool              // whether anything at all was handed in
 	guessedIn map[string]string // the encoding that was guessed, by archive
 	notes     []attention.Note
+
+	isOtherWorksheet bool // the roster is Moodle's, for another assignment than the downloads
 }
 
 // A level says how to take the entries of one listing.

@@ -68,6 +68,11 @@ func (x *index) scopeMentioned(folder string) (scope string) {
 	return scope
 }
 
+// isInRun reports whether any input of a scope may have the run's prefix.
+func (s *scanner) isInRun(scope string) bool {
+	return strings.HasPrefix(scope, s.Prefix) || strings.HasPrefix(s.Prefix, scope)
+}
+
 // withRoot puts before a folder the name of what stands for submissions/.
 func (s *scanner) withRoot(folder string) string {
 	if s.Root.Name == "" {

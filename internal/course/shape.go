@@ -16,7 +16,7 @@ func (s *scanner) checkShape(sheets []*sheet, downloads []Download) {
 	}
 	withoutInputs := map[string]bool{}
 	for _, sheet := range sheets {
-		if sheet.scope != "" && s.index.within[sheet.scope] == nil && !withoutInputs[sheet.folder] {
+		if sheet.scope != "" && s.index.within[sheet.scope] == nil && !withoutInputs[sheet.folder] && s.isInRun(sheet.scope) {
 			withoutInputs[sheet.folder] = true
 			s.notes = append(s.notes, attention.Note{Kind: attention.Warning, Path: layout.Submissions + sheet.folder,
 				Message: fmt.Sprintf("this work was not graded, as there is no %s; add that, or name it after the inputs that it is for", layout.Inputs+sheet.scope)})

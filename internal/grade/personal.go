@@ -48,23 +48,17 @@ func columnsOf(tasks []Task, hasRoster bool) []*column {
 	return columns
 }
 
-// personalFolders returns the folder of each student's own inputs. Someone who
-// has left the roster keeps theirs, if their work comes under its name.
-func personalFolders(students []course.Student) []string {
-	folders := make([]string, len(students))
-	listed := map[string]bool{}
-	for row, student := range students {
-		if !student.OffRoster {
-			folders[row] = course.PersonalFolder(student.ID)
-			listed[folders[row]] = true
+// taskOf returns the task in which a student is graded, or nil if they have none.
+func (c *column) taskOf(student *course.Student) *Task {
+	if c.shared != nil {
+		return c.shared
+	}
+	for _, folder := range student.OwnFolders {
+		if task := c.own[folder]; task != nil {
+			return task
 		}
 	}
-	for row, student := range students {
-		if folder := course.PersonalFolder(student.Name); student.OffRoster && !listed[folder] {
-			folders[row] = folder
-		}
-	}
-	return folders
+	return nil
 }
 
 // addOwnInput puts a personal input with the one grade that it is for.

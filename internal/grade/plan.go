@@ -2,6 +2,7 @@ package grade
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"example.com/tempter/internal/attention"
@@ -93,25 +94,20 @@ func (g *Grader) Plan(ctx context.Context, prefix string) (Plan, error) {
 	if list != nil && list.Guess != "" {
 		plan.Notes = append(plan.Notes, attention.Note{Kind: attention.Warning, Path: layout.Roster, Message: list.Guess})
 	}
-	folders := personalFolders(class.Students)
-	handOut(class.Students, folders, columns)
+	handOut(class.Students, columns)
 	for _, c := range columns {
 		if strings.HasPrefix(c.path, prefix) {
-			plan.addColumn(c, folders)
+			plan.addColumn(c)
 		}
 	}
 	return plan, nil
 }
 
 // handOut moves the students' files to the tasks that they answer.
-func handOut(students []course.Student, folders []string, columns []*column) {
+func handOut(students []course.Student, columns []*column) {
 	for row := range students {
 		for _, h := range students[row].HandIns {
-			task := columns[h.Input].shared
-			if task == nil {
-				task = columns[h.Input].own[folders[row]]
-			}
-			if task != nil {
+			if task := columns[h.Input].taskOf(&students[row]); task != nil {
 				task.Submissions = append(task.Submissions, Submission{Row: row, HandIn: h})
 			}
 		}
@@ -119,7 +115,7 @@ func handOut(students []course.Student, folders []string, columns []*column) {
 	}
 }
 
-func (p *Plan) addColumn(c *column, folders []string) {
+func (p *Plan) addColumn(c *column) {
 	index := len(p.Inputs)
 	p.Inputs = append(p.Inputs, c.path)
 	if c.shared != nil {
@@ -128,11 +124,13 @@ func (p *Plan) addColumn(c *column, folders []string) {
 		return
 	}
 	p.Personal = append(p.Personal, index)
-	for row, folder := range folders {
-		if task := c.own[folder]; task != nil {
+	for row := range p.Students {
+		if found := c.taskOf(&p.Students[row]); found != nil {
+			task := *found
 			task.Column = index
 			task.Owner = &Owner{Row: row}
-			p.Tasks = append(p.Tasks, *task)
+			task.Submissions = slices.DeleteFunc(slices.Clone(task.Submissions), func(s Submission) bool { return s.Row != row })
+			p.Tasks = append(p.Tasks, task)
 		}
 	}
 }

@@ -36,13 +36,31 @@ func TestWhoIsWhoOnARoster(t *testing.T) {
 		},
 		"Moodle by name, with the worksheet of another assignment": {
 			roster:   "Identifier,Full name,Maximum Grade,Grade\nParticipant 21,S One,10,\n",
-			scenario: scenario{files: []string{"submissions/" + moodle("S One", 11) + "a.out", "YES"}, grades: "S One_21 AC"},
+			scenario: scenario{files: []string{"submissions/" + moodle("S One", 11) + "a.out", "YES"}, grades: "S One_21 AC", notes: []string{"class roster.csv"}},
 			scores:   "Grade 10.00",
 		},
 		"a platform's own number is not the roster's": {
 			roster:   "id,name\n11,S One\n12,T Two\n",
 			scenario: scenario{files: []string{"submissions/" + moodle("T Two", 11) + "a.out", "YES"}, grades: "S One_11 MISSING T Two_12 AC"},
 			scores:   "Tempter 0 1",
+		},
+		"another Canvas id is another person": {
+			roster:   "Student,ID\n\"One, S\",102\n",
+			scenario: scenario{files: []string{"submissions/ones_101_900_a.out", "YES"}, grades: "One, S_102 MISSING ones_101 AC", notes: []string{"unmatched ones_101"}},
+			scores:   "Tempter 1 ",
+		},
+		"a student number is not Canvas's id": {
+			roster: "Student,ID,SIS User ID\nS,101,102\nT,102,103\n",
+			scenario: scenario{
+				files:  []string{"submissions/submission_1/a.out", "YES", "submissions/submission_metadata.yml", "submission_1: {':submitters': [{':name': S, ':sid': 102}]}"},
+				grades: "S_101 AC T_102 MISSING",
+			},
+			scores: "Tempter 1 1 0",
+		},
+		"an id that has lost its zeros": {
+			roster:   "id,name\n12,S\n",
+			scenario: scenario{files: []string{"submissions/0012/a.out", "YES"}, grades: "0012 AC S_12 MISSING", notes: []string{"unmatched 0012"}},
+			scores:   "Tempter ",
 		},
 		"namesakes on the roster": {
 			roster: "id,name\n1,S One\n2,S One\n3,T\n",
@@ -184,6 +202,17 @@ func TestMoodleTakesTheFeedbackOfTheAssignmentInHand(t *testing.T) {
 			t.Errorf("%s: the pages are %q", prefix, slices.Collect(maps.Keys(pages)))
 		}
 	}
+}
+
+func TestATermInMoodleWithThisWeeksWorksheet(t *testing.T) {
+	s := courseOf(t, "roster.csv", "Identifier,Full name,Grade\nParticipant 21,S,\n",
+		"inputs/students/11/week1/a.in", yes, "inputs/students/21/week2/a.in", no,
+		"submissions/week1/"+moodle("S", 11)+"a.out", "YES", "submissions/week2/"+moodle("S", 21)+"a.out", "NO",
+		"submissions/week1/"+moodle("Left", 12)+"a.out", "YES")
+	expectGrades(t, gradeAt(t, s, 1, ""), "Left_12 JE JE S_21 AC AC")
+	week := gradeAt(t, s, 2, "week2/")
+	expectGrades(t, week, "S_21 AC")
+	expectNotes(t, week)
 }
 
 func TestCasesAreRankedByEveryMistake(t *testing.T) {

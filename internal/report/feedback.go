@@ -55,8 +55,11 @@ func (r *Report) writeFeedbackPage(w *bufio.Writer, s *Student) {
 <style>%[3]s</style>
 <h1>%[2]s</h1>
 <p class="score">%[1]s: <b>%[4]d / %[5]d</b></p>
-<table>
 `, title, name, feedbackStyle, s.Score, r.MaxScore(s))
+	if s.InDoubt {
+		fmt.Fprint(w, "<p>This score is not final: work was handed in that may be yours.</p>\n")
+	}
+	fmt.Fprint(w, "<table>\n")
 	for i := range s.Grades {
 		g := &s.Grades[i]
 		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s\n", html.EscapeString(asInJSON(g.Input)), g.Verdict, html.EscapeString(asInJSON(g.remark())))

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/tempter/internal/course/roster"
@@ -25,9 +26,23 @@ func (r *Report) UseRoster(list *roster.Roster) {
 			marks.Scores[student.ID] = student.Score
 		}
 	}
-	r.importFile, r.Roster.Advice = list.Import(marks)
-	if blank := len(list.People) - len(marks.Scores); blank > 0 {
-		advice := fmt.Sprintf("the scores of %d of %d students are left blank, since they need attention", blank, len(list.People))
-		r.Roster.Advice = strings.TrimSuffix(advice+"; "+r.Roster.Advice, "; ")
+	var platforms string
+	r.importFile, platforms = list.Import(marks)
+	advice := append(r.adviseOnScores(len(list.People)-len(marks.Scores)), platforms)
+	r.Roster.Advice = strings.TrimSuffix(strings.Join(advice, "; "), "; ")
+}
+
+func (r *Report) adviseOnScores(blank int) (advice []string) {
+	if blank > 0 {
+		advice = append(advice, fmt.Sprintf("the scores of %d of %d students are left blank, since they need attention", blank, r.Roster.Students))
 	}
+	if r.Totals.Verdicts[AC]+r.Totals.Verdicts[WA] == 0 {
+		advice = append(advice, "nobody has handed in an answer to these inputs")
+	}
+	inFolder := func(input Input) bool { return strings.HasPrefix(input.Path, r.Prefix+"/") }
+	outside := slices.IndexFunc(r.Inputs, func(input Input) bool { return !inFolder(input) })
+	if outside >= 0 && slices.ContainsFunc(r.Inputs, inFolder) {
+		advice = append(advice, fmt.Sprintf("the prefix takes in %q too; for one folder, end it with a slash", r.Inputs[outside].Path))
+	}
+	return advice
 }

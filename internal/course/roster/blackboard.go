@@ -20,13 +20,14 @@ func (blackboard) person(t table, row []string) (Person, bool) {
 
 func (blackboard) sheet(r *Roster, m Marks) (rows [][]string, advice string) {
 	title := fmt.Sprintf("%s [Total Pts: %d Score]", m.Title, m.Max)
-	advice = fmt.Sprintf("the roster has no column %q, so Blackboard will add the scores as text, which no total can use; "+
-		"make that column there, and export the roster again", m.Title)
-	for _, cell := range r.Header {
-		if match := blackboardColumn.FindStringSubmatch(cell); match != nil && sameTitle(match[1], m.Title) {
-			title = cell
-			advice = m.checkMax(match[2])
-		}
+	column, advice := m.findColumn(r.Header, blackboardColumn)
+	switch {
+	case column >= 0:
+		title = r.Header[column]
+		advice = m.checkMax(blackboardColumn.FindStringSubmatch(title)[2])
+	case advice == "":
+		advice = fmt.Sprintf("the roster has no column %q, so Blackboard will add the scores as text, which no total can use; "+
+			"make that column there, and export the roster again", m.Title)
 	}
 	return r.keep([]kept{{title: "Last Name"}, {title: "First Name"}, {title: "Username", isID: true}}, m, title), advice
 }

@@ -27,10 +27,8 @@ func (brightspace) person(t table, row []string) (Person, bool) {
 }
 
 func (brightspace) sheet(r *Roster, m Marks) (rows [][]string, advice string) {
-	for _, cell := range r.Header {
-		if match := brightspaceColumn.FindStringSubmatch(cell); match != nil && sameTitle(match[1], m.Title) {
-			advice = m.checkMax(match[2])
-		}
+	if column, _ := m.findColumn(r.Header, brightspaceColumn); column >= 0 { // its names are unique
+		advice = m.checkMax(brightspaceColumn.FindStringSubmatch(r.Header[column])[2])
 	}
 	rows = r.keep([]kept{{title: "OrgDefinedId", isID: true}, {title: "Username", isID: true}}, m, m.Title+" Points Grade")
 	rows[0] = append(rows[0], endOfLine)

@@ -49,11 +49,10 @@ func (canvas) person(t table, row []string) (Person, bool) {
 func (canvas) sheet(r *Roster, m Marks) (rows [][]string, advice string) {
 	title := m.Title
 	points := strconv.Itoa(m.Max)
-	for column, cell := range r.Header {
-		if match := canvasColumn.FindStringSubmatch(cell); match != nil && (sameTitle(match[1], m.Title) || cell == m.Title) {
-			title = cell
-			advice = m.checkMax(at(r.Points, column))
-		}
+	column, advice := m.findColumn(r.Header, canvasColumn)
+	if column >= 0 {
+		title = r.Header[column]
+		advice = m.checkMax(at(r.Points, column))
 	}
 	t := table{header: r.Header}
 	rows = [][]string{{"Student", "ID"}, {pointsPossible, ""}}

@@ -75,6 +75,14 @@ func (d moodle) sheet(r *Roster, m Marks) (rows [][]string, advice string) {
 		}
 		rows = append(rows, row)
 	}
+	// Moodle would store a comment with the mark that keeps it text. Without the column, it leaves them be.
+	comments := t.column("Feedback comments")
+	isMarked := func(p Person) bool { return comments >= 0 && worksheetRow(p.Cells)[comments] != p.Cells[comments] }
+	if slices.ContainsFunc(r.People, isMarked) {
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], comments, comments+1)
+		}
+	}
 	return rows, advice
 }
 

@@ -44,6 +44,14 @@ var exports = []struct{ platform, export, people, sheet, advice string }{
 		sheet:    `"Last Name","First Name","Username","HW [Total Pts: 3 Score] |2"` + "\n" + `"One","Student","s1","2"` + "\n" + `"Two","Student","s2",""` + "\n",
 	},
 	{
+		platform: Canvas, export: "Student,ID,SIS User ID,HW (1),HW (2)\nOne,101,1.2E+11,,\nTwo,102,,,\n", people: "101 One|102 Two", advice: "go into neither",
+		sheet: "Student,ID,Section,HW\nPoints Possible,,,3\nOne,101,,2\nTwo,102,,\n",
+	},
+	{
+		platform: Moodle, export: "Identifier,Grade,Maximum Grade,Feedback comments\nParticipant 1,,3,- good\nParticipant 2,,3,\n", people: "1 |2 ",
+		sheet: "Identifier,Grade,Maximum Grade\nParticipant 1,2.00,3\nParticipant 2,,3\n",
+	},
+	{
 		platform: Blackboard, export: "Username,Other\ns1,\ns2,\n", people: "s1 |s2 ", advice: "as text",
 		sheet: `"Username","HW [Total Pts: 3 Score]"` + "\n" + `"s1","2"` + "\n" + `"s2",""` + "\n",
 	},

@@ -25,6 +25,24 @@ func (m Marks) cell(p Person) string {
 	return ""
 }
 
+// findColumn returns the one column of a header whose name, the pattern's first
+// group, is the marks' title. With several there is none, and advice.
+func (m Marks) findColumn(header []string, pattern *regexp.Regexp) (column int, advice string) {
+	var found []string
+	for _, cell := range header {
+		if match := pattern.FindStringSubmatch(cell); match != nil && (sameTitle(match[1], m.Title) || cell == m.Title) {
+			found = append(found, cell)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return -1, ""
+	case 1:
+		return slices.Index(header, found[0]), ""
+	}
+	return -1, fmt.Sprintf("the roster has the columns %q and %q, so the scores go into neither; give one of those as the assignment", found[0], found[1])
+}
+
 // checkMax returns advice if a platform's column is out of other points than the scores are.
 func (m Marks) checkMax(points string) string {
 	theirs, ok := parseNumber(points)
@@ -76,7 +94,8 @@ func (r *Roster) keep(columns []kept, m Marks, scoreTitle string) [][]string {
 	rows := make([][]string, 1+len(r.People))
 	for _, c := range columns {
 		column := t.column(c.title)
-		if column < 0 {
+		isDamaged := func(p Person) bool { return c.isID && reformatted.MatchString(p.Cells[column]) }
+		if column < 0 || slices.ContainsFunc(r.People, isDamaged) { // never the main id, which Read has checked
 			continue
 		}
 		rows[0] = append(rows[0], c.title)
