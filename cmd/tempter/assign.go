@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/assign"
 	"example.com/tempter/internal/course/roster"
 	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/store"
 )
 
 type assigning struct {
@@ -98,10 +96,5 @@ func (a *assigning) writeHandout(ctx context.Context, warn func(string)) (where 
 		key, err := a.PutHandout(ctx, warn)
 		return a.place.locate(key), err
 	}
-	saver, err := store.NewSaver(filepath.Dir(a.output), warn)
-	if err != nil {
-		return "", err
-	}
-	defer saver.Close()
-	return a.output, saver.Save(ctx, filepath.Base(a.output), func(w io.Writer) error { return a.WriteHandout(ctx, w) })
+	return a.output, saveFile(ctx, a.output, warn, func(w io.Writer) error { return a.WriteHandout(ctx, w) })
 }

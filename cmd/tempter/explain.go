@@ -82,12 +82,10 @@ func explainEach(r *judge.Reader, only int, show func(explain.Case) error) error
 		case number < only:
 			continue
 		}
-		explained, err := explain.New(&s, number, c)
+		explained, err := explain.WithTimes(&s, number, c)
 		if err != nil {
 			return err
 		}
-		times, _ := s.Times(c.Maze) // fails only as New does
-		explained.Times = append([]int{}, times...)
 		if err := show(explained); err != nil {
 			return err
 		}

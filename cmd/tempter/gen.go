@@ -2,20 +2,26 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/setter/gen"
+	"example.com/tempter/internal/setter/icpc"
+	"example.com/tempter/internal/setter/suite"
 	"example.com/tempter/internal/store"
 )
 
 func genCommand() *cobra.Command {
 	var options gen.Options
 	var output string
+	var asSuite bool
 	cmd := &cobra.Command{
 		Use:   "gen",
 		Short: "Make a seeded test file, with its answers",
@@ -24,12 +30,21 @@ func genCommand() *cobra.Command {
 Difficulties:
   balanced  about half YES, and no NO that distance, parity or counting decides
   uniform   any size and T; mostly trivial
-  contest   4 to 6 a side, the right parity, T below the count of open cells
+  contest   the largest sizes, the right parity, T below the count of open cells
   tight     few walls, and a walk through nearly every cell
-  traps     the door walled off, or a region hanging by one cell`,
-		Example: examples("tempter gen -o week1.in", "tempter gen --cases 500 --difficulty tight --seed 7 -o hard.in", "tempter gen --cases 3 --rows 4 --cols 5"),
+  traps     the door walled off, or a region hanging by one cell
+
+With --suite, write a set of files that catches every known kind of wrong or slow
+program, each with its answers and a line that says what it is for.`,
+		Example: examples("tempter gen -o week1.in", "tempter gen --cases 500 --difficulty tight --seed 7 -o hard.in", "tempter gen --suite -o tests"),
 		Args:    takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if asSuite {
+				return genSuite(cmd, output, options)
+			}
+			if !cmd.Flags().Changed("cases") && options.MaxCases > 0 {
+				options.Cases = min(options.Cases, options.MaxCases)
+			}
 			if err := options.Check(); err != nil {
 				return misuse(cmd, err)
 			}
@@ -40,6 +55,7 @@ Difficulties:
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write `NAME`.in and NAME.ans, not just the input to stdout")
+	cmd.Flags().BoolVar(&asSuite, "suite", false, "write a whole suite of tests into the folder that -o names")
 	addGenFlags(cmd, &options)
 	return cmd
 }
@@ -48,9 +64,10 @@ func addGenFlags(cmd *cobra.Command, options *gen.Options) {
 	flags := cmd.Flags()
 	flags.IntVarP(&options.Cases, "cases", "n", 100, "the number of cases")
 	flags.StringVar((*string)(&options.Difficulty), "difficulty", gen.Difficulties[0], "the `KIND` of cases")
-	flags.IntVar(&options.Rows, "rows", 0, "the rows of every maze, 2 to 6 (default varied)")
-	flags.IntVar(&options.Cols, "cols", 0, "the columns of every maze, 2 to 6 (default varied)")
+	flags.IntVar(&options.Rows, "rows", 0, "the rows of every maze (default varied)")
+	flags.IntVar(&options.Cols, "cols", 0, "the columns of every maze (default varied)")
 	flags.Uint64Var(&options.Seed, "seed", 1, "another seed gives another file")
+	addBoundsFlags(cmd, &options.Bounds)
 	_ = cmd.RegisterFlagCompletionFunc("difficulty", cobra.FixedCompletions(gen.Difficulties, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -68,4 +85,31 @@ func genFiles(ctx context.Context, path string, options gen.Options) error {
 			return gen.Write(ctx, input, answers, options)
 		})
 	})
+}
+
+func genSuite(cmd *cobra.Command, folder string, options gen.Options) error {
+	for _, flag := range []string{"cases", "difficulty", "rows", "cols"} {
+		if cmd.Flags().Changed(flag) {
+			return misuse(cmd, fmt.Errorf("--suite chooses its own cases, and takes no --%s", flag))
+		}
+	}
+	if folder == "" {
+		return misuse(cmd, errors.New("--suite needs -o DIR"))
+	}
+	ctx := interruptible(cmd.Context())
+	tests, err := suite.Make(ctx, options.Seed, options.Bounds)
+	if err != nil {
+		return err
+	}
+	var members []icpc.Member
+	var list strings.Builder
+	for _, test := range tests {
+		members = append(members, icpc.MembersOf(test.Name, test)...)
+		fmt.Fprintf(&list, "%-24s %s\n", test.Name+".in", test.Purpose)
+	}
+	if err := saveMembers(ctx, folder, members); err != nil {
+		return err
+	}
+	_, err = fmt.Print(list.String())
+	return err
 }

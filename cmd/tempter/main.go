@@ -80,7 +80,7 @@ Exit codes: 0 for success, 1 for bad input, 2 for a wrong call or other trouble.
 		DisableAutoGenTag: true,
 	}
 	root.SetFlagErrorFunc(misuse)
-	root.AddCommand(solveCommand(), validateCommand(), explainCommand(), genCommand(), submitCommand(), statusCommand(), assignCommand(), gradeCommand(), manCommand())
+	root.AddCommand(solveCommand(), validateCommand(), explainCommand(), genCommand(), testCommand(), packageCommand(), submitCommand(), statusCommand(), assignCommand(), gradeCommand(), manCommand())
 	return root
 }
 
@@ -90,6 +90,8 @@ func buildVersion() string {
 	}
 	return version
 }
+
+func warnOnStderr(message string) { fmt.Fprintln(os.Stderr, message) }
 
 // firstOr returns the only argument, or fallback if there is none.
 func firstOr(args []string, fallback string) string {

@@ -9,6 +9,7 @@ import (
 
 	"example.com/tempter/internal/course/roster"
 	"example.com/tempter/internal/setter/gen"
+	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/internal/setter/validate"
 	"example.com/tempter/internal/store"
 	"example.com/tempter/internal/store/storetest"
@@ -70,7 +71,7 @@ func TestFilesAreEquallyHardAndNoTwoHaveTheSameAnswers(t *testing.T) {
 		if before, ok := first[key]; ok && before != file {
 			t.Errorf("%s has changed", key)
 		}
-		if faults, _, _ := validate.Check(strings.NewReader(file), 1); len(faults) > 0 {
+		if faults, _, _ := validate.Check(strings.NewReader(file), statement.Bounds{}, 1); len(faults) > 0 {
 			t.Errorf("%s: %v", key, faults)
 		}
 		answers, questions := describe(t, file)

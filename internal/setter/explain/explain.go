@@ -42,6 +42,17 @@ func New(s *solver.Solver, number int, c judge.Case) (Case, error) {
 	return explained, err
 }
 
+// WithTimes is New, with every T that works.
+func WithTimes(s *solver.Solver, number int, c judge.Case) (Case, error) {
+	explained, err := New(s, number, c)
+	if err != nil {
+		return Case{}, err
+	}
+	times, err := s.Times(c.Maze)
+	explained.Times = append([]int{}, times...) // so that JSON has an empty list
+	return explained, err
+}
+
 // The terminal's styles.
 const (
 	bold  = "1"

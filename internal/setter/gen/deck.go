@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"example.com/tempter/internal/compare"
+	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/solver"
 )
 
@@ -72,7 +73,7 @@ func (d *Deck) Deal(seed [32]byte) (input, answers []byte) {
 		input = fmt.Appendf(input, caseFormat, m.Rows, m.Cols, c.t, m)
 		answers = append(answers, compare.Word(c.yes)+"\n"...)
 	}
-	return append(input, terminator...), answers
+	return append(input, statement.Terminator...), answers
 }
 
 // disguise returns one of the mazes that ask the same question, chosen by four bits.

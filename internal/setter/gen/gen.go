@@ -3,6 +3,7 @@ package gen
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
 )
@@ -37,28 +39,30 @@ type Options struct {
 	Cases      int
 	Rows, Cols int // 0 leaves it to the difficulty
 	Seed       uint64
+	statement.Bounds
 }
 
 // Check says what is wrong with the options.
 func (o Options) Check() error {
-	sideFits := func(n int) bool { return n == 0 || n >= 2 && n <= 6 }
+	sideFits := func(n int) bool { return n == 0 || n >= statement.MinSide && n <= o.Side() }
 	switch {
 	case !slices.Contains(Difficulties, string(o.Difficulty)):
 		return fmt.Errorf("the difficulty %q is none of %s", o.Difficulty, strings.Join(Difficulties, ", "))
 	case o.Cases < 0:
 		return errors.New("the number of cases is negative")
 	case !sideFits(o.Rows) || !sideFits(o.Cols):
-		return errors.New("the statement allows 2 to 6 rows and columns")
-	case o.Difficulty == Balanced && o.Rows == 2 && o.Cols == 2:
+		return fmt.Errorf("the bounds allow %d to %d rows and columns; --max-side raises that", statement.MinSide, o.Side())
+	case o.MaxCases > 0 && o.Cases > o.MaxCases:
+		return fmt.Errorf("%d cases are more than the %d that a file may have", o.Cases, o.MaxCases)
+	case o.Difficulty == Balanced && o.T() < 4:
+		return errors.New("simple rules decide every NO with so small a T: choose a larger one, or another difficulty")
+	case o.Difficulty == Balanced && cmp.Or(o.Rows, o.Side()) == 2 && cmp.Or(o.Cols, o.Side()) == 2:
 		return errors.New("counting decides every NO in a 2 by 2 maze: choose a larger one, or another difficulty")
 	}
-	return nil
+	return o.Bounds.Check()
 }
 
-const (
-	caseFormat = "%d %d %d\n%v" // of the rows, the columns, T and the maze
-	terminator = "0 0 0\n"
-)
+const caseFormat = "%d %d %d\n%v" // of the rows, the columns, T and the maze
 
 // Write writes a file to input, and its answers to answers.
 func Write(ctx context.Context, input, answers io.Writer, o Options) error {
@@ -81,7 +85,7 @@ func Write(ctx context.Context, input, answers io.Writer, o Options) error {
 			return err
 		}
 	}
-	if _, err := in.WriteString(terminator); err != nil {
+	if _, err := in.WriteString(statement.Terminator); err != nil {
 		return err
 	}
 	if err := in.Flush(); err != nil {
@@ -102,13 +106,13 @@ func (g *generator) next() (solver.Maze, int) {
 	switch g.Difficulty {
 	case Uniform:
 		m := g.maze(2, 0.4)
-		return m, 1 + g.rng.IntN(49)
+		return m, 1 + g.rng.IntN(g.T())
 	case Contest:
-		return g.timed(g.maze(4, 0.3), 36)
+		return g.timed(g.maze(g.Side()-2, 0.3), g.Side()*g.Side())
 	case Tight:
-		return g.timed(g.maze(6, 0.12), 6)
+		return g.timed(g.maze(g.Side(), 0.12), 6)
 	case Traps:
-		return g.timed(g.trapped(g.maze(6, 0)), 10)
+		return g.timed(g.trapped(g.maze(g.Side(), 0)), 10)
 	default:
 		return g.balanced()
 	}
@@ -117,7 +121,7 @@ func (g *generator) next() (solver.Maze, int) {
 func (g *generator) balanced() (solver.Maze, int) {
 	wantYes := g.rng.IntN(2) == 0
 	for {
-		m, t := g.timed(g.maze(4, 0.3), 36)
+		m, t := g.timed(g.maze(g.Side()-2, 0.3), g.Side()*g.Side())
 		if g.survives(m, t) != wantYes {
 			continue
 		}
@@ -136,14 +140,15 @@ func (g *generator) survives(m solver.Maze, t int) bool {
 	return yes
 }
 
-// maze returns a random maze. A side that the options leave open is smallest to
-// 6 long, and the share of walls is drawn between 0 and walls.
+// maze returns a random maze. A side that the options leave open is from smallest
+// to the bound, and the share of walls is drawn between 0 and walls.
 func (g *generator) maze(smallest int, walls float64) solver.Maze {
+	smallest = max(smallest, statement.MinSide)
 	side := func(chosen int) int {
 		if chosen != 0 {
 			return chosen
 		}
-		return smallest + g.rng.IntN(7-smallest)
+		return smallest + g.rng.IntN(g.Side()+1-smallest)
 	}
 	m := solver.Maze{Rows: side(g.Rows), Cols: side(g.Cols)}
 	for m.Start == m.Door {
@@ -188,11 +193,11 @@ func (g *generator) trapped(m solver.Maze) solver.Maze {
 
 // timed picks a T of the right parity, up to slack below the count of open cells.
 func (g *generator) timed(m solver.Maze, slack int) (solver.Maze, int) {
-	longest := m.Rows*m.Cols - bits.OnesCount64(m.Walls) - 1
+	longest := min(m.Rows*m.Cols-bits.OnesCount64(m.Walls)-1, g.T())
 	t := longest - g.rng.IntN(min(slack, longest))
 	t -= (t + m.Start.Row + m.Start.Col + m.Door.Row + m.Door.Col) % 2
 	if t == 0 {
-		t = 2
+		t = min(2, g.T())
 	}
 	return m, t
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/internal/setter/validate"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
@@ -32,7 +33,7 @@ func TestFilesAreValidSeededAndRightlyAnswered(t *testing.T) {
 
 func checkFile(t *testing.T, o Options) {
 	input, answers := generate(t, o)
-	faults, _, err := validate.Check(strings.NewReader(input), 1)
+	faults, _, err := validate.Check(strings.NewReader(input), statement.Bounds{}, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"example.com/tempter/internal/setter/statement"
 )
 
 // maxLine is how much of a line is looked at; no valid one comes near it.
@@ -27,8 +29,8 @@ func (f Fault) String() string {
 }
 
 // Check returns up to limit faults, and whether there are more.
-func Check(input io.Reader, limit int) (faults []Fault, more bool, err error) {
-	c := checker{}
+func Check(input io.Reader, bounds statement.Bounds, limit int) (faults []Fault, more bool, err error) {
+	c := checker{bounds: bounds}
 	in := bufio.NewReader(input)
 	for err == nil && len(c.faults) <= limit && !c.overrun {
 		var text []byte
@@ -49,6 +51,7 @@ func Check(input io.Reader, limit int) (faults []Fault, more bool, err error) {
 }
 
 type checker struct {
+	bounds  statement.Bounds
 	faults  []Fault
 	line    int
 	cases   int
@@ -154,9 +157,12 @@ func (c *checker) checkHeader(line string) {
 		column += len(text)
 		return max(n, 0)
 	}
-	c.rows = number("N", fields[0], 2, 6)
-	c.cols = number("M", fields[1], 2, 6)
-	number("T", fields[2], 1, 49)
+	c.rows = number("N", fields[0], statement.MinSide, c.bounds.Side())
+	c.cols = number("M", fields[1], statement.MinSide, c.bounds.Side())
+	number("T", fields[2], 1, c.bounds.T())
+	if c.cases == c.bounds.MaxCases+1 && c.bounds.MaxCases > 0 {
+		c.fault(1, fmt.Sprintf("a case too many: a file may have %d", c.bounds.MaxCases))
+	}
 }
 
 func (c *checker) checkRow(line string) {

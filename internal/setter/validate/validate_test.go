@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/tempter/internal/setter/statement"
 )
 
 func TestFaults(t *testing.T) {
@@ -30,7 +32,7 @@ func TestFaults(t *testing.T) {
 		change("2 3", "3 3"):                    {"4:1: case 1: the maze has 2 of its 3 rows"},
 		"1 7 1\nSD.....\n" + change("X", "#"):   {"1:1: case 1: N is 1", "1:3: case 1: M is 7", `4:3: case 2: "#" is none`},
 	} {
-		faults, more, err := Check(strings.NewReader(input), 10)
+		faults, more, err := Check(strings.NewReader(input), statement.Bounds{}, 10)
 		if err != nil {
 			t.Fatalf("%q: %v", input, err)
 		}
@@ -46,7 +48,7 @@ func TestFaults(t *testing.T) {
 func startsWith(f Fault, prefix string) bool { return strings.HasPrefix(f.String(), prefix) }
 
 func TestTheCap(t *testing.T) {
-	faults, more, err := Check(strings.NewReader("2 2 1\n"+strings.Repeat("#", 1<<20)), 3)
+	faults, more, err := Check(strings.NewReader("2 2 1\n"+strings.Repeat("#", 1<<20)), statement.Bounds{}, 3)
 	if err != nil {
 		t.Fatal(err)
 	}

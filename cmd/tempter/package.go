@@ -1,0 +1,101 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/setter/icpc"
+	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/internal/store"
+)
+
+func packageCommand() *cobra.Command {
+	var output string
+	var seed uint64
+	var bounds statement.Bounds
+	cmd := &cobra.Command{
+		Use:   "package -o (DIR | NAME.zip)",
+		Short: "Write a problem package that DOMjudge and Kattis import",
+		Long: `Write an ICPC problem package: the settings, a statement, the sample and the
+suite, an input validator, and accepted, wrong and too-slow submissions in C++.
+Kattis wants its name to have only lower-case letters and digits.`,
+		Example: examples("tempter package -o tempter", "tempter package -o tempter.zip --seed 7 --max-side 8 --max-t 50"),
+		Args:    takes(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if output == "" {
+				return misuse(cmd, errors.New("-o is required"))
+			}
+			if err := bounds.Check(); err != nil {
+				return misuse(cmd, err)
+			}
+			ctx := interruptible(cmd.Context())
+			members, err := icpc.Make(ctx, seed, bounds)
+			if err != nil {
+				return err
+			}
+			if err := saveMembers(ctx, output, members); err != nil {
+				return err
+			}
+			_, err = fmt.Printf("Wrote %s, with %d files.\n", layout.Printable(output), len(members))
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write the package to this folder or zip `PATH`")
+	cmd.Flags().Uint64Var(&seed, "seed", 1, "another seed gives other tests")
+	addBoundsFlags(cmd, &bounds)
+	return cmd
+}
+
+// saveMembers writes files into a folder, or into a zip if path names one.
+func saveMembers(ctx context.Context, path string, members []icpc.Member) error {
+	if layout.HasExt(path, ".zip") {
+		return saveFile(ctx, path, warnOnStderr, func(w io.Writer) error { return writeZip(w, members) })
+	}
+	saver, err := store.NewSaver(path, warnOnStderr)
+	if err != nil {
+		return err
+	}
+	defer saver.Close()
+	for _, m := range members {
+		if err := saver.Save(ctx, m.Path, store.From(bytes.NewReader(m.Content))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// saveFile writes one file, and keeps any in its place that Tempter did not write.
+func saveFile(ctx context.Context, path string, warn func(string), fill func(io.Writer) error) error {
+	saver, err := store.NewSaver(filepath.Dir(path), warn)
+	if err != nil {
+		return err
+	}
+	defer saver.Close()
+	return saver.Save(ctx, filepath.Base(path), fill)
+}
+
+func writeZip(w io.Writer, members []icpc.Member) error {
+	z := zip.NewWriter(w)
+	for _, m := range members {
+		// A fixed time, so that the same flags give the same bytes.
+		header := &zip.FileHeader{Name: m.Path, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+		header.SetMode(0o644)
+		member, err := z.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		if _, err := member.Write(m.Content); err != nil {
+			return err
+		}
+	}
+	return z.Close()
+}

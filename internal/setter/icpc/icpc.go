@@ -1,0 +1,87 @@
+// Package icpc writes the problem as a package in the ICPC's legacy format, which
+// DOMjudge and Kattis import.
+package icpc
+
+import (
+	"context"
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/internal/setter/suite"
+)
+
+// files are the package's own, with @NAME@ where a bound goes.
+//
+//go:embed files
+var files embed.FS
+
+// A Member is one file of a package.
+type Member struct {
+	Path    string
+	Content []byte
+}
+
+// Make returns the package whose tests are the suite for that seed and those bounds.
+func Make(ctx context.Context, seed uint64, bounds statement.Bounds) ([]Member, error) {
+	tests, err := suite.Make(ctx, seed, bounds)
+	if err != nil {
+		return nil, err
+	}
+	members, err := fillIn(seed, bounds)
+	for _, test := range tests {
+		stem := "data/secret/" + test.Name
+		if test.IsSample {
+			stem = "data/sample/" + test.Name
+		}
+		members = append(members, MembersOf(stem, test)...)
+	}
+	return members, err
+}
+
+// MembersOf returns a test's input, its answers and the line that says what it is for.
+func MembersOf(stem string, test suite.Test) []Member {
+	return []Member{
+		{Path: stem + ".in", Content: test.Input},
+		{Path: stem + ".ans", Content: test.Answers},
+		{Path: stem + ".desc", Content: []byte(test.Purpose + "\n")},
+	}
+}
+
+func fillIn(seed uint64, bounds statement.Bounds) (members []Member, _ error) {
+	cases := "several cases"
+	if bounds.MaxCases > 0 {
+		cases = fmt.Sprintf("up to $%d$ cases", bounds.MaxCases)
+	}
+	blanks := strings.NewReplacer(
+		"@MAX_SIDE@", strconv.Itoa(bounds.Side()),
+		"@MAX_T@", strconv.Itoa(bounds.T()),
+		"@MAX_CASES@", strconv.Itoa(bounds.MaxCases),
+		"@CASES@", cases,
+		"@UUID@", uuid(seed, bounds),
+	)
+	for _, s := range submissions {
+		members = append(members, Member{Path: "submissions/" + s.path, Content: []byte(blanks.Replace(s.source()))})
+	}
+	err := fs.WalkDir(files, "files", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := files.ReadFile(path)
+		members = append(members, Member{Path: strings.TrimPrefix(path, "files/"), Content: []byte(blanks.Replace(string(text)))})
+		return err
+	})
+	return members, err
+}
+
+// uuid names the problem. Other tests or bounds make another problem.
+func uuid(seed uint64, bounds statement.Bounds) string {
+	id := sha256.Sum256(fmt.Appendf(nil, "tempter %d %d %d %d", seed, bounds.Side(), bounds.T(), bounds.MaxCases))
+	id[6] = id[6]&0x0f | 0x80 // version 8, for one made by a rule of our own
+	id[8] = id[8]&0x3f | 0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:16])
+}

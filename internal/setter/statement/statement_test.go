@@ -1,0 +1,29 @@
+package statement
+
+import (
+	"testing"
+
+	"example.com/tempter/solver"
+)
+
+func TestAPuzzle(t *testing.T) {
+	p := FromRows(3, "S.X", "..D")
+	if p.Distance() != 3 {
+		t.Errorf("the distance is %d", p.Distance())
+	}
+	if p.Longest() != 4 {
+		t.Errorf("the longest walk is %d", p.Longest())
+	}
+	changed := p.With(solver.Cell{Row: 1}, Wall).Transposed().WithT(5)
+	if got := string(Render([]Puzzle{p, changed})); got != "2 3 3\nS.X\n..D\n3 2 5\nSX\n..\nXD\n0 0 0\n" {
+		t.Errorf("the file is %q", got)
+	}
+}
+
+func TestBounds(t *testing.T) {
+	for bounds, isValid := range map[Bounds]bool{{}: true, {MaxSide: 8, MaxT: 1, MaxCases: 1}: true, {MaxSide: 1}: false, {MaxSide: 13}: false, {MaxT: -1}: false} {
+		if err := bounds.Check(); (err == nil) != isValid {
+			t.Errorf("%+v gave %v", bounds, err)
+		}
+	}
+}

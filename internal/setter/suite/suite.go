@@ -1,0 +1,92 @@
+// Package suite makes a seeded set of test files that catches every known kind of
+// wrong or slow program.
+//
+// Each case is drawn until it is shown to expose its mistake, by running a search
+// that makes that mistake. So no seed is luckier than another. The files that test
+// correctness come first, and cost even an unpruned search little, so that a wrong
+// program gets WA and only a slow one TLE.
+package suite
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/solver/judge"
+)
+
+// A Test is one file of the suite.
+type Test struct {
+	Name           string // without an extension
+	Purpose        string // one line
+	Input, Answers []byte
+	IsSample       bool
+}
+
+type recipe struct {
+	name, purpose string
+	build         func(*builder) []group
+}
+
+var recipes = []recipe{
+	{name: "sample", purpose: "The statement's sample", build: (*builder).sample},
+	{name: "search", purpose: "The search itself: detours, marks, the start, the door, arriving early", build: (*builder).search},
+	{name: "shapes", purpose: "Every shape, with the start and the door on every edge", build: (*builder).everyShape},
+	{name: "borders", purpose: "NOs that a step outside the maze would make YES", build: (*builder).borders},
+	{name: "extremes", purpose: "Every T from 1 up, also past the number of cells", build: (*builder).extremes},
+	{name: "trivial-parity", purpose: "Trivial NOs of each sort among real searches, the wrong parity first", build: trivialsFrom(0)},
+	{name: "trivial-count", purpose: "Trivial NOs of each sort among real searches, too few cells first", build: trivialsFrom(1)},
+	{name: "trivial-distance", purpose: "Trivial NOs of each sort among real searches, too far a door first", build: trivialsFrom(2)},
+	{name: "leftovers", purpose: "Orders of cases that expose a flag, a count, marks or cells kept from the case before", build: (*builder).leftovers},
+	{name: "tight", purpose: "Walks through every open cell, and NOs just beside them", build: (*builder).tight},
+	{name: "many-cases", purpose: "One long file of small mazes", build: (*builder).manyCases},
+	{name: "long-walks", purpose: "The longest walks in the largest maze", build: (*builder).longWalks},
+	{name: "speed-parity", purpose: "Open mazes that only a search pruned by parity finishes", build: (*builder).parity},
+	{name: "speed-many-paths", purpose: "Open mazes that only a search which stops at its first YES finishes", build: (*builder).manyPaths},
+}
+
+// Make returns the suite for a seed, within the bounds.
+func Make(ctx context.Context, seed uint64, bounds statement.Bounds) ([]Test, error) {
+	if err := bounds.Check(); err != nil {
+		return nil, err
+	}
+	var tests []Test
+	for i, r := range recipes {
+		b := &builder{Bounds: bounds, rng: rand.New(rand.NewPCG(seed, uint64(i)))}
+		files := pack(r.build(b), bounds.MaxCases)
+		for part, puzzles := range files {
+			test := Test{Name: fmt.Sprintf("%02d-%s", i+1, r.name), Purpose: r.purpose, Input: statement.Render(puzzles), IsSample: i == 0}
+			if len(files) > 1 {
+				test.Name += fmt.Sprintf("-%04d", part+1)
+			}
+			var answers bytes.Buffer
+			if err := judge.Solve(ctx, judge.NewReader(bytes.NewReader(test.Input), test.Name), judge.NewWriter(&answers).Write); err != nil {
+				return nil, err
+			}
+			test.Answers = answers.Bytes()
+			tests = append(tests, test)
+		}
+	}
+	return tests, nil
+}
+
+// pack puts groups into files of up to limit cases, or into one if that is 0. It
+// parts a group only if no file could hold it.
+func pack(groups []group, limit int) (files []group) {
+	for _, g := range groups {
+		size := len(g)
+		if limit > 0 {
+			size = limit
+		}
+		for part := range slices.Chunk(g, max(size, 1)) {
+			if files == nil || limit > 0 && len(files[len(files)-1])+len(part) > limit {
+				files = append(files, nil)
+			}
+			files[len(files)-1] = append(files[len(files)-1], part...)
+		}
+	}
+	return files
+}

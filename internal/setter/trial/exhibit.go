@@ -1,0 +1,142 @@
+package trial
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/tempter/internal/compare"
+	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/outputs"
+	"example.com/tempter/internal/setter/suite"
+	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/tree"
+)
+
+// An Exhibit is a file that a program is tried on, with its right answers.
+type Exhibit struct {
+	Name    string
+	Purpose string // if it is known
+
+	key  *compare.Key
+	open func() (io.ReadCloser, error)
+}
+
+// FromSuite returns a suite's files.
+func FromSuite(ctx context.Context, tests []suite.Test) ([]Exhibit, error) {
+	files := make([]Exhibit, len(tests))
+	for i, test := range tests {
+		var err error
+		files[i], err = newExhibit(ctx, test.Name, test.Purpose, test.Input)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// newExhibit solves a file that is in memory.
+func newExhibit(ctx context.Context, name, purpose string, input []byte) (Exhibit, error) {
+	e := Exhibit{Name: name, Purpose: purpose}
+	e.open = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(input)), nil }
+	return e, e.solve(ctx)
+}
+
+func (e *Exhibit) solve(ctx context.Context) error {
+	input, err := e.open()
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	solved, err := outputs.Solve(ctx, e.Name, tree.Content{Reader: input})
+	if err != nil {
+		return err
+	}
+	if solved.Refused {
+		return errors.New("a program cannot be tried on a bad input: " + strings.Join(solved.Messages, "; "))
+	}
+	e.key = compare.NewKey(solved.Answers)
+	return nil
+}
+
+// Load returns the inputs of a local file, folder or archive. It unpacks them
+// into the folder scratch, so that a large one takes no memory.
+func Load(ctx context.Context, path, scratch string) ([]Exhibit, error) {
+	t, listing, err := list(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if len(listing.Inputs) == 0 {
+		return nil, errors.New("found no input in " + path + "; " + layout.NotInputs)
+	}
+	var refs []tree.Ref
+	for _, e := range listing.Inputs {
+		if e.Err != nil {
+			return nil, errors.New(e.Ref.String() + ": " + e.Err.Error())
+		}
+		refs = append(refs, e.Ref)
+	}
+	exhibits := make([]Exhibit, len(refs))
+	err = t.Visit(ctx, refs, func(ctx context.Context, i int, c tree.Content) error {
+		copied, err := unpack(c, scratch)
+		if err != nil {
+			return err
+		}
+		exhibits[i] = Exhibit{Name: listing.Inputs[i].Path, open: func() (io.ReadCloser, error) { return os.Open(copied) }}
+		return exhibits[i].solve(ctx)
+	})
+	slices.SortFunc(exhibits, func(a, b Exhibit) int { return cmp.Compare(a.Name, b.Name) })
+	return exhibits, err
+}
+
+func list(ctx context.Context, path string) (*tree.Tree, outputs.Listing, error) {
+	stat, err := os.Stat(path)
+	if err != nil {
+		return nil, outputs.Listing{}, err
+	}
+	if stat.IsDir() {
+		t := tree.New(store.NewDir(path), 1)
+		folder, err := t.List(ctx, "")
+		if err != nil {
+			return nil, outputs.Listing{}, err
+		}
+		listing, err := outputs.List(ctx, folder)
+		return t, listing, err
+	}
+	t := tree.New(store.NewDir(filepath.Dir(path)), 1)
+	if layout.IsArchive(path) {
+		listing, err := outputs.ListArchive(ctx, t, filepath.Base(path))
+		return t, listing, err
+	}
+	return t, outputs.Listing{Inputs: t.Just(filepath.Base(path)).Entries}, nil
+}
+
+// unpack copies a file as a judge would give it to a program: unchanged, but for gzip.
+func unpack(c tree.Content, scratch string) (path string, err error) {
+	if c.Err != nil {
+		return "", c.Err
+	}
+	buffered := bufio.NewReader(c)
+	var text io.Reader = buffered
+	if start, _ := buffered.Peek(2); string(start) == "\x1f\x8b" { // an error comes again with the copy
+		text, err = gzip.NewReader(buffered)
+		if err != nil {
+			return "", err
+		}
+	}
+	file, err := os.CreateTemp(scratch, "")
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	_, err = io.Copy(file, text)
+	return file.Name(), err
+}
