@@ -13,6 +13,34 @@ Parameters:
     Default: ""
     AllowedPattern: ^([a-z0-9][a-z0-9-]{1,61}[a-z0-9])?$
     Description: The bucket to create. Empty gives STACK-ACCOUNT-REGION, which needs a short, lower-case stack name.
+  ExistingBucket:
+    Type: String
+    Default: ""
+    AllowedPattern: ^([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])?$
+    Description: A bucket of this account and region to use instead of a new one. It must send its events to EventBridge.
+  BasePrefix:
+    Type: String
+    Default: ""
+    # No wildcard of IAM, and nothing that an event's key or a notification's filter would encode.
+    AllowedPattern: ^([A-Za-z0-9_-][A-Za-z0-9_.-]*/)*$
+    ConstraintDescription: must end in a slash, as courses/algo/ does, and its folders' names may hold only letters, digits, _, - and, after the first character, dots
+    Description: The folder that holds inputs/ and all the others, with its last slash, such as courses/algo/. Empty is the top of the bucket.
+  KmsKeyArn:
+    Type: String
+    Default: ""
+    AllowedPattern: ^(arn:[a-z-]+:kms:[a-z0-9-]+:[0-9]{12}:key/[A-Za-z0-9-]+)?$
+    ConstraintDescription: must be the ARN of a key, since a policy cannot grant one by its alias or ID
+    Description: The KMS key that encrypts the existing bucket, or is to encrypt the new one.
+  PermissionsBoundary:
+    Type: String
+    Default: ""
+    AllowedPattern: ^(arn:[a-z-]+:iam::[a-z0-9]+:policy/.+)?$
+    ConstraintDescription: must be the ARN of a managed policy
+    Description: A managed policy to set as the boundary of every role.
+  ReportEmail:
+    Type: String
+    Default: ""
+    Description: An address for the message that ends a grading run.
   AlarmEmail:
     Type: String
     Default: ""
@@ -52,7 +80,19 @@ Parameters:
     AllowedValues: [1, 3, 7, 14, 30, 60, 90, 180, 365]
     Description: How long logs are kept.
 
+Rules:
+  OneBucket:
+    Assertions:
+      - Assert: !Or [!Equals [!Ref BucketName, ""], !Equals [!Ref ExistingBucket, ""]]
+        AssertDescription: Give BucketName for a new bucket or ExistingBucket, not both.
+
 Conditions:
+  CreatesBucket: !Equals [!Ref ExistingBucket, ""]
+  HasExistingBucket: !Not [!Equals [!Ref ExistingBucket, ""]]
+  HasBasePrefix: !Not [!Equals [!Ref BasePrefix, ""]]
+  HasKmsKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
+  HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
+  HasReportEmail: !Not [!Equals [!Ref ReportEmail, ""]]
   HasBucketName: !Not [!Equals [!Ref BucketName, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
@@ -65,18 +105,24 @@ Globals:
       Variables:
         # Empty means AWS. It is declared because `sam local` can override no other variables.
         AWS_ENDPOINT_URL: ""
+        BASE_PREFIX: !Ref BasePrefix
 
 Resources:
   Bucket:
     Type: AWS::S3::Bucket
-    DeletionPolicy: Retain
+    Condition: CreatesBucket
+    DeletionPolicy: RetainExceptOnCreate # or a failed first deploy would block the second
     UpdateReplacePolicy: Retain
     DependsOn: SolveQueuePolicy # S3 tries the queue as it sets up the notification
     Properties:
       BucketName: !If [HasBucketName, !Ref BucketName, !Sub "${AWS::StackName}-${AWS::AccountId}-${AWS::Region}"]
       BucketEncryption:
         ServerSideEncryptionConfiguration:
-          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+          - !If
+            - HasKmsKey
+            - ServerSideEncryptionByDefault: {SSEAlgorithm: "aws:kms", KMSMasterKeyID: !Ref KmsKeyArn}
+              BucketKeyEnabled: true
+            - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
       PublicAccessBlockConfiguration:
         BlockPublicAcls: true
         BlockPublicPolicy: true
@@ -86,15 +132,47 @@ Resources:
         Rules: [{ObjectOwnership: BucketOwnerEnforced}]
       VersioningConfiguration: {Status: Enabled}
       LifecycleConfiguration:
+        # A rule a folder, since S3 may refuse rules whose prefixes overlap.
         Rules:
-          - Id: old-versions
+          - Id: old-inputs
             Status: Enabled
+            Prefix: !Sub ${BasePrefix}inputs/
+            NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
+            ExpiredObjectDeleteMarker: true
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
+          - Id: old-outputs
+            Status: Enabled
+            Prefix: !Sub ${BasePrefix}outputs/
+            NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
+            ExpiredObjectDeleteMarker: true
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
+          - Id: old-submissions
+            Status: Enabled
+            Prefix: !Sub ${BasePrefix}submissions/
+            NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
+            ExpiredObjectDeleteMarker: true
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
+          - Id: old-reports
+            Status: Enabled
+            Prefix: !Sub ${BasePrefix}reports/
+            NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
+            ExpiredObjectDeleteMarker: true
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
+          - Id: old-handouts
+            Status: Enabled
+            Prefix: !Sub ${BasePrefix}handouts/
+            NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
+            ExpiredObjectDeleteMarker: true
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
+          - Id: old-roster
+            Status: Enabled
+            Prefix: !Sub ${BasePrefix}roster.csv
             NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
             ExpiredObjectDeleteMarker: true
             AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
           - Id: working-files
             Status: Enabled
-            Prefix: runs/
+            Prefix: !Sub ${BasePrefix}runs/
             ExpirationInDays: 14
             NoncurrentVersionExpiration: {NoncurrentDays: 1}
       NotificationConfiguration:
@@ -103,11 +181,17 @@ Resources:
             Queue: !GetAtt SolveQueue.Arn
             Filter:
               S3Key:
-                Rules: [{Name: prefix, Value: inputs/}]
+                Rules: [{Name: prefix, Value: !Sub "${BasePrefix}inputs/"}]
+          - Event: s3:ObjectRemoved:* # which is all that restoring an old version sends
+            Queue: !GetAtt SolveQueue.Arn
+            Filter:
+              S3Key:
+                Rules: [{Name: prefix, Value: !Sub "${BasePrefix}inputs/"}]
 
   BucketPolicy:
     Type: AWS::S3::BucketPolicy
-    DeletionPolicy: Retain
+    Condition: CreatesBucket
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       Bucket: !Ref Bucket
@@ -123,6 +207,22 @@ Resources:
               Bool: {aws:SecureTransport: "false"}
 
   # Uploads
+
+  # A rule leaves the existing bucket's notifications and policy as they are.
+  UploadRule:
+    Type: AWS::Events::Rule
+    Condition: HasExistingBucket
+    Properties:
+      Description: Tells Tempter of each change to its inputs.
+      EventPattern:
+        source: [aws.s3]
+        detail-type: [Object Created, Object Deleted]
+        detail:
+          bucket:
+            name: [!Ref ExistingBucket]
+          object:
+            key: [{prefix: !Sub "${BasePrefix}inputs/"}]
+      Targets: [{Id: solve, Arn: !GetAtt SolveQueue.Arn}]
 
   SolveQueue:
     Type: AWS::SQS::Queue
@@ -147,18 +247,26 @@ Resources:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
-          - Effect: Allow
-            Principal: {Service: s3.amazonaws.com}
-            Action: [sqs:SendMessage]
-            Resource: [!GetAtt SolveQueue.Arn]
-            Condition:
-              StringEquals: {aws:SourceAccount: !Ref AWS::AccountId}
-              ArnEquals:
-                # Spelled out, since a reference to the bucket would be a cycle.
-                aws:SourceArn: !If
-                  - HasBucketName
-                  - !Sub arn:${AWS::Partition}:s3:::${BucketName}
-                  - !Sub arn:${AWS::Partition}:s3:::${AWS::StackName}-${AWS::AccountId}-${AWS::Region}
+          - !If
+            - CreatesBucket
+            - Effect: Allow
+              Principal: {Service: s3.amazonaws.com}
+              Action: [sqs:SendMessage]
+              Resource: [!GetAtt SolveQueue.Arn]
+              Condition:
+                StringEquals: {aws:SourceAccount: !Ref AWS::AccountId}
+                ArnEquals:
+                  # Spelled out, since a reference to the bucket would be a cycle.
+                  aws:SourceArn: !If
+                    - HasBucketName
+                    - !Sub arn:${AWS::Partition}:s3:::${BucketName}
+                    - !Sub arn:${AWS::Partition}:s3:::${AWS::StackName}-${AWS::AccountId}-${AWS::Region}
+            - Effect: Allow
+              Principal: {Service: events.amazonaws.com}
+              Action: [sqs:SendMessage]
+              Resource: [!GetAtt SolveQueue.Arn]
+              Condition:
+                ArnEquals: {aws:SourceArn: !GetAtt UploadRule.Arn}
 
   SolveFunction:
     Type: AWS::Serverless::Function
@@ -189,6 +297,7 @@ Resources:
   SolveRole:
     Type: AWS::IAM::Role
     Properties:
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -200,13 +309,30 @@ Resources:
             Statement:
               - Effect: Allow
                 Action: [s3:GetObject]
-                Resource: [!Sub "${Bucket.Arn}/inputs/*"]
+                Resource:
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
-                Resource: [!Sub "${Bucket.Arn}/outputs/*"]
+                Resource:
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow # without it, a missing key is a 403
                 Action: [s3:ListBucket]
-                Resource: [!GetAtt Bucket.Arn]
+                Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
+                Condition: !If
+                  - HasBasePrefix
+                  - StringLike:
+                      s3:prefix:
+                        - !Sub ${BasePrefix}inputs/*
+                        - !Sub ${BasePrefix}outputs/*
+                  - !Ref AWS::NoValue
+              - !If
+                - HasKmsKey
+                - Effect: Allow
+                  Action: [kms:Decrypt, kms:GenerateDataKey]
+                  Resource: [!Ref KmsKeyArn]
+                  Condition:
+                    StringEquals: {kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com"}
+                - !Ref AWS::NoValue
               - Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
                 Resource: [!GetAtt SolveQueue.Arn]
@@ -224,7 +350,9 @@ Resources:
       MessageRetentionPeriod: 86400
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt GradeDeadLetterQueue.Arn
-        maxReceiveCount: 5
+        # The tries that fit in a run's four hours. A later one would find the run
+        # closed and succeed, so that no shard would ever become a dead letter.
+        maxReceiveCount: 3
 
   GradeDeadLetterQueue:
     Type: AWS::SQS::Queue
@@ -246,8 +374,9 @@ Resources:
       LoggingConfig: {LogGroup: !Ref GradeLogs}
       Environment:
         Variables:
-          BUCKET: !Ref Bucket
+          BUCKET: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]
           QUEUE_URL: !Ref GradeQueue
+          REPORT_TOPIC_ARN: !Ref ReportTopic
       Events:
         Shards:
           Type: SQS
@@ -260,6 +389,7 @@ Resources:
           Type: ScheduleV2
           Properties:
             OmitName: true # or two stacks would collide
+            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
             ScheduleExpression: !Ref GradeSchedule
             ScheduleExpressionTimezone: !Ref GradeTimeZone
             State: !Ref GradeScheduleState
@@ -268,6 +398,7 @@ Resources:
           Type: ScheduleV2
           Properties:
             OmitName: true
+            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
             ScheduleExpression: rate(1 hour)
             Input: '{"task": "sweep"}'
 
@@ -279,6 +410,7 @@ Resources:
   GradeRole:
     Type: AWS::IAM::Role
     Properties:
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -290,22 +422,134 @@ Resources:
             Statement:
               - Effect: Allow
                 Action: [s3:GetObject]
-                Resource: [!Sub "${Bucket.Arn}/inputs/*", !Sub "${Bucket.Arn}/submissions/*", !Sub "${Bucket.Arn}/roster.csv"]
+                Resource:
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}submissions/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.csv", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
-                Resource: [!Sub "${Bucket.Arn}/outputs/*", !Sub "${Bucket.Arn}/runs/*"]
+                Resource:
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}runs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
-                Resource: [!Sub "${Bucket.Arn}/reports/*"]
+                Resource:
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}reports/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:ListBucket]
-                Resource: [!GetAtt Bucket.Arn]
+                Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
+                Condition: !If
+                  - HasBasePrefix
+                  - StringLike:
+                      s3:prefix:
+                        - !Sub ${BasePrefix}inputs/*
+                        - !Sub ${BasePrefix}submissions/*
+                        - !Sub ${BasePrefix}outputs/*
+                        - !Sub ${BasePrefix}reports/*
+                        - !Sub ${BasePrefix}runs/*
+                        - !Sub ${BasePrefix}roster.csv
+                  - !Ref AWS::NoValue
+              - !If
+                - HasKmsKey
+                - Effect: Allow
+                  Action: [kms:Decrypt, kms:GenerateDataKey]
+                  Resource: [!Ref KmsKeyArn]
+                  Condition:
+                    StringEquals: {kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com"}
+                - !Ref AWS::NoValue
+              - Effect: Allow
+                Action: [sns:Publish]
+                Resource: [!Ref ReportTopic]
               - Effect: Allow
                 Action: [sqs:SendMessage, sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
                 Resource: [!GetAtt GradeQueue.Arn]
               - Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: [!GetAtt GradeLogs.Arn]
+
+  ReportTopic:
+    Type: AWS::SNS::Topic
+
+  ReportSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasReportEmail
+    Properties:
+      TopicArn: !Ref ReportTopic
+      Protocol: email
+      Endpoint: !Ref ReportEmail
+
+  # People
+
+  StaffPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Lets staff run a course in Tempter's folders.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload]
+            Resource:
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}submissions/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}reports/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}handouts/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.csv", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+          - Effect: Allow
+            Action: [s3:ListBucket]
+            Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
+            Condition: !If
+              - HasBasePrefix
+              - StringLike:
+                  s3:prefix:
+                    - !Sub ${BasePrefix}*
+              - !Ref AWS::NoValue
+          - !If
+            - HasKmsKey
+            - Effect: Allow
+              Action: [kms:Decrypt, kms:GenerateDataKey]
+              Resource: [!Ref KmsKeyArn]
+              Condition:
+                StringEquals: {kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com"}
+            - !Ref AWS::NoValue
+
+  UploaderPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Lets people upload inputs to Tempter and read their results.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow # no reading: the official answers lie among the inputs
+            Action: [s3:PutObject, s3:AbortMultipartUpload]
+            Resource:
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+          - Effect: Allow
+            Action: [s3:GetObject]
+            Resource:
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+          - Effect: Deny # the students' personal inputs, and their answers
+            Action: [s3:GetObject, s3:PutObject, s3:AbortMultipartUpload]
+            Resource:
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/students/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/students/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+          - Effect: Allow
+            Action: [s3:ListBucket]
+            Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
+            Condition:
+              StringLike:
+                s3:prefix:
+                  - !Sub ${BasePrefix}inputs/*
+                  - !Sub ${BasePrefix}outputs/*
+          - !If
+            - HasKmsKey
+            - Effect: Allow
+              Action: [kms:Decrypt, kms:GenerateDataKey]
+              Resource: [!Ref KmsKeyArn]
+              Condition:
+                StringEquals: {kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com"}
+            - !Ref AWS::NoValue
 
   # Alarms
 
@@ -319,6 +563,22 @@ Resources:
       TopicArn: !Ref AlarmTopic
       Protocol: email
       Endpoint: !Ref AlarmEmail
+
+  UploadRuleAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasExistingBucket
+    Properties:
+      AlarmDescription: EventBridge could not queue an upload, which so has no result; see docs/operating.md.
+      Namespace: AWS/Events
+      MetricName: FailedInvocations
+      Dimensions: [{Name: RuleName, Value: !Ref UploadRule}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
 
   SolveDeadLetterAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -396,8 +656,12 @@ Resources:
       AlarmActions: [!Ref AlarmTopic]
 
 Outputs:
+  Location:
+    Description: What the command line takes. Upload to its inputs/, and read from its outputs/.
+    Value: !Sub ["s3://${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
   BucketName:
-    Description: Upload to inputs/, and read from outputs/.
+    Condition: CreatesBucket
+    Description: The bucket that the stack created.
     Value: !Ref Bucket
   SolveFunctionName:
     Value: !Ref SolveFunction
@@ -419,3 +683,12 @@ Outputs:
     Value: !Ref GradeDeadLetterQueue
   AlarmTopicArn:
     Value: !Ref AlarmTopic
+  ReportTopicArn:
+    Description: Gets a message when a grading run ends.
+    Value: !Ref ReportTopic
+  StaffPolicyArn:
+    Description: Attach it to those who set inputs and grade.
+    Value: !Ref StaffPolicy
+  UploaderPolicyArn:
+    Description: Attach it to those who only upload inputs and read their results.
+    Value: !Ref UploaderPolicy

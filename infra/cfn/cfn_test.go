@@ -26,6 +26,18 @@ Resources:
       VisibilityTimeout: !Ref Seconds
   Dead:
     Type: AWS::SQS::Queue
+  Topic:
+    Type: AWS::SNS::Topic
+    Condition: HasEmail
+  People:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Statement:
+          - {Effect: Allow, Action: [s3:GetObject], Resource: [!Sub ["${B}/*", {B: !GetAtt Bucket.Arn}]]}
+          - {Effect: Deny, Action: [s3:GetObject], Resource: [!Sub "${Bucket.Arn}/secret/*"]}
+          - {Effect: Allow, Action: [s3:ListBucket], Resource: [!GetAtt Bucket.Arn], Condition: {StringLike: {s3:prefix: [a/*, b]}}}
+          - !If [HasEmail, {Effect: Allow, Action: [sns:Publish], Resource: [!Ref Topic]}, !Ref AWS::NoValue]
   Role:
     Type: AWS::IAM::Role
     Properties:
@@ -116,6 +128,33 @@ func TestAllows(t *testing.T) {
 	} {
 		if got := template.Allows("Function", c.action, c.resource); got != c.want {
 			t.Errorf("%s on %s: got %v", c.action, c.resource, got)
+		}
+	}
+}
+
+func TestAManagedPolicy(t *testing.T) {
+	const bucket = "arn:aws:s3:::demo-000000000000"
+	template := loadExample(t, nil)
+	for key, want := range map[string]bool{"/open/a": true, "/secret/a": false} {
+		if got := template.Allows("People", "s3:GetObject", bucket+key); got != want {
+			t.Errorf("reading %s: got %v", key, got)
+		}
+	}
+	for prefix, want := range map[string]bool{"a/": true, "a/x": true, "b": true, "": false, "a": false, "bb": false} {
+		if got := template.AllowsList("People", bucket, prefix); got != want {
+			t.Errorf("listing %q: got %v", prefix, got)
+		}
+	}
+}
+
+func TestAFalseConditionLeavesThingsOut(t *testing.T) {
+	for email, want := range map[string]int{"": 0, "a@example.com": 1} {
+		template := loadExample(t, map[string]string{"Email": email})
+		if got := len(template.OfType(TopicType)); got != want {
+			t.Errorf("with %q there are %d topics, want %d", email, got, want)
+		}
+		if got := len(template.Statements("People")); got != 3+want {
+			t.Errorf("with %q there are %d statements, want %d", email, got, 3+want)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -55,16 +56,23 @@ type resolver struct {
 func (r *resolver) at(keys ...string) *yaml.Node {
 	n := r.root
 	for _, key := range keys {
-		var child *yaml.Node
-		for i := 0; n != nil && i+1 < len(n.Content); i += 2 {
-			if n.Content[i].Value == key {
-				child = n.Content[i+1]
-			}
-		}
-		n = child
+		n = child(n, key)
 	}
 	return n
 }
+
+// child returns a map's value for key, or nil.
+func child(n *yaml.Node, key string) *yaml.Node {
+	for i := 0; n != nil && i+1 < len(n.Content); i += 2 {
+		if n.Content[i].Value == key {
+			return n.Content[i+1]
+		}
+	}
+	return nil
+}
+
+// noValue is AWS::NoValue, which takes its field or item out.
+const noValue = "null"
 
 var substitution = regexp.MustCompile(`\$\{[^}]*\}`)
 
@@ -75,32 +83,37 @@ func (r *resolver) json(n *yaml.Node) string {
 		return "null"
 	}
 	var parts []string
-	for _, child := range n.Content {
-		parts = append(parts, r.json(child))
+	for _, item := range n.Content {
+		parts = append(parts, r.json(item))
 	}
 	switch n.Tag {
 	case "!!map":
 		var fields []string
 		for i := 0; i < len(parts); i += 2 {
-			fields = append(fields, parts[i]+":"+parts[i+1])
+			if parts[i+1] != noValue && !r.isLeftOut(n.Content[i+1]) {
+				fields = append(fields, parts[i]+":"+parts[i+1])
+			}
 		}
 		return "{" + strings.Join(fields, ",") + "}"
 	case "!!seq":
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == noValue })
 		return "[" + strings.Join(parts, ",") + "]"
 	case "!!int", "!!bool":
 		return n.Value
 	case "!!str":
 		return quote(n.Value)
 	case "!Ref", "!GetAtt":
+		if n.Value == "AWS::NoValue" {
+			return noValue
+		}
 		if kind := r.at("Parameters", n.Value, "Type"); kind != nil && kind.Value == "Number" {
 			return r.value(n.Value)
 		}
 		return quote(r.value(n.Value))
 	case "!Sub":
-		text := substitution.ReplaceAllStringFunc(n.Value, func(match string) string {
-			return r.value(match[len("${") : len(match)-len("}")])
-		})
-		return quote(text)
+		return quote(r.substitute(n, parts))
+	case "!Or":
+		return fmt.Sprint(slices.Contains(parts, "true"))
 	case "!Equals":
 		return fmt.Sprint(parts[0] == parts[1])
 	case "!Not":
@@ -113,6 +126,29 @@ func (r *resolver) json(n *yaml.Node) string {
 	}
 	r.err = errors.Join(r.err, fmt.Errorf("line %d: %s is not supported", n.Line, n.Tag))
 	return "null"
+}
+
+// isLeftOut reports whether n is a resource or an output whose condition is false.
+func (r *resolver) isLeftOut(n *yaml.Node) bool {
+	condition := child(n, "Condition")
+	return condition != nil && condition.Tag == "!!str" && r.json(r.at("Conditions", condition.Value)) == "false"
+}
+
+// substitute evaluates a !Sub of a text, or of a list of a text and its own variables.
+func (r *resolver) substitute(n *yaml.Node, parts []string) string {
+	text := n.Value
+	var own map[string]string
+	if len(parts) == 2 {
+		text = n.Content[0].Value
+		r.err = errors.Join(r.err, json.Unmarshal([]byte(parts[1]), &own))
+	}
+	return substitution.ReplaceAllStringFunc(text, func(match string) string {
+		name := match[len("${") : len(match)-len("}")]
+		if value, ok := own[name]; ok {
+			return value
+		}
+		return r.value(name)
+	})
 }
 
 func quote(text string) string {
@@ -150,7 +186,7 @@ func (r *resolver) value(name string) string {
 		place = ":" // a bucket's ARN has no region or account
 	}
 	switch {
-	case attribute == "Arn":
+	case attribute == "Arn", attribute == "" && service == "sns":
 		return "arn:aws:" + service + ":" + place + ":" + resourceName
 	case attribute == "" && service == "sqs":
 		return QueueURL(resourceName)

@@ -4,6 +4,7 @@
 package cfn
 
 import (
+	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -14,10 +15,11 @@ import (
 const (
 	QueueType    = "AWS::SQS::Queue"
 	FunctionType = "AWS::Serverless::Function"
+	TopicType    = "AWS::SNS::Topic"
 )
 
 // A Template has every reference resolved. Each resource but the bucket is
-// named STACK-LogicalID.
+// named STACK-LogicalID, and one whose condition is false is left out.
 type Template struct {
 	Stack     string
 	Globals   struct{ Function Properties }
@@ -38,7 +40,9 @@ type Properties struct {
 	PublicAccessBlockConfiguration map[string]bool
 	VersioningConfiguration        struct{ Status string }
 	BucketEncryption               struct {
-		ServerSideEncryptionConfiguration []struct{ ServerSideEncryptionByDefault struct{ SSEAlgorithm string } }
+		ServerSideEncryptionConfiguration []struct {
+			ServerSideEncryptionByDefault struct{ SSEAlgorithm, KMSMasterKeyID string }
+		}
 	}
 	LifecycleConfiguration struct {
 		Rules []struct {
@@ -53,6 +57,10 @@ type Properties struct {
 			Filter       struct{ S3Key struct{ Rules []Pair } }
 		}
 	}
+
+	// Rules of EventBridge
+	EventPattern json.RawMessage
+	Targets      []struct{ Arn string }
 
 	// Queues
 	SqsManagedSseEnabled                      bool
@@ -73,8 +81,9 @@ type Properties struct {
 	}
 
 	// Roles and policies
-	Policies       []struct{ PolicyDocument Policy }
-	PolicyDocument Policy
+	Policies            []struct{ PolicyDocument Policy }
+	PolicyDocument      Policy
+	PermissionsBoundary string
 
 	// Log groups and alarms
 	RetentionInDays       int
@@ -93,15 +102,29 @@ type Trigger struct {
 	FunctionResponseTypes []string
 	Input                 string
 	OmitName              bool
+	PermissionsBoundary   string
 }
 
 // A Policy is a list of IAM statements.
-type Policy struct {
-	Statement []struct {
-		Effect           string
-		Action, Resource []string
-		Condition        map[string]map[string]string
+type Policy struct{ Statement []Statement }
+
+// A Statement allows or denies actions on resources.
+type Statement struct {
+	Effect           string
+	Principal        any
+	Action, Resource []string
+	Condition        map[string]map[string]Values
+}
+
+// Values are those of a condition, which may give one without a list.
+type Values []string
+
+// UnmarshalJSON takes a string or a list of them.
+func (v *Values) UnmarshalJSON(text []byte) error {
+	if text[0] != '[' {
+		text = slices.Concat([]byte("["), text, []byte("]"))
 	}
+	return json.Unmarshal(text, (*[]string)(v))
 }
 
 // OfType returns the logical IDs of one type's resources, sorted.
@@ -121,23 +144,48 @@ func (t Template) Lookup(reference string) Properties {
 	return t.Resources[id].Properties
 }
 
-// Allows reports whether a function's role lets it take an action. It grants
-// nothing under a condition, nor by a wildcard other than one that ends an ARN.
-func (t Template) Allows(function, action, resource string) bool {
-	matches := func(pattern string) bool {
-		prefix, wild := strings.CutSuffix(pattern, "*")
-		return pattern == resource || wild && strings.HasPrefix(resource, prefix)
+// Allows reports whether a function's role, or a managed policy, lets its holder
+// take an action. It grants nothing under a condition, nor by a wildcard other than
+// one that ends an ARN.
+func (t Template) Allows(holder, action, resource string) bool {
+	return t.decide(holder, action, resource, func(s Statement) bool { return s.Condition == nil })
+}
+
+// AllowsList is Allows for a listing of a bucket, which a condition may confine by its prefix.
+func (t Template) AllowsList(holder, bucketARN, prefix string) bool {
+	return t.decide(holder, "s3:ListBucket", bucketARN, func(s Statement) bool {
+		like := s.Condition["StringLike"]
+		return s.Condition == nil || len(s.Condition) == 1 && len(like) == 1 && matches(like["s3:prefix"], prefix)
+	})
+}
+
+// Statements returns those of a function's role, or of a managed policy.
+func (t Template) Statements(holder string) []Statement {
+	properties := t.Resources[holder].Properties
+	statements := slices.Clone(properties.PolicyDocument.Statement)
+	for _, policy := range t.Lookup(properties.Role).Policies {
+		statements = append(statements, policy.PolicyDocument.Statement...)
 	}
-	role := t.Lookup(t.Resources[function].Properties.Role)
-	for _, policy := range role.Policies {
-		for _, s := range policy.PolicyDocument.Statement {
-			if s.Effect != "Allow" || s.Condition != nil {
-				continue
-			}
-			if slices.Contains(s.Action, action) && slices.ContainsFunc(s.Resource, matches) {
-				return true
-			}
+	return statements
+}
+
+// decide lets any denial win, whatever its condition.
+func (t Template) decide(holder, action, resource string, conditionHolds func(Statement) bool) (allowed bool) {
+	for _, s := range t.Statements(holder) {
+		if !slices.Contains(s.Action, action) || !matches(s.Resource, resource) {
+			continue
 		}
+		if s.Effect != "Allow" {
+			return false
+		}
+		allowed = allowed || conditionHolds(s)
 	}
-	return false
+	return allowed
+}
+
+func matches(patterns []string, text string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		prefix, wild := strings.CutSuffix(pattern, "*")
+		return pattern == text || wild && strings.HasPrefix(text, prefix)
+	})
 }
