@@ -96,6 +96,7 @@ func TestAFaultOrAKillAtEachRequest(t *testing.T) {
 		update := func(t *testing.T, at int, fault http.HandlerFunc) []string {
 			wire.arm(0, nil)
 			removeAllBut(t, s, nil)
+			settle(t, s) // the removals
 			if c.before != "" {
 				settle(t, s, "a.in", c.before)
 			}

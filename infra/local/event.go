@@ -8,12 +8,20 @@ import (
 )
 
 // PutEvent returns S3's notification that keys were uploaded.
-func PutEvent(bucket string, keys ...string) []byte {
+func PutEvent(bucket string, keys ...string) []byte { return notification(created, bucket, keys...) }
+
+// The names of S3's events.
+const (
+	created = "ObjectCreated:Put"
+	removed = "ObjectRemoved:Delete"
+)
+
+func notification(name, bucket string, keys ...string) []byte {
 	var event events.S3Event
 	for _, key := range keys {
 		event.Records = append(event.Records, events.S3EventRecord{
 			EventSource: "aws:s3",
-			EventName:   "ObjectCreated:Put",
+			EventName:   name,
 			S3: events.S3Entity{
 				Bucket: events.S3Bucket{Name: bucket},
 				Object: events.S3Object{Key: url.QueryEscape(key)},

@@ -10,14 +10,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+	"github.com/aws/aws-sdk-go-v2/service/sns"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"example.com/tempter/infra/cfn"
 	"example.com/tempter/internal/store/s3store"
 )
 
-// Provision creates the template's queues and bucket in a stand-in for AWS. It
-// leaves versioning off: kumo would list deleted objects.
+// Provision creates the template's queues, topics and bucket in a stand-in for AWS.
+// It leaves versioning off: kumo would list deleted objects.
 func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 	queues := sqs.NewFromConfig(cfg)
 	for _, id := range t.OfType(cfn.QueueType) { // XDeadLetterQueue sorts before XQueue, which needs it
@@ -34,6 +35,11 @@ func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 		}
 		create := &sqs.CreateQueueInput{QueueName: aws.String(t.Stack + "-" + id), Attributes: attributes}
 		if _, err := queues.CreateQueue(ctx, create); err != nil {
+			return fmt.Errorf("create %s: %w", id, err)
+		}
+	}
+	for _, id := range t.OfType(cfn.TopicType) {
+		if _, err := sns.NewFromConfig(cfg).CreateTopic(ctx, &sns.CreateTopicInput{Name: aws.String(t.Stack + "-" + id)}); err != nil {
 			return fmt.Errorf("create %s: %w", id, err)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package local runs the stack of template.yaml in this process: S3 and SQS from
-// kumo, and each function's real binary, fed from its queue.
+// Package local runs the stack of template.yaml in this process: S3, SQS and SNS
+// from kumo, and each function's real binary, fed from its queue.
 package local
 
 import (
@@ -28,6 +28,7 @@ import (
 type Options struct {
 	Root    string    // the project's folder; by default the working one
 	Name    string    // of the stack and its bucket; by default tempter
+	Base    string    // the template's BasePrefix; Bucket is still the whole bucket
 	Address string    // by default a free port on 127.0.0.1
 	Logs    io.Writer // for the functions' output
 	Idle    bool      // leaves the queues alone
@@ -47,6 +48,9 @@ type Stack struct {
 	server  http.Server
 	stop    context.CancelFunc
 	pollers sync.WaitGroup
+
+	mu        sync.Mutex
+	published []Message
 }
 
 // emulator serves every stack, since kumo keeps its state in global variables.
@@ -65,7 +69,7 @@ func Config(endpoint string) aws.Config {
 func Start(ctx context.Context, o Options) (_ *Stack, err error) {
 	o.Name = cmp.Or(o.Name, "tempter")
 	s := &Stack{Options: o, Functions: map[string]*Function{}}
-	s.Template, err = cfn.Load(filepath.Join(o.Root, "template.yaml"), o.Name, map[string]string{"BucketName": o.Name})
+	s.Template, err = cfn.Load(filepath.Join(o.Root, "template.yaml"), o.Name, map[string]string{"BucketName": o.Name, "BasePrefix": o.Base})
 	if err != nil {
 		return nil, err
 	}

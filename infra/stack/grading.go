@@ -34,6 +34,9 @@ func grading(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, logs.String())
 	}
+	for _, message := range s.Published() {
+		fmt.Fprintf(os.Stderr, "The report topic got this message:\n%s\n", message)
+	}
 	fmt.Fprintf(os.Stderr, "That is %s. Open its copy of the report: %s/%s\n", report.Key(run, report.CSV), savedReport, report.HTML)
 	return nil
 }

@@ -108,8 +108,8 @@ func serve(ctx context.Context, port string) error {
   aws s3 cp examples/sample.in s3://%[2]s/inputs/mine.in
   aws s3 cp s3://%[2]s/outputs/mine.out -
 
-It keeps everything in memory. Ctrl-C stops it.
-`, s.URL, s.Name)
+The bucket starts with the files of %[3]s. It keeps everything in memory. Ctrl-C stops it.
+`, s.URL, s.Name, fixtures)
 	<-ctx.Done()
 	return nil
 }
