@@ -58,6 +58,11 @@ Parameters:
     Default: ""
     AllowedPattern: ^[^"\\]*$
     Description: Grade only the inputs whose path starts with this, such as week1/. Empty grades all.
+  GradeAssignment:
+    Type: String
+    Default: ""
+    AllowedPattern: ^[^"\\]*$
+    Description: The title of a scheduled run's scores in the import file, such as Week 1. Empty takes the prefix.
   GradeScheduleState:
     Type: String
     Default: ENABLED
@@ -393,7 +398,7 @@ Resources:
             ScheduleExpression: !Ref GradeSchedule
             ScheduleExpressionTimezone: !Ref GradeTimeZone
             State: !Ref GradeScheduleState
-            Input: !Sub '{"task": "grade", "time": "<aws.scheduler.scheduled-time>", "prefix": "${GradePrefix}"}'
+            Input: !Sub '{"task": "grade", "time": "<aws.scheduler.scheduled-time>", "prefix": "${GradePrefix}", "assignment": "${GradeAssignment}"}'
         Sweep:
           Type: ScheduleV2
           Properties:
