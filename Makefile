@@ -12,7 +12,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 # without a check at run time. .goreleaser.yml repeats the build flags.
 GO_BUILD := CGO_ENABLED=0 GOAMD64=v2 go build -trimpath -buildvcs=false
 
-.PHONY: help build run local invoke run-grading deploy dist test test-race test-long test-aws test-sam test-browser cover lint vuln fuzz bench clean bin/stack
+.PHONY: help build run local invoke run-grading deploy dist test test-race test-long test-aws test-deploy test-sam test-browser cover lint vuln fuzz bench clean bin/stack
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile infra/tools.mk
@@ -57,6 +57,9 @@ test-long: ## Play a million fault schedules against the writer of results
 test-aws: $(MOTO) $(SEAWEED) $(RIE) ## Test the real binary against moto, SeaweedFS and AWS's runtime emulator
 	MOTO=$(MOTO) SEAWEED=$(SEAWEED) RIE=$(RIE) go test -count=1 -tags aws ./infra/peers
 
+test-deploy: $(MINISTACK) ## Deploy the template on MiniStack, with IAM enforced, and use the stack
+	MINISTACK_PYTHON=$(dir $(MINISTACK))python go test -count=1 -tags deploy ./infra/deploy
+
 test-sam: $(SAM) ## Validate, build and invoke with the real SAM CLI; needs Docker [DOCKER_WRAPPER=program]
 	go mod download
 	PATH="$(dir $(SAM)):$$PATH" $(DOCKER_WRAPPER) go test -count=1 -timeout 30m -tags sam -run SAM ./infra
@@ -70,7 +73,7 @@ cover: ## Write bin/cover.out, and print the share of statements that the tests 
 	@go tool cover -func=bin/cover.out | awk '/^total:/ { print "total:", $$NF }'
 
 lint: $(LINT) $(ACTIONLINT) $(GORELEASER) ## Run go vet and golangci-lint, and check the workflow and the release settings
-	go vet -tags aws,sam,browser ./...
+	go vet -tags aws,sam,browser,deploy ./...
 	$(LINT) run
 	$(ACTIONLINT) .github/workflows/*.yml
 	$(GORELEASER) check

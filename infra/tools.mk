@@ -4,6 +4,8 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tempter
 
 SAM_VERSION := 1.170.0
 MOTO_VERSION := 5.2.5
+MINISTACK_VERSION := 1.5.33
+SAM_TRANSLATOR_VERSION := 1.115.0
 SEAWEED_VERSION := 4.18
 RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
 LINT_VERSION := v2.15.0
@@ -13,6 +15,7 @@ GOVULNCHECK_VERSION := v1.11.0
 
 SAM := $(TOOLS)/sam-$(SAM_VERSION)/bin/sam
 MOTO := $(TOOLS)/moto-$(MOTO_VERSION)/bin/moto_server
+MINISTACK := $(TOOLS)/ministack-$(MINISTACK_VERSION)-$(SAM_TRANSLATOR_VERSION)/bin/ministack
 SEAWEED := $(TOOLS)/seaweedfs-$(SEAWEED_VERSION)/bin/weed
 RIE := $(TOOLS)/rie-$(RIE_VERSION)/aws-lambda-rie
 LINT := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
@@ -24,7 +27,7 @@ GOVULNCHECK := $(TOOLS)/govulncheck-$(GOVULNCHECK_VERSION)/govulncheck
 export PATH := $(PATH):$(dir $(SAM))
 
 .PHONY: tools
-tools: $(SAM) $(MOTO) $(SEAWEED) $(RIE) $(LINT) $(ACTIONLINT) $(GORELEASER) $(GOVULNCHECK) ## Install the pinned tools
+tools: $(SAM) $(MOTO) $(MINISTACK) $(SEAWEED) $(RIE) $(LINT) $(ACTIONLINT) $(GORELEASER) $(GOVULNCHECK) ## Install the pinned tools
 
 pip-install = python3 -m venv $(dir $(@D)) && $(@D)/pip install --quiet --disable-pip-version-check
 
@@ -38,6 +41,10 @@ $(SAM):
 
 $(MOTO):
 	$(pip-install) 'moto[server]==$(MOTO_VERSION)'
+
+# Start it only through infra/deploy/emulator.py, which keeps it on loopback.
+$(MINISTACK):
+	$(pip-install) ministack==$(MINISTACK_VERSION) aws-sam-translator==$(SAM_TRANSLATOR_VERSION)
 
 $(SEAWEED):
 	$(call conda-install,seaweedfs,$(SEAWEED_VERSION))
