@@ -40,9 +40,14 @@ dist: $(GORELEASER) ## Build the release archives into dist/
 	mkdir dist
 	cp bin/goreleaser/*.tar.gz bin/goreleaser/*.zip bin/goreleaser/checksums.txt dist/
 
-deploy: ## Build and deploy to AWS [ARCH=arm64|x86_64] [PARAMS='Name=value …']
+# PARAMS reaches SAM as one word, with its quotes. SAM drops without a word whatever
+# is not Name=value, such as the rest of a value after a space, so that is refused first.
+deploy: export PARAMS_FORM := ^ *(file://.+|([A-Za-z0-9]+=("[^"]*"|'[^']*'|([^ "'\]|\\.)+)( +|$$))*)$$
+deploy: ## Build and deploy to AWS [ARCH=arm64|x86_64] [PARAMS='Name=value Name="a value" …']
+	@printf '%s\n' "$$PARAMS" | grep -Eq "$$PARAMS_FORM" || \
+		{ echo 'PARAMS must be Name=value pairs. Quote a value that is empty or has a space: GradePrefix="week 1/"' >&2; exit 1; }
 	sam build --parameter-overrides Architecture=$(ARCH)
-	sam deploy --config-file '$(CURDIR)/infra/samconfig.toml' --parameter-overrides Architecture=$(ARCH) $(PARAMS)
+	sam deploy --config-file '$(CURDIR)/infra/samconfig.toml' --parameter-overrides Architecture=$(ARCH) $${PARAMS:+"$$PARAMS"}
 
 # -count=1: Go's test cache cannot see the binaries that tests build and run.
 test: ## Run the tests that need only Go and make
