@@ -62,8 +62,8 @@ test-long: ## Play a million fault schedules against the writer of results
 test-aws: $(MOTO) $(SEAWEED) $(RIE) ## Test the real binary against moto, SeaweedFS and AWS's runtime emulator
 	MOTO=$(MOTO) SEAWEED=$(SEAWEED) RIE=$(RIE) go test -count=1 -tags aws ./infra/peers
 
-test-deploy: $(MINISTACK) ## Deploy the template on MiniStack, with IAM enforced, and use the stack
-	MINISTACK_PYTHON=$(dir $(MINISTACK))python go test -count=1 -tags deploy ./infra/deploy
+test-deploy: $(MINISTACK) $(SAM) ## Deploy the template on MiniStack, with IAM enforced, and use the stack
+	PATH="$(dir $(SAM)):$$PATH" MINISTACK_PYTHON=$(dir $(MINISTACK))python go test -count=1 -tags deploy ./infra/deploy
 
 test-sam: $(SAM) ## Validate, build and invoke with the real SAM CLI; needs Docker [DOCKER_WRAPPER=program]
 	go mod download

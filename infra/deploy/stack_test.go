@@ -88,7 +88,7 @@ func (a *account) put(bucket, key, content string) (version *string) {
 }
 
 // apply starts CreateStack or UpdateStack, and returns the status that it ends in.
-func (s *stack) apply(action, template string) (status string) {
+func (s *stack) apply(action, template string) string {
 	s.t.Helper()
 	for _, function := range functions {
 		template = strings.Replace(template, "CodeUri: .\n", "CodeUri: s3://"+artifacts+"/"+function+"\n", 1)
@@ -99,7 +99,13 @@ func (s *stack) apply(action, template string) (status string) {
 		form = append(form, member+".ParameterKey", name, member+".ParameterValue", s.parameters[name])
 	}
 	s.query("cloudformation", action, form...)
-	s.await(action, func() bool {
+	return s.settled()
+}
+
+// settled waits until nothing is in progress, takes the outputs, and returns the status.
+func (s *stack) settled() (status string) {
+	s.t.Helper()
+	s.await("CloudFormation", func() bool {
 		described := s.query("cloudformation", "DescribeStacks", "StackName", stackName)
 		s.outputs = described.table("OutputKey", "OutputValue")
 		status = described.text("StackStatus")
