@@ -1,12 +1,7 @@
 package solver
 
-import (
-	"context"
-	"math/bits"
-)
-
 // MaxGridSide is the most rows or columns that a [Grid] may have.
-const MaxGridSide = MaxSide
+const MaxGridSide = 12
 
 // A Grid is a maze that may be larger than a [Maze] can be.
 type Grid struct {
@@ -48,25 +43,46 @@ func (g *Grid) symbol(c Cell) byte {
 	return '.'
 }
 
-func (g *Grid) maze() Maze {
-	m := Maze{Rows: g.Rows, Cols: g.Cols, Start: g.Start, Door: g.Door}
-	for row, walls := range g.Walls[:MaxSide] {
-		m.Walls |= bits.RotateLeft64(uint64(walls), 8*row)
+func (g *Grid) holds(c Cell) bool {
+	return uint(c.Row) < uint(g.Rows) && uint(c.Col) < uint(g.Cols)
+}
+
+// puzzle turns the maze into areas, or says what is wrong with it.
+func (g *Grid) puzzle(moves int) (_ widePuzzle, fault string) {
+	if uint(g.Rows-1) >= MaxGridSide || uint(g.Cols-1) >= MaxGridSide {
+		return widePuzzle{}, "each side of the maze must be 1 to 12"
 	}
-	return m
+	if !g.holds(g.Start) || !g.holds(g.Door) {
+		return widePuzzle{}, endOutside
+	}
+	var rows [areaSide]uint16
+	for row := range g.Rows {
+		rows[row] = 1<<g.Cols - 1
+	}
+	p := widePuzzle{head: spot(g.Start), door: spot(g.Door), moves: moves}
+	between := areaOf(&rows).less(p.head).less(p.door)
+	walls := areaOf(&g.Walls)
+	p.free = between.less(walls)
+	switch {
+	case g.Start == g.Door:
+		fault = endsCoincide
+	case !walls.less(between).isEmpty():
+		fault = wallMisplaced
+	case moves < 0:
+		fault = negativeTime
+	}
+	return p, fault
 }
 
-// SolveGrid is Solve for a Grid.
-func (s *Solver) SolveGrid(_ context.Context, g Grid, t int) (bool, error) {
-	return s.Solve(g.maze(), t)
-}
-
-// ExplainGrid is Explain for a Grid.
-func (s *Solver) ExplainGrid(_ context.Context, g Grid, t int) (Explanation, error) {
-	return s.Explain(g.maze(), t)
-}
-
-// TimesGrid is Times for a Grid.
-func (s *Solver) TimesGrid(_ context.Context, g Grid) ([]int, error) {
-	return s.Times(g.maze())
+// narrow returns a valid grid as a Maze, if it fits in one. This is what picks
+// the engines: those of a Maze work on one word, and are several times faster.
+func (g *Grid) narrow() (m Maze, fits bool) {
+	if g.Rows > MaxSide || g.Cols > MaxSide {
+		return Maze{}, false
+	}
+	m = Maze{Rows: g.Rows, Cols: g.Cols, Start: g.Start, Door: g.Door}
+	for row, walls := range g.Walls[:MaxSide] {
+		m.Walls |= uint64(walls) << (8 * row)
+	}
+	return m, true
 }

@@ -25,10 +25,10 @@ func openMazes(rows, cols int) iter.Seq[Maze] {
 
 // hamiltonian applies the conditions of Itai, Papadimitriou and Szwarcfiter,
 // "Hamilton Paths in Grid Graphs", SIAM Journal on Computing 11(4), 1982.
-func hamiltonian(m Maze) bool {
+func hamiltonian(m Grid) bool {
 	s, d := m.Start, m.Door
 	if m.Rows > m.Cols {
-		return hamiltonian(Maze{
+		return hamiltonian(Grid{
 			Rows:  m.Cols,
 			Cols:  m.Rows,
 			Start: Cell{Row: s.Col, Col: s.Row},
@@ -61,7 +61,7 @@ func TestHamiltonianPathsInOpenRectangles(t *testing.T) {
 		for cols := 1; cols <= MaxSide; cols++ {
 			for m := range openMazes(rows, cols) {
 				moves := rows*cols - 1
-				want := hamiltonian(m)
+				want := hamiltonian(m.Grid())
 				if got := mustSolve(t, &s, m, moves); got != want {
 					t.Fatalf("Solve = %v, against the theorem, for\n%v", got, m)
 				}

@@ -27,31 +27,22 @@ type Maze struct {
 
 // String draws the maze as the judge does, each row ending in a newline.
 func (m Maze) String() string {
-	var text []byte
-	for row := range min(m.Rows, MaxSide) {
-		for col := range min(m.Cols, MaxSide) {
-			text = append(text, m.symbol(Cell{Row: row, Col: col}))
-		}
-		text = append(text, '\n')
-	}
-	return string(text)
-}
-
-func (m *Maze) symbol(c Cell) byte {
-	switch {
-	case c == m.Start:
-		return 'S'
-	case c == m.Door:
-		return 'D'
-	case m.Walls&c.Bit() != 0:
-		return 'X'
-	}
-	return '.'
+	m.Rows = min(m.Rows, MaxSide)
+	m.Cols = min(m.Cols, MaxSide)
+	return m.Grid().String()
 }
 
 func (m *Maze) holds(c Cell) bool {
 	return uint(c.Row) < uint(m.Rows) && uint(c.Col) < uint(m.Cols)
 }
+
+// What can be wrong with a case of any size.
+const (
+	endOutside    = "the start or the door is outside the maze"
+	endsCoincide  = "the start and the door are the same cell"
+	wallMisplaced = "a wall is outside the maze, or on the start or the door"
+	negativeTime  = "T is negative"
+)
 
 // puzzle turns the maze into bitboards, or says what is wrong with it.
 func (m *Maze) puzzle(moves int) (_ puzzle, fault string) {
@@ -61,13 +52,13 @@ func (m *Maze) puzzle(moves int) (_ puzzle, fault string) {
 	case uint(m.Rows-1)|uint(m.Cols-1) >= MaxSide:
 		fault = "each side of the maze must be 1 to 8"
 	case !m.holds(m.Start) || !m.holds(m.Door):
-		fault = "the start or the door is outside the maze"
+		fault = endOutside
 	case start == door:
-		fault = "the start and the door are the same cell"
+		fault = endsCoincide
 	case m.Walls&^(grid^start^door) != 0:
-		fault = "a wall is outside the maze, or on the start or the door"
+		fault = wallMisplaced
 	case moves < 0:
-		fault = "T is negative"
+		fault = negativeTime
 	}
 	return puzzle{free: grid ^ m.Walls ^ start ^ door, head: start, door: door, moves: moves}, fault
 }

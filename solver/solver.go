@@ -10,6 +10,7 @@ const nodeBudget = 48
 type Solver struct {
 	search search
 	sweep  sweep
+	wide   *wideSearch // made when the first wide maze comes
 }
 
 // Solve reports whether the dog can reach the door in exactly t moves.

@@ -8,9 +8,6 @@ import (
 	"testing"
 )
 
-// nthCell returns a cell by its place in reading order.
-func nthCell(n, cols int) Cell { return Cell{Row: n / cols, Col: n % cols} }
-
 func draw(rows ...string) Maze {
 	m := Maze{Rows: len(rows), Cols: len(rows[0])}
 	for row, text := range rows {
@@ -30,71 +27,9 @@ func draw(rows ...string) Maze {
 }
 
 func randomMaze(rng *rand.Rand, rows, cols int, walls float64) Maze {
-	m := Maze{Rows: rows, Cols: cols}
-	for i, n := range rng.Perm(rows * cols) {
-		c := nthCell(n, cols)
-		switch {
-		case i == 0:
-			m.Start = c
-		case i == 1:
-			m.Door = c
-		case rng.Float64() < walls:
-			m.Walls |= c.Bit()
-		}
-	}
+	g := randomGrid(rng, rows, cols, walls)
+	m, _ := g.narrow()
 	return m
-}
-
-func isOpen(m Maze, row, col int) bool {
-	inside := row >= 0 && col >= 0 && row < m.Rows && col < m.Cols
-	return inside && m.Walls>>(8*row+col)&1 == 0
-}
-
-// bruteForce tries every walk. It shares no code with the engines.
-func bruteForce(m Maze) (times []int) {
-	var seen [MaxSide][MaxSide]bool
-	var works [MaxSide * MaxSide]bool
-	var walk func(row, col, moves int)
-	walk = func(row, col, moves int) {
-		if !isOpen(m, row, col) || seen[row][col] {
-			return
-		}
-		if (Cell{Row: row, Col: col}) == m.Door {
-			works[moves] = true
-			return
-		}
-		seen[row][col] = true
-		walk(row-1, col, moves+1)
-		walk(row+1, col, moves+1)
-		walk(row, col-1, moves+1)
-		walk(row, col+1, moves+1)
-		seen[row][col] = false
-	}
-	walk(m.Start.Row, m.Start.Col, 0)
-	for moves, ok := range works {
-		if ok {
-			times = append(times, moves)
-		}
-	}
-	return times
-}
-
-func isWalk(m Maze, moves int, path []Cell) bool {
-	if len(path) != moves+1 || path[0] != m.Start || path[moves] != m.Door {
-		return false
-	}
-	for i, c := range path {
-		if !isOpen(m, c.Row, c.Col) || slices.Contains(path[:i], c) {
-			return false
-		}
-		if i > 0 {
-			rows, cols := c.Row-path[i-1].Row, c.Col-path[i-1].Col
-			if rows*rows+cols*cols != 1 {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 func mustSolve(t *testing.T, s *Solver, m Maze, moves int) bool {
@@ -133,7 +68,7 @@ func check(t *testing.T, s *Solver, m Maze, want []int, patience int) {
 		if err != nil {
 			t.Fatalf("Explain: %v for T=%d in\n%v", err, moves, m)
 		}
-		if isWalk(m, moves, e.Path) != works {
+		if isWalk(m.Grid(), moves, e.Path) != works {
 			t.Fatalf("the path is %v for T=%d, where %v work, in\n%v", e.Path, moves, want, m)
 		}
 		if !reasonFits(e.Reason, moves, want) {
@@ -165,7 +100,7 @@ func TestEverySmallMaze(t *testing.T) {
 				p, _ := m.puzzle(0)
 				// Every subset of the free cells becomes the walls in turn.
 				for m.Walls = p.free; ; m.Walls = (m.Walls - 1) & p.free {
-					check(t, &s, m, bruteForce(m), math.MaxInt)
+					check(t, &s, m, bruteForce(m.Grid()), math.MaxInt)
 					if m.Walls == 0 {
 						break
 					}
@@ -182,7 +117,7 @@ func TestRandomMazesAgainstBruteForce(t *testing.T) {
 		rows, cols := 1+rng.IntN(MaxSide), 2+rng.IntN(MaxSide-1)
 		// Enough walls to leave about 28 cells at most, which brute force can finish.
 		m := randomMaze(rng, rows, cols, max(rng.Float64()*0.3, 1-28/float64(rows*cols)))
-		check(t, &s, m, bruteForce(m), math.MaxInt)
+		check(t, &s, m, bruteForce(m.Grid()), math.MaxInt)
 	}
 }
 

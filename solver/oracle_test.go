@@ -1,0 +1,77 @@
+package solver
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// nthCell returns a cell by its place in reading order.
+func nthCell(n, cols int) Cell { return Cell{Row: n / cols, Col: n % cols} }
+
+func randomGrid(rng *rand.Rand, rows, cols int, walls float64) Grid {
+	g := Grid{Rows: rows, Cols: cols}
+	for i, n := range rng.Perm(rows * cols) {
+		c := nthCell(n, cols)
+		switch {
+		case i == 0:
+			g.Start = c
+		case i == 1:
+			g.Door = c
+		case rng.Float64() < walls:
+			g.Walls[c.Row] |= 1 << c.Col
+		}
+	}
+	return g
+}
+
+func isOpen(g Grid, row, col int) bool {
+	inside := row >= 0 && col >= 0 && row < g.Rows && col < g.Cols
+	return inside && g.Walls[row]>>col&1 == 0
+}
+
+// bruteForce tries every walk. It shares no code with the engines.
+func bruteForce(g Grid) (times []int) {
+	var seen [MaxGridSide][MaxGridSide]bool
+	var works [MaxGridSide * MaxGridSide]bool
+	var walk func(row, col, moves int)
+	walk = func(row, col, moves int) {
+		if !isOpen(g, row, col) || seen[row][col] {
+			return
+		}
+		if (Cell{Row: row, Col: col}) == g.Door {
+			works[moves] = true
+			return
+		}
+		seen[row][col] = true
+		walk(row-1, col, moves+1)
+		walk(row+1, col, moves+1)
+		walk(row, col-1, moves+1)
+		walk(row, col+1, moves+1)
+		seen[row][col] = false
+	}
+	walk(g.Start.Row, g.Start.Col, 0)
+	for moves, ok := range works {
+		if ok {
+			times = append(times, moves)
+		}
+	}
+	return times
+}
+
+func isWalk(g Grid, moves int, path []Cell) bool {
+	if len(path) != moves+1 || path[0] != g.Start || path[moves] != g.Door {
+		return false
+	}
+	for i, c := range path {
+		if !isOpen(g, c.Row, c.Col) || slices.Contains(path[:i], c) {
+			return false
+		}
+		if i > 0 {
+			rows, cols := c.Row-path[i-1].Row, c.Col-path[i-1].Col
+			if rows*rows+cols*cols != 1 {
+				return false
+			}
+		}
+	}
+	return true
+}

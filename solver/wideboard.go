@@ -1,0 +1,119 @@
+package solver
+
+import "math/bits"
+
+// An area is a set of cells of a wide maze, with 16 bits for each of 16 rows. It
+// has fields, not an array, so that the compiler keeps it in registers.
+//
+//	a: rows 0 to 3    b: rows 4 to 7    c: rows 8 to 11    d: rows 12 to 15
+type area struct{ a, b, c, d uint64 }
+
+const (
+	areaSide            = 16
+	wideFirstCol uint64 = 0x0001000100010001
+	wideLastCol         = wideFirstCol << 15
+	wideBlack    uint64 = 0xAAAA5555AAAA5555
+)
+
+// areaOf returns the area whose rows those are.
+func areaOf(rows *[areaSide]uint16) area {
+	word := func(r []uint16) uint64 {
+		return uint64(r[0]) | uint64(r[1])<<16 | uint64(r[2])<<32 | uint64(r[3])<<48
+	}
+	return area{word(rows[0:4]), word(rows[4:8]), word(rows[8:12]), word(rows[12:16])}
+}
+
+// spot returns the area of one cell.
+func spot(c Cell) area {
+	var words [4]uint64
+	words[c.Row/4%4] = 1 << (uint(c.Row*areaSide+c.Col) % 64)
+	return area{words[0], words[1], words[2], words[3]}
+}
+
+func (x area) or(y area) area    { return area{x.a | y.a, x.b | y.b, x.c | y.c, x.d | y.d} }
+func (x area) and(y area) area   { return area{x.a & y.a, x.b & y.b, x.c & y.c, x.d & y.d} }
+func (x area) xor(y area) area   { return area{x.a ^ y.a, x.b ^ y.b, x.c ^ y.c, x.d ^ y.d} }
+func (x area) less(y area) area  { return area{x.a &^ y.a, x.b &^ y.b, x.c &^ y.c, x.d &^ y.d} }
+func (x area) isEmpty() bool     { return x.a|x.b|x.c|x.d == 0 }
+func (x area) meets(y area) bool { return x.a&y.a|x.b&y.b|x.c&y.c|x.d&y.d != 0 }
+
+func (x area) count() int { return count(x.a) + count(x.b) + count(x.c) + count(x.d) }
+
+func (x area) east() area {
+	const keep = ^wideFirstCol
+	return area{x.a << 1 & keep, x.b << 1 & keep, x.c << 1 & keep, x.d << 1 & keep}
+}
+
+func (x area) west() area {
+	const keep = ^wideLastCol
+	return area{x.a >> 1 & keep, x.b >> 1 & keep, x.c >> 1 & keep, x.d >> 1 & keep}
+}
+
+func (x area) south() area {
+	return area{x.a << 16, x.b<<16 | x.a>>48, x.c<<16 | x.b>>48, x.d<<16 | x.c>>48}
+}
+
+func (x area) north() area {
+	return area{x.a>>16 | x.b<<48, x.b>>16 | x.c<<48, x.c>>16 | x.d<<48, x.d >> 16}
+}
+
+func (x area) neighbours() area { return x.east().or(x.west()).or(x.south()).or(x.north()) }
+
+// twiceBeside returns the cells that have two or more neighbours in x.
+func (x area) twiceBeside() area {
+	e, w, s, n := x.east(), x.west(), x.south(), x.north()
+	return e.and(w).or(s.and(n)).or(e.or(w).and(s.or(n)))
+}
+
+// flood returns x and all of within that is connected to it.
+func (x area) flood(within area) area {
+	for {
+		wider := x.or(x.neighbours().and(within))
+		if wider == x {
+			return x
+		}
+		x = wider
+	}
+}
+
+// lowest returns the first cell in reading order.
+func (x area) lowest() area {
+	switch {
+	case x.a != 0:
+		return area{a: lowest(x.a)}
+	case x.b != 0:
+		return area{b: lowest(x.b)}
+	case x.c != 0:
+		return area{c: lowest(x.c)}
+	}
+	return area{d: lowest(x.d)}
+}
+
+// cell returns the place of the first cell.
+func (x area) cell() Cell {
+	i := 0
+	for _, word := range [...]uint64{x.a, x.b, x.c, x.d} {
+		i += bits.TrailingZeros64(word)
+		if word != 0 {
+			break
+		}
+	}
+	return Cell{Row: i / areaSide, Col: i % areaSide}
+}
+
+// colour returns all the cells that share the colour of the one cell in x.
+func (x area) colour() area {
+	word := wideBlack
+	if (x.a|x.b|x.c|x.d)&wideBlack == 0 {
+		word = ^wideBlack
+	}
+	return area{word, word, word, word}
+}
+
+func (x area) rows() (rows [areaSide]uint16) {
+	words := [...]uint64{x.a, x.b, x.c, x.d}
+	for row := range rows {
+		rows[row] = uint16(words[row/4] >> (row % 4 * areaSide))
+	}
+	return rows
+}
