@@ -5,10 +5,10 @@ package solver
 // those cells are its biconnected block (Hopcroft and Tarjan, 1973).
 type blockFinder struct {
 	open  [areaSide]uint16
-	order [areaSide][areaSide]uint8 // in which the cells were reached, from 1
-	kept  [areaSide * areaSide]struct{ row, col uint8 }
-	seen  uint8
+	order [areaSide][areaSide]uint8                     // in which the cells were reached, from 1
+	kept  [areaSide * areaSide]struct{ row, col uint8 } // a stack, of height nKept
 	nKept int
+	seen  uint8
 }
 
 // dropAllPockets is dropPockets for every pocket, however deep it lies.

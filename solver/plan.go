@@ -142,18 +142,22 @@ func (s *stop) boundBefore(before, after []uint8) {
 				one = min(one, out[low+2*run])
 				two = out[low+3*run]
 			}
+			// The same by the edges that come in.
+			unentered := min(none+s.skip, two+s.take)
+			enteredOnce := one + s.take
+			enteredTwice := none + s.take
 			if s.terminal {
-				none, one, two = one, none, unreachable
-			} else {
-				none, one, two = min(none+s.skip, two+s.take), one+s.take, none+s.take
+				unentered = one
+				enteredOnce = none
+				enteredTwice = unreachable
 			}
-			in[low] = none
+			in[low] = unentered
 			if s.ins > 0 {
-				in[low+run] = one
+				in[low+run] = enteredOnce
 			}
 			if s.ins > 1 {
-				in[low+2*run] = one
-				in[low+3*run] = two
+				in[low+2*run] = enteredOnce
+				in[low+3*run] = enteredTwice
 			}
 		}
 	}

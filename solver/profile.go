@@ -9,6 +9,7 @@ package solver
 //	─0───1──┘
 //
 // Pieces of a walk cannot cross, so the two ends of each nest like brackets.
+// 32 bits serve up to 15 columns.
 type profile uint32
 
 const (

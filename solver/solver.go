@@ -4,7 +4,7 @@ package solver
 // a typical sweep of a 6×6 maze, so trying the search first wastes little.
 const nodeBudget = 48
 
-// A Solver holds scratch space, so that a case allocates nothing; no answer
+// A Solver holds scratch space, so that a Maze allocates nothing; no answer
 // depends on an earlier one. The zero value is ready. It must not be copied
 // after use, nor used by two goroutines at once.
 type Solver struct {

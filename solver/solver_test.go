@@ -210,8 +210,8 @@ func TestACaseAllocatesNothing(t *testing.T) {
 }
 
 func TestTheStatedBound(t *testing.T) {
-	for width, want := range map[int]int{6: 926, 8: 8315} {
-		if got := tableFor(width).states - 1; got != want {
+	for width, want := range map[int]int{6: 926, 8: 8315, 9: 25_074, 10: 75_792, 11: 229_496, 12: 695_723} {
+		if got := len(profiles([]profile{finished}, 0, width+1, 0, 2)); got != want {
 			t.Errorf("width %d has %d profiles, not %d", width, got, want)
 		}
 	}

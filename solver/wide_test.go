@@ -256,7 +256,7 @@ func TestACancelledSweepGivesNoAnswer(t *testing.T) {
 	if found := sweep.solve(p, nil); found != undecided {
 		t.Errorf("the sweep found %v", found)
 	}
-	if sweep.steps > stepsPerLook {
+	if sweep.steps > stepsAtOnce {
 		t.Errorf("the sweep took %d steps", sweep.steps)
 	}
 

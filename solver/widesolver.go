@@ -3,7 +3,7 @@ package solver
 import "context"
 
 // wideNodeBudget is nodeBudget for a wide search.
-var wideNodeBudget = 48
+const wideNodeBudget = 48
 
 // SolveGrid is Solve for a Grid. A hard one can take a large part of a second,
 // so it gives up with ctx's error if that ends first.

@@ -17,19 +17,16 @@ import (
 // cell. A beam's YES is a real walk, and its NO is exact if it dropped nothing.
 // Beams widen, and take each direction in turn, since what makes a maze
 // impossible ends a sweep as soon as that is passed. The last has no limit.
+//
+// A run takes at most one step for each cell and profile, and 12 columns have
+// 695,723 profiles: see docs/architecture.md for each width.
 type wideSweep struct {
-	plans     [directions]plan
-	now, next []partial
-	slots     []uint32 // a hash table of indices into next, from 1
-	steps     int      // taken by the last solve
-	cancelled <-chan struct{}
-}
-
-// A partial is the partial walks that share a profile.
-type partial struct {
-	costs    uint64 // a bit for each that they can have
-	profile  profile
-	crossing crossing
+	plans      [directions]plan
+	now        []partial
+	next       wideLayer
+	successors []partial // on their way from now to next
+	steps      int       // taken by the last solve
+	cancelled  <-chan struct{}
 }
 
 // A course is a direction, with a guess at how dear it is.
@@ -37,8 +34,9 @@ type course struct{ direction, expense int }
 
 var beams = [...]int{8, 64, 512, 4096}
 
-// stepsPerLook is how often a sweep looks for a cancel: under a millisecond.
-const stepsPerLook = 8192
+// stepsAtOnce is how many steps are taken between looks for a cancel. What they
+// touch fits the processor's nearest cache.
+const stepsAtOnce = 128
 
 // A sweep's tables can reach tens of megabytes, so Solvers share them, and no more
 // sweeps run at once than there are cores to run them.
@@ -105,16 +103,17 @@ func (s *wideSweep) run(pl *plan, beam int) (found finding, dropped int) {
 	for i := 0; i < len(pl.stops) && len(s.now) > 0; i++ {
 		at := &pl.stops[i]
 		s.steps += len(s.now)
-		s.clearNext()
-		for some := range slices.Chunk(s.now, stepsPerLook) {
+		s.next.reset(len(s.now))
+		for some := range slices.Chunk(s.now, stepsAtOnce) {
 			if s.pass(pl, at, some) {
 				return yes, dropped
 			}
 			if s.isCancelled() {
 				return undecided, dropped
 			}
+			s.next.merge(s.successors)
 		}
-		s.now, s.next = s.next, s.now
+		s.now, s.next.partials = s.next.partials, s.now
 		if len(s.now) > beam {
 			dropped += len(s.now) - beam
 			s.narrow(pl, at, beam)
@@ -126,22 +125,12 @@ func (s *wideSweep) run(pl *plan, beam int) (found finding, dropped int) {
 	return no, 0
 }
 
-// clearNext empties the next layer. A profile has at most two successors, so
-// its table is never more than two-thirds full.
-func (s *wideSweep) clearNext() {
-	size := 1 << bits.Len(uint(3*len(s.now)))
-	s.slots = slices.Grow(s.slots[:0], size)[:size]
-	clear(s.slots)
-	s.next = s.next[:0]
-}
-
-// pass moves partial walks past a cell, and reports whether one became a whole
-// walk of the cost wanted.
+// pass puts the successors of some partial walks at a cell into s.successors. It
+// reports whether one is a whole walk of the cost wanted.
 func (s *wideSweep) pass(pl *plan, at *stop, partials []partial) bool {
 	bounds := pl.bounds[at.from:at.to]
 	affordable := uint64(2)<<pl.target - 1
-	slots := s.slots
-	mask := uint32(len(slots) - 1)
+	s.successors = s.successors[:0]
 	add := func(p profile, rest crossing, costs uint64) {
 		edges := p.edges(at.col)
 		if edges&^at.exits != 0 {
@@ -152,20 +141,8 @@ func (s *wideSweep) pass(pl *plan, at *stop, partials []partial) bool {
 		}
 		c := rest | crossing(edges)<<at.at
 		costs &= affordable >> bounds[c]
-		if costs == 0 {
-			return
-		}
-		for slot := uint32(uint64(p) * 0x9E3779B97F4A7C15 >> 40); ; slot++ {
-			index := slots[slot&mask]
-			if index == 0 {
-				s.next = append(s.next, partial{costs: costs, profile: p, crossing: c})
-				slots[slot&mask] = uint32(len(s.next))
-				return
-			}
-			if s.next[index-1].profile == p {
-				s.next[index-1].costs |= costs
-				return
-			}
+		if costs != 0 {
+			s.successors = append(s.successors, partial{costs: costs, profile: p, crossing: c})
 		}
 	}
 	for _, from := range partials {

@@ -123,7 +123,7 @@ func (c wideTrial) megabytes() float64 {
 	var s wideSweep
 	p, _ := c.grid.puzzle(c.moves)
 	s.solve(p, beams[:])
-	size := 16*(cap(s.now)+cap(s.next)) + 4*cap(s.slots)
+	size := 16*(cap(s.now)+cap(s.next.partials)) + 4*cap(s.next.slots)
 	for _, pl := range s.plans {
 		size += cap(pl.bounds)
 	}

@@ -26,7 +26,7 @@ func Keep(ctx context.Context, s Store, key string) (warning string, _ error) {
 			return "", err
 		}
 	}
-	return "", fmt.Errorf("Tempter has no record of writing %s, and no name is free to keep it under; move it", key)
+	return "", fmt.Errorf("there is no record that Tempter wrote %s, and no name is free to keep it under; move it", key)
 }
 
 // copyToFreeKey returns [fs.ErrExist] if the key is taken.
