@@ -173,3 +173,19 @@ func TestStatusWaitsUntilNothingIsPending(t *testing.T) {
 		t.Errorf("it saw %q", states)
 	}
 }
+
+func TestStatusTellsAnUploaderHowToAvoidPersonalInputs(t *testing.T) {
+	s := new(storetest.Memory)
+	storetest.Write(t, s, "inputs/students/1/a.in", storetest.Yes)
+	solve(t, s, "inputs/students/1/a.in")
+	w := Watcher{Store: storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
+		if verb != "LIST" {
+			return store.ErrForbidden
+		}
+		return call()
+	}}}
+	_, err := w.Look(t.Context())
+	if !strings.Contains(fmt.Sprint(err), "choose a --prefix") {
+		t.Errorf("the error is %v", err)
+	}
+}

@@ -2,6 +2,8 @@ package client
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -94,6 +96,8 @@ func (s *Standing) find(ctx context.Context, v *survey) error {
 	stored, rival, err := v.standing(ctx, s.Key, s.etag)
 	s.State = stored.Outcome
 	switch {
+	case errors.Is(err, store.ErrForbidden) && strings.HasPrefix(s.Key, layout.Inputs+layout.PersonalTop):
+		return fmt.Errorf("%w; only staff may see personal inputs, so choose a --prefix that leaves them out", err)
 	case err != nil:
 		return err
 	case s.State == "" && rival != "":
