@@ -10,15 +10,15 @@ const swappedHint = "N and M may be swapped: N counts the rows"
 
 // A grid collects a maze's cells in reading order.
 type grid struct {
-	*solver.Maze
+	*solver.Grid
 	cells       int
 	start, door bool
-	text        [solver.MaxSide * solver.MaxSide]byte
-	gaps        [solver.MaxSide * solver.MaxSide]int // before each cell; see skipBlanks
+	text        [solver.MaxGridSide * solver.MaxGridSide]byte
+	gaps        [solver.MaxGridSide * solver.MaxGridSide]int // before each cell; see skipBlanks
 }
 
-func (r *Reader) readGrid(m *solver.Maze, header position) error {
-	g := grid{Maze: m}
+func (r *Reader) readMaze(m *solver.Grid, header position) error {
+	g := grid{Grid: m}
 	for row := 0; g.cells < m.Rows*m.Cols; row++ {
 		if err := r.readRow(&g, row); err != nil {
 			return err
@@ -108,7 +108,7 @@ func (g *grid) add(sym symbol, gap int) bool {
 		g.Door = cell
 		g.door = true
 	case sym == 'X':
-		g.Walls |= cell.Bit()
+		g.Walls[cell.Row] |= 1 << cell.Col
 	}
 	i := g.cells
 	g.text[i] = byte(sym)

@@ -3,8 +3,6 @@ package judge
 import (
 	"fmt"
 	"math"
-
-	"example.com/tempter/solver"
 )
 
 // maxDigits is the longest number that is read.
@@ -15,7 +13,7 @@ const headerHint = "a case starts with three numbers on one line, N M T"
 // A header is a case's N, M and T. All zero is the end of the file.
 type header struct{ rows, cols, moves int }
 
-func (r *Reader) readHeader() (h header, err error) {
+func (r *Reader) readHeader(maxSide int) (h header, err error) {
 	start := r.scan.position()
 	if r.scan.peek().isCell() {
 		return h, r.refuse(start, "cells where a header should be", "the case before has more rows than its N, or this one has no header")
@@ -39,9 +37,9 @@ func (r *Reader) readHeader() (h header, err error) {
 	if h == (header{}) {
 		return h, nil
 	}
-	if min(h.rows, h.cols) < 1 || max(h.rows, h.cols) > solver.MaxSide {
+	if min(h.rows, h.cols) < 1 || max(h.rows, h.cols) > maxSide {
 		return h, r.refuse(start, fmt.Sprintf("a maze of %d by %d is outside the size limit", h.rows, h.cols),
-			fmt.Sprintf(`N and M must be 1 to %d, or the header "0 0 0"`, solver.MaxSide))
+			fmt.Sprintf(`N and M must be 1 to %d, or the header "0 0 0"`, maxSide))
 	}
 	next, _ = r.scan.skipBlanks()
 	if next.isDigit() {

@@ -8,13 +8,6 @@ import (
 	"example.com/tempter/solver"
 )
 
-// A Case is one question: can the dog reach the door in exactly T moves?
-type Case struct {
-	Maze solver.Maze
-	T    int
-	Line int // of its header, from 1
-}
-
 // A Reader reads cases. Every case that it returns is valid for the solver.
 type Reader struct {
 	// Interactive stops the reader at 0 0 0. Otherwise it reads on, to warn of
@@ -38,30 +31,53 @@ func NewReader(input io.Reader, name string) *Reader {
 }
 
 // Read returns the next case, or io.EOF after the last. Bad input gives an
-// [*Error]. After any error, Read returns the same one again.
+// [*Error], as does a side above [solver.MaxSide]. After any error, Read returns
+// the same one again.
 func (r *Reader) Read() (Case, error) {
 	var clean [1]Case
 	n := r.readClean(clean[:])
 	if n == 1 {
 		return clean[0], nil
 	}
-	if r.err != nil {
-		return Case{}, r.err
+	var c GridCase
+	if err := r.read(&c, solver.MaxSide); err != nil {
+		return Case{}, err
 	}
-	var c Case
-	if err := r.readTolerant(&c); err != nil {
+	return c.narrow(), nil
+}
+
+// ReadGrid is Read for sides up to [solver.MaxGridSide].
+func (r *Reader) ReadGrid() (GridCase, error) {
+	var clean [1]Case
+	n := r.readClean(clean[:])
+	if n == 1 {
+		return GridCase{Grid: clean[0].Maze.Grid(), T: clean[0].T, Line: clean[0].Line}, nil
+	}
+	var c GridCase
+	if err := r.read(&c, solver.MaxGridSide); err != nil {
+		return GridCase{}, err
+	}
+	return c, nil
+}
+
+// read takes a case that readClean has left.
+func (r *Reader) read(c *GridCase, maxSide int) error {
+	if r.err != nil {
+		return r.err
+	}
+	if err := r.readTolerant(c, maxSide); err != nil {
 		r.err = r.rootCause(err)
-		return Case{}, r.err
+		return r.err
 	}
 	r.cases++
-	return c, nil
+	return nil
 }
 
 // Warnings returns a line for each thing that was tolerated so far but deserves
 // a look. There are never more than two.
 func (r *Reader) Warnings() []string { return r.warnings }
 
-func (r *Reader) readTolerant(c *Case) error {
+func (r *Reader) readTolerant(c *GridCase, maxSide int) error {
 	if r.cases == 0 {
 		if err := r.skipTitles(); err != nil {
 			return err
@@ -75,15 +91,15 @@ func (r *Reader) readTolerant(c *Case) error {
 		return io.EOF
 	}
 	start := r.scan.position()
-	h, err := r.readHeader()
+	h, err := r.readHeader(maxSide)
 	if err != nil {
 		return err
 	}
 	if h == (header{}) {
 		return r.finish()
 	}
-	*c = Case{Maze: solver.Maze{Rows: h.rows, Cols: h.cols}, T: h.moves, Line: start.line}
-	return r.readGrid(&c.Maze, start)
+	*c = GridCase{Grid: solver.Grid{Rows: h.rows, Cols: h.cols}, T: h.moves, Line: start.line}
+	return r.readMaze(&c.Grid, start)
 }
 
 // finish warns of any text after 0 0 0, and returns io.EOF.

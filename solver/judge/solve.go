@@ -4,37 +4,17 @@ import (
 	"context"
 	"io"
 	"runtime"
-	"slices"
 
 	"example.com/tempter/solver"
 )
 
-const (
-	batchCases = 4096
-	largeCases = 128 // in a batch of large mazes
-	maxBatches = 24  // in flight, which bounds memory on a machine with many cores
-)
+// maxBatches in flight bounds memory on a machine with many cores.
+const maxBatches = 24
 
-// A batch is a run of cases that one goroutine solves.
-type batch struct {
-	cases   []Case
-	answers []bool
-	solver  solver.Solver
-	done    chan error
-}
-
-// size returns how many cases the batch is to hold. Mazes beyond the statement's
-// bounds cost far more, and a short file of them should still fill every core.
-func (b *batch) size() int {
-	if len(b.cases) == 0 || b.cases[0].Maze.Rows*b.cases[0].Maze.Cols > 36 {
-		return largeCases
-	}
-	return batchCases
-}
-
-// Solve answers every case of r, on all cores and in bounded memory. It calls
-// emit with runs of answers in input order, one call at a time; the slice is
-// reused afterwards. What has been read is answered before more is waited for.
+// Solve answers every case that [Reader.ReadGrid] would return, on all cores and
+// in bounded memory. It calls emit with runs of answers in input order, one call
+// at a time; the slice is reused afterwards. What has been read is answered
+// before more is waited for.
 //
 // On bad input, Solve emits the answers before the fault and returns an
 // [*Error]. Cancelling ctx stops it, but not within a Read that blocks.
@@ -67,6 +47,8 @@ type pipeline struct {
 	filling *batch      // takes the cases being read
 	ordered chan *batch // dispatched, in input order
 	free    chan *batch // emitted, and ready for reuse
+
+	wideSolvers chan *solver.Solver // one for each core, from the first wide case on
 }
 
 func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
@@ -80,15 +62,15 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 		if n > 0 {
 			b.cases = b.cases[:len(b.cases)+n]
 		} else {
-			c, err := r.Read()
-			if err != nil {
+			var c GridCase
+			if err := r.read(&c, solver.MaxGridSide); err != nil {
 				_ = p.dispatch(ctx) // its only error is ctx's, which Solve checks
 				return err
 			}
-			// Read may have dispatched b, so the case goes to the current batch.
-			p.filling.cases = append(p.filling.cases, c)
+			// Reading may have dispatched b, so the case goes to the current batch.
+			p.filling.add(&c)
 		}
-		if len(p.filling.cases) == p.filling.size() {
+		if len(p.filling.cases) >= p.filling.size() {
 			if err := p.dispatch(ctx); err != nil {
 				return err
 			}
@@ -99,18 +81,31 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 // dispatch starts solving the cases read so far.
 func (p *pipeline) dispatch(ctx context.Context) error {
 	b := p.filling
+	if len(b.wide) > 0 && p.wideSolvers == nil {
+		p.wideSolvers = solverForEachCore()
+	}
 	if len(b.cases) > 0 {
-		go func() { b.done <- b.solve(ctx) }()
+		wideSolvers := p.wideSolvers
+		go func() { b.done <- b.solve(ctx, wideSolvers) }()
 		p.ordered <- b
 		p.filling = p.emptyBatch()
 	}
 	return ctx.Err()
 }
 
+func solverForEachCore() chan *solver.Solver {
+	solvers := make(chan *solver.Solver, runtime.GOMAXPROCS(0))
+	for range cap(solvers) {
+		solvers <- new(solver.Solver)
+	}
+	return solvers
+}
+
 func (p *pipeline) emptyBatch() *batch {
 	select {
 	case b := <-p.free:
 		b.cases = b.cases[:0]
+		b.wide = b.wide[:0]
 		return b
 	default:
 		return &batch{done: make(chan error, 1)}
@@ -128,19 +123,4 @@ func (p *pipeline) emitAll(ctx context.Context, emit func([]bool) error, fail fu
 		}
 		p.free <- b
 	}
-}
-
-func (b *batch) solve(ctx context.Context) error {
-	b.answers = slices.Grow(b.answers[:0], len(b.cases))[:len(b.cases)]
-	for i := range b.cases {
-		if i%32 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		yes, err := b.solver.Solve(b.cases[i].Maze, b.cases[i].T)
-		if err != nil {
-			return err
-		}
-		b.answers[i] = yes
-	}
-	return nil
 }

@@ -1,0 +1,105 @@
+package judge
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"example.com/tempter/solver"
+)
+
+const (
+	batchCases = 4096
+	largeCases = 128 // in a batch of large mazes
+)
+
+// A batch is a run of cases that are answered together.
+type batch struct {
+	cases   []Case     // where a wide one only holds its place
+	wide    []wideCase // apart, so that the others stay small
+	answers []bool
+	solver  solver.Solver
+	done    chan error
+}
+
+type wideCase struct {
+	GridCase
+	index int // in the batch's cases and answers
+	err   error
+}
+
+// size returns how many cases the batch is to hold. Mazes beyond the statement's
+// bounds cost far more, and a short file of them should still fill every core.
+func (b *batch) size() int {
+	if len(b.cases) == 0 || len(b.wide) > 0 || b.cases[0].Maze.Rows*b.cases[0].Maze.Cols > 36 {
+		return largeCases
+	}
+	return batchCases
+}
+
+func (b *batch) add(c *GridCase) {
+	if isWide(c.Grid.Rows, c.Grid.Cols) {
+		b.wide = append(b.wide, wideCase{GridCase: *c, index: len(b.cases)})
+	}
+	b.cases = append(b.cases, c.narrow())
+}
+
+func (b *batch) solve(ctx context.Context, wideSolvers chan *solver.Solver) error {
+	b.answers = slices.Grow(b.answers[:0], len(b.cases))[:len(b.cases)]
+	from := 0
+	for i := range b.wide {
+		if err := b.solveNarrow(ctx, from, b.wide[i].index); err != nil {
+			return err
+		}
+		from = b.wide[i].index + 1
+	}
+	if err := b.solveNarrow(ctx, from, len(b.cases)); err != nil {
+		return err
+	}
+	return b.solveWide(ctx, wideSolvers)
+}
+
+func (b *batch) solveNarrow(ctx context.Context, from, to int) error {
+	cases := b.cases[from:to]
+	answers := b.answers[from:to]
+	for i := range cases {
+		if i%32 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		yes, err := b.solver.Solve(cases[i].Maze, cases[i].T)
+		if err != nil {
+			return err
+		}
+		answers[i] = yes
+	}
+	return nil
+}
+
+// solveWide hands the wide cases out one at a time, to each solver that comes
+// free, because one of them can cost more than all the rest.
+func (b *batch) solveWide(ctx context.Context, solvers chan *solver.Solver) error {
+	var taken atomic.Int32
+	var workers sync.WaitGroup
+	for range min(cap(solvers), len(b.wide)) {
+		workers.Go(func() {
+			s := <-solvers
+			defer func() { solvers <- s }()
+			for ctx.Err() == nil {
+				i := int(taken.Add(1)) - 1
+				if i >= len(b.wide) {
+					return
+				}
+				c := &b.wide[i]
+				b.answers[c.index], c.err = s.SolveGrid(ctx, c.Grid, c.T)
+			}
+		})
+	}
+	workers.Wait()
+	for i := range b.wide {
+		if b.wide[i].err != nil {
+			return b.wide[i].err
+		}
+	}
+	return ctx.Err()
+}
