@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,11 +38,11 @@ reason for NO, and list every T that would work. NO_COLOR turns colour off.`,
 			r.Interactive = isTerminal(file)
 			defer func() { printLines(os.Stderr, r.Warnings()) }()
 			if asJSON {
-				return explainAsJSON(r, only)
+				return explainAsJSON(cmd.Context(), r, only)
 			}
 			gap := ""
 			colour := wantsColour()
-			return explainEach(r, only, func(c explain.Case) error {
+			return explainEach(cmd.Context(), r, only, func(c explain.Case) error {
 				_, err := fmt.Print(gap, c.Draw(colour))
 				gap = "\n"
 				return err
@@ -54,11 +55,11 @@ reason for NO, and list every T that would work. NO_COLOR turns colour off.`,
 }
 
 // explainAsJSON streams one document, which is whole even after bad input.
-func explainAsJSON(r *judge.Reader, only int) error {
+func explainAsJSON(ctx context.Context, r *judge.Reader, only int) error {
 	fmt.Print(`{"version":1,"cases":[`)
 	defer fmt.Print("\n]}\n")
 	gap := "\n"
-	return explainEach(r, only, func(c explain.Case) error {
+	return explainEach(ctx, r, only, func(c explain.Case) error {
 		text, err := json.Marshal(c)
 		if err == nil {
 			_, err = fmt.Print(gap, string(text))
@@ -68,10 +69,10 @@ func explainAsJSON(r *judge.Reader, only int) error {
 	})
 }
 
-func explainEach(r *judge.Reader, only int, show func(explain.Case) error) error {
+func explainEach(ctx context.Context, r *judge.Reader, only int, show func(explain.Case) error) error {
 	var s solver.Solver
 	for number := 1; only == 0 || number <= only; number++ {
-		c, err := r.Read()
+		c, err := r.ReadGrid()
 		switch {
 		case errors.Is(err, io.EOF) && only > 0:
 			return fmt.Errorf("there is no case %d: the file has %d", only, number-1)
@@ -82,7 +83,7 @@ func explainEach(r *judge.Reader, only int, show func(explain.Case) error) error
 		case number < only:
 			continue
 		}
-		explained, err := explain.WithTimes(&s, number, c)
+		explained, err := explain.WithTimes(ctx, &s, number, c)
 		if err != nil {
 			return err
 		}

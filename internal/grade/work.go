@@ -180,12 +180,12 @@ func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cas
 	var s solver.Solver
 	last := min(cases, slices.Max(slices.Collect(maps.Keys(wanted))))
 	for number := 1; number <= last && ctx.Err() == nil; number++ {
-		next, err := r.Read()
+		next, err := r.ReadGrid()
 		if err != nil {
 			return nil, err
 		}
 		if wanted[number] {
-			explained, err := explain.New(&s, number, next)
+			explained, err := explain.New(ctx, &s, number, next)
 			if err != nil {
 				return nil, err
 			}

@@ -2,6 +2,7 @@
 package explain
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -25,13 +26,13 @@ type Case struct {
 }
 
 // New explains a case, but leaves Times, which cost more, to the caller.
-func New(s *solver.Solver, number int, c judge.Case) (Case, error) {
-	e, err := s.Explain(c.Maze, c.T)
+func New(ctx context.Context, s *solver.Solver, number int, c judge.GridCase) (Case, error) {
+	e, err := s.ExplainGrid(ctx, c.Grid, c.T)
 	explained := Case{
 		Number: number,
 		Line:   c.Line,
 		T:      c.T,
-		Maze:   strings.Fields(c.Maze.String()),
+		Maze:   strings.Fields(c.Grid.String()),
 		Answer: compare.Word(e.Path != nil),
 		Reason: e.Reason,
 		Why:    e.Reason.Describe(),
@@ -43,12 +44,12 @@ func New(s *solver.Solver, number int, c judge.Case) (Case, error) {
 }
 
 // WithTimes is New, with every T that works.
-func WithTimes(s *solver.Solver, number int, c judge.Case) (Case, error) {
-	explained, err := New(s, number, c)
+func WithTimes(ctx context.Context, s *solver.Solver, number int, c judge.GridCase) (Case, error) {
+	explained, err := New(ctx, s, number, c)
 	if err != nil {
 		return Case{}, err
 	}
-	times, err := s.Times(c.Maze)
+	times, err := s.TimesGrid(ctx, c.Grid)
 	explained.Times = append([]int{}, times...) // so that JSON has an empty list
 	return explained, err
 }
@@ -79,6 +80,8 @@ func (c Case) Draw(colour bool) string {
 	for move, cell := range c.Path {
 		moves[cell] = move
 	}
+	// The last move is shown as D, so the one before has the longest number.
+	width := 1 + max(2, len(strconv.Itoa(len(c.Path)-2)))
 	for row, cells := range c.Maze {
 		for col, cell := range cells {
 			style := faint
@@ -91,7 +94,7 @@ func (c Case) Draw(colour bool) string {
 				style = green
 				text = strconv.Itoa(move)
 			}
-			out.WriteString(paint(style, fmt.Sprintf("%3s", text)))
+			out.WriteString(paint(style, fmt.Sprintf("%*s", width, text)))
 		}
 		out.WriteByte('\n')
 	}

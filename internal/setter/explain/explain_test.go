@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,11 +15,11 @@ import (
 // explained reads one case, and explains it as case 3.
 func explained(t *testing.T, text string) Case {
 	t.Helper()
-	c, err := judge.NewReader(strings.NewReader(text), "a.in").Read()
+	c, err := judge.NewReader(strings.NewReader(text), "a.in").ReadGrid()
 	if err != nil {
 		t.Fatal(err)
 	}
-	e, err := New(new(solver.Solver), 3, c)
+	e, err := New(t.Context(), new(solver.Solver), 3, c)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,6 +53,36 @@ func TestAYesIsDrawnWithItsMovesNumbered(t *testing.T) {
 	}
 }
 
+func TestMovesOfThreeDigitsStandApart(t *testing.T) {
+	// Rows of twelve cells, walked to and fro.
+	snake := func(moves int) Case {
+		c := Case{T: moves, Answer: "YES"}
+		cells := []byte(strings.Repeat(".", 9*12))
+		for move := range moves + 1 {
+			row, col := move/12, move%12
+			if row%2 == 1 {
+				col = 11 - col
+			}
+			c.Path = append(c.Path, [2]int{row, col})
+		}
+		cells[0] = 'S'
+		cells[moves] = 'D'
+		for row := range slices.Chunk(cells, 12) {
+			c.Maze = append(c.Maze, string(row))
+		}
+		return c
+	}
+	for moves, want := range map[int]string{
+		100: "\n 96 97 98 99  D  .  .  .  .  .  .  .\n",
+		102: "\n  96  97  98  99 100 101   D   .   .   .   .   .\n",
+	} {
+		got := snake(moves).Draw(false)
+		if !strings.Contains(got, want) {
+			t.Errorf("got\n%swhich lacks%s", got, want)
+		}
+	}
+}
+
 func TestANoIsDrawnWithItsReason(t *testing.T) {
 	c := explained(t, "1 3 2\nSXD\n")
 	const want = "Case 3 (line 1), T = 2: NO, walls part the door from the start\n" +
@@ -75,7 +106,7 @@ func TestColourAddsOnlyStyles(t *testing.T) {
 }
 
 func TestAnInvalidCaseIsAnError(t *testing.T) {
-	_, err := New(new(solver.Solver), 1, judge.Case{})
+	_, err := New(t.Context(), new(solver.Solver), 1, judge.GridCase{})
 	if !errors.Is(err, solver.ErrInvalid) {
 		t.Errorf("got %v, want %v", err, solver.ErrInvalid)
 	}

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"strings"
 
@@ -30,14 +31,14 @@ func (c Culprit) Story(colour bool) (string, error) {
 	var s solver.Solver
 	r := judge.NewReader(bytes.NewReader(statement.Render(c.Puzzles)), "")
 	for i := range c.Puzzles {
-		read, err := r.Read()
+		read, err := r.ReadGrid()
 		if err != nil {
 			return "", err
 		}
 		if len(c.Puzzles) > maxDrawn && i != first {
 			continue
 		}
-		explained, err := explain.WithTimes(&s, i+1, read)
+		explained, err := explain.WithTimes(context.Background(), &s, i+1, read)
 		if err != nil {
 			return "", err
 		}
