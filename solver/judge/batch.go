@@ -42,7 +42,8 @@ func (b *batch) add(c *GridCase) {
 	if isWide(c.Grid.Rows, c.Grid.Cols) {
 		b.wide = append(b.wide, wideCase{GridCase: *c, index: len(b.cases)})
 	}
-	b.cases = append(b.cases, c.narrow())
+	b.cases = append(b.cases, Case{})
+	b.cases[len(b.cases)-1].set(c)
 }
 
 func (b *batch) solve(ctx context.Context, wideSolvers chan *solver.Solver) error {

@@ -19,12 +19,18 @@ type GridCase struct {
 // isWide reports whether a maze of that size is too large for a [solver.Maze].
 func isWide(rows, cols int) bool { return max(rows, cols) > solver.MaxSide }
 
-// narrow returns the same case as a Case. Of a wide maze, only the size holds.
-func (c *GridCase) narrow() Case {
-	g := &c.Grid
-	m := solver.Maze{Rows: g.Rows, Cols: g.Cols, Start: g.Start, Door: g.Door}
-	for row, walls := range g.Walls[:solver.MaxSide] {
-		m.Walls |= uint64(walls) << (solver.MaxSide * row)
-	}
-	return Case{Maze: m, T: c.T, Line: c.Line}
+// set makes c the same case as from. Of a wide maze, only the size holds. It
+// writes in place, because copying a Case just after building it stalls the CPU.
+func (c *Case) set(from *GridCase) {
+	g := &from.Grid
+	c.Maze.Rows, c.Maze.Cols = g.Rows, g.Cols
+	c.Maze.Start, c.Maze.Door = g.Start, g.Door
+	c.Maze.Walls = packRows(g.Walls[:4]) | packRows(g.Walls[4:8])<<32
+	c.T = from.T
+	c.Line = from.Line
+}
+
+// packRows gives each of four narrow rows a byte.
+func packRows(rows []uint16) uint64 {
+	return uint64(rows[0]) | uint64(rows[1])<<8 | uint64(rows[2])<<16 | uint64(rows[3])<<24
 }

@@ -7,18 +7,15 @@ import (
 	"example.com/tempter/solver"
 )
 
-// eachByte has the lowest bit of each byte.
-const eachByte uint64 = 0x0101010101010101
-
 // longestClean is more bytes than a clean case has. An index taken modulo it is
 // unchanged, and needs no bounds check.
 const longestClean = 128
 
 type window [padding]byte
 
-// readClean is the fast path. It fills cases for as long as they are wholly in
-// the buffer and laid out exactly as in the statement, with LF or CRLF, and
-// returns how many it took. Anything else it leaves to readTolerant.
+// readClean is the fastest path. It fills cases for as long as they are narrow,
+// wholly in the buffer and laid out exactly as in the statement, with LF or CRLF,
+// and returns how many it took. Anything else it leaves to readLoose.
 func (r *Reader) readClean(cases []Case) (n int) {
 	s := &r.scan
 	if s.column != 0 || s.afterCR || r.err != nil || r.tolerant {
@@ -78,31 +75,6 @@ func parseClean(text *window, c *Case) int {
 	return int(last) + 1
 }
 
-// Bits 1 and 2 of a cell's byte are a code that tells the four cells apart:
-//
-//	       X  S  D  .
-//	bit 1  0  1  0  1
-//	bit 2  0  0  1  1
-//
-// A halfRow takes the codes of four cells, packed into a byte, back to their
-// text and to a mask of each bit.
-type halfRow struct{ text, bit1, bit2 [256]uint64 }
-
-var leftHalf, rightHalf = newHalfRow(0), newHalfRow(4)
-
-func newHalfRow(firstCol int) (h halfRow) {
-	for codes := range 256 {
-		for i := range 4 {
-			code := uint64(codes >> (2 * i) & 3)
-			col := firstCol + i
-			h.text[codes] |= uint64("XSD."[code]) << (8 * col)
-			h.bit1[codes] |= code & 1 << col
-			h.bit2[codes] |= code >> 1 << col
-		}
-	}
-	return h
-}
-
 // readRows reads the lines between the line feeds at first and last, from the
 // bottom up, with one load for each row. wrong has a byte for each column, which
 // is zero if the column holds only cells; columns past the row hold junk.
@@ -114,9 +86,7 @@ func readRows(text *window, first, last, stride uint) (bit1, bit2, wrong uint64,
 		last -= stride
 		start := (last + 1) % longestClean
 		word := binary.LittleEndian.Uint64(text[start : start+8])
-		// The product packs the four codes of each half into that half's top byte.
-		codes := word >> 1 & (3 * eachByte) * 0x01041040
-		left, right := byte(codes>>24), byte(codes>>56)
+		left, right := packCodes(word)
 		wrong |= word ^ (leftHalf.text[left] | rightHalf.text[right])
 		bit1 = bit1<<8 | leftHalf.bit1[left] | rightHalf.bit1[right]
 		bit2 = bit2<<8 | leftHalf.bit2[left] | rightHalf.bit2[right]

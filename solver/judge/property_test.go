@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -26,11 +27,11 @@ func (s *splitter) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func randomFile(rng *rand.Rand, cases int) string {
+func randomFile(rng *rand.Rand, cases, maxSide int) string {
 	var text strings.Builder
 	for range cases {
-		rows := 1 + rng.IntN(8)
-		cols := max(3-rows, 1+rng.IntN(8))
+		rows := 1 + rng.IntN(maxSide)
+		cols := max(3-rows, 1+rng.IntN(maxSide))
 		cells := []byte("SD")
 		for len(cells) < rows*cols {
 			cells = append(cells, "....X"[rng.IntN(5)])
@@ -42,6 +43,28 @@ func randomFile(rng *rand.Rand, cases int) string {
 		}
 	}
 	return text.String() + "0 0 0\n"
+}
+
+// layouts are the ways to lay out clean text that have a fast path.
+var layouts = []struct {
+	name     string
+	lineEnds []string // one is picked for each line
+}{
+	{name: "clean", lineEnds: []string{"\n"}},
+	{name: "CRLF", lineEnds: []string{"\r\n"}},
+	{name: "trailing", lineEnds: []string{" \n"}},
+	{name: "ragged", lineEnds: []string{"\n", " \n", "  \n", "\t\r\n"}},
+	{name: "one-line", lineEnds: []string{""}},
+	{name: "one-line-spaced", lineEnds: []string{" "}},
+}
+
+func endLines(rng *rand.Rand, text string, lineEnds []string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(strings.TrimSuffix(line, "\n"))
+		out.WriteString(lineEnds[rng.IntN(len(lineEnds))])
+	}
+	return out.String()
 }
 
 // mangle applies a random mix of the changes that must not matter.
@@ -72,17 +95,17 @@ func mangle(rng *rand.Rand, text string) string {
 func TestAnyMixOfHarmlessChangesAndAnySplit(t *testing.T) {
 	for seed := range uint64(4000) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		clean := randomFile(rng, rng.IntN(1+rng.IntN(40)))
+		clean := randomFile(rng, rng.IntN(1+rng.IntN(40)), 2+rng.IntN(solver.MaxGridSide-1))
 		input := mangle(rng, clean)
-		pieces := &splitter{text: input, rng: rng, largest: 1 << rng.IntN(14)}
-		got := readAll(NewReader(pieces, "a.in"))
+		split := &splitter{text: input, rng: rng, largest: 1 << rng.IntN(14)}
+		got := readAll(NewReader(split, "a.in"))
 		if err := got.isClean(clean); err != nil {
 			t.Fatalf("seed %d: %v, from %q", seed, err, input)
 		}
 	}
 }
 
-// pathsAgree reads input with the fast path, whole, and without it, in pieces.
+// pathsAgree reads input with the fast paths, whole, and without them, in pieces.
 func pathsAgree(t *testing.T, input string) {
 	t.Helper()
 	fast := NewReader(strings.NewReader(input), "a.in")
@@ -104,7 +127,13 @@ func pathsAgree(t *testing.T, input string) {
 func (r reading) printable() string { return fmt.Sprint(r.cases, r.lines, r.warnings, r.err) }
 
 func TestBothPathsAgreeOnEveryChangedByte(t *testing.T) {
-	for _, input := range []string{"1 2 1\nSD\n2 3 12\nS.X\n..D\n0 0 0", "1 2 1\r\nSD\r\n1 8 7\r\nSX.....D\r\n0 0 0"} {
+	for _, input := range []string{
+		"1 2 1\nSD\n2 3 12\nS.X\n..D\n0 0 0",
+		"1 2 1\r\nSD\r\n1 8 7\r\nSX.....D\r\n0 0 0",
+		"1 2 1\nSD\n2 3 12 \nS.X \r\n..d\t\n0 0 ?",
+		"1 2 1SD4 2 5S....X.D2 2 2 S. .D 0 0 ?",
+		"1 2 1\nSD\n2 12 101\nS.X.......X.\n.........D..\n0 0 ?",
+	} {
 		for i := range len(input) {
 			for b := range 256 {
 				pathsAgree(t, input[:i]+string([]byte{byte(b)})+input[i+1:])
@@ -127,10 +156,94 @@ func TestCleanTextTakesTheFastPath(t *testing.T) {
 	}
 }
 
+func TestEveryLayoutTakesAFastPath(t *testing.T) {
+	const cases = 20 // which fit the first buffer
+	rng := rand.New(rand.NewPCG(2, 0))
+	clean := randomFile(rng, cases, solver.MaxGridSide)
+	for _, layout := range layouts {
+		input := endLines(rng, clean, layout.lineEnds)
+		r := NewReader(strings.NewReader(input+"\n"), "a.in")
+		if _, err := r.ReadGrid(); err != nil {
+			t.Fatal(err)
+		}
+		for number := 2; number <= cases; number++ {
+			taken := r.readLoose(new(GridCase), solver.MaxGridSide)
+			if !taken {
+				t.Fatalf("%s: case %d was left to the tolerant path", layout.name, number)
+			}
+		}
+	}
+}
+
+// damage inserts, replaces or removes a few bytes, often so that the text is
+// still nearly right.
+func damage(rng *rand.Rand, text string) string {
+	inserts := []string{"", "", " ", "\n", "\r", "\r\n", ".", "X", "S", "D", "s", "0", "9", "00000", "-", ",", "\x00", "\x0e", "\x1a", "…"}
+	for range rng.IntN(3) {
+		at := rng.IntN(len(text))
+		text = text[:at] + inserts[rng.IntN(len(inserts))] + text[at+rng.IntN(2):]
+	}
+	return text
+}
+
+// pieces hands out its text in pieces of one size.
+type pieces struct {
+	io.Reader
+	size int
+}
+
+func (p pieces) Read(b []byte) (int, error) { return p.Reader.Read(b[:min(len(b), p.size)]) }
+
+func TestThePathsAgreeOnDamagedLayoutsAtEverySplit(t *testing.T) {
+	lineEnds := []string{"", " ", "\t ", "\n", " \n", "\r\n", " \r\n", "\n\n", "\n  ", "\r"}
+	for seed := range uint64(600) {
+		rng := rand.New(rand.NewPCG(seed, 1))
+		first := rng.IntN(len(lineEnds))
+		last := min(first+rng.IntN(2), len(lineEnds)-1)
+		clean := randomFile(rng, 4, 2+rng.IntN(solver.MaxGridSide-1))
+		input := damage(rng, endLines(rng, clean, lineEnds[first:last+1]))
+		tolerant := NewReader(strings.NewReader(input), "a.in")
+		tolerant.tolerant = true
+		want := readAll(tolerant).printable()
+		for size := 1; size <= len(input); size++ {
+			got := readAll(NewReader(pieces{Reader: strings.NewReader(input), size: size}, "a.in")).printable()
+			if got != want {
+				t.Fatalf("seed %d, %q in pieces of %d:\n    fast %s\ntolerant %s", seed, input, size, got, want)
+			}
+		}
+	}
+}
+
+func TestReadIsReadGridUpToItsLimit(t *testing.T) {
+	for seed := range uint64(500) {
+		rng := rand.New(rand.NewPCG(seed, 2))
+		input := mangle(rng, randomFile(rng, 20, solver.MaxSide+1))
+		narrow := NewReader(strings.NewReader(input), "a.in")
+		wide := NewReader(strings.NewReader(input), "a.in")
+		for want, err := wide.ReadGrid(); err == nil; want, err = wide.ReadGrid() {
+			c, err := narrow.Read()
+			if max(want.Grid.Rows, want.Grid.Cols) > solver.MaxSide {
+				fault, ok := errors.AsType[*Error](err)
+				if !ok {
+					t.Fatalf("seed %d: got %v for a wide maze, want an *Error", seed, err)
+				}
+				if !strings.Contains(fault.Hint, "must be 1 to 8,") {
+					t.Fatalf("seed %d: %v does not name the limit", seed, fault)
+				}
+				break
+			}
+			got := GridCase{Grid: c.Maze.Grid(), T: c.T, Line: c.Line}
+			if got != want {
+				t.Fatalf("seed %d: got %+v, %v, want %+v", seed, got, err, want)
+			}
+		}
+	}
+}
+
 func FuzzReader(f *testing.F) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	for range 20 {
-		clean := randomFile(rng, 3)
+		clean := randomFile(rng, 3, solver.MaxGridSide)
 		f.Add(clean)
 		f.Add(mangle(rng, clean))
 	}

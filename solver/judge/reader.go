@@ -19,7 +19,7 @@ type Reader struct {
 	cases    int
 	warnings []string
 	err      error
-	tolerant bool // tests set it to leave out readClean
+	tolerant bool // tests set it to leave out the fast paths
 }
 
 // NewReader returns a Reader whose errors and warnings call the input name.
@@ -34,24 +34,25 @@ func NewReader(input io.Reader, name string) *Reader {
 // [*Error], as does a side above [solver.MaxSide]. After any error, Read returns
 // the same one again.
 func (r *Reader) Read() (Case, error) {
-	var clean [1]Case
-	n := r.readClean(clean[:])
+	var narrow [1]Case
+	n := r.readClean(narrow[:])
 	if n == 1 {
-		return clean[0], nil
+		return narrow[0], nil
 	}
 	var c GridCase
 	if err := r.read(&c, solver.MaxSide); err != nil {
 		return Case{}, err
 	}
-	return c.narrow(), nil
+	narrow[0].set(&c)
+	return narrow[0], nil
 }
 
 // ReadGrid is Read for sides up to [solver.MaxGridSide].
 func (r *Reader) ReadGrid() (GridCase, error) {
-	var clean [1]Case
-	n := r.readClean(clean[:])
+	var narrow [1]Case
+	n := r.readClean(narrow[:])
 	if n == 1 {
-		return GridCase{Grid: clean[0].Maze.Grid(), T: clean[0].T, Line: clean[0].Line}, nil
+		return GridCase{Grid: narrow[0].Maze.Grid(), T: narrow[0].T, Line: narrow[0].Line}, nil
 	}
 	var c GridCase
 	if err := r.read(&c, solver.MaxGridSide); err != nil {
@@ -65,9 +66,12 @@ func (r *Reader) read(c *GridCase, maxSide int) error {
 	if r.err != nil {
 		return r.err
 	}
-	if err := r.readTolerant(c, maxSide); err != nil {
-		r.err = r.rootCause(err)
-		return r.err
+	taken := r.readLoose(c, maxSide)
+	if !taken {
+		if err := r.readTolerant(c, maxSide); err != nil {
+			r.err = r.rootCause(err)
+			return r.err
+		}
 	}
 	r.cases++
 	return nil

@@ -49,7 +49,7 @@ const (
 	smallBuffer = 4 << 10
 	largeBuffer = 128 << 10
 	excerptSide = 40               // bytes shown on each side of a fault
-	padding     = longestClean + 8 // past the buffer's end, for readClean's loads
+	padding     = longestClean + 8 // past the buffer's end, for the fast paths' loads
 
 	maxEmptyReads = 100 // in a row, before the input counts as stuck
 )
@@ -149,6 +149,19 @@ func (s *scanner) take(sym symbol) {
 			s.afterCR = false
 		}
 	}
+}
+
+// advance passes the ASCII text before pos, which has that many line feeds.
+func (s *scanner) advance(pos, lines int) {
+	s.line += lines
+	s.column += pos - s.pos
+	if lines > 0 {
+		s.column = 0
+		for s.buf[pos-s.column-1] != '\n' {
+			s.column++
+		}
+	}
+	s.pos = pos
 }
 
 // skipBlanks peeks at the first symbol that is not blank. It also returns a sum

@@ -14,7 +14,7 @@ import (
 
 func TestAnswersComeInOrderUpToAFault(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 0))
-	input := strings.TrimSuffix(randomFile(rng, 30_000), "0 0 0\n") + "1 2 1\nS?\n" + sample
+	input := strings.TrimSuffix(randomFile(rng, 30_000, solver.MaxSide), "0 0 0\n") + "1 2 1\nS?\n" + sample
 	var want []bool
 	var s solver.Solver
 	r := NewReader(strings.NewReader(input), "a.in")
