@@ -12,34 +12,53 @@ import (
 	"example.com/tempter/solver"
 )
 
-func TestAnswersComeInOrderUpToAFault(t *testing.T) {
-	rng := rand.New(rand.NewPCG(5, 0))
-	input := strings.TrimSuffix(randomFile(rng, 30_000, solver.MaxSide), "0 0 0\n") + "1 2 1\nS?\n" + sample
-	var want []bool
+// answerOneByOne answers the cases before the first fault.
+func answerOneByOne(t *testing.T, input string) (answers []bool) {
+	t.Helper()
 	var s solver.Solver
 	r := NewReader(strings.NewReader(input), "a.in")
-	for c, err := r.Read(); err == nil; c, err = r.Read() {
-		yes, _ := s.Solve(c.Maze, c.T)
-		want = append(want, yes)
+	for c, err := r.ReadGrid(); err == nil; c, err = r.ReadGrid() {
+		yes, err := s.SolveGrid(t.Context(), c.Grid, c.T)
+		if err != nil {
+			t.Fatal(err)
+		}
+		answers = append(answers, yes)
 	}
-	for _, in := range []io.Reader{strings.NewReader(input), &splitter{text: input, rng: rng, largest: 999}} {
-		var got []bool
-		err := Solve(t.Context(), NewReader(in, "a.in"), func(answers []bool) error {
-			got = append(got, answers...)
-			return nil
-		})
-		fault, ok := errors.AsType[*Error](err)
-		if !ok {
-			t.Fatalf("got %v, want an *Error", err)
-		}
-		if fault.Case != 30_001 {
-			t.Errorf("the fault is in case %d, want 30001", fault.Case)
-		}
-		if len(got) != 30_000 {
-			t.Errorf("got %d answers, want 30000", len(got))
-		}
-		if !slices.Equal(got, want) {
-			t.Error("the answers differ from those of solving one case at a time")
+	return answers
+}
+
+func TestAnswersComeInOrderUpToAFault(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 0))
+	const end = "0 0 0\n"
+	var mixed strings.Builder
+	for range 40 {
+		mixed.WriteString(strings.TrimSuffix(randomFile(rng, 150, 6), end))
+		mixed.WriteString(strings.TrimSuffix(randomFile(rng, 10, solver.MaxGridSide), end))
+	}
+	for cases, input := range map[int]string{
+		30_000: strings.TrimSuffix(randomFile(rng, 30_000, solver.MaxSide), end) + "1 2 1\nS?\n" + sample,
+		6400:   mixed.String() + "13 13 1\n" + sample,
+	} {
+		want := answerOneByOne(t, input)
+		for _, in := range []io.Reader{strings.NewReader(input), &splitter{text: input, rng: rng, largest: 999}} {
+			var got []bool
+			err := Solve(t.Context(), NewReader(in, "a.in"), func(answers []bool) error {
+				got = append(got, answers...)
+				return nil
+			})
+			fault, ok := errors.AsType[*Error](err)
+			if !ok {
+				t.Fatalf("got %v, want an *Error", err)
+			}
+			if fault.Case != cases+1 {
+				t.Errorf("the fault is in case %d, want %d", fault.Case, cases+1)
+			}
+			if len(got) != cases {
+				t.Errorf("got %d answers, want %d", len(got), cases)
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("the %d answers differ from those of solving one case at a time", cases)
+			}
 		}
 	}
 }
@@ -57,7 +76,7 @@ func TestATypedCaseIsAnsweredAtOnce(t *testing.T) {
 			return nil
 		})
 	}()
-	for typed, want := range map[string]bool{"1 2 1\nSD\n": true, "2 1 3\rS\rD\r": false} {
+	for typed, want := range map[string]bool{"1 2 1\nSD\n": true, "2 1 3\rS\rD\r": false, "1 12 11 \nS..........D \n": true} {
 		_, _ = io.WriteString(keyboard, typed)
 		got := <-screen
 		if got != want {
@@ -85,7 +104,7 @@ func TestEndlessInputCanBeStopped(t *testing.T) {
 	if !errors.Is(err, full) {
 		t.Errorf("a failed write: got %v", err)
 	}
-	for _, rest := range []endless{"1 2 1\nSD\n", "\n"} {
+	for _, rest := range []endless{"1 2 1\nSD\n", "1 12 11\nS..........D\n", "\n"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		input := io.MultiReader(strings.NewReader("1 2 1\nSD\n"), rest)
 		err := Solve(ctx, NewReader(input, "a.in"), func([]bool) error {
