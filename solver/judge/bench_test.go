@@ -11,6 +11,7 @@ import (
 const benchCases = 50_000
 
 func benchLayouts(b *testing.B, maxSide int, use func(*Reader) error) {
+	b.Helper()
 	rng := rand.New(rand.NewPCG(1, 0))
 	clean := randomFile(rng, benchCases, maxSide)
 	for _, layout := range layouts {

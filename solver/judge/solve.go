@@ -56,7 +56,7 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 	r.scan.beforeRead = func() error { return p.dispatch(ctx) }
 	defer func() { r.scan.beforeRead = nil }()
 	for {
-		// The fast path writes straight into the batch.
+		// The fastest path writes straight into the batch.
 		b := p.filling
 		n := r.readClean(b.cases[len(b.cases):min(cap(b.cases), b.size())])
 		if n > 0 {
