@@ -1,5 +1,6 @@
 // A maze is drawn in SVG, because printers leave backgrounds out.
 const side = 34; // of a square, in pixels
+const widestInACard = 8; // squares, beyond which the numbers would shrink too far
 const middleOf = index => (index + .5) * side;
 
 function shape(name, attributes, ...parts) {
@@ -27,7 +28,7 @@ function drawMaze({ maze, path = [] }) {
   }
   const line = path.length > 0 && shape("polyline", { points: path.map(([row, col]) => `${middleOf(col)},${middleOf(row)}`).join(" ") });
   return shape("svg", {
-    class: "maze",
+    class: width > widestInACard ? "maze wide" : "maze",
     role: "img",
     "aria-label": "The maze, row by row: " + maze.join(" "),
     viewBox: `0 0 ${side * width} ${side * height}`,

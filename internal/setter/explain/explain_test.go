@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"regexp"
@@ -102,6 +103,16 @@ func TestColourAddsOnlyStyles(t *testing.T) {
 	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, "")
 	if plain := c.Draw(false); stripped != plain {
 		t.Errorf("without its styles it is\n%swant\n%s", stripped, plain)
+	}
+}
+
+func TestACancelStopsAWideCase(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	open := solver.Grid{Rows: 12, Cols: 12, Door: solver.Cell{Col: 11}}
+	_, err := WithTimes(ctx, new(solver.Solver), 1, judge.GridCase{Grid: open, T: 143})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want %v", err, context.Canceled)
 	}
 }
 
