@@ -186,16 +186,24 @@ func damage(rng *rand.Rand, text string) string {
 	return text
 }
 
-// pieces hands out its text in pieces of one size.
+// pieces hands out its text in pieces of one size. It leaves the rest in the
+// buffer too, as a Reader may, for a path that looks too far to find.
 type pieces struct {
-	io.Reader
+	text string
 	size int
 }
 
-func (p pieces) Read(b []byte) (int, error) { return p.Reader.Read(b[:min(len(b), p.size)]) }
+func (p *pieces) Read(b []byte) (int, error) {
+	if p.text == "" {
+		return 0, io.EOF
+	}
+	n := min(copy(b, p.text), p.size)
+	p.text = p.text[n:]
+	return n, nil
+}
 
 func TestThePathsAgreeOnDamagedLayoutsAtEverySplit(t *testing.T) {
-	lineEnds := []string{"", " ", "\t ", "\n", " \n", "\r\n", " \r\n", "\n\n", "\n  ", "\r"}
+	lineEnds := []string{"", " ", "\t ", "\n", " \n", "\r\n", " \r\n", "\n  ", "\n\n", "\r"}
 	for seed := range uint64(600) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		first := rng.IntN(len(lineEnds))
@@ -206,7 +214,9 @@ func TestThePathsAgreeOnDamagedLayoutsAtEverySplit(t *testing.T) {
 		tolerant.tolerant = true
 		want := readAll(tolerant).printable()
 		for size := 1; size <= len(input); size++ {
-			got := readAll(NewReader(pieces{Reader: strings.NewReader(input), size: size}, "a.in")).printable()
+			fast := NewReader(nil, "a.in")
+			fast.scan.source.text = &pieces{text: input, size: size} // with no other buffer between
+			got := readAll(fast).printable()
 			if got != want {
 				t.Fatalf("seed %d, %q in pieces of %d:\n    fast %s\ntolerant %s", seed, input, size, got, want)
 			}
