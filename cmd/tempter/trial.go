@@ -110,7 +110,7 @@ func (t *trying) run(ctx context.Context) error {
 	if t.asJSON {
 		err = printRulingAsJSON(files, ruling, culprit)
 	} else {
-		err = printRuling(files, ruling, culprit)
+		err = printRuling(ctx, files, ruling, culprit)
 	}
 	if err == nil && culprit != nil {
 		return badInput
@@ -152,12 +152,12 @@ func (t *trying) shrink(ctx context.Context, files []trial.Exhibit, ruling trial
 	return &culprit, err
 }
 
-func printRuling(files []trial.Exhibit, ruling trial.Ruling, culprit *trial.Culprit) error {
+func printRuling(ctx context.Context, files []trial.Exhibit, ruling trial.Ruling, culprit *trial.Culprit) error {
 	if culprit == nil {
 		_, err := fmt.Println("\nAC: every answer is right.")
 		return err
 	}
-	story, err := culprit.Story(wantsColour())
+	story, err := culprit.Story(ctx, wantsColour())
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func TestFilesAreValidSeededAndRightlyAnswered(t *testing.T) {
 
 func checkFile(t *testing.T, o Options) {
 	input, answers := generate(t, o)
-	faults, _, err := validate.Check(strings.NewReader(input), statement.Bounds{}, 1)
+	faults, _, err := validate.Check(strings.NewReader(input), o.Bounds, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,5 +81,18 @@ func TestBalancedIsHalfYesWithNoEasyNo(t *testing.T) {
 	}
 	if n := reasons[solver.NoSuchPath]; n < 450 {
 		t.Errorf("only %d of 1000 cases are a hard NO", n)
+	}
+}
+
+func TestFilesKeepToOtherBounds(t *testing.T) {
+	for _, name := range Difficulties {
+		for _, bounds := range []statement.Bounds{{MaxT: 1}, {MaxT: 4}, {MaxSide: 3, MaxT: 5}, {MaxSide: solver.MaxGridSide, MaxT: 20}} {
+			if Difficulty(name) == Balanced && bounds.MaxT == 1 {
+				continue
+			}
+			t.Run(fmt.Sprintf("%s %+v", name, bounds), func(t *testing.T) {
+				checkFile(t, Options{Difficulty: Difficulty(name), Cases: 30, Seed: 1, Bounds: bounds})
+			})
+		}
 	}
 }

@@ -21,7 +21,7 @@ const (
 
 // Story returns the culprit for a terminal: its mazes, each with its path or its
 // reason, and what the program made of them.
-func (c Culprit) Story(colour bool) (string, error) {
+func (c Culprit) Story(_ context.Context, colour bool) (string, error) {
 	var out strings.Builder
 	fmt.Fprintln(&out, c.headline())
 	first := 0
