@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -27,7 +29,7 @@ func packageCommand() *cobra.Command {
 		Short: "Write a problem package that DOMjudge and Kattis import",
 		Long: `Write an ICPC problem package: the settings, a statement, the sample and the
 suite, an input validator, and accepted, wrong and too-slow submissions in C++.
-Kattis wants its name to have only lower-case letters and digits.`,
+DIR must be new or empty. Kattis wants its name to have only lower-case letters and digits.`,
 		Example: examples("tempter package -o tempter", "tempter package -o tempter.zip --seed 7 --max-side 8 --max-t 50"),
 		Args:    takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -42,7 +44,7 @@ Kattis wants its name to have only lower-case letters and digits.`,
 			if err != nil {
 				return err
 			}
-			if err := saveMembers(ctx, output, members); err != nil {
+			if err := savePackage(ctx, output, members); err != nil {
 				return err
 			}
 			_, err = fmt.Printf("Wrote %s, with %d files.\n", layout.Printable(output), len(members))
@@ -53,6 +55,51 @@ Kattis wants its name to have only lower-case letters and digits.`,
 	cmd.Flags().Uint64Var(&seed, "seed", 1, "another seed gives other tests")
 	addBoundsFlags(cmd, &bounds)
 	return cmd
+}
+
+// savePackage is saveMembers for a judge, which takes every file in the folder as
+// part of the problem. So it leaves no record there, and mixes nothing with what is.
+func savePackage(ctx context.Context, path string, members []icpc.Member) error {
+	if layout.HasExt(path, ".zip") {
+		return saveMembers(ctx, path, members)
+	}
+	if err := os.MkdirAll(path, 0o777); err != nil {
+		return err
+	}
+	if err := holdsNoOther(path, members); err != nil {
+		return err
+	}
+	for _, m := range members {
+		file := filepath.Join(path, m.Path)
+		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file, m.Content, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// holdsNoOther fails if the folder has a file that is not one of the members.
+func holdsNoOther(path string, members []icpc.Member) error {
+	contents := map[string][]byte{}
+	for _, m := range members {
+		contents[m.Path] = m.Content
+	}
+	folder := os.DirFS(path)
+	return fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if want, ok := contents[name]; ok && entry.Type().IsRegular() {
+			have, err := fs.ReadFile(folder, name)
+			if err != nil || bytes.Equal(have, want) {
+				return err
+			}
+		}
+		return fmt.Errorf("%s is no part of this package; choose a new or empty folder", filepath.Join(path, name))
+	})
 }
 
 // saveMembers writes files into a folder, or into a zip if path names one.

@@ -65,7 +65,9 @@ func fillIn(seed uint64, bounds statement.Bounds) (members []Member, _ error) {
 		"@UUID@", uuid(seed, bounds),
 	)
 	for _, s := range submissions {
-		members = append(members, Member{Path: "submissions/" + s.path, Content: []byte(blanks.Replace(s.source()))})
+		if s.holdsWithin(bounds) {
+			members = append(members, Member{Path: "submissions/" + s.path, Content: []byte(blanks.Replace(s.source()))})
+		}
 	}
 	err := fs.WalkDir(files, "files", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

@@ -2,7 +2,11 @@ package icpc
 
 import (
 	_ "embed"
+	"path"
 	"strings"
+
+	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/internal/setter/suite"
 )
 
 //go:embed programs/search.cpp
@@ -33,6 +37,18 @@ var submissions = []submission{
 		path: "time_limit_exceeded/searches_on.cpp", about: "It goes on searching after it has found a path.",
 		from: "    if (escaped) return;\n", to: "",
 	},
+}
+
+// holdsWithin reports whether the suite for those bounds gives the submission the
+// verdict that its folder names.
+func (s submission) holdsWithin(bounds statement.Bounds) bool {
+	switch path.Dir(s.path) {
+	case "wrong_answer":
+		return suite.CatchesWrong(bounds)
+	case "time_limit_exceeded":
+		return suite.CatchesSlow(bounds)
+	}
+	return true
 }
 
 func (s submission) source() string {

@@ -10,6 +10,9 @@ import (
 // copies is how many puzzles expose each mistake.
 const copies = 6
 
+// CatchesWrong reports whether the bounds leave room for every mistake of the search to show.
+func CatchesWrong(b statement.Bounds) bool { return b.Side() >= 4 && b.T() >= 10 }
+
 func (b *builder) sample() []group {
 	sample := group{statement.FromRows(5, "S.X.", "..X.", "..XD", "...."), statement.FromRows(5, "S.X.", "..X.", "...D")}
 	if b.Side() < 4 || b.T() < 5 {
@@ -96,7 +99,8 @@ func (b *builder) extremes() (groups []group) {
 // longWalks has a YES for each T that cannot be cheap for every program.
 func (b *builder) longWalks() (groups []group) {
 	largest := b.largest()
-	for t := largest.rows * largest.cols / 2; t < largest.rows*largest.cols; t++ {
+	longest := min(largest.rows*largest.cols-1, b.T())
+	for t := (longest + 1) / 2; t <= longest; t++ {
 		found := b.find(40, func() statement.Puzzle { return b.open(largest).WithT(t) }, needsSearch, isQuickYes)
 		if found == nil {
 			found = b.find(40, func() statement.Puzzle { return b.corridor(largest, t) }, isQuickYes)

@@ -6,6 +6,12 @@ import "example.com/tempter/internal/setter/statement"
 // each takes millions of steps without the pruning, so the file takes seconds.
 const slowCases = 240
 
+// CatchesSlow reports whether the bounds leave room for files that take an
+// unpruned search seconds.
+func CatchesSlow(b statement.Bounds) bool {
+	return b.Side() >= 6 && b.T() >= 35 && (b.MaxCases == 0 || b.MaxCases >= slowCases)
+}
+
 // longOpen draws an open maze, with a T among the longest. Past the statement's
 // size, a walk through every cell is hard to find even with pruning.
 func (b *builder) longOpen(side int) statement.Puzzle {
@@ -20,8 +26,15 @@ func (b *builder) parity() (groups []group) {
 	for range b.upTo(slowCases) {
 		groups = append(groups, b.find(maxDraws, func() statement.Puzzle { return b.longOpen(b.Side()) }, lacksParity))
 	}
-	// One YES, so that the file is not passed by printing NO.
-	groups[b.rng.IntN(len(groups))] = b.findAny(isYes)
+	return b.withOddOne(groups, b.findAny(isYes))
+}
+
+// withOddOne gives one case the other answer, so that the file is not passed by
+// printing the same word throughout. A file of one case has no room for that.
+func (b *builder) withOddOne(groups []group, odd group) []group {
+	if len(groups) > 1 {
+		groups[b.rng.IntN(len(groups))] = odd
+	}
 	return groups
 }
 
@@ -37,6 +50,5 @@ func (b *builder) manyPaths() (groups []group) {
 	for range b.upTo(slowCases) {
 		groups = append(groups, b.find(maxDraws, func() statement.Puzzle { return b.longOpen(6) }, remembered))
 	}
-	groups[b.rng.IntN(len(groups))] = b.findAny(needsSearch, isNo)
-	return groups
+	return b.withOddOne(groups, b.findAny(needsSearch, isNo))
 }

@@ -62,7 +62,7 @@ const (
 
 // stepsASecond stands in for the clock. A real machine does far more, which only
 // makes a right program's margin wider.
-const stepsASecond = 3_000_000
+const stepsASecond = 1_500_000
 
 type spot struct{ row, col int }
 
