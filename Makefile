@@ -12,7 +12,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 # without a check at run time. .goreleaser.yml repeats the build flags.
 GO_BUILD := CGO_ENABLED=0 GOAMD64=v2 go build -trimpath -buildvcs=false
 
-.PHONY: help build run local invoke run-grading deploy dist test test-race test-long test-aws test-deploy test-sam test-browser cover lint vuln fuzz bench clean bin/stack
+.PHONY: help build run local invoke run-grading deploy dist test test-race test-long test-aws test-deploy test-sam test-browser test-package cover lint vuln fuzz bench clean bin/stack
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile infra/tools.mk
@@ -72,13 +72,16 @@ test-sam: $(SAM) ## Validate, build and invoke with the real SAM CLI; needs Dock
 test-browser: ## Test the HTML report in Chromium; needs poppler-utils too [CHROMIUM=path]
 	go test -count=1 -tags browser ./infra/browser
 
+test-package: $(VERIFYPROBLEM) ## Check problem packages with the real verifyproblem; needs g++
+	VERIFYPROBLEM=$(VERIFYPROBLEM) go test -count=1 -tags icpc ./internal/setter/icpc
+
 cover: ## Write bin/cover.out, and print the share of statements that the tests run
 	@mkdir -p bin
 	go test -count=1 -coverpkg=./cmd/...,./internal/...,./solver/... -coverprofile=bin/cover.out ./cmd/... ./internal/... ./solver/...
 	@go tool cover -func=bin/cover.out | awk '/^total:/ { print "total:", $$NF }'
 
 lint: $(LINT) $(ACTIONLINT) $(GORELEASER) ## Run go vet and golangci-lint, and check the workflow and the release settings
-	go vet -tags aws,sam,browser,deploy ./...
+	go vet -tags aws,sam,browser,deploy,icpc ./...
 	$(LINT) run
 	$(ACTIONLINT) .github/workflows/*.yml
 	$(GORELEASER) check

@@ -6,6 +6,7 @@ SAM_VERSION := 1.170.0
 MOTO_VERSION := 5.2.5
 MINISTACK_VERSION := 1.5.33
 SAM_TRANSLATOR_VERSION := 1.115.0
+PROBLEMTOOLS_VERSION := 1.20260907
 SEAWEED_VERSION := 4.18
 RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
 LINT_VERSION := v2.15.0
@@ -16,6 +17,7 @@ GOVULNCHECK_VERSION := v1.11.0
 SAM := $(TOOLS)/sam-$(SAM_VERSION)/bin/sam
 MOTO := $(TOOLS)/moto-$(MOTO_VERSION)/bin/moto_server
 MINISTACK := $(TOOLS)/ministack-$(MINISTACK_VERSION)-$(SAM_TRANSLATOR_VERSION)/bin/ministack
+VERIFYPROBLEM := $(TOOLS)/problemtools-$(PROBLEMTOOLS_VERSION)/bin/verifyproblem
 SEAWEED := $(TOOLS)/seaweedfs-$(SEAWEED_VERSION)/bin/weed
 RIE := $(TOOLS)/rie-$(RIE_VERSION)/aws-lambda-rie
 LINT := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
@@ -27,7 +29,7 @@ GOVULNCHECK := $(TOOLS)/govulncheck-$(GOVULNCHECK_VERSION)/govulncheck
 export PATH := $(PATH):$(dir $(SAM))
 
 .PHONY: tools
-tools: $(SAM) $(MOTO) $(MINISTACK) $(SEAWEED) $(RIE) $(LINT) $(ACTIONLINT) $(GORELEASER) $(GOVULNCHECK) ## Install the pinned tools
+tools: $(SAM) $(MOTO) $(MINISTACK) $(VERIFYPROBLEM) $(SEAWEED) $(RIE) $(LINT) $(ACTIONLINT) $(GORELEASER) $(GOVULNCHECK) ## Install the pinned tools
 
 pip-install = python3 -m venv $(dir $(@D)) && $(@D)/pip install --quiet --disable-pip-version-check
 
@@ -45,6 +47,9 @@ $(MOTO):
 # Start it only through infra/deploy/emulator.py, which keeps it on loopback.
 $(MINISTACK):
 	$(pip-install) ministack==$(MINISTACK_VERSION) aws-sam-translator==$(SAM_TRANSLATOR_VERSION)
+
+$(VERIFYPROBLEM):
+	$(pip-install) problemtools==$(PROBLEMTOOLS_VERSION)
 
 $(SEAWEED):
 	$(call conda-install,seaweedfs,$(SEAWEED_VERSION))

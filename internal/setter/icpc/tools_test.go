@@ -1,0 +1,112 @@
+//go:build icpc
+
+package icpc
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/internal/setter/validate"
+)
+
+func mustRun(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	printed, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %v: %v\n%s", program, args, err, printed)
+	}
+	return string(printed)
+}
+
+// writePackage has the real command write a package, and returns its path.
+func writePackage(t *testing.T, name, flags string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	mustRun(t, "go", append([]string{"run", "example.com/tempter/cmd/tempter", "package", "-o", path}, strings.Fields(flags)...)...)
+	return path
+}
+
+func verify(t *testing.T, folder string) {
+	t.Helper()
+	printed := mustRun(t, os.Getenv("VERIFYPROBLEM"), folder, "-p", "config", "validators", "data", "submissions")
+	t.Log(printed)
+	if !strings.Contains(printed, " 0 errors") {
+		t.Error("verifyproblem did not say that there are no errors")
+	}
+}
+
+func TestVerifyproblemAcceptsAFolder(t *testing.T) {
+	for _, flags := range []string{"", "--max-side 4 --max-t 10 --max-cases 500"} {
+		t.Run(flags, func(t *testing.T) { verify(t, writePackage(t, "tempter", flags)) })
+	}
+}
+
+func TestVerifyproblemAcceptsAZip(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "tempter")
+	mustRun(t, "python3", "-m", "zipfile", "-e", writePackage(t, "tempter.zip", "--max-side 3"), folder)
+	verify(t, folder)
+}
+
+// nearlyValid draws a file at the edge of the bounds, and may then damage it.
+func nearlyValid(rng *rand.Rand, bounds statement.Bounds) []byte {
+	upTo := func(most int) int { return []int{1, most + 1, most, most, 2, 2, 3, 3, 3, 3, 3, 3}[rng.IntN(12)] }
+	puzzles := make([]statement.Puzzle, rng.IntN(bounds.MaxCases+2))
+	for i := range puzzles {
+		rows, cols := upTo(bounds.Side()), upTo(bounds.Side())
+		cells := []byte("SDX" + strings.Repeat(".", rows*cols))[:rows*cols]
+		rng.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
+		puzzles[i] = statement.Puzzle{Rows: rows, Cols: cols, T: upTo(bounds.T()), Cells: string(cells)}
+	}
+	file := statement.Render(puzzles)
+	scraps := []string{"", " ", "\n", "\r", "\t", "0", "1", "-", "+", "S", "D", "X", ".", "x", "\x00", "\ufeff", "99999999999", statement.Terminator}
+	for range rng.IntN(3) {
+		at := rng.IntN(len(file) + 1)
+		file = slices.Replace(file, at, min(at+rng.IntN(2), len(file)), []byte(scraps[rng.IntN(len(scraps))])...)
+	}
+	return file
+}
+
+func TestTheValidatorsAgree(t *testing.T) {
+	bounds := statement.Bounds{MaxSide: 5, MaxT: 20, MaxCases: 2}
+	folder := writePackage(t, "tempter", "--max-side 5 --max-t 20 --max-cases 2")
+	validator := filepath.Join(folder, "validate")
+	mustRun(t, "g++", "-o", validator, filepath.Join(folder, "input_validators", "validate.cpp"))
+	rng := rand.New(rand.NewPCG(1, 0))
+	files := [][]byte{nil, []byte(statement.Terminator)}
+	for range 3000 {
+		files = append(files, nearlyValid(rng, bounds))
+	}
+	valid := 0
+	for _, file := range files {
+		faults, _, err := validate.Check(bytes.NewReader(file), bounds, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := 43
+		if len(faults) == 0 {
+			want = 42
+			valid++
+		}
+		cmd := exec.CommandContext(t.Context(), validator)
+		cmd.Stdin = bytes.NewReader(file)
+		err = cmd.Run()
+		exit, ok := errors.AsType[*exec.ExitError](err)
+		if !ok {
+			t.Fatalf("%q gave %v", file, err)
+		}
+		if exit.ExitCode() != want {
+			t.Errorf("%q gave %d, and our faults are %v", file, exit.ExitCode(), faults)
+		}
+	}
+	if valid < len(files)/10 {
+		t.Errorf("only %d of %d files are valid", valid, len(files))
+	}
+}
