@@ -21,11 +21,11 @@ import (
 func genCommand() *cobra.Command {
 	var options gen.Options
 	var output string
-	var asSuite bool
+	var asSuite, hard bool
 	cmd := &cobra.Command{
 		Use:   "gen",
 		Short: "Make a seeded test file, with its answers",
-		Long: `Make a test file within the statement's bounds. The same flags give the same file.
+		Long: `Make a test file within the statement's bounds, or others. The same flags give the same file.
 
 Difficulties:
   balanced  about half YES, and no NO that distance, parity or counting decides
@@ -40,7 +40,10 @@ program, each with its answers and a line that says what it is for.`,
 		Args:    takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if asSuite {
-				return genSuite(cmd, output, options)
+				return genSuite(cmd, output, suite.Spec{Bounds: options.Bounds, Seed: options.Seed, Hard: hard})
+			}
+			if hard {
+				return misuse(cmd, errors.New("--hard needs --suite"))
 			}
 			if !cmd.Flags().Changed("cases") && options.MaxCases > 0 {
 				options.Cases = min(options.Cases, options.MaxCases)
@@ -56,6 +59,7 @@ program, each with its answers and a line that says what it is for.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write `NAME`.in and NAME.ans, not just the input to stdout")
 	cmd.Flags().BoolVar(&asSuite, "suite", false, "write a whole suite of tests into the folder that -o names")
+	cmd.Flags().BoolVar(&hard, "hard", false, "with --suite, "+hardUsage)
 	addGenFlags(cmd, &options)
 	return cmd
 }
@@ -87,7 +91,7 @@ func genFiles(ctx context.Context, path string, options gen.Options) error {
 	})
 }
 
-func genSuite(cmd *cobra.Command, folder string, options gen.Options) error {
+func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {
 	for _, flag := range []string{"cases", "difficulty", "rows", "cols"} {
 		if cmd.Flags().Changed(flag) {
 			return misuse(cmd, fmt.Errorf("--suite chooses its own cases, and takes no --%s", flag))
@@ -96,8 +100,11 @@ func genSuite(cmd *cobra.Command, folder string, options gen.Options) error {
 	if folder == "" {
 		return misuse(cmd, errors.New("--suite needs -o DIR"))
 	}
+	if err := spec.Check(); err != nil {
+		return misuse(cmd, err)
+	}
 	ctx := interruptible(cmd.Context())
-	tests, err := suite.Make(ctx, options.Seed, options.Bounds)
+	tests, err := suite.Make(ctx, spec)
 	if err != nil {
 		return err
 	}

@@ -16,31 +16,30 @@ import (
 
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/setter/icpc"
-	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/internal/setter/suite"
 	"example.com/tempter/internal/store"
 )
 
 func packageCommand() *cobra.Command {
 	var output string
-	var seed uint64
-	var bounds statement.Bounds
+	var spec suite.Spec
 	cmd := &cobra.Command{
 		Use:   "package -o (DIR | NAME.zip)",
 		Short: "Write a problem package that DOMjudge and Kattis import",
 		Long: `Write an ICPC problem package: the settings, a statement, the sample and the
 suite, an input validator, and accepted, wrong and too-slow submissions in C++.
 DIR must be new or empty. Kattis wants its name to have only lower-case letters and digits.`,
-		Example: examples("tempter package -o tempter", "tempter package -o tempter.zip --seed 7 --max-side 8 --max-t 50"),
+		Example: examples("tempter package -o tempter", "tempter package -o tempter.zip --seed 7 --max-side 10 --max-t 50", "tempter package -o harder --max-side 12 --max-t 143 --hard"),
 		Args:    takes(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if output == "" {
 				return misuse(cmd, errors.New("-o is required"))
 			}
-			if err := bounds.Check(); err != nil {
+			if err := spec.Check(); err != nil {
 				return misuse(cmd, err)
 			}
 			ctx := interruptible(cmd.Context())
-			members, err := icpc.Make(ctx, seed, bounds)
+			members, err := icpc.Make(ctx, spec)
 			if err != nil {
 				return err
 			}
@@ -52,8 +51,7 @@ DIR must be new or empty. Kattis wants its name to have only lower-case letters 
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the package to this folder or zip `PATH`")
-	cmd.Flags().Uint64Var(&seed, "seed", 1, "another seed gives other tests")
-	addBoundsFlags(cmd, &bounds)
+	addSuiteFlags(cmd, &spec)
 	return cmd
 }
 

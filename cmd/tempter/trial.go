@@ -14,7 +14,6 @@ import (
 
 	"example.com/tempter/internal/compare"
 	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/internal/setter/suite"
 	"example.com/tempter/internal/setter/trial"
 	"example.com/tempter/internal/store"
@@ -22,8 +21,7 @@ import (
 
 type trying struct {
 	trial.Trial
-	bounds         statement.Bounds
-	seed           uint64
+	spec           suite.Spec
 	inputs, output string
 	asJSON         bool
 }
@@ -45,7 +43,7 @@ you trust. Students' programs belong on a judge; see 'tempter package'.`,
 		Example: examples("tempter test -- ./a.out", "tempter test --time-limit 10s -o failing.in -- python3 bone.py", "tempter test --inputs data --json -- ./a.out"),
 		Args:    takes(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := t.bounds.Check(); err != nil {
+			if err := t.spec.Check(); err != nil {
 				return misuse(cmd, err)
 			}
 			if t.ShrinkTime == 0 {
@@ -62,8 +60,7 @@ you trust. Students' programs belong on a judge; see 'tempter package'.`,
 	flags.Var((*seconds)(&t.ShrinkTime), "shrink-time", "the `TIME` after which to stop shrinking (default four time limits, and at least 4s)")
 	flags.StringVarP(&t.output, "output", "o", "", "save the smallest failing file as `FILE`")
 	flags.BoolVar(&t.asJSON, "json", false, "print JSON")
-	flags.Uint64Var(&t.seed, "seed", 1, "another seed gives another suite")
-	addBoundsFlags(cmd, &t.bounds)
+	addSuiteFlags(cmd, &t.spec)
 	return cmd
 }
 
@@ -122,7 +119,7 @@ func (t *trying) load(ctx context.Context, scratch string) ([]trial.Exhibit, err
 	if t.inputs != "" {
 		return trial.Load(ctx, t.inputs, scratch)
 	}
-	tests, err := suite.Make(ctx, t.seed, t.bounds)
+	tests, err := suite.Make(ctx, t.spec)
 	if err != nil {
 		return nil, err
 	}

@@ -21,12 +21,6 @@ type Deck struct {
 	canTurn bool // the options do not tell rows from columns
 }
 
-type card struct {
-	maze solver.Maze
-	t    int
-	yes  bool
-}
-
 // NewDeck draws cases as [Write] does. Of a few draws it takes the one nearest to
 // half YES, which gives the most different lists of answers.
 func NewDeck(ctx context.Context, o Options, stream uint64) (*Deck, error) {
@@ -38,11 +32,11 @@ func NewDeck(ctx context.Context, o Options, stream uint64) (*Deck, error) {
 	for range maxDraws {
 		d := &Deck{canTurn: o.Rows == o.Cols}
 		for range o.Cases {
-			if err := ctx.Err(); err != nil {
+			c, err := g.next(ctx)
+			if err != nil {
 				return nil, err
 			}
-			m, t := g.next()
-			d.add(card{maze: m, t: t, yes: g.survives(m, t)})
+			d.add(c)
 		}
 		if best == nil || d.rarer() > best.rarer() {
 			best = d
@@ -77,7 +71,7 @@ func (d *Deck) Deal(seed [32]byte) (input, answers []byte) {
 }
 
 // disguise returns one of the mazes that ask the same question, chosen by four bits.
-func disguise(m solver.Maze, choice uint32, canTurn bool) solver.Maze {
+func disguise(m solver.Grid, choice uint32, canTurn bool) solver.Grid {
 	turn := canTurn && choice&1 != 0
 	move := func(c solver.Cell) solver.Cell {
 		if choice&2 != 0 {
@@ -91,7 +85,7 @@ func disguise(m solver.Maze, choice uint32, canTurn bool) solver.Maze {
 		}
 		return c
 	}
-	out := solver.Maze{Rows: m.Rows, Cols: m.Cols, Start: move(m.Start), Door: move(m.Door)}
+	out := solver.Grid{Rows: m.Rows, Cols: m.Cols, Start: move(m.Start), Door: move(m.Door)}
 	if turn {
 		out.Rows, out.Cols = m.Cols, m.Rows
 	}
@@ -99,8 +93,8 @@ func disguise(m solver.Maze, choice uint32, canTurn bool) solver.Maze {
 		out.Start, out.Door = out.Door, out.Start
 	}
 	for i := range m.Rows * m.Cols {
-		if c := (solver.Cell{Row: i / m.Cols, Col: i % m.Cols}); m.Walls&c.Bit() != 0 {
-			out.Walls |= move(c).Bit()
+		if c := (solver.Cell{Row: i / m.Cols, Col: i % m.Cols}); m.Walls[c.Row]>>c.Col&1 != 0 {
+			addWall(&out, move(c))
 		}
 	}
 	return out

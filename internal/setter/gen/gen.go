@@ -74,14 +74,14 @@ func Write(ctx context.Context, input, answers io.Writer, o Options) error {
 	ans := bufio.NewWriter(answers)
 	lines := judge.NewWriter(ans)
 	for range o.Cases {
-		if err := ctx.Err(); err != nil {
+		c, err := g.next(ctx)
+		if err != nil {
 			return err
 		}
-		m, t := g.next()
-		if _, err := fmt.Fprintf(in, caseFormat, m.Rows, m.Cols, t, m); err != nil {
+		if _, err := fmt.Fprintf(in, caseFormat, c.maze.Rows, c.maze.Cols, c.t, c.maze); err != nil {
 			return err
 		}
-		if err := lines.Write([]bool{g.survives(m, t)}); err != nil {
+		if err := lines.Write([]bool{c.yes}); err != nil {
 			return err
 		}
 	}
@@ -102,47 +102,63 @@ type generator struct {
 	solver solver.Solver
 }
 
-func (g *generator) next() (solver.Maze, int) {
+// A card is a case with its answer.
+type card struct {
+	maze solver.Grid
+	t    int
+	yes  bool
+}
+
+func (g *generator) next(ctx context.Context) (card, error) {
+	if g.Difficulty == Balanced {
+		return g.balanced(ctx)
+	}
+	return g.draw(ctx)
+}
+
+func (g *generator) draw(ctx context.Context) (card, error) {
+	if err := ctx.Err(); err != nil {
+		return card{}, err
+	}
+	m, t := g.question()
+	yes, err := g.solver.SolveGrid(ctx, m, t)
+	return card{maze: m, t: t, yes: yes}, err
+}
+
+func (g *generator) question() (solver.Grid, int) {
 	switch g.Difficulty {
 	case Uniform:
 		m := g.maze(2, 0.4)
 		return m, 1 + g.rng.IntN(g.T())
-	case Contest:
-		return g.timed(g.maze(g.Side()-2, 0.3), g.Side()*g.Side())
 	case Tight:
 		return g.timed(g.maze(g.Side(), 0.12), 6)
 	case Traps:
 		return g.timed(g.trapped(g.maze(g.Side(), 0)), 10)
 	default:
-		return g.balanced()
+		return g.timed(g.maze(g.Side()-2, 0.3), g.Side()*g.Side())
 	}
 }
 
-func (g *generator) balanced() (solver.Maze, int) {
+func (g *generator) balanced(ctx context.Context) (card, error) {
 	wantYes := g.rng.IntN(2) == 0
 	for {
-		m, t := g.timed(g.maze(g.Side()-2, 0.3), g.Side()*g.Side())
-		if g.survives(m, t) != wantYes {
+		c, err := g.draw(ctx)
+		if err != nil || c.yes && wantYes {
+			return c, err
+		}
+		if c.yes || wantYes {
 			continue
 		}
-		if wantYes {
-			return m, t
-		}
-		why, _ := g.solver.Explain(m, t) // the maze is valid as made
-		if why.Reason == solver.NoSuchPath {
-			return m, t
+		why, err := g.solver.ExplainGrid(ctx, c.maze, c.t)
+		if err != nil || why.Reason == solver.NoSuchPath {
+			return c, err
 		}
 	}
-}
-
-func (g *generator) survives(m solver.Maze, t int) bool {
-	yes, _ := g.solver.Solve(m, t) // the maze is valid as made
-	return yes
 }
 
 // maze returns a random maze. A side that the options leave open is from smallest
 // to the bound, and the share of walls is drawn between 0 and walls.
-func (g *generator) maze(smallest int, walls float64) solver.Maze {
+func (g *generator) maze(smallest int, walls float64) solver.Grid {
 	smallest = max(smallest, statement.MinSide)
 	side := func(chosen int) int {
 		if chosen != 0 {
@@ -150,7 +166,7 @@ func (g *generator) maze(smallest int, walls float64) solver.Maze {
 		}
 		return smallest + g.rng.IntN(g.Side()+1-smallest)
 	}
-	m := solver.Maze{Rows: side(g.Rows), Cols: side(g.Cols)}
+	m := solver.Grid{Rows: side(g.Rows), Cols: side(g.Cols)}
 	for m.Start == m.Door {
 		m.Start = g.cell(m)
 		m.Door = g.cell(m)
@@ -164,19 +180,19 @@ func (g *generator) maze(smallest int, walls float64) solver.Maze {
 	return m
 }
 
-func (g *generator) cell(m solver.Maze) solver.Cell {
+func (g *generator) cell(m solver.Grid) solver.Cell {
 	return solver.Cell{Row: g.rng.IntN(m.Rows), Col: g.rng.IntN(m.Cols)}
 }
 
 // addWall walls up a cell, unless it is the start or the door.
-func addWall(m *solver.Maze, wall solver.Cell) {
+func addWall(m *solver.Grid, wall solver.Cell) {
 	if wall != m.Start && wall != m.Door {
-		m.Walls |= wall.Bit()
+		m.Walls[wall.Row] |= 1 << wall.Col
 	}
 }
 
 // trapped walls off the door, or builds a row of wall with one gap.
-func (g *generator) trapped(m solver.Maze) solver.Maze {
+func (g *generator) trapped(m solver.Grid) solver.Grid {
 	gap := g.cell(m)
 	wallOffDoor := g.rng.IntN(3) == 0
 	for i := range m.Rows * m.Cols {
@@ -192,8 +208,12 @@ func (g *generator) trapped(m solver.Maze) solver.Maze {
 }
 
 // timed picks a T of the right parity, up to slack below the count of open cells.
-func (g *generator) timed(m solver.Maze, slack int) (solver.Maze, int) {
-	longest := min(m.Rows*m.Cols-bits.OnesCount64(m.Walls)-1, g.T())
+func (g *generator) timed(m solver.Grid, slack int) (solver.Grid, int) {
+	open := m.Rows * m.Cols
+	for _, row := range m.Walls {
+		open -= bits.OnesCount16(row)
+	}
+	longest := min(open-1, g.T())
 	t := longest - g.rng.IntN(min(slack, longest))
 	t -= (t + m.Start.Row + m.Start.Col + m.Door.Row + m.Door.Col) % 2
 	if t == 0 {

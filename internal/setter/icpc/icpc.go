@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/internal/setter/suite"
 )
 
@@ -26,13 +25,13 @@ type Member struct {
 	Content []byte
 }
 
-// Make returns the package whose tests are the suite for that seed and those bounds.
-func Make(ctx context.Context, seed uint64, bounds statement.Bounds) ([]Member, error) {
-	tests, err := suite.Make(ctx, seed, bounds)
+// Make returns the package whose tests are the suite for that spec.
+func Make(ctx context.Context, spec suite.Spec) ([]Member, error) {
+	tests, err := suite.Make(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	members, err := fillIn(seed, bounds)
+	members, err := fillIn(spec)
 	for _, test := range tests {
 		stem := "data/secret/" + test.Name
 		if test.IsSample {
@@ -52,22 +51,20 @@ func MembersOf(stem string, test suite.Test) []Member {
 	}
 }
 
-func fillIn(seed uint64, bounds statement.Bounds) (members []Member, _ error) {
+func fillIn(spec suite.Spec) (members []Member, _ error) {
 	cases := "several cases"
-	if bounds.MaxCases > 0 {
-		cases = fmt.Sprintf("up to $%d$ cases", bounds.MaxCases)
+	if spec.MaxCases > 0 {
+		cases = fmt.Sprintf("up to $%d$ cases", spec.MaxCases)
 	}
 	blanks := strings.NewReplacer(
-		"@MAX_SIDE@", strconv.Itoa(bounds.Side()),
-		"@MAX_T@", strconv.Itoa(bounds.T()),
-		"@MAX_CASES@", strconv.Itoa(bounds.MaxCases),
+		"@MAX_SIDE@", strconv.Itoa(spec.Side()),
+		"@MAX_T@", strconv.Itoa(spec.T()),
+		"@MAX_CASES@", strconv.Itoa(spec.MaxCases),
 		"@CASES@", cases,
-		"@UUID@", uuid(seed, bounds),
+		"@UUID@", uuid(spec),
 	)
-	for _, s := range submissions {
-		if s.holdsWithin(bounds) {
-			members = append(members, Member{Path: "submissions/" + s.path, Content: []byte(blanks.Replace(s.source()))})
-		}
+	for _, s := range submissionsFor(spec) {
+		members = append(members, Member{Path: "submissions/" + s.path, Content: []byte(blanks.Replace(s.source()))})
 	}
 	err := fs.WalkDir(files, "files", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -81,8 +78,8 @@ func fillIn(seed uint64, bounds statement.Bounds) (members []Member, _ error) {
 }
 
 // uuid names the problem. Other tests or bounds make another problem.
-func uuid(seed uint64, bounds statement.Bounds) string {
-	id := sha256.Sum256(fmt.Appendf(nil, "tempter %d %d %d %d", seed, bounds.Side(), bounds.T(), bounds.MaxCases))
+func uuid(spec suite.Spec) string {
+	id := sha256.Sum256(fmt.Appendf(nil, "tempter %d %d %d %d %t", spec.Seed, spec.Side(), spec.T(), spec.MaxCases, spec.Hard))
 	id[6] = id[6]&0x0f | 0x80 // version 8, for one made by a rule of our own
 	id[8] = id[8]&0x3f | 0x80
 	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:16])

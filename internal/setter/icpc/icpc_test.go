@@ -2,22 +2,23 @@ package icpc
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/internal/setter/suite"
 )
 
 func TestEachChangeHasOnePlaceInTheSearch(t *testing.T) {
-	for _, s := range submissions {
-		if n := strings.Count(search, s.from); s.from != "" && n != 1 {
+	for _, s := range slices.Concat(wrong, slow) {
+		if n := strings.Count(search, s.from); n != 1 {
 			t.Errorf("%s: %q is in the search %d times", s.path, s.from, n)
 		}
 	}
 }
 
 func TestNoBlankIsLeft(t *testing.T) {
-	members, err := Make(t.Context(), 1, statement.Bounds{})
+	members, err := Make(t.Context(), suite.Spec{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,21 +2,20 @@ package icpc
 
 import (
 	_ "embed"
-	"path"
 	"strings"
 
-	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/internal/setter/suite"
 )
 
 //go:embed programs/search.cpp
 var search string
 
-// A submission is the accepted search, or that with one change.
+// A submission is the textbook search, or that with one change.
 type submission struct{ path, about, from, to string }
 
-var submissions = []submission{
-	{path: "accepted/search.cpp", about: "A depth-first search, pruned by parity, distance and the count of open cells."},
+const aboutSearch = "A depth-first search, pruned by parity, distance and the count of open cells."
+
+var wrong = []submission{
 	{
 		path: "wrong_answer/arrives_early.cpp", about: "It lets the dog wait at the door.",
 		from: "if (left == 0) escaped = true;", to: "escaped = true;",
@@ -29,6 +28,9 @@ var submissions = []submission{
 		path: "wrong_answer/miscounts.cpp", about: "It refuses a walk through every open cell.",
 		from: "t < open)", to: "t < open - 1)",
 	},
+}
+
+var slow = []submission{
 	{
 		path: "time_limit_exceeded/no_parity.cpp", about: "It searches mazes that parity would settle.",
 		from: "bool parityFits = (t - distanceToDoor(startRow, startCol)) % 2 == 0;", to: "bool parityFits = true;",
@@ -39,16 +41,19 @@ var submissions = []submission{
 	},
 }
 
-// holdsWithin reports whether the suite for those bounds gives the submission the
-// verdict that its folder names.
-func (s submission) holdsWithin(bounds statement.Bounds) bool {
-	switch path.Dir(s.path) {
-	case "wrong_answer":
-		return suite.CatchesWrong(bounds)
-	case "time_limit_exceeded":
-		return suite.CatchesSlow(bounds)
+// submissionsFor returns those that get the verdict of their folder on that suite.
+func submissionsFor(spec suite.Spec) []submission {
+	chosen := []submission{{path: "accepted/search.cpp", about: aboutSearch}}
+	if spec.Hard {
+		chosen[0].path = "time_limit_exceeded/search.cpp"
 	}
-	return true
+	if suite.CatchesWrong(spec.Bounds) {
+		chosen = append(chosen, wrong...)
+	}
+	if suite.CatchesSlow(spec.Bounds) {
+		chosen = append(chosen, slow...)
+	}
+	return chosen
 }
 
 func (s submission) source() string {

@@ -44,14 +44,14 @@ func verify(t *testing.T, folder string) {
 }
 
 func TestVerifyproblemAcceptsAFolder(t *testing.T) {
-	for _, flags := range []string{"", "--max-side 4 --max-t 10 --max-cases 500"} {
+	for _, flags := range []string{"", "--max-side 10 --max-t 50", "--max-side 12 --max-t 143 --hard"} {
 		t.Run(flags, func(t *testing.T) { verify(t, writePackage(t, "tempter", flags)) })
 	}
 }
 
 func TestVerifyproblemAcceptsAZip(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "tempter")
-	mustRun(t, "python3", "-m", "zipfile", "-e", writePackage(t, "tempter.zip", "--max-side 3"), folder)
+	mustRun(t, "python3", "-m", "zipfile", "-e", writePackage(t, "tempter.zip", "--max-side 4 --max-t 10 --max-cases 500"), folder)
 	verify(t, folder)
 }
 

@@ -44,8 +44,8 @@ func (b Bounds) T() int {
 // Check says what is wrong with the bounds.
 func (b Bounds) Check() error {
 	switch {
-	case b.Side() < MinSide || b.Side() > solver.MaxSide:
-		return fmt.Errorf("the largest side must be %d to %d", MinSide, solver.MaxSide)
+	case b.Side() < MinSide || b.Side() > solver.MaxGridSide:
+		return fmt.Errorf("the largest side must be %d to %d", MinSide, solver.MaxGridSide)
 	case b.T() < 1 || b.T() > maxT:
 		return fmt.Errorf("the largest T must be 1 to %d", maxT)
 	case b.MaxCases < 0:
@@ -74,7 +74,18 @@ func FromRows(t int, rows ...string) Puzzle {
 }
 
 // FromCase returns a case that the reader has read.
-func FromCase(c judge.Case) Puzzle { return FromRows(c.T, strings.Fields(c.Maze.String())...) }
+func FromCase(c judge.GridCase) Puzzle { return FromRows(c.T, strings.Fields(c.Grid.String())...) }
+
+// Grid returns the maze as the solver takes it.
+func (p Puzzle) Grid() solver.Grid {
+	g := solver.Grid{Rows: p.Rows, Cols: p.Cols, Start: p.Find(Start), Door: p.Find(Door)}
+	for i := range len(p.Cells) {
+		if p.Cells[i] == Wall {
+			g.Walls[i/p.Cols] |= 1 << (i % p.Cols)
+		}
+	}
+	return g
+}
 
 // Find returns the place of the start or the door.
 func (p Puzzle) Find(cell byte) solver.Cell {

@@ -21,7 +21,7 @@ func TestAPuzzle(t *testing.T) {
 }
 
 func TestBounds(t *testing.T) {
-	for bounds, isValid := range map[Bounds]bool{{}: true, {MaxSide: 8, MaxT: 1, MaxCases: 1}: true, {MaxSide: 1}: false, {MaxSide: 13}: false, {MaxT: -1}: false} {
+	for bounds, isValid := range map[Bounds]bool{{}: true, {MaxSide: 12, MaxT: 1, MaxCases: 1}: true, {MaxSide: 1}: false, {MaxSide: 13}: false, {MaxT: -1}: false} {
 		if err := bounds.Check(); (err == nil) != isValid {
 			t.Errorf("%+v gave %v", bounds, err)
 		}

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"context"
 	"math/rand/v2"
 	"strings"
 
@@ -19,7 +20,10 @@ type group []statement.Puzzle
 // have the property wanted.
 type builder struct {
 	statement.Bounds
-	rng *rand.Rand
+	rng    *rand.Rand
+	solver solver.Solver
+	ctx    context.Context
+	err    error // the solver's, which ends the drawing
 }
 
 type shape struct{ rows, cols int }
@@ -131,6 +135,9 @@ type want func(statement.Puzzle) bool
 func (b *builder) find(draws int, draw func() statement.Puzzle, wanted ...want) group {
 next:
 	for range draws {
+		if b.err != nil {
+			return nil
+		}
 		p := draw()
 		if p.T < 1 || p.T > b.T() {
 			continue

@@ -48,15 +48,42 @@ var recipes = []recipe{
 	{name: "speed-many-paths", purpose: "Open mazes that only a search which stops at its first YES finishes", build: (*builder).manyPaths},
 }
 
-// Make returns the suite for a seed, within the bounds.
-func Make(ctx context.Context, seed uint64, bounds statement.Bounds) ([]Test, error) {
-	if err := bounds.Check(); err != nil {
+var hardRecipes = []recipe{
+	{name: "hard-no", purpose: "Large mazes whose longest walk just falls short, which a textbook search cannot exhaust", build: hardMostly(false)},
+	{name: "hard-yes", purpose: "The longest walks of large mazes, which a textbook search does not find", build: hardMostly(true)},
+}
+
+// A Spec chooses a suite. The same one always gives the same files.
+type Spec struct {
+	statement.Bounds
+	Seed uint64
+	Hard bool // adds files that a textbook search cannot pass
+}
+
+// Check says what is wrong with the spec.
+func (s Spec) Check() error {
+	if s.Hard && hardSide(s.Bounds) < minHardSide {
+		return fmt.Errorf("--hard needs at least --max-side %d and --max-t %d", minHardSide, minHardSide*minHardSide-1)
+	}
+	return s.Bounds.Check()
+}
+
+// Make returns a suite.
+func Make(ctx context.Context, spec Spec) ([]Test, error) {
+	if err := spec.Check(); err != nil {
 		return nil, err
 	}
+	chosen := recipes
+	if spec.Hard {
+		chosen = slices.Concat(recipes, hardRecipes)
+	}
 	var tests []Test
-	for i, r := range recipes {
-		b := &builder{Bounds: bounds, rng: rand.New(rand.NewPCG(seed, uint64(i)))}
-		files := pack(r.build(b), bounds.MaxCases)
+	for i, r := range chosen {
+		b := &builder{Bounds: spec.Bounds, ctx: ctx, rng: rand.New(rand.NewPCG(spec.Seed, uint64(i)))}
+		files := pack(r.build(b), spec.MaxCases)
+		if b.err != nil {
+			return nil, b.err
+		}
 		for part, puzzles := range files {
 			test := Test{Name: fmt.Sprintf("%02d-%s", i+1, r.name), Purpose: r.purpose, Input: statement.Render(puzzles), IsSample: i == 0}
 			if len(files) > 1 {

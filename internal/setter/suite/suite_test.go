@@ -13,11 +13,22 @@ import (
 
 func mustMake(t *testing.T, seed uint64, bounds statement.Bounds) []Test {
 	t.Helper()
-	tests, err := Make(t.Context(), seed, bounds)
+	tests, err := Make(t.Context(), Spec{Seed: seed, Bounds: bounds})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return tests
+}
+
+func checkValid(t *testing.T, test Test, bounds statement.Bounds) {
+	t.Helper()
+	faults, _, err := validate.Check(bytes.NewReader(test.Input), bounds, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(faults) > 0 {
+		t.Errorf("%s is not valid: %v", test.Name, faults)
+	}
 }
 
 func TestFilesAreValidWithinAnyBounds(t *testing.T) {
@@ -28,13 +39,7 @@ func TestFilesAreValidWithinAnyBounds(t *testing.T) {
 			t.Parallel()
 			var all []byte
 			for _, test := range mustMake(t, 1, bounds) {
-				faults, _, err := validate.Check(bytes.NewReader(test.Input), bounds, 1)
-				if err != nil {
-					t.Fatal(err)
-				}
-				if len(faults) > 0 {
-					t.Errorf("%s is not valid: %v", test.Name, faults)
-				}
+				checkValid(t, test, bounds)
 				if len(test.Answers) == 0 {
 					t.Errorf("%s has no case", test.Name)
 				}
@@ -61,6 +66,24 @@ func TestTheSeedDecidesTheSuite(t *testing.T) {
 	for i, other := range mustMake(t, 2, statement.Bounds{}) {
 		if isSame := bytes.Equal(other.Input, first[i].Input); isSame != other.IsSample {
 			t.Errorf("with another seed, %s is the same: %t", other.Name, isSame)
+		}
+	}
+}
+
+func TestHardFilesAreValidAndHaveBothAnswers(t *testing.T) {
+	spec := Spec{Bounds: statement.Bounds{MaxSide: 9, MaxT: 70}, Seed: 1, Hard: true}
+	tests, err := Make(t.Context(), spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, yes := range []int{1, hardCases - 1} {
+		test := tests[len(recipes)+i]
+		checkValid(t, test, spec.Bounds)
+		if got := bytes.Count(test.Answers, []byte("YES")); got != yes {
+			t.Errorf("%s has %d YES, want %d", test.Name, got, yes)
+		}
+		if got := bytes.Count(test.Answers, []byte("NO")); got != hardCases-yes {
+			t.Errorf("%s has %d NO, want %d", test.Name, got, hardCases-yes)
 		}
 	}
 }

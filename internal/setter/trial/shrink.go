@@ -61,7 +61,7 @@ func readPuzzles(file Exhibit) (puzzles []statement.Puzzle, _ []byte, _ error) {
 	var text bytes.Buffer
 	r := judge.NewReader(io.TeeReader(input, &text), file.Name)
 	for len(puzzles) < maxShrunk {
-		c, err := r.Read()
+		c, err := r.ReadGrid()
 		if errors.Is(err, io.EOF) {
 			break
 		}

@@ -21,7 +21,7 @@ const (
 
 // Story returns the culprit for a terminal: its mazes, each with its path or its
 // reason, and what the program made of them.
-func (c Culprit) Story(_ context.Context, colour bool) (string, error) {
+func (c Culprit) Story(ctx context.Context, colour bool) (string, error) {
 	var out strings.Builder
 	fmt.Fprintln(&out, c.headline())
 	first := 0
@@ -38,7 +38,7 @@ func (c Culprit) Story(_ context.Context, colour bool) (string, error) {
 		if len(c.Puzzles) > maxDrawn && i != first {
 			continue
 		}
-		explained, err := explain.WithTimes(context.Background(), &s, i+1, read)
+		explained, err := explain.WithTimes(ctx, &s, i+1, read)
 		if err != nil {
 			return "", err
 		}

@@ -14,7 +14,7 @@ import (
 
 func suiteFiles(t *testing.T, seed uint64) []Exhibit {
 	t.Helper()
-	tests, err := suite.Make(t.Context(), seed, statement.Bounds{})
+	tests, err := suite.Make(t.Context(), suite.Spec{Seed: seed})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,71 @@
+package suite
+
+import (
+	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/solver"
+)
+
+const (
+	// minHardSide is the smallest maze that has too many walks to try them all.
+	minHardSide = 8
+	// hardCases is few, since each may take even a good program tens of milliseconds.
+	hardCases = 5
+	// hardSteps of the search must not settle a case. Most take far more.
+	hardSteps = 5_000_000
+)
+
+// hardSide returns the side of the largest square that a walk within the bounds can fill.
+func hardSide(b statement.Bounds) int {
+	side := min(b.Side(), solver.MaxGridSide)
+	for side > 0 && side*side-1 > b.T() {
+		side--
+	}
+	return side
+}
+
+// longestWalk draws a maze with scattered walls, and the largest T that works in
+// it, or 0. A larger maze gets a greater share of walls, which keeps it within the
+// reach of dynamic programming.
+func (b *builder) longestWalk() statement.Puzzle {
+	side := hardSide(b.Bounds)
+	s := shape{rows: side, cols: side}
+	p := b.open(s)
+	for range side * side * (side - 4) / 40 {
+		if c := b.anyCell(s); p.At(c) == statement.Empty {
+			p = p.With(c, statement.Wall)
+		}
+	}
+	var times []int
+	times, b.err = b.solver.TimesGrid(b.ctx, p.Grid())
+	if len(times) == 0 {
+		return p
+	}
+	return p.WithT(times[len(times)-1])
+}
+
+// outlasts reports whether the search is still going after many steps.
+func outlasts(p statement.Puzzle) bool {
+	_, finished := newWalker(p, hardSteps).run(p.T)
+	return !finished
+}
+
+// hard returns a maze's longest walk, or for a NO one of two moves more.
+func (b *builder) hard(yes bool) group {
+	return b.find(maxDraws, func() statement.Puzzle {
+		p := b.longestWalk()
+		if !yes && p.T > 0 {
+			p.T += 2
+		}
+		return p
+	}, needsSearch, outlasts)
+}
+
+// hardMostly has hard cases with that answer, and one with the other.
+func hardMostly(yes bool) func(*builder) []group {
+	return func(b *builder) (groups []group) {
+		for range hardCases {
+			groups = append(groups, b.hard(yes))
+		}
+		return b.withOddOne(groups, b.hard(!yes))
+	}
+}
