@@ -13,8 +13,8 @@ import (
 // the boldest first. Each is as valid as p is.
 func simplerThan(p statement.Puzzle) iter.Seq[statement.Puzzle] {
 	return func(yield func(statement.Puzzle) bool) {
-		smaller := withoutARow(p)
-		for _, turned := range withoutARow(p.Transposed()) {
+		smaller := withFewerRows(p)
+		for _, turned := range withFewerRows(p.Transposed()) {
 			smaller = append(smaller, turned.Transposed())
 		}
 		var all []statement.Puzzle
@@ -42,25 +42,31 @@ func simplerThan(p statement.Puzzle) iter.Seq[statement.Puzzle] {
 	}
 }
 
-// withoutARow returns p less each row in turn. A start or a door in that row
-// moves to the next, if there is room.
-func withoutARow(p statement.Puzzle) (smaller []statement.Puzzle) {
-	if p.Rows <= statement.MinSide {
-		return nil
-	}
-	for gone := range p.Rows {
-		rest := p
-		rest.Rows--
-		rest.Cells = p.Cells[:gone*p.Cols] + p.Cells[(gone+1)*p.Cols:]
-		for _, end := range []byte{statement.Start, statement.Door} {
-			if c := p.Find(end); c.Row == gone {
-				rest = rest.With(solver.Cell{Row: min(gone, rest.Rows-1), Col: c.Col}, end)
+// withFewerRows returns p less each row in turn, and less each two adjacent ones,
+// which keeps the parity of the rest.
+func withFewerRows(p statement.Puzzle) (smaller []statement.Puzzle) {
+	for count := min(2, p.Rows-statement.MinSide); count > 0; count-- {
+		for first := range p.Rows - count + 1 {
+			rest := withoutRows(p, first, count)
+			hasBothEnds := strings.ContainsRune(rest.Cells, statement.Start) && strings.ContainsRune(rest.Cells, statement.Door)
+			if hasBothEnds && !slices.Contains(smaller, rest) {
+				smaller = append(smaller, rest)
 			}
-		}
-		hasBothEnds := strings.ContainsRune(rest.Cells, statement.Start) && strings.ContainsRune(rest.Cells, statement.Door)
-		if hasBothEnds && !slices.Contains(smaller, rest) {
-			smaller = append(smaller, rest)
 		}
 	}
 	return smaller
+}
+
+// withoutRows cuts rows out. A start or a door in them moves to the next row, where
+// it may take the other's place.
+func withoutRows(p statement.Puzzle, first, count int) statement.Puzzle {
+	rest := p
+	rest.Rows -= count
+	rest.Cells = p.Cells[:first*p.Cols] + p.Cells[(first+count)*p.Cols:]
+	for _, end := range []byte{statement.Start, statement.Door} {
+		if c := p.Find(end); c.Row >= first && c.Row < first+count {
+			rest = rest.With(solver.Cell{Row: min(first, rest.Rows-1), Col: c.Col}, end)
+		}
+	}
+	return rest
 }

@@ -117,6 +117,18 @@ func TestStories(t *testing.T) {
 	}
 }
 
+func TestShrinkingCutsTwoRowsAtOnce(t *testing.T) {
+	// With one row less, no walk takes every cell.
+	snake := statement.FromRows(11, ".S", "..", "..", "..", "..", ".D")
+	file, err := newExhibit(t.Context(), "a.in", "", statement.Render([]statement.Puzzle{snake}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := convict(t, miscountsCells, []Exhibit{file}); len(c.Puzzles[0].Cells) != 4 {
+		t.Errorf("it shrank only to\n%s", c.Input)
+	}
+}
+
 func TestShrinkingStopsWhenItsTimeIsUp(t *testing.T) {
 	files := suiteFiles(t, 1)
 	hurried := trialOf(crossesDoor)
