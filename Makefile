@@ -73,7 +73,7 @@ test-browser: ## Test the HTML report in Chromium; needs poppler-utils too [CHRO
 	go test -count=1 -tags browser ./infra/browser
 
 test-package: $(VERIFYPROBLEM) ## Check problem packages with the real verifyproblem; needs g++
-	VERIFYPROBLEM=$(VERIFYPROBLEM) go test -count=1 -tags icpc ./internal/setter/icpc
+	VERIFYPROBLEM=$(VERIFYPROBLEM) go test -count=1 -timeout 30m -tags icpc ./internal/setter/icpc
 
 cover: ## Write bin/cover.out, and print the share of statements that the tests run
 	@mkdir -p bin

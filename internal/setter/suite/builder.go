@@ -97,7 +97,8 @@ func (b *builder) corridor(s shape, t int) statement.Puzzle {
 			return statement.Puzzle{}
 		}
 		next := choices[b.rng.IntN(len(choices))]
-		if other := choices[b.rng.IntN(len(choices))]; 2*t > s.rows*s.cols && len(free(other)) < len(free(next)) {
+		other := choices[b.rng.IntN(len(choices))]
+		if 2*t > s.rows*s.cols && len(free(other)) < len(free(next)) {
 			next = other
 		}
 		walk = append(walk, next)

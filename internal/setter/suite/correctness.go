@@ -122,7 +122,8 @@ func (b *builder) retimed(t func(statement.Puzzle) int) group {
 
 func (b *builder) wrongParity() group {
 	for range maxDraws {
-		if g := b.findAny(isYes); g == nil || g[0].T < min(g[0].Longest(), b.T()) {
+		g := b.findAny(isYes)
+		if g == nil || g[0].T < min(g[0].Longest(), b.T()) {
 			return b.find(len(g), func() statement.Puzzle { return g[0].WithT(g[0].T + 1) }, isNo)
 		}
 	}

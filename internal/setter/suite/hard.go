@@ -31,7 +31,8 @@ func (b *builder) longestWalk() statement.Puzzle {
 	s := shape{rows: side, cols: side}
 	p := b.open(s)
 	for range side * side * (side - 4) / 40 {
-		if c := b.anyCell(s); p.At(c) == statement.Empty {
+		c := b.anyCell(s)
+		if p.At(c) == statement.Empty {
 			p = p.With(c, statement.Wall)
 		}
 	}

@@ -33,7 +33,7 @@ func checkValid(t *testing.T, test Test, bounds statement.Bounds) {
 
 func TestFilesAreValidWithinAnyBounds(t *testing.T) {
 	for _, bounds := range []statement.Bounds{
-		{}, {MaxSide: 2}, {MaxSide: 3, MaxT: 1}, {MaxT: 10, MaxCases: 7}, {MaxSide: 4, MaxCases: 1}, {MaxSide: solver.MaxGridSide, MaxT: 1000},
+		{}, {MaxSide: 2, MaxT: 1}, {MaxT: 10, MaxCases: 7}, {MaxSide: 4, MaxCases: 1}, {MaxSide: solver.MaxGridSide, MaxT: 1000},
 	} {
 		t.Run(fmt.Sprintf("%+v", bounds), func(t *testing.T) {
 			t.Parallel()

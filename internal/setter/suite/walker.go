@@ -95,7 +95,8 @@ func cheaply(p statement.Puzzle) (yes, isCheap bool) {
 func isQuickYes(p statement.Puzzle) bool {
 	w := newWalker(p, quickSteps)
 	for _, w.moves = range orders {
-		if yes, _ := w.run(p.T); !yes {
+		yes, _ := w.run(p.T)
+		if !yes {
 			return false
 		}
 	}
@@ -107,7 +108,8 @@ func misleads(p statement.Puzzle, right bool, mistake func(*walker)) bool {
 	w := newWalker(p, quickSteps)
 	mistake(w)
 	for _, w.moves = range orders {
-		if yes, finished := w.run(p.T); yes == right || !finished {
+		yes, finished := w.run(p.T)
+		if yes == right || !finished {
 			return false
 		}
 		if !w.keepsMark { // the only mistake whose answer depends on the order

@@ -126,7 +126,8 @@ func unpack(c tree.Content, scratch string) (path string, err error) {
 	}
 	buffered := bufio.NewReader(c)
 	var text io.Reader = buffered
-	if start, _ := buffered.Peek(2); string(start) == "\x1f\x8b" { // an error comes again with the copy
+	start, _ := buffered.Peek(2)
+	if string(start) == "\x1f\x8b" { // an error comes again with the copy
 		text, err = gzip.NewReader(buffered)
 		if err != nil {
 			return "", err

@@ -33,7 +33,8 @@ func children() (pids []int) {
 	paths, _ := filepath.Glob("/proc/[0-9]*/status") // the pattern is valid
 	for _, path := range paths {
 		status, _ := os.ReadFile(path) // the process may have ended
-		if pid, err := strconv.Atoi(filepath.Base(filepath.Dir(path))); err == nil && bytes.Contains(status, parent) {
+		pid, err := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+		if err == nil && bytes.Contains(status, parent) {
 			pids = append(pids, pid)
 		}
 	}

@@ -124,7 +124,8 @@ func TestShrinkingCutsTwoRowsAtOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if c := convict(t, miscountsCells, []Exhibit{file}); len(c.Puzzles[0].Cells) != 4 {
+	c := convict(t, miscountsCells, []Exhibit{file})
+	if len(c.Puzzles[0].Cells) != 4 {
 		t.Errorf("it shrank only to\n%s", c.Input)
 	}
 }
