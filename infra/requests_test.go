@@ -16,12 +16,13 @@ import (
 type tripwire struct {
 	mu       sync.Mutex
 	requests []string // such as "HEAD outputs/a.out"
-	at       int      // an index into requests
+	at       string   // the request that is to meet the fault
 	fault    http.HandlerFunc
 }
 
-// arm starts a new record, in which the request at that index meets fault, if there is one.
-func (w *tripwire) arm(at int, fault http.HandlerFunc) {
+// arm starts a new record, in which that request meets fault, if there is one, the
+// first time that it is made. An index would not do, as some are made side by side.
+func (w *tripwire) arm(at string, fault http.HandlerFunc) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.requests = nil
@@ -44,8 +45,9 @@ func (w *tripwire) record(r *http.Request, usual http.Handler) http.Handler {
 	if r.URL.Query().Has("list-type") {
 		request = "LIST " + r.URL.Query().Get("prefix")
 	}
+	isFirst := !slices.Contains(w.requests, request)
 	w.requests = append(w.requests, request)
-	if w.fault != nil && len(w.requests)-1 == w.at {
+	if w.fault != nil && request == w.at && isFirst {
 		return w.fault
 	}
 	return usual
@@ -93,8 +95,8 @@ func TestAFaultOrAKillAtEachRequest(t *testing.T) {
 		},
 	} {
 		// update plays the case from the start, and returns the requests of its last upload.
-		update := func(t *testing.T, at int, fault http.HandlerFunc) []string {
-			wire.arm(0, nil)
+		update := func(t *testing.T, at string, fault http.HandlerFunc) []string {
+			wire.arm("", nil)
 			removeAllBut(t, s, nil)
 			settle(t, s) // the removals
 			if c.before != "" {
@@ -106,21 +108,21 @@ func TestAFaultOrAKillAtEachRequest(t *testing.T) {
 			return wire.recorded()
 		}
 		// An undisturbed update shows which requests there are, so that none is left out.
-		requests := update(t, 0, nil)
+		requests := update(t, "", nil)
 		for request := range c.refusals {
 			if !slices.Contains(requests, request) {
 				t.Errorf("%s: %q is not among %q", c.name, request, requests)
 			}
 		}
-		for at, request := range requests {
+		for _, request := range slices.Sorted(slices.Values(requests)) {
 			t.Run(fmt.Sprint(c.name, ", ", request), func(t *testing.T) {
 				for i, fault := range append([]http.HandlerFunc{kill}, c.refusals[request]...) {
-					made := update(t, at, fault)
-					if len(made) <= at+1 {
-						t.Fatalf("fault %d was never met, or never got past: %q", i, made)
+					made := update(t, request, fault)
+					if !slices.Contains(made, request) {
+						t.Fatalf("fault %d was never met: %q", i, made)
 					}
-					if made[at] != request {
-						t.Errorf("fault %d hit %q", i, made[at])
+					if len(made) <= len(requests) {
+						t.Errorf("fault %d led to no second try: %q", i, made)
 					}
 				}
 			})

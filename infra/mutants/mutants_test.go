@@ -33,6 +33,8 @@ var mutants = []struct{ name, file, from, to, test string }{
 	{name: "a beam's NO", file: "solver/widesweep.go", from: "if dropped > 0 {", to: "if dropped > 1<<30 {", test: "Wide"},
 	{name: "the second look", file: "internal/outputs/update.go", from: "err = w.lookAgain(ctx)", to: "err = nil", test: "Promise"},
 	{name: "the look for rivals", file: "internal/outputs/rivals.go", from: "old.owner() == w.Key {", to: `old.owner() == w.Key || old.owner() == "" {`, test: "Promise"},
+	{name: "the look for a bare rival", file: "internal/outputs/rivals.go", from: "if hasBare {", to: "if hasBare && false {", test: "Promise"},
+	{name: "the second look for rivals", file: "internal/outputs/rivals.go", from: `&& old.owner() != "" {`, to: "&& false {", test: "EarlySearch"},
 	{name: "one closing", file: "internal/lambda/grade/close.go", from: "c, err = settle(", to: "_, err = settle(", test: "Races"},
 }
 

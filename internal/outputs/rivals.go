@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/store"
 )
@@ -17,11 +19,17 @@ import (
 // answers have equal ETags, so a slow write can replace a rival's unnoticed. Of
 // two inputs, every worker for the later one sees the earlier. So it never
 // writes, and its message is never taken for done.
-func (w *worker) claim(ctx context.Context, old pair) error {
+func (w *worker) claim(ctx context.Context, l look) error {
+	old := l.old
 	if w.Listed || old.owner() == w.Key {
 		return nil
 	}
-	rivals, err := findRivals(ctx, w.Store, w.Key)
+	rivals, err := l.rivals()
+	if err == nil && len(rivals) == 0 && old.owner() != "" {
+		// That search may be older than the owner. Only one that follows the sight
+		// of its results shows that it has gone.
+		rivals, err = findRivals(ctx, w.Store, w.Key)
+	}
 	if err != nil || len(rivals) == 0 {
 		return err
 	}
@@ -39,26 +47,35 @@ func findRivals(ctx context.Context, s store.Store, key string) ([]string, error
 	if len(prefix) > store.MaxKey { // no result could have such a name
 		return nil, nil
 	}
-	near, err := store.Keys(ctx, s, prefix)
-	if err != nil {
+	var near []string
+	var hasBare bool
+	var reads errgroup.Group
+	reads.Go(func() (err error) {
+		near, err = store.Keys(ctx, s, prefix)
+		return err
+	})
+	if bare != key && !strings.HasPrefix(bare, prefix) && !layout.IsFolder(bare) && !layout.IsArchive(key) {
+		reads.Go(func() (err error) {
+			hasBare, err = store.Exists(ctx, s, bare)
+			if errors.Is(err, store.ErrNotFile) || errors.Is(err, store.ErrKeyTooLong) { // a folder of that name is no rival
+				return nil
+			}
+			return err
+		})
+	}
+	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
-	if bare != key && !strings.HasPrefix(bare, prefix) && !layout.IsFolder(bare) && !layout.IsArchive(key) {
-		exists, err := store.Exists(ctx, s, bare)
-		if err != nil && !errors.Is(err, store.ErrNotFile) && !errors.Is(err, store.ErrKeyTooLong) { // a folder of that name is no rival
-			return nil, err
-		}
-		if exists {
-			near = append(near, bare)
-		}
+	if hasBare {
+		near = append(near, bare)
 	}
 	return layout.Rivals(key, near), nil
 }
 
 // serveRival updates the input, if there is just one, to which a deleted input
 // has left its results. That also mends a late write for the deleted one.
-func (w *worker) serveRival(ctx context.Context) error {
-	rivals, err := findRivals(ctx, w.Store, w.Key)
+func (w *worker) serveRival(ctx context.Context, l look) error {
+	rivals, err := l.rivals()
 	if err != nil || len(rivals) != 1 {
 		return err
 	}

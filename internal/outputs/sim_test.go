@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/store"
@@ -119,7 +120,8 @@ func (s *schedule) deliver() {
 func (s *schedule) play() {
 	keys := []string{"inputs/a.in"}
 	if s.Rand.IntN(5) == 0 {
-		keys = append(keys, "inputs/a.IN")
+		rivals := []string{"inputs/a.IN", "inputs/a"} // one that a listing finds, and one that it does not
+		keys = append(keys, rivals[s.Rand.IntN(len(rivals))])
 	}
 	favourites := s.Rand.Perm(len(versions))[:2+s.Rand.IntN(2)] // few, so that A, B, A is common
 	for changes := 2 + s.Rand.IntN(5); changes > 0 || len(s.queue) > 0; {
@@ -161,11 +163,46 @@ func TestThePromiseHoldsInEverySchedule(t *testing.T) {
 	if testing.Short() {
 		count /= 10
 	}
-	for seed := range count {
-		s := newSchedule(t, seed)
-		s.play()
-		if problem := s.broken(); problem != "" {
-			t.Fatalf("seed %d: %s, after\n%s", seed, problem, strings.Join(s.history, "\n"))
+	synctest.Test(t, func(t *testing.T) {
+		for seed := range count {
+			s := newSchedule(t, seed)
+			s.play()
+			if problem := s.broken(); problem != "" {
+				t.Fatalf("seed %d: %s, after\n%s", seed, problem, strings.Join(s.history, "\n"))
+			}
 		}
-	}
+	})
+}
+
+func TestASeedAlwaysPlaysTheSameSchedule(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for seed := range uint64(200) {
+			first := newSchedule(t, seed)
+			first.play()
+			second := newSchedule(t, seed)
+			second.play()
+			if !slices.Equal(first.history, second.history) {
+				t.Fatalf("seed %d played\n%q\nand then\n%q", seed, first.history, second.history)
+			}
+		}
+	})
+}
+
+func TestTheSimulationPlaysTheFirstReadsInEveryOrder(t *testing.T) {
+	const reads = 5
+	const orders = 5 * 4 * 3 * 2
+	synctest.Test(t, func(t *testing.T) {
+		seen := map[string]bool{}
+		for seed := range uint64(1500) {
+			s := newSchedule(t, seed)
+			s.Faults = 0
+			s.queue = []message{{key: "inputs/a.in"}}
+			s.deliver()
+			s.Finish()
+			seen[strings.Join(s.history[:reads], ", ")] = true
+		}
+		if len(seen) != orders {
+			t.Errorf("got %d orders, want %d", len(seen), orders)
+		}
+	})
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/tempter/internal/layout"
 	"example.com/tempter/internal/store"
 )
@@ -111,15 +113,19 @@ type pair struct{ out, err found }
 // everything is the Exists of a caller who has no listing, and so must ask.
 func everything(string) bool { return true }
 
-// findPair asks only after the keys that mayExist.
-func findPair(ctx context.Context, s store.Store, input string, mayExist layout.Exists) (p pair, err error) {
+// findPair asks only after the keys that mayExist, and after both at once.
+func findPair(ctx context.Context, s store.Store, input string, mayExist layout.Exists) (p pair, _ error) {
 	p.out.key, p.err.key = layout.Results(input)
-	if mayExist(p.out.key) {
-		p.out, err = find(ctx, s, p.out.key)
+	var reads errgroup.Group
+	for _, f := range []*found{&p.out, &p.err} {
+		if mayExist(f.key) {
+			reads.Go(func() (err error) {
+				*f, err = find(ctx, s, f.key)
+				return err
+			})
+		}
 	}
-	if err == nil && mayExist(p.err.key) {
-		p.err, err = find(ctx, s, p.err.key)
-	}
+	err := reads.Wait()
 	return p, err
 }
 

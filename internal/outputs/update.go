@@ -20,7 +20,7 @@ var ErrNoPlace = errors.New("no place for the result")
 // try at once and wherever any of them dies.
 //
 // Each result is stamped with the version of the input that it answers. A worker
-// reads the input, and is done if the stamps match. Otherwise it solves, writes,
+// reads both at once, and is done if the stamps match. Otherwise it solves, writes,
 // and then looks at the input again, starting over if that has changed. So the
 // last worker to write something stale also finds out, and mends it; if it dies
 // first, its message comes again. Conditional writes alone would not do: when
@@ -92,11 +92,7 @@ func (w *worker) converge(ctx context.Context) error {
 		if w.wrote {
 			ctx = lasting
 		}
-		switch {
-		case err != nil:
-		case w.done.Outcome == Gone:
-			err = w.serveRival(ctx)
-		case w.done.Outcome != Current:
+		if err == nil && w.done.Outcome != Gone && w.done.Outcome != Current {
 			err = w.lookAgain(ctx)
 		}
 		if err == nil && w.done.Outcome == Unfinished {
@@ -129,17 +125,18 @@ func (w *worker) round(ctx, lasting context.Context) error {
 	w.done = Update{Kept: w.done.Kept}
 	solving, stop := until(ctx, w.Cutoff)
 	defer stop()
-	input, err := w.Store.Get(solving, w.Key)
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrKeyTooLong) { // as an encoded key may be
+	l := w.look(ctx, solving)
+	if l.isGone() {
 		w.done.Outcome = Gone
-		return nil
+		return w.serveRival(ctx, l)
 	}
-	if err != nil {
-		return err
+	if l.inputErr != nil {
+		return l.inputErr
 	}
+	input := l.input
 	defer input.Close()
 	w.etag = input.ETag
-	old, isCurrent, err := w.inspect(ctx)
+	isCurrent, err := w.inspect(ctx, l)
 	if err != nil || isCurrent {
 		return err
 	}
@@ -167,26 +164,22 @@ func (w *worker) round(ctx, lasting context.Context) error {
 	w.wrote = true
 	w.done.Outcome = d.outcome
 	w.done.Cases = d.cases
-	return w.write(lasting, old, d)
+	return w.write(lasting, l.old, d)
 }
 
-// inspect returns the results that are there, if this input may replace them.
-func (w *worker) inspect(ctx context.Context) (old pair, isCurrent bool, err error) {
-	old, err = findPair(ctx, w.Store, w.Key, everything)
-	if errors.Is(err, store.ErrKeyTooLong) {
-		err = fmt.Errorf("%w: its key would pass %d bytes; shorten the input's", ErrNoPlace, store.MaxKey)
+// inspect fails if the results are not current, and this input may not replace them.
+func (w *worker) inspect(ctx context.Context, l look) (isCurrent bool, _ error) {
+	if l.oldErr != nil {
+		return false, l.oldErr
 	}
-	if err != nil {
-		return old, false, err
-	}
-	s, isWhole := old.whole(w.Key, w.etag)
+	s, isWhole := l.old.whole(w.Key, w.etag)
 	if !isWhole || !s.isCurrent() {
-		return old, false, w.claim(ctx, old)
+		return false, w.claim(ctx, l)
 	}
 	spared, err := w.isSpared(ctx, s.outcome)
 	w.done.Outcome = Current
 	w.done.Cases = s.cases
-	return old, !spared, err
+	return !spared, err
 }
 
 // lookAgain returns [store.ErrChanged] if what was written is stale already.

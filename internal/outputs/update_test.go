@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"example.com/tempter/internal/store"
 	"example.com/tempter/internal/store/storetest"
@@ -20,20 +21,14 @@ func bucket(t *testing.T, pairs ...string) store.Store {
 	return s
 }
 
-// update expects an outcome, and returns what it asked of the store.
-func update(t *testing.T, s store.Store, key string, want Outcome) string {
+// update expects an outcome.
+func update(t *testing.T, s store.Store, key string, want Outcome) {
 	t.Helper()
-	var verbs []string
-	watched := storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
-		verbs = append(verbs, verb)
-		return call()
-	}}
-	done, err := NewUpdater().Update(t.Context(), Request{Store: watched, Key: key})
+	done, err := NewUpdater().Update(t.Context(), Request{Store: s, Key: key})
 	storetest.Check(t, err)
 	if done.Outcome != want {
 		t.Fatalf("%s: got %s, want %s", key, done.Outcome, want)
 	}
-	return strings.Join(verbs, " ")
 }
 
 func expectNoPlace(t *testing.T, s store.Store, key string) {
@@ -43,21 +38,9 @@ func expectNoPlace(t *testing.T, s store.Store, key string) {
 	}
 }
 
-func TestWhatAFileAndItsDuplicateCost(t *testing.T) {
-	for content, outcome := range map[string]Outcome{storetest.Yes: Answered, storetest.Bad: Refused} {
-		s := bucket(t, "inputs/w/a.in", content)
-		if got := update(t, s, "inputs/w/a.in", outcome); got != "GET HEAD HEAD LIST HEAD READ PUT HEAD" {
-			t.Errorf("a new file: %s", got)
-		}
-		if got := update(t, s, "inputs/w/a.in", Current); got != "GET HEAD HEAD" {
-			t.Errorf("a duplicate: %s", got)
-		}
-	}
-}
-
 func TestKeysThatGetNothing(t *testing.T) {
 	for _, key := range []string{"outputs/a.in", "a.in", "inputs/", "inputs/a.ans", "inputs/.a.in"} {
-		if got := update(t, bucket(t, key, storetest.Yes), key, Ignored); got != "" {
+		if got := roundTrips(t, bucket(t, key, storetest.Yes), key, Ignored); got != "" {
 			t.Errorf("%s: %s", key, got)
 		}
 	}
@@ -209,22 +192,24 @@ func TestAPackageUploadedInAnyOrderGetsTheSameResults(t *testing.T) {
 		"h/input/input0.txt": storetest.No, "h/output/output0.txt": "NO",
 	}
 	want := []string{"outputs/h/input/input0.txt.out", "outputs/p/tests/01.out", "outputs/p/tests/02.err"}
-	for seed := range uint64(200) {
-		sim := storetest.Sim{Rand: rand.New(rand.NewPCG(seed, 0)), Store: bucket(t)}
-		paths := slices.Sorted(maps.Keys(files))
-		for _, i := range sim.Rand.Perm(len(paths)) {
-			storetest.Write(t, sim.Store, "inputs/"+paths[i], files[paths[i]])
-			sim.Start(func(s store.Store) error {
-				_, err := NewUpdater().Update(t.Context(), Request{Store: s, Key: "inputs/" + paths[i]})
-				return err
-			}, func(err error) { storetest.Check(t, err) })
-			for range sim.Rand.IntN(30) {
-				sim.Step()
+	synctest.Test(t, func(t *testing.T) {
+		for seed := range uint64(200) {
+			sim := storetest.Sim{Rand: rand.New(rand.NewPCG(seed, 0)), Store: bucket(t)}
+			paths := slices.Sorted(maps.Keys(files))
+			for _, i := range sim.Rand.Perm(len(paths)) {
+				storetest.Write(t, sim.Store, "inputs/"+paths[i], files[paths[i]])
+				sim.Start(func(s store.Store) error {
+					_, err := NewUpdater().Update(t.Context(), Request{Store: s, Key: "inputs/" + paths[i]})
+					return err
+				}, func(err error) { storetest.Check(t, err) })
+				for range sim.Rand.IntN(30) {
+					sim.Step()
+				}
+			}
+			sim.Finish()
+			if got := storetest.Keys(t, sim.Store, "outputs/"); !slices.Equal(got, want) {
+				t.Fatalf("seed %d: got %q", seed, got)
 			}
 		}
-		sim.Finish()
-		if got := storetest.Keys(t, sim.Store, "outputs/"); !slices.Equal(got, want) {
-			t.Fatalf("seed %d: got %q", seed, got)
-		}
-	}
+	})
 }

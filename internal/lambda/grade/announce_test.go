@@ -3,51 +3,56 @@ package grade
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"example.com/tempter/internal/store/storetest"
 )
 
 func TestARunIsAnnouncedOnceUnlessItsSenderFails(t *testing.T) {
-	for seed := range schedules() / 5 {
-		faults := int(seed % 6)
-		c := newCloud(t, seed, faults)
-		c.announce = c.announceTo
-		c.queue = []Order{{Task: "grade", Time: night}, {Task: "grade", Time: night}, {Task: "sweep"}}
-		c.play(toTheEnd)
-		for hour := range faults + 1 {
-			c.sweepAt(time.Duration(1+hour) * time.Hour)
+	synctest.Test(t, func(t *testing.T) {
+		for seed := range schedules() / 5 {
+			faults := int(seed % 6)
+			c := newCloud(t, seed, faults)
+			c.announce = c.announceTo
+			c.queue = []Order{{Task: "grade", Time: night}, {Task: "grade", Time: night}, {Task: "sweep"}}
 			c.play(toTheEnd)
+			for hour := range faults + 1 {
+				c.sweepAt(time.Duration(1+hour) * time.Hour)
+				c.play(toTheEnd)
+			}
+			c.report()
+			if sent := len(c.announced); sent < 1 || sent > 1+faults {
+				t.Fatalf("seed %d: %d messages, with %d faults", seed, sent, faults)
+			}
 		}
-		c.report()
-		if sent := len(c.announced); sent < 1 || sent > 1+faults {
-			t.Fatalf("seed %d: %d messages, with %d faults", seed, sent, faults)
-		}
-	}
+	})
 }
 
 func TestOnlyNewsIsAnnounced(t *testing.T) {
-	c := newCloud(t, 0, 0)
-	c.announce = c.announceTo
-	for i, step := range []struct {
-		files []string
-		want  string // in the message; empty for none
-	}{
-		{want: "Students: 8. Inputs: 5."},
-		{},
-		{files: []string{"submissions/missing/w1/a.out", "?"}, want: "Grades changed since run"},
-		{files: []string{"submissions/loose.out", ""}, want: "submissions/loose.out: the file is in no student's folder"},
-		{},
-	} {
-		storetest.WriteAll(t, c.Store, step.files...)
-		c.announced = nil
-		clear(c.written) // latest.json moves each night
-		c.now = night.AddDate(0, 0, i)
-		c.queue = []Order{{Task: "grade", Time: c.now}}
-		c.play(toTheEnd)
-		got := strings.Join(c.announced, "")
-		if !strings.Contains(got, step.want) || step.want == "" && got != "" {
-			t.Errorf("night %d: got %q, want %q", i, got, step.want)
+	synctest.Test(t, func(t *testing.T) {
+		c := newCloud(t, 0, 0)
+		c.announce = c.announceTo
+		for i, step := range []struct {
+			files []string
+			want  string // in the message; empty for none
+		}{
+			{want: "Students: 8. Inputs: 5."},
+			{},
+			{files: []string{"submissions/missing/w1/a.out", "?"}, want: "Grades changed since run"},
+			{files: []string{"submissions/loose.out", ""}, want: "submissions/loose.out: the file is in no student's folder"},
+			{},
+		} {
+			storetest.WriteAll(t, c.Store, step.files...)
+			c.announced = nil
+			clear(c.written) // latest.json moves each night
+			c.now = night.AddDate(0, 0, i)
+			c.queue = []Order{{Task: "grade", Time: c.now}}
+			c.play(toTheEnd)
+			got := strings.Join(c.announced, "")
+			if !strings.Contains(got, step.want) || step.want == "" && got != "" {
+				t.Errorf("night %d: got %q, want %q", i, got, step.want)
+			}
 		}
-	}
+	})
 }

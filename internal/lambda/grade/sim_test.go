@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"example.com/tempter/internal/attention"
@@ -145,85 +146,91 @@ func schedules() uint64 {
 }
 
 func TestRetriesDuplicatesAndCrashesGiveOneReport(t *testing.T) {
-	for seed := range schedules() {
-		c := newCloud(t, seed, int(seed%12))
-		c.queue = []Order{{Task: "grade", Time: night}, {Task: "grade", Time: night}, {Task: "sweep"}}[:1+seed%3]
-		if seed%2 == 0 { // the bucket changes between one planner and the next
-			c.play(c.Rand.IntN(60))
-			storetest.Write(t, c.Store, "inputs/w1/b.out", storetest.Read(t, c.Store, "inputs/w1/b.ans"))
+	synctest.Test(t, func(t *testing.T) {
+		for seed := range schedules() {
+			c := newCloud(t, seed, int(seed%12))
+			c.queue = []Order{{Task: "grade", Time: night}, {Task: "grade", Time: night}, {Task: "sweep"}}[:1+seed%3]
+			if seed%2 == 0 { // the bucket changes between one planner and the next
+				c.play(c.Rand.IntN(60))
+				storetest.Write(t, c.Store, "inputs/w1/b.out", storetest.Read(t, c.Store, "inputs/w1/b.ans"))
+			}
+			c.play(toTheEnd)
+			r, csv := c.report()
+			if !r.Complete {
+				t.Fatalf("seed %d: the report is incomplete", seed)
+			}
+			if csv != gradetest.Gradebook {
+				t.Fatalf("seed %d: the gradebook is\n%s", seed, csv)
+			}
+			if latest := c.written["reports/latest.json"]; !strings.Contains(latest, r.Run) {
+				t.Fatalf("seed %d: latest.json holds %q", seed, latest)
+			}
 		}
-		c.play(toTheEnd)
-		r, csv := c.report()
-		if !r.Complete {
-			t.Fatalf("seed %d: the report is incomplete", seed)
-		}
-		if csv != gradetest.Gradebook {
-			t.Fatalf("seed %d: the gradebook is\n%s", seed, csv)
-		}
-		if latest := c.written["reports/latest.json"]; !strings.Contains(latest, r.Run) {
-			t.Fatalf("seed %d: latest.json holds %q", seed, latest)
-		}
-	}
+	})
 }
 
 func TestASweepThatRacesWithLateWorkers(t *testing.T) {
-	seen := map[bool]int{}
-	for seed := range schedules() {
-		c := newCloud(t, seed, int(seed%4))
-		c.queue = []Order{{Task: "grade", Time: night}}
-		c.play(c.Rand.IntN(400))
-		c.sweepAt(overdue)
-		c.play(toTheEnd)
-		r, csv := c.report()
-		seen[r.Complete]++
-		if r.Complete != (csv == gradetest.Gradebook) {
-			t.Fatalf("seed %d: complete is %v, and the gradebook is\n%s", seed, r.Complete, csv)
+	synctest.Test(t, func(t *testing.T) {
+		seen := map[bool]int{}
+		for seed := range schedules() {
+			c := newCloud(t, seed, int(seed%4))
+			c.queue = []Order{{Task: "grade", Time: night}}
+			c.play(c.Rand.IntN(400))
+			c.sweepAt(overdue)
+			c.play(toTheEnd)
+			r, csv := c.report()
+			seen[r.Complete]++
+			if r.Complete != (csv == gradetest.Gradebook) {
+				t.Fatalf("seed %d: complete is %v, and the gradebook is\n%s", seed, r.Complete, csv)
+			}
+			_, moved := c.written["reports/latest.json"]
+			if r.Complete != moved {
+				t.Fatalf("seed %d: complete is %v, and latest.json moved: %v", seed, r.Complete, moved)
+			}
+			if r.Complete == c.alarmed() {
+				t.Fatalf("seed %d: complete is %v, and so is the alarm", seed, r.Complete)
+			}
+			if !r.Complete && r.Attention[0].Kind != attention.Incomplete {
+				t.Fatalf("seed %d: an incomplete report starts with %v", seed, r.Attention[0])
+			}
 		}
-		_, moved := c.written["reports/latest.json"]
-		if r.Complete != moved {
-			t.Fatalf("seed %d: complete is %v, and latest.json moved: %v", seed, r.Complete, moved)
+		if seen[true] == 0 {
+			t.Error("the workers never won")
 		}
-		if r.Complete == c.alarmed() {
-			t.Fatalf("seed %d: complete is %v, and so is the alarm", seed, r.Complete)
+		if seen[false] == 0 {
+			t.Error("the sweep never won")
 		}
-		if !r.Complete && r.Attention[0].Kind != attention.Incomplete {
-			t.Fatalf("seed %d: an incomplete report starts with %v", seed, r.Attention[0])
-		}
-	}
-	if seen[true] == 0 {
-		t.Error("the workers never won")
-	}
-	if seen[false] == 0 {
-		t.Error("the sweep never won")
-	}
+	})
 }
 
 func TestALostShardIsNamedOnceTheRunIsOverdue(t *testing.T) {
-	c := newCloud(t, 0, 0)
-	c.queue = []Order{{Task: "grade", Time: night}}
-	c.deliver()
-	for len(c.queue) == 0 {
-		c.Step()
-	}
-	c.queue = slices.DeleteFunc(c.queue, func(task Order) bool { return task.Shard == 0 })
-	for _, age := range []time.Duration{overdue - time.Minute, overdue} {
-		c.play(toTheEnd)
-		if len(c.written) > 0 {
-			t.Fatal("the run was closed early")
+	synctest.Test(t, func(t *testing.T) {
+		c := newCloud(t, 0, 0)
+		c.queue = []Order{{Task: "grade", Time: night}}
+		c.deliver()
+		for len(c.queue) == 0 {
+			c.Step()
 		}
-		c.sweepAt(age)
-	}
-	c.play(toTheEnd)
-	r, csv := c.report()
-	if r.Complete {
-		t.Error("the report is complete")
-	}
-	if r.Attention[0].Path != "w1/a.in" {
-		t.Errorf("the first note is %v, want one on w1/a.in", r.Attention[0])
-	}
-	if !strings.Contains(csv, "\nright,,,UNGRADED,UNGRADED,JE,AC,JE\r") {
-		t.Errorf("the gradebook is\n%s", csv)
-	}
+		c.queue = slices.DeleteFunc(c.queue, func(task Order) bool { return task.Shard == 0 })
+		for _, age := range []time.Duration{overdue - time.Minute, overdue} {
+			c.play(toTheEnd)
+			if len(c.written) > 0 {
+				t.Fatal("the run was closed early")
+			}
+			c.sweepAt(age)
+		}
+		c.play(toTheEnd)
+		r, csv := c.report()
+		if r.Complete {
+			t.Error("the report is complete")
+		}
+		if r.Attention[0].Path != "w1/a.in" {
+			t.Errorf("the first note is %v, want one on w1/a.in", r.Attention[0])
+		}
+		if !strings.Contains(csv, "\nright,,,UNGRADED,UNGRADED,JE,AC,JE\r") {
+			t.Errorf("the gradebook is\n%s", csv)
+		}
+	})
 }
 
 func TestAStrayEventStartsNoRun(t *testing.T) {
@@ -241,23 +248,27 @@ func TestAStrayEventStartsNoRun(t *testing.T) {
 }
 
 func TestTheTaskTitlesTheScores(t *testing.T) {
-	c := newCloud(t, 0, 0)
-	storetest.Write(t, c.Store, "roster.csv", "id,name\nright,Student\n")
-	c.queue = []Order{{Task: "grade", Time: night, Assignment: "Week 1"}}
-	c.play(toTheEnd)
-	storetest.Expect(t, c.Store, report.Key(report.RunID(night, ""), report.Import), "id,name,Week 1\r\nright,Student,3\r\n")
+	synctest.Test(t, func(t *testing.T) {
+		c := newCloud(t, 0, 0)
+		storetest.Write(t, c.Store, "roster.csv", "id,name\nright,Student\n")
+		c.queue = []Order{{Task: "grade", Time: night, Assignment: "Week 1"}}
+		c.play(toTheEnd)
+		storetest.Expect(t, c.Store, report.Key(report.RunID(night, ""), report.Import), "id,name,Week 1\r\nright,Student,3\r\n")
+	})
 }
 
 func TestABadRosterClosesTheRunAtOnce(t *testing.T) {
-	c := newCloud(t, 0, 0)
-	storetest.Write(t, c.Store, "roster.csv", "id,name\n1,One\n1,Two\n")
-	c.queue = []Order{{Task: "grade", Time: night}}
-	c.play(toTheEnd)
-	r, _ := c.report()
-	if !strings.Contains(r.Attention[0].Message, "roster.csv: line 3") {
-		t.Errorf("the note is %v", r.Attention[0])
-	}
-	if !c.alarmed() {
-		t.Error("no alarm was raised")
-	}
+	synctest.Test(t, func(t *testing.T) {
+		c := newCloud(t, 0, 0)
+		storetest.Write(t, c.Store, "roster.csv", "id,name\n1,One\n1,Two\n")
+		c.queue = []Order{{Task: "grade", Time: night}}
+		c.play(toTheEnd)
+		r, _ := c.report()
+		if !strings.Contains(r.Attention[0].Message, "roster.csv: line 3") {
+			t.Errorf("the note is %v", r.Attention[0])
+		}
+		if !c.alarmed() {
+			t.Error("no alarm was raised")
+		}
+	})
 }

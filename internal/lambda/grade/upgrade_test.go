@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"example.com/tempter/internal/attention"
 	"example.com/tempter/internal/store/storetest"
@@ -63,48 +64,52 @@ func TestARunThatAnOlderReleasePlannedIsClosedAsIncomplete(t *testing.T) {
 		"its closing is written": {files: slices.Concat(oldPlan, oldResult0, oldResult1, oldClosing), queue: []Order{sweep}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := newCloud(t, 0, 0)
-			storetest.WriteAll(t, c.Store, "inputs/a.in", storetest.Yes, "inputs/b.in", storetest.No)
-			storetest.WriteAll(t, c.Store, "submissions/s/a.out", "YES\n", "submissions/s/b.out", "YES\n", "submissions/s/c.out", "NO\n")
-			storetest.WriteAll(t, c.Store, stage.files...)
-			c.queue = stage.queue
-			if stage.isOverdue {
-				c.sweepAt(overdue)
-			}
-			c.play(10_000) // an order that always fails would come again for ever
+			synctest.Test(t, func(t *testing.T) {
+				c := newCloud(t, 0, 0)
+				storetest.WriteAll(t, c.Store, "inputs/a.in", storetest.Yes, "inputs/b.in", storetest.No)
+				storetest.WriteAll(t, c.Store, "submissions/s/a.out", "YES\n", "submissions/s/b.out", "YES\n", "submissions/s/c.out", "NO\n")
+				storetest.WriteAll(t, c.Store, stage.files...)
+				c.queue = stage.queue
+				if stage.isOverdue {
+					c.sweepAt(overdue)
+				}
+				c.play(10_000) // an order that always fails would come again for ever
 
-			r, _ := c.report()
-			if r.Complete {
-				t.Error("the report is complete")
-			}
-			if len(r.Students) > 0 {
-				t.Errorf("it gives grades: %v", r.Students)
-			}
-			if len(r.Attention) != 1 {
-				t.Fatalf("the notes are %v, want one", r.Attention)
-			}
-			note := r.Attention[0]
-			if note.Kind != attention.Incomplete {
-				t.Errorf("the note's kind is %q", note.Kind)
-			}
-			if !strings.Contains(note.Message, "another release") {
-				t.Errorf("the note says %q", note.Message)
-			}
-			if !c.alarmed() {
-				t.Error("no alarm was raised")
-			}
-			storetest.Expect(t, c.Store, "reports/latest.json", storetest.None)
+				r, _ := c.report()
+				if r.Complete {
+					t.Error("the report is complete")
+				}
+				if len(r.Students) > 0 {
+					t.Errorf("it gives grades: %v", r.Students)
+				}
+				if len(r.Attention) != 1 {
+					t.Fatalf("the notes are %v, want one", r.Attention)
+				}
+				note := r.Attention[0]
+				if note.Kind != attention.Incomplete {
+					t.Errorf("the note's kind is %q", note.Kind)
+				}
+				if !strings.Contains(note.Message, "another release") {
+					t.Errorf("the note says %q", note.Message)
+				}
+				if !c.alarmed() {
+					t.Error("no alarm was raised")
+				}
+				storetest.Expect(t, c.Store, "reports/latest.json", storetest.None)
+			})
 		})
 	}
 }
 
 func TestAReportThatAnOlderReleaseFinishedStands(t *testing.T) {
-	const key = "reports/" + oldRun + "/report.json"
-	const finished = `{` + oldHeader + `,"complete":true}`
-	c := newCloud(t, 0, 0)
-	storetest.WriteAll(t, c.Store, slices.Concat(oldPlan, oldResult0, oldResult1, oldClosing, []string{key, finished})...)
-	c.queue = []Order{{Task: "sweep"}}
-	c.play(10_000)
-	storetest.Expect(t, c.Store, key, finished)
-	storetest.Expect(t, c.Store, "runs/open/"+oldRun, storetest.None)
+	synctest.Test(t, func(t *testing.T) {
+		const key = "reports/" + oldRun + "/report.json"
+		const finished = `{` + oldHeader + `,"complete":true}`
+		c := newCloud(t, 0, 0)
+		storetest.WriteAll(t, c.Store, slices.Concat(oldPlan, oldResult0, oldResult1, oldClosing, []string{key, finished})...)
+		c.queue = []Order{{Task: "sweep"}}
+		c.play(10_000)
+		storetest.Expect(t, c.Store, key, finished)
+		storetest.Expect(t, c.Store, "runs/open/"+oldRun, storetest.None)
+	})
 }

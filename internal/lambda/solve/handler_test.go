@@ -88,7 +88,7 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 }
 
 func TestNewMessagesRunTogetherAndRedeliveredOnesInTurn(t *testing.T) {
-	for receives, want := range map[int]time.Duration{1: 7 * time.Second, 2: 21 * time.Second} {
+	for receives, want := range map[int]time.Duration{1: 4 * time.Second, 2: 12 * time.Second} {
 		withRig(t, func(t *testing.T, r *rig) {
 			failed, took := r.handle(receives, "a", "b", "c")
 			expect(t, fmt.Sprint("failures at receive ", receives), failed, "[]")
@@ -150,7 +150,7 @@ func TestAFileHasOneLogLineWithItsMetrics(t *testing.T) {
 		expect(t, "outcome", line.Outcome, "answered")
 		expect(t, "request", line.RequestID, "request")
 		expect(t, "cases", line.Cases, 1)
-		expect(t, "milliseconds", line.Milliseconds, 7000)
+		expect(t, "milliseconds", line.Milliseconds, 4000)
 		expect(t, "timestamp", line.AWS.Timestamp, time.Now().UnixMilli())
 		expect(t, "metrics", fmt.Sprint(line.AWS.CloudWatchMetrics), "[{[[function]] [{cases} {milliseconds} {refused} {failed}]}]")
 	})

@@ -1,10 +1,13 @@
 package storetest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"sync"
+	"testing/synctest"
 
 	"example.com/tempter/internal/store"
 )
@@ -13,7 +16,9 @@ import (
 var ErrInjected = errors.New("injected failure")
 
 // A Sim runs workers one storage call at a time, in an order and with failures
-// that its seed decides. A worker must make one call at a time.
+// that its seed decides. The calls that a worker makes side by side take effect in
+// any order, among those of the others. A Sim works only within [synctest.Test],
+// which is how it knows that a worker has made all the calls that it can.
 type Sim struct {
 	Rand   *rand.Rand
 	Store  store.Store
@@ -25,44 +30,67 @@ type Sim struct {
 }
 
 type worker struct {
-	pace          float64 // the chance that it moves when picked: some are very slow
-	resume, pause chan struct{}
-	dead, done    bool
-	err           error
-	then          func(error)
+	pace       float64 // the chance that it moves when picked: some are very slow
+	dead, done bool
+	err        error
+	then       func(error)
+
+	mu      sync.Mutex
+	waiting []waiter
+}
+
+// A waiter is a goroutine that is held before a call.
+type waiter struct {
+	verb, key string
+	resume    chan struct{}
+}
+
+func (w *worker) wait(verb, key string) {
+	resume := make(chan struct{})
+	w.mu.Lock()
+	w.waiting = append(w.waiting, waiter{verb: verb, key: key, resume: resume})
+	w.mu.Unlock()
+	<-resume
+}
+
+// release lets one waiter go on. They are sorted first, as they arrive in an order
+// that no seed decides.
+func (w *worker) release(rng *rand.Rand) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	slices.SortFunc(w.waiting, func(a, b waiter) int {
+		return cmp.Or(cmp.Compare(a.verb, b.verb), cmp.Compare(a.key, b.key))
+	})
+	i := rng.IntN(len(w.waiting))
+	close(w.waiting[i].resume)
+	w.waiting = slices.Delete(w.waiting, i, i+1)
 }
 
 // Start adds a worker. When it ends, the function then is called with its error,
 // which is never nil if it crashed.
 func (s *Sim) Start(work func(store.Store) error, then func(error)) {
 	paces := []float64{1, 1, 0.3, 0.03}
-	w := &worker{
-		pace:   paces[s.Rand.IntN(len(paces))],
-		resume: make(chan struct{}),
-		pause:  make(chan struct{}),
-		then:   then,
-	}
+	w := &worker{pace: paces[s.Rand.IntN(len(paces))], then: then}
 	s.workers = append(s.workers, w)
 	hook := func(_ context.Context, verb, key string, call func() error) error {
 		return s.call(w, verb, key, call)
 	}
 	go func() {
-		<-w.resume
+		w.wait("", "")
 		w.err = work(Hooked{Store: s.Store, Hook: hook})
 		if w.dead {
 			w.err = ErrInjected
 		}
 		w.done = true
-		w.pause <- struct{}{}
 	}()
+	synctest.Wait()
 }
 
 func (s *Sim) call(w *worker, verb, key string, call func() error) error {
+	w.wait(verb, key)
 	if w.dead {
 		return ErrInjected
 	}
-	w.pause <- struct{}{}
-	<-w.resume
 	fails := s.Faults > 0 && s.Rand.IntN(12) == 0
 	takesEffect := !fails || s.Rand.IntN(2) == 0 // a call may take effect, and fail all the same
 	var err error
@@ -93,8 +121,8 @@ func (s *Sim) Step() bool {
 		i = s.Rand.IntN(len(s.workers))
 	}
 	w := s.workers[i]
-	w.resume <- struct{}{}
-	<-w.pause
+	w.release(s.Rand)
+	synctest.Wait()
 	if w.done {
 		s.workers = slices.Delete(s.workers, i, i+1)
 		w.then(w.err)
