@@ -39,7 +39,8 @@ It writes nothing, and reads no input.
 States:
   answered    it has its answers
   warned      it has them, and a warning
-  pending     it has no result yet, or that of an earlier upload
+  pending     it has no result yet, or that of an earlier upload, or an older
+              release refused its size: submit it again, or grade
   unfinished  time ran out; it will be tried again
   partial     an archive, of which some members were refused
   refused     it is bad

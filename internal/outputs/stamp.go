@@ -17,7 +17,7 @@ const (
 	formatVersion = "1"
 	// solverVersion must change whenever any input could get another result.
 	// isCurrent says which older results still stand.
-	solverVersion = "2"
+	solverVersion = "3"
 )
 
 // An Outcome says what became of an input.
@@ -66,14 +66,17 @@ func (s stamp) meta() map[string]string {
 	}
 }
 
-// isCurrent reports whether this solver would give the same result. Version 1
-// refused more: a .tar.gz, and the files that lie among a judge's tests.
+// isCurrent reports whether this solver would give the same result. Older ones
+// refused more: a side past 8, and in version 1 also a .tar.gz and the files that
+// lie among a judge's tests.
 func (s stamp) isCurrent() bool {
 	if s.outcome == Unfinished {
 		return false
 	}
-	return s.solver == solverVersion || s.solver == "1" && !s.outcome.IsRefusal()
+	return s.solver == solverVersion || s.isOlder() && !s.outcome.IsRefusal()
 }
+
+func (s stamp) isOlder() bool { return s.solver == "1" || s.solver == "2" }
 
 // A found is one of an input's two results, as it is stored.
 type found struct {
@@ -150,7 +153,7 @@ func (p pair) whole(input, etag string) (s stamp, ok bool) {
 // Stored describes the results that are in the place of one version of an input.
 type Stored struct {
 	Owner            string  // the input that they are stamped with, if any
-	Outcome          Outcome // empty unless they are that version's, and whole
+	Outcome          Outcome // empty unless they are that version's, whole, and not outgrown
 	OutETag, ErrETag string  // empty for one that does not exist
 }
 
@@ -162,7 +165,12 @@ func (s Stored) IsFinished() bool { return s.Outcome != "" && s.Outcome != Unfin
 func Find(ctx context.Context, s store.Store, input, etag string, mayExist layout.Exists) (Stored, error) {
 	p, err := findPair(ctx, s, input, mayExist)
 	stored := Stored{Owner: p.owner(), OutETag: p.out.etag, ErrETag: p.err.etag}
-	if whole, ok := p.whole(input, etag); ok && err == nil {
+	whole, isWhole := p.whole(input, etag)
+	if err != nil || !isWhole {
+		return stored, err
+	}
+	isOutgrown, err := p.isOutgrown(ctx, s)
+	if err == nil && !isOutgrown {
 		stored.Outcome = whole.outcome
 	}
 	return stored, err
