@@ -7,6 +7,8 @@ MOTO_VERSION := 5.2.5
 MINISTACK_VERSION := 1.5.33
 SAM_TRANSLATOR_VERSION := 1.115.0
 PROBLEMTOOLS_VERSION := 1.20260907
+ORTOOLS_VERSION := 9.15.6755
+GRAPHILLION_VERSION := 2.1
 SEAWEED_VERSION := 4.18
 RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
 LINT_VERSION := v2.15.0
@@ -18,6 +20,7 @@ SAM := $(TOOLS)/sam-$(SAM_VERSION)/bin/sam
 MOTO := $(TOOLS)/moto-$(MOTO_VERSION)/bin/moto_server
 MINISTACK := $(TOOLS)/ministack-$(MINISTACK_VERSION)-$(SAM_TRANSLATOR_VERSION)/bin/ministack
 VERIFYPROBLEM := $(TOOLS)/problemtools-$(PROBLEMTOOLS_VERSION)/bin/verifyproblem
+SOLVERS := $(TOOLS)/solvers-$(ORTOOLS_VERSION)-$(GRAPHILLION_VERSION)/bin/installed
 SEAWEED := $(TOOLS)/seaweedfs-$(SEAWEED_VERSION)/bin/weed
 RIE := $(TOOLS)/rie-$(RIE_VERSION)/aws-lambda-rie
 LINT := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
@@ -29,7 +32,7 @@ GOVULNCHECK := $(TOOLS)/govulncheck-$(GOVULNCHECK_VERSION)/govulncheck
 export PATH := $(PATH):$(dir $(SAM))
 
 .PHONY: tools
-tools: $(SAM) $(MOTO) $(MINISTACK) $(VERIFYPROBLEM) $(SEAWEED) $(RIE) $(LINT) $(ACTIONLINT) $(GORELEASER) $(GOVULNCHECK) ## Install the pinned tools
+tools: $(SAM) $(MOTO) $(MINISTACK) $(VERIFYPROBLEM) $(SOLVERS) $(SEAWEED) $(RIE) $(LINT) $(ACTIONLINT) $(GORELEASER) $(GOVULNCHECK) ## Install the pinned tools
 
 pip-install = python3 -m venv $(dir $(@D)) && $(@D)/pip install --quiet --disable-pip-version-check
 
@@ -50,6 +53,11 @@ $(MINISTACK):
 
 $(VERIFYPROBLEM):
 	$(pip-install) problemtools==$(PROBLEMTOOLS_VERSION)
+
+# Both are libraries, so no program of theirs shows that they are there.
+$(SOLVERS):
+	$(pip-install) ortools==$(ORTOOLS_VERSION) graphillion==$(GRAPHILLION_VERSION)
+	touch $@
 
 $(SEAWEED):
 	$(call conda-install,seaweedfs,$(SEAWEED_VERSION))

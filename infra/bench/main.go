@@ -21,12 +21,17 @@ const cli = "bin/tempter"
 type bench struct {
 	ctx           context.Context
 	scratch, peer string
+	python, mazes string
+	sample        int
 	seed          uint64
 }
 
 func main() {
 	b := bench{ctx: context.Background()}
 	flag.StringVar(&b.peer, "peer", "", "another solver, which reads stdin")
+	flag.StringVar(&b.python, "python", "python3", "an interpreter that has OR-Tools and Graphillion")
+	flag.StringVar(&b.mazes, "mazes", "", "a folder of .in files for the part wide, in place of generated ones")
+	flag.IntVar(&b.sample, "sample", 30, "how many cases of each file the peers of the part wide solve")
 	flag.Uint64Var(&b.seed, "seed", 1, "of the generated files")
 	only := flag.String("only", "", "the parts to run, with commas")
 	asTextbook := flag.Bool("textbook", false, "be the textbook solver")
@@ -34,6 +39,9 @@ func main() {
 	if *asTextbook {
 		textbook(os.Stdin, os.Stdout)
 		return
+	}
+	if b.sample < 1 {
+		log.Fatal("the sample needs at least one case")
 	}
 	b.scratch = must(os.MkdirTemp("", "tempter-bench"))
 	defer os.RemoveAll(b.scratch)
@@ -43,6 +51,7 @@ func main() {
 		run  func()
 	}{
 		{name: "solver", run: b.solver},
+		{name: "wide", run: b.wide},
 		{name: "stream", run: b.stream},
 		{name: "pipeline", run: b.pipeline},
 		{name: "soak", run: b.soak},
