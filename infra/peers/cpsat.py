@@ -26,6 +26,11 @@ def solve(maze: Maze) -> bool:
 
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
+    # With its default settings it is several times slower on these mazes.
+    solver.parameters.linearization_level = 0
+    solver.parameters.cp_model_presolve = False
+    solver.parameters.cp_model_probing_level = 0
+    solver.parameters.symmetry_level = 0
     status = solver.solve(model)
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE, cp_model.INFEASIBLE):
         raise RuntimeError(f"CP-SAT ended with {solver.status_name(status)}")
