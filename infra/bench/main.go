@@ -31,7 +31,7 @@ func main() {
 	flag.StringVar(&b.peer, "peer", "", "another solver, which reads stdin")
 	flag.StringVar(&b.python, "python", "python3", "an interpreter that has OR-Tools and Graphillion")
 	flag.StringVar(&b.mazes, "mazes", "", "a folder of .in files for the part wide, in place of generated ones")
-	flag.IntVar(&b.sample, "sample", 30, "how many cases of each file the peers of the part wide solve")
+	flag.IntVar(&b.sample, "sample", 50, "how many cases of each file the peers of the part wide solve")
 	flag.Uint64Var(&b.seed, "seed", 1, "of the generated files")
 	only := flag.String("only", "", "the parts to run, with commas")
 	asTextbook := flag.Bool("textbook", false, "be the textbook solver")

@@ -91,8 +91,14 @@ func (b *bench) solveEach(cases []judge.GridCase) []attempt {
 			times[i][pass] = cpuTime() - began
 		}
 	}
+	// Reading the clock is a system call, and costs as much as an easy case.
+	clock := median(1001, func(int) time.Duration {
+		began := cpuTime()
+		return cpuTime() - began
+	})
 	for i := range attempts {
-		attempts[i].cpu = median(passes, func(pass int) time.Duration { return times[i][pass] })
+		measured := median(passes, func(pass int) time.Duration { return times[i][pass] })
+		attempts[i].cpu = max(measured-clock, time.Nanosecond)
 	}
 	return attempts
 }
