@@ -32,7 +32,13 @@ func roundTrips(t *testing.T, s store.Store, key string, want Outcome) string {
 			}
 			return call()
 		}}
-		go update(t, gated, key, want)
+		updated := make(chan error, 1)
+		var done Update
+		go func() {
+			var err error
+			done, err = NewUpdater().Update(t.Context(), Request{Store: gated, Key: key})
+			updated <- err
+		}()
 		synctest.Wait()
 		for len(held) > 0 {
 			slices.Sort(held)
@@ -42,6 +48,10 @@ func roundTrips(t *testing.T, s store.Store, key string, want Outcome) string {
 			serve = make(chan struct{})
 			close(gate)
 			synctest.Wait()
+		}
+		storetest.Check(t, <-updated)
+		if done.Outcome != want {
+			t.Errorf("%s: got %s, want %s", key, done.Outcome, want)
 		}
 	})
 	return strings.Join(trips, ", ")
