@@ -162,14 +162,15 @@ func TestStatus(t *testing.T) {
 
 func TestStatusWaitsUntilNothingIsPending(t *testing.T) {
 	s := new(storetest.Memory)
-	storetest.Write(t, s, "inputs/a.in", storetest.Yes)
+	storetest.Write(t, s, "inputs/new.in", storetest.Yes)
+	storetest.PlantOutgrown(t, s, "outgrown")
 	var states []outputs.Outcome
-	w := Watcher{Store: s}
+	w := Watcher{Store: asUploader(t, s, false)}
 	storetest.Check(t, w.Wait(t.Context(), func(standings []Standing) {
-		states = append(states, standings[0].State)
-		solve(t, s, "inputs/a.in")
+		states = append(states, standings[0].State, standings[1].State)
+		solve(t, s, "inputs/new.in", "inputs/outgrown.in")
 	}))
-	if !slices.Equal(states, []outputs.Outcome{Pending, outputs.Answered}) {
+	if !slices.Equal(states, []outputs.Outcome{Pending, Pending, outputs.Answered, outputs.Answered}) {
 		t.Errorf("it saw %q", states)
 	}
 }

@@ -2,28 +2,12 @@ package client
 
 import (
 	"io"
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 
-	"example.com/tempter/internal/outputs"
 	"example.com/tempter/internal/store/storetest"
 )
-
-func TestAnOutgrownRefusalIsPendingUntilItIsSolved(t *testing.T) {
-	s := new(storetest.Memory)
-	storetest.PlantOutgrown(t, s, "a")
-	var states []outputs.Outcome
-	w := Watcher{Store: asUploader(t, s, false)}
-	storetest.Check(t, w.Wait(t.Context(), func(standings []Standing) {
-		states = append(states, standings[0].State)
-		solve(t, s, "inputs/a.in")
-	}))
-	if !slices.Equal(states, []outputs.Outcome{Pending, outputs.Answered}) {
-		t.Errorf("it saw %q", states)
-	}
-}
 
 // The same content has the same ETag, so the old refusal bears the new upload's stamp.
 func TestAnUploadWaitsPastAnOutgrownRefusal(t *testing.T) {
