@@ -35,6 +35,8 @@ type worker struct {
 	err        error
 	then       func(error)
 
+	// mu is also held during a call. Without it the race detector sees no order
+	// between a call and the next step, if the caller then waits on a WaitGroup.
 	mu      sync.Mutex
 	waiting []waiter
 }
@@ -66,6 +68,12 @@ func (w *worker) release(rng *rand.Rand) {
 	w.waiting = slices.Delete(w.waiting, i, i+1)
 }
 
+func (w *worker) isDone() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.done
+}
+
 // Start adds a worker. When it ends, the function then is called with its error,
 // which is never nil if it crashed.
 func (s *Sim) Start(work func(store.Store) error, then func(error)) {
@@ -88,6 +96,8 @@ func (s *Sim) Start(work func(store.Store) error, then func(error)) {
 
 func (s *Sim) call(w *worker, verb, key string, call func() error) error {
 	w.wait(verb, key)
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if w.dead {
 		return ErrInjected
 	}
@@ -123,7 +133,7 @@ func (s *Sim) Step() bool {
 	w := s.workers[i]
 	w.release(s.Rand)
 	synctest.Wait()
-	if w.done {
+	if w.isDone() {
 		s.workers = slices.Delete(s.workers, i, i+1)
 		w.then(w.err)
 	}
