@@ -22,26 +22,27 @@ type plan struct {
 	target int     // the cost of a walk of exactly T moves
 }
 
-// A crossing has a bit for each edge of the maze that the frontier cuts, from the
-// left, set if the walk takes it. Edges that walls block have no bit.
+// A crossing has a bit for each edge of the maze that the frontier cuts, set if
+// the walk takes it. Edges that walls block have no bit. The bits are a queue: a
+// cell takes its edges off the top, puts its edge down at the bottom, and its edge
+// to the right, which the next cell takes, back on top.
+//
+//	before a cell:  left, up, bystanders…
+//	after it:       right, bystanders…, down
 type crossing uint32
 
 // A stop is an open cell.
 type stop struct {
-	col        int
-	startsRow  bool
-	terminal   bool
-	exits      uint8 // edgeDown and edgeRight, where they lead to an open cell
-	at         uint8 // the bit of a crossing where the cell's edges start
-	ins, outs  uint8 // how many edges come from passed cells, and how many go on
-	take, skip uint8 // the cost of each
-	idle       int   // the cost of skipping every later cell
-	from, to   int   // the run of bounds for the frontier after this cell
+	col         int
+	startsRow   bool
+	terminal    bool
+	ins         uint8 // how many edges come from passed cells
+	down, right uint8 // 1 where there is an edge to an open cell
+	bystanders  uint8 // how many edges the frontier cuts that are not this cell's
+	take, skip  uint8 // the cost of each
+	idle        int   // the cost of skipping every later cell
+	from        int   // where the bounds start for the frontier after this cell
 }
-
-// unreachable is a bound above every target. Adding a cost for each cell of one
-// colour cannot overflow it.
-const unreachable = 127
 
 // directions is how many ways a sweep can go: down, up, right and left.
 const directions = 4
@@ -91,10 +92,9 @@ func (pl *plan) lay(p *widePuzzle, direction int) (size int) {
 				col:       col,
 				startsRow: left == cells,
 				terminal:  has(ends[row]) == 1,
-				exits:     has(below)*edgeDown | has(cells>>1)*edgeRight,
-				at:        uint8(bits.OnesCount16(cells &^ left & below)),
 				ins:       has(cells<<1) + has(above),
-				outs:      has(below) + has(cells>>1),
+				down:      has(below),
+				right:     has(cells >> 1),
 				from:      size,
 			}
 			if skipped <= taken {
@@ -102,63 +102,11 @@ func (pl *plan) lay(p *widePuzzle, direction int) (size int) {
 			} else {
 				s.take = has(counted[row])
 			}
-			cut += s.outs - s.ins
-			size += 1 << cut
-			s.to = size
+			s.bystanders = cut - s.ins
+			cut = s.bystanders + s.down + s.right
+			size += 1<<cut + overrun
 			pl.stops = append(pl.stops, s)
 		}
 	}
 	return size
-}
-
-// bound fills in the bounds, from the last cell back.
-func (pl *plan) bound() {
-	size := pl.stops[len(pl.stops)-1].to
-	pl.bounds = slices.Grow(pl.bounds[:0], size)[:size]
-	pl.bounds[size-1] = 0
-	for i := len(pl.stops) - 1; i > 0; i-- {
-		s := &pl.stops[i]
-		previous := &pl.stops[i-1]
-		previous.idle = s.idle + int(s.skip)
-		s.boundBefore(pl.bounds[previous.from:previous.to], pl.bounds[s.from:s.to])
-	}
-}
-
-// boundBefore derives the bounds before a cell from those after it. A free cell
-// has two edges or none, and a terminal has one.
-func (s *stop) boundBefore(before, after []uint8) {
-	run := 1 << s.at // crossings that differ only left of the cell lie together
-	for high := range len(after) >> (s.at + s.outs) {
-		in := before[high<<(s.at+s.ins):]
-		out := after[high<<(s.at+s.outs):]
-		for low := range run {
-			// The least cost with none, one and two of the edges that go on.
-			var one, two uint8 = unreachable, unreachable
-			none := out[low]
-			if s.outs > 0 {
-				one = out[low+run]
-			}
-			if s.outs > 1 {
-				one = min(one, out[low+2*run])
-				two = out[low+3*run]
-			}
-			// The same by the edges that come in.
-			unentered := min(none+s.skip, two+s.take)
-			enteredOnce := one + s.take
-			enteredTwice := none + s.take
-			if s.terminal {
-				unentered = one
-				enteredOnce = none
-				enteredTwice = unreachable
-			}
-			in[low] = unentered
-			if s.ins > 0 {
-				in[low+run] = enteredOnce
-			}
-			if s.ins > 1 {
-				in[low+2*run] = enteredOnce
-				in[low+3*run] = enteredTwice
-			}
-		}
-	}
 }

@@ -128,18 +128,16 @@ func (s *wideSweep) run(pl *plan, beam int) (found finding, dropped int) {
 // pass puts the successors of some partial walks at a cell into s.successors. It
 // reports whether one is a whole walk of the cost wanted.
 func (s *wideSweep) pass(pl *plan, at *stop, partials []partial) bool {
-	bounds := pl.bounds[at.from:at.to]
+	bounds := pl.bounds[at.from:]
 	affordable := uint64(2)<<pl.target - 1
+	exits := at.down*edgeDown | at.right*edgeRight
 	s.successors = s.successors[:0]
 	add := func(p profile, rest crossing, costs uint64) {
 		edges := p.edges(at.col)
-		if edges&^at.exits != 0 {
+		if edges&^exits != 0 {
 			return
 		}
-		if at.exits == edgeRight {
-			edges >>= 1
-		}
-		c := rest | crossing(edges)<<at.at
+		c := crossing(edges/edgeRight)<<(at.bystanders+at.down) | rest | crossing(edges&edgeDown)
 		costs &= affordable >> bounds[c]
 		if costs != 0 {
 			s.successors = append(s.successors, partial{costs: costs, profile: p, crossing: c})
@@ -150,7 +148,7 @@ func (s *wideSweep) pass(pl *plan, at *stop, partials []partial) bool {
 		if at.startsRow {
 			p <<= 2 // the step moves back to the left edge
 		}
-		rest := from.crossing&(1<<at.at-1) | from.crossing>>(at.at+at.ins)<<(at.at+at.outs)
+		rest := from.crossing & (1<<at.bystanders - 1) << at.down
 		first, second := p.through(at.col, at.terminal)
 		switch first {
 		case impossible:
@@ -174,7 +172,7 @@ func (s *wideSweep) pass(pl *plan, at *stop, partials []partial) bool {
 // narrow keeps the profiles with the most cost to spare, and of those the ones
 // with the fewest pieces still to join.
 func (s *wideSweep) narrow(pl *plan, at *stop, beam int) {
-	bounds := pl.bounds[at.from:at.to]
+	bounds := pl.bounds[at.from:]
 	const ranks = 64
 	rank := func(p partial) int {
 		spare := pl.target - bits.TrailingZeros64(p.costs) - int(bounds[p.crossing])

@@ -29,7 +29,7 @@ var mutants = []struct{ name, file, from, to, test string }{
 	{name: "wide pockets", file: "solver/widepuzzle.go", from: "count() < 2", to: "count() < 3", test: "Wide"},
 	{name: "wide bulges that share a cell", file: "solver/widestretch.go", from: "q = q.less(q.east())\n\tr.toggle(q, q.or(q.east()))", to: "r.toggle(q, q.or(q.east()))", test: "Wide"},
 	{name: "blocks", file: "solver/block.go", from: "touched >= own", to: "touched >= own-1", test: "Wide"},
-	{name: "the bound on the rest", file: "solver/plan.go", from: "enteredTwice := none + s.take", to: "enteredTwice := none + s.take + s.skip", test: "Wide"},
+	{name: "the bound on the rest", file: "solver/bound.go", from: "enteredTwice := none + take", to: "enteredTwice := none + take + skip", test: "Wide"},
 	{name: "a beam's NO", file: "solver/widesweep.go", from: "if dropped > 0 {", to: "if dropped > 1<<30 {", test: "Wide"},
 	{name: "the second look", file: "internal/outputs/update.go", from: "err = w.lookAgain(ctx)", to: "err = nil", test: "Promise"},
 	{name: "the look for rivals", file: "internal/outputs/rivals.go", from: "old.owner() == w.Key {", to: `old.owner() == w.Key || old.owner() == "" {`, test: "Promise"},
