@@ -66,7 +66,7 @@ func (g *Grid) puzzle(moves int) (_ widePuzzle, fault string) {
 	switch {
 	case g.Start == g.Door:
 		fault = endsCoincide
-	case !walls.less(between).isEmpty():
+	case !walls.less(between).isEmpty() || g.Walls[12]|g.Walls[13]|g.Walls[14]|g.Walls[15] != 0:
 		fault = wallMisplaced
 	case moves < 0:
 		fault = negativeTime

@@ -2,60 +2,48 @@ package solver
 
 import "math/bits"
 
-// An area is a set of cells of a wide maze, with 16 bits for each of 16 rows. It
-// has fields, not an array, so that the compiler keeps it in registers.
+// An area is a set of cells of a wide maze, with 16 bits for each row. It has
+// fields, not an array, so that the compiler keeps it in registers.
 //
-//	a: rows 0 to 3    b: rows 4 to 7    c: rows 8 to 11    d: rows 12 to 15
-type area struct{ a, b, c, d uint64 }
+//	a: rows 0 to 3    b: rows 4 to 7    c: rows 8 to 11
+//
+// A cell shifted off a side lands in the unused columns, which no maze holds.
+// Reaching 16×16 takes a fourth word, and a mask in east and west.
+type area struct{ a, b, c uint64 }
 
 const (
-	areaSide            = 16
-	wideFirstCol uint64 = 0x0001000100010001
-	wideLastCol         = wideFirstCol << 15
-	wideBlack    uint64 = 0xAAAA5555AAAA5555
+	areaSide         = 16
+	wideBlack uint64 = 0xAAAA5555AAAA5555
 )
 
-// areaOf returns the area whose rows those are.
+// areaOf returns the area of the first 12 rows.
 func areaOf(rows *[areaSide]uint16) area {
 	word := func(r []uint16) uint64 {
 		return uint64(r[0]) | uint64(r[1])<<16 | uint64(r[2])<<32 | uint64(r[3])<<48
 	}
-	return area{word(rows[0:4]), word(rows[4:8]), word(rows[8:12]), word(rows[12:16])}
+	return area{word(rows[0:4]), word(rows[4:8]), word(rows[8:12])}
 }
 
 // spot returns the area of one cell.
 func spot(c Cell) area {
-	var words [4]uint64
-	words[c.Row/4%4] = 1 << (uint(c.Row*areaSide+c.Col) % 64)
-	return area{words[0], words[1], words[2], words[3]}
+	var words [3]uint64
+	words[c.Row/4] = 1 << (uint(c.Row*areaSide+c.Col) % 64)
+	return area{words[0], words[1], words[2]}
 }
 
-func (x area) or(y area) area    { return area{x.a | y.a, x.b | y.b, x.c | y.c, x.d | y.d} }
-func (x area) and(y area) area   { return area{x.a & y.a, x.b & y.b, x.c & y.c, x.d & y.d} }
-func (x area) xor(y area) area   { return area{x.a ^ y.a, x.b ^ y.b, x.c ^ y.c, x.d ^ y.d} }
-func (x area) less(y area) area  { return area{x.a &^ y.a, x.b &^ y.b, x.c &^ y.c, x.d &^ y.d} }
-func (x area) isEmpty() bool     { return x.a|x.b|x.c|x.d == 0 }
-func (x area) meets(y area) bool { return x.a&y.a|x.b&y.b|x.c&y.c|x.d&y.d != 0 }
+func (x area) or(y area) area    { return area{x.a | y.a, x.b | y.b, x.c | y.c} }
+func (x area) and(y area) area   { return area{x.a & y.a, x.b & y.b, x.c & y.c} }
+func (x area) xor(y area) area   { return area{x.a ^ y.a, x.b ^ y.b, x.c ^ y.c} }
+func (x area) less(y area) area  { return area{x.a &^ y.a, x.b &^ y.b, x.c &^ y.c} }
+func (x area) isEmpty() bool     { return x.a|x.b|x.c == 0 }
+func (x area) meets(y area) bool { return x.a&y.a|x.b&y.b|x.c&y.c != 0 }
 
-func (x area) count() int { return count(x.a) + count(x.b) + count(x.c) + count(x.d) }
+func (x area) count() int { return count(x.a) + count(x.b) + count(x.c) }
 
-func (x area) east() area {
-	const keep = ^wideFirstCol
-	return area{x.a << 1 & keep, x.b << 1 & keep, x.c << 1 & keep, x.d << 1 & keep}
-}
-
-func (x area) west() area {
-	const keep = ^wideLastCol
-	return area{x.a >> 1 & keep, x.b >> 1 & keep, x.c >> 1 & keep, x.d >> 1 & keep}
-}
-
-func (x area) south() area {
-	return area{x.a << 16, x.b<<16 | x.a>>48, x.c<<16 | x.b>>48, x.d<<16 | x.c>>48}
-}
-
-func (x area) north() area {
-	return area{x.a>>16 | x.b<<48, x.b>>16 | x.c<<48, x.c>>16 | x.d<<48, x.d >> 16}
-}
+func (x area) east() area  { return area{x.a << 1, x.b << 1, x.c << 1} }
+func (x area) west() area  { return area{x.a >> 1, x.b >> 1, x.c >> 1} }
+func (x area) south() area { return area{x.a << 16, x.b<<16 | x.a>>48, x.c<<16 | x.b>>48} }
+func (x area) north() area { return area{x.a>>16 | x.b<<48, x.b>>16 | x.c<<48, x.c >> 16} }
 
 func (x area) neighbours() area { return x.east().or(x.west()).or(x.south()).or(x.north()) }
 
@@ -83,16 +71,14 @@ func (x area) lowest() area {
 		return area{a: lowest(x.a)}
 	case x.b != 0:
 		return area{b: lowest(x.b)}
-	case x.c != 0:
-		return area{c: lowest(x.c)}
 	}
-	return area{d: lowest(x.d)}
+	return area{c: lowest(x.c)}
 }
 
 // cell returns the place of the first cell.
 func (x area) cell() Cell {
 	i := 0
-	for _, word := range [...]uint64{x.a, x.b, x.c, x.d} {
+	for _, word := range [...]uint64{x.a, x.b, x.c} {
 		i += bits.TrailingZeros64(word)
 		if word != 0 {
 			break
@@ -104,15 +90,15 @@ func (x area) cell() Cell {
 // colour returns all the cells that share the colour of the one cell in x.
 func (x area) colour() area {
 	word := wideBlack
-	if (x.a|x.b|x.c|x.d)&wideBlack == 0 {
+	if (x.a|x.b|x.c)&wideBlack == 0 {
 		word = ^wideBlack
 	}
-	return area{word, word, word, word}
+	return area{word, word, word}
 }
 
 func (x area) rows() (rows [areaSide]uint16) {
-	words := [...]uint64{x.a, x.b, x.c, x.d}
-	for row := range rows {
+	words := [...]uint64{x.a, x.b, x.c}
+	for row := range MaxGridSide {
 		rows[row] = uint16(words[row/4] >> (row % 4 * areaSide))
 	}
 	return rows

@@ -2,9 +2,6 @@ package solver
 
 import "context"
 
-// wideNodeBudget is nodeBudget for a wide search.
-const wideNodeBudget = 48
-
 // SolveGrid is Solve for a Grid. A hard one can take a large part of a second,
 // so it gives up with ctx's error if that ends first.
 func (s *Solver) SolveGrid(ctx context.Context, g Grid, t int) (bool, error) {
@@ -111,7 +108,7 @@ func (s *Solver) decideWide(ctx context.Context, p widePuzzle) (bool, error) {
 		return false, err
 	}
 	search := s.wideSearch()
-	search.budget = wideNodeBudget
+	search.budget = nodeBudget
 	found := search.visit(p)
 	if found == undecided {
 		found, s.sweep.steps = sweepWide(ctx, p)
