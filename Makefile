@@ -93,7 +93,7 @@ fuzz: ## Fuzz the reader [FUZZTIME=10m]
 	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzzminimizetime 100x -fuzztime $(or $(FUZZTIME),10m)
 
 # Only the part `wide` needs the peer solvers.
-bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [ONLY=solver,wide,stream,pipeline,soak,client,grading,downloads,personal,million]
+bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [ONLY=solver,wide,climb,stream,pipeline,soak,client,grading,downloads,personal,million]
 	@GOAMD64=v2 go run ./infra/bench -peer "$$PEER" -python '$(dir $(SOLVERS))python' -mazes "$$MAZES" -sample "$${SAMPLE:-50}" -seed "$${SEED:-1}" -only "$$ONLY"
 
 clean: ## Remove what was built

@@ -52,6 +52,7 @@ func main() {
 	}{
 		{name: "solver", run: b.solver},
 		{name: "wide", run: b.wide},
+		{name: "climb", run: b.climb},
 		{name: "stream", run: b.stream},
 		{name: "pipeline", run: b.pipeline},
 		{name: "soak", run: b.soak},

@@ -31,21 +31,30 @@ var workloads = []workload{
 
 func (b *bench) solver() {
 	// This also writes worst6.in and worst8.in into the scratch folder.
-	findWorst := exec.CommandContext(b.ctx, "go", "test", "./solver", "-run", "^$", "-bench", "WorstCase",
-		"-args", "-save", b.scratch, "-seed", fmt.Sprint(b.seed))
-	worst := must(findWorst.Output())
+	worst := b.findWorst("WorstCase")
 	heading("File", "A case", "MB/s", fmt.Sprintf("On %d cores", runtime.NumCPU()), "Textbook", "Peer")
 	for _, w := range workloads {
 		b.solveWorkload(w)
 	}
-	fmt.Println("\nThe hardest single cases found:")
-	for line := range strings.Lines(string(worst)) {
+	fmt.Print("\nThe hardest single cases found:\n", worst)
+}
+
+// findWorst runs one of the solver's hill-climbing benchmarks, and returns its results as a list.
+func (b *bench) findWorst(benchmark string) string {
+	climb := exec.CommandContext(b.ctx, "go", "test", "./solver", "-run", "^$", "-bench", benchmark,
+		"-args", "-save", b.scratch, "-seed", fmt.Sprint(b.seed))
+	var list strings.Builder
+	for line := range strings.Lines(string(must(climb.Output()))) {
 		if strings.HasPrefix(line, "Benchmark") {
 			fields := strings.Fields(line)
-			fmt.Println("-", fields[0], strings.Join(fields[2:], " "))
+			fmt.Fprintln(&list, "-", fields[0], strings.Join(fields[2:], " "))
 		}
 	}
+	return list.String()
 }
+
+// climb prints the hardest 12×12 case that hill-climbing finds.
+func (b *bench) climb() { fmt.Print(b.findWorst("WorstWideCase")) }
 
 // solveWorkload prints one row of the solver's table.
 func (b *bench) solveWorkload(w workload) {
