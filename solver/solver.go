@@ -11,6 +11,8 @@ type Solver struct {
 	search search
 	sweep  sweep
 	wide   *wideSearch // made when the first wide maze comes
+
+	wideSteps int // taken by the last wide sweep, which the hill-climbing benchmark reads
 }
 
 // Solve reports whether the dog can reach the door in exactly t moves.

@@ -111,7 +111,7 @@ func (s *Solver) decideWide(ctx context.Context, p widePuzzle) (bool, error) {
 	search.budget = nodeBudget
 	found := search.visit(p)
 	if found == undecided {
-		found, s.sweep.steps = sweepWide(ctx, p)
+		found, s.wideSteps = sweepWide(ctx, p)
 	}
 	if found == undecided {
 		return false, ctx.Err()

@@ -116,7 +116,7 @@ func (s *wideSweep) run(pl *plan, beam int) (found finding, dropped int) {
 		s.now, s.next.partials = s.next.partials, s.now
 		if len(s.now) > beam {
 			dropped += len(s.now) - beam
-			s.narrow(pl, at, beam)
+			s.trim(pl, at, beam)
 		}
 	}
 	if dropped > 0 {
@@ -169,9 +169,9 @@ func (s *wideSweep) pass(pl *plan, at *stop, partials []partial) bool {
 	return false
 }
 
-// narrow keeps the profiles with the most cost to spare, and of those the ones
+// trim keeps the profiles with the most cost to spare, and of those the ones
 // with the fewest pieces still to join.
-func (s *wideSweep) narrow(pl *plan, at *stop, beam int) {
+func (s *wideSweep) trim(pl *plan, at *stop, beam int) {
 	bounds := pl.bounds[at.from:]
 	const ranks = 64
 	rank := func(p partial) int {

@@ -25,11 +25,11 @@ func (c wideTrial) String() string {
 // work is trial.work for a wide case.
 func (c wideTrial) work(s *Solver) int {
 	s.wideSearch().budget = nodeBudget
-	s.sweep.steps = 0
+	s.wideSteps = 0
 	if _, err := s.SolveGrid(context.Background(), c.grid, c.moves); err != nil {
 		return 0
 	}
-	return nodeBudget - s.wide.budget + s.sweep.steps
+	return nodeBudget - s.wide.budget + s.wideSteps
 }
 
 // nudged changes a few things. It keeps T's parity, and often its distance from
