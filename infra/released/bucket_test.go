@@ -17,17 +17,17 @@ type headers struct {
 	Metadata    map[string]string
 }
 
-func storedHeaders(t *testing.T) map[string]headers {
-	text, err := os.ReadFile("testdata/bucket-headers.json")
+func storedHeaders(t *testing.T, release string) map[string]headers {
+	text, err := os.ReadFile("testdata/" + release + "/bucket-headers.json")
 	blackbox.Must(t, err)
 	return blackbox.Decode[map[string]headers](t, string(text))
 }
 
-// restore uploads the stored bucket. The inputs go last, so that the solve
+// restore uploads a release's stored bucket. The inputs go last, so that the solve
 // function, which hears of them, finds their results already there.
-func restore(t *testing.T, cloud *blackbox.Cloud) blackbox.Files {
-	stored := blackbox.Read(t, "testdata/bucket")
-	results := storedHeaders(t)
+func restore(t *testing.T, cloud *blackbox.Cloud, release string) blackbox.Files {
+	stored := blackbox.Read(t, "testdata/"+release+"/bucket")
+	results := storedHeaders(t, release)
 	rest := blackbox.Files{}
 	for key, content := range stored {
 		result, isResult := results[key]
@@ -59,14 +59,14 @@ func TestTheFunctionsCarryOnFromAStoredBucket(t *testing.T) {
 		})
 	}
 	cloud := blackbox.Start(t, local.Options{Intercept: watch})
-	stored := restore(t, cloud)
+	stored := restore(t, cloud, "0da329f")
 	cloud.Settle("SolveQueue")
 
 	cloud.GradeByFunction(`{"task": "grade", "time": "2026-01-07T02:00:00Z"}`)
 	wantSameRun(t, stored, cloud.Read(""))
 
-	cloud.Write(mended)
-	wantMendListed(t, cloud.GradeByFunction(`{"task": "grade", "time": "2026-01-08T02:00:00Z"}`))
+	cloud.Write(corrected)
+	wantResubmissionListed(t, cloud.GradeByFunction(`{"task": "grade", "time": "2026-01-08T02:00:00Z"}`), "student2")
 
 	// The same time and prefix are the same run, even across releases.
 	response := cloud.Invoke("GradeFunction", `{"task": "grade", "time": "2026-01-06T02:00:00Z", "prefix": "week1/"}`)
@@ -81,13 +81,13 @@ func TestTheFunctionsCarryOnFromAStoredBucket(t *testing.T) {
 func TestTheCommandLineCarriesOnFromAStoredBucket(t *testing.T) {
 	t.Parallel()
 	cloud := blackbox.Start(t, local.Options{Idle: true})
-	stored := restore(t, cloud)
+	stored := restore(t, cloud, "0da329f")
 
 	cloud.GradeByCommand()
 	wantSameRun(t, stored, cloud.Read(""))
 
-	cloud.Write(mended)
-	wantMendListed(t, cloud.GradeByCommand())
+	cloud.Write(corrected)
+	wantResubmissionListed(t, cloud.GradeByCommand(), "student2")
 
 	cloud.Write(newInputs)
 	r := cloud.GradeByCommand()
@@ -98,7 +98,7 @@ func TestTheCommandLineCarriesOnFromAStoredBucket(t *testing.T) {
 func TestSubmitReadsStoredResults(t *testing.T) {
 	t.Parallel()
 	cloud := blackbox.Start(t, local.Options{Idle: true})
-	stored := restore(t, cloud)
+	stored := restore(t, cloud, "0da329f")
 	dir := blackbox.Folder(t, stored)
 	for _, c := range []struct {
 		file, prefix string
@@ -118,13 +118,13 @@ func TestSubmitReadsStoredResults(t *testing.T) {
 func TestNewResultsHaveTheStoredHeaders(t *testing.T) {
 	t.Parallel()
 	cloud := blackbox.Start(t, local.Options{Idle: true})
-	for name, content := range blackbox.Read(t, "testdata/bucket/inputs") {
+	for name, content := range blackbox.Read(t, "testdata/0da329f/bucket/inputs") {
 		cloud.Write(blackbox.Files{"inputs/" + name: content})
 	}
 
 	cloud.GradeByCommand()
 
-	for key, want := range storedHeaders(t) {
+	for key, want := range storedHeaders(t, "0da329f") {
 		got, err := cloud.S3.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: &cloud.Name, Key: &key})
 		blackbox.Must(t, err)
 		if *got.ContentType != *want.ContentType {

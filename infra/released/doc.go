@@ -1,15 +1,21 @@
-// Package released holds the promises of the first release, commit 0da329f, for
-// every later one. A release may add flags, parameters, JSON fields and report
-// files, so these tests ask only that what was there is still there and the same.
+// Package released checks that today's binaries keep the promises of each earlier
+// release: its Go API, flags, exit codes, JSON, events, template and stored files.
+// A release may add flags, parameters, JSON fields and report files, so these tests
+// ask only that what was there is still there and the same.
 //
-// The testdata stands for what users already have, so it is never recorded again:
+// Each folder of testdata is named after a release's commit. It represents what
+// users already have, so it is never recorded again. To pin a release, add a folder.
 //
-//	course/              graded by that release's command line, whole and then with
-//	                     --prefix week1/; only the two runs' times were then
-//	                     changed, to January 2026
-//	bucket/              the same course, as that release's functions solved and
-//	                     graded it, without the working files in runs/
-//	bucket-headers.json  the content type and metadata of the bucket's results
-//	events/              that release's sample events, and the objects they name
-//	api/                 a program that uses all of that release's Go API
+//	api/                 a program that uses all the Go API that the release added
+//	events/              the sample events that it added, and the objects they name
+//	course/              a course that its command line graded; only the times of
+//	                     the runs were then changed, to January 2026
+//	bucket/              the same course, as its functions solved and graded it,
+//	                     without the working files in runs/
+//	bucket-headers.json  the content type and metadata of the bucket's objects
+//	solved/              the folders of `tempter solve -o out in`
+//
+// The course of 0da329f was graded whole, and then with --prefix week1/. That of
+// a03327e got personal inputs from `assign week1/own -n 8 --max-side 4`, and was
+// graded with --assignment "Week 1".
 package released

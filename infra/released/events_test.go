@@ -1,6 +1,7 @@
 package released_test
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -11,12 +12,12 @@ import (
 	"example.com/tempter/infra/local"
 )
 
-// It is not parallel: an idle stack builds its function only when that is
-// invoked, and another test may be building the same file.
 func TestTheSolveFunctionsEvents(t *testing.T) {
-	events := blackbox.Read(t, "testdata/events")
+	t.Parallel()
+	events := blackbox.Read(t, "testdata/0da329f/events")
+	maps.Copy(events, blackbox.Read(t, "testdata/a03327e/events"))
 	cloud := blackbox.Start(t, local.Options{Idle: true})
-	cloud.Write(blackbox.Read(t, "testdata/events/bucket"))
+	cloud.Write(blackbox.Read(t, "testdata/0da329f/events/bucket"))
 	const noFailures = `{"batchItemFailures":[]}`
 	const refusal = "inputs/bad.in:5:3: case 2: "
 	for _, c := range []struct {
@@ -29,6 +30,11 @@ func TestTheSolveFunctionsEvents(t *testing.T) {
 		{"bad-input.json", noFailures, blackbox.Files{"outputs/bad.err": refusal}},
 		{"s3-test.json", noFailures, nil},
 		{"mixed-batch.json", `{"batchItemFailures":[{"itemIdentifier":"junk"}]}`, blackbox.Files{"outputs/sample.out": "NO\nYES\n", "outputs/bad.err": refusal}},
+		{"eventbridge-sqs.json", noFailures, blackbox.Files{"outputs/week 1/a+b.out": "NO\nYES\nYES\n"}},
+		// EventBridge does not say whether a key is encoded, so both readings are tried.
+		{"eventbridge.json", `{"files":[{"key":"inputs/week 1/a+b.in","outcome":"answered","cases":3},{"key":"inputs/week 1/a b.in","outcome":"gone"}]}`, blackbox.Files{"outputs/week 1/a+b.out": "NO\nYES\nYES\n"}},
+		{"sns.json", `{"files":[{"key":"inputs/sample.in","outcome":"answered","cases":2}]}`, blackbox.Files{"outputs/sample.out": "NO\nYES\n"}},
+		{"sns-sqs.json", noFailures, blackbox.Files{"outputs/sample.out": "NO\nYES\n"}},
 	} {
 		t.Log(c.event)
 		// The events name the bucket "tempter", and each test's has a name of its own.
@@ -48,11 +54,31 @@ func TestTheSolveFunctionsEvents(t *testing.T) {
 	}
 }
 
+func TestARemovalEventSolvesTheInputThatItConflictedWith(t *testing.T) {
+	t.Parallel()
+	cloud := blackbox.Start(t, local.Options{Idle: true})
+	event := strings.ReplaceAll(blackbox.Read(t, "testdata/a03327e/events")["removed.json"], "tempter", cloud.Name)
+	wantJSON(t, cloud.Invoke("SolveFunction", event), `{"files":[{"key":"inputs/sample.in","outcome":"gone","cases":0}]}`)
+
+	cloud.Write(blackbox.Files{"inputs/sample.in": blackbox.Yes})
+	cloud.Invoke("SolveFunction", string(local.PutEvent(cloud.Name, "inputs/sample.in")))
+	cloud.Write(blackbox.Files{"inputs/sample.in.gz": blackbox.No}) // it wants the same output
+	_, err := cloud.S3.DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: &cloud.Name, Key: new("inputs/sample.in")})
+	blackbox.Must(t, err)
+
+	cloud.Invoke("SolveFunction", event)
+
+	got := cloud.Read("outputs/")
+	if !maps.Equal(got, blackbox.Files{"outputs/sample.out": "NO\n"}) {
+		t.Errorf("the outputs are %q, want only the answers to sample.in.gz", got)
+	}
+}
+
 func TestTheGradeFunctionsEvents(t *testing.T) {
 	t.Parallel()
-	events := blackbox.Read(t, "testdata/events")
+	events := blackbox.Read(t, "testdata/0da329f/events")
 	cloud := blackbox.Start(t, local.Options{})
-	cloud.Write(blackbox.Read(t, "testdata/events/bucket"))
+	cloud.Write(blackbox.Read(t, "testdata/0da329f/events/bucket"))
 
 	cloud.Invoke("GradeFunction", events["sweep.json"])
 	reports := cloud.Read("reports/")

@@ -9,7 +9,7 @@ import (
 )
 
 // prose names the fields that are for people, and so may be reworded.
-var prose = []string{"message", "problem", "why"}
+var prose = []string{"advice", "guess", "message", "note", "problem", "why"}
 
 // wantJSON checks that got has all that want has. Objects may have gained fields.
 // The values of the fields named in free may differ, but must be there.

@@ -16,8 +16,8 @@ const (
 )
 
 var (
-	answered = []string{"outputs/week1/a.out", "outputs/pack.zip"}
-	mended   = blackbox.Files{"submissions/student2/week1/a.out": "YES\nNO\n"}
+	answered  = []string{"outputs/week1/a.out", "outputs/pack.zip"}
+	corrected = blackbox.Files{"submissions/student2/week1/a.out": "YES\nNO\n"}
 	// Each of these makes a kind of stored result stale.
 	newInputs = blackbox.Files{
 		"inputs/week1/a.in":      blackbox.No,
@@ -55,10 +55,10 @@ func wantSameRun(t *testing.T, stored, after blackbox.Files) {
 	}
 }
 
-// wantMendListed checks the run that follows the mended file.
-func wantMendListed(t *testing.T, r blackbox.Report) {
+// wantResubmissionListed checks the run that follows a student's corrected answer.
+func wantResubmissionListed(t *testing.T, r blackbox.Report, student string) {
 	t.Helper()
-	want := []blackbox.Change{{Student: "student2", Input: "week1/a.in", Before: "WA", After: "AC"}}
+	want := []blackbox.Change{{Student: student, Input: "week1/a.in", Before: "WA", After: "AC"}}
 	if !slices.Equal(r.Changes, want) {
 		t.Errorf("the changes are %v, want %v", r.Changes, want)
 	}
