@@ -57,7 +57,7 @@ test-race: ## Run them under the race detector, on fewer seeds
 	go test -count=1 -race -short ./...
 
 test-long: ## Play a million fault schedules against the writer of results
-	go test -count=1 -timeout 60m ./internal/outputs -run Promise -schedules 1000000
+	go test -count=1 -timeout 60m ./internal/pipeline/results -run Promise -schedules 1000000
 
 test-aws: $(MOTO) $(SEAWEED) $(RIE) ## Test the real binary against moto, SeaweedFS and AWS's runtime emulator
 	MOTO=$(MOTO) SEAWEED=$(SEAWEED) RIE=$(RIE) go test -count=1 -tags aws ./infra/peers

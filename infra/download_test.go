@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/grade"
-	"example.com/tempter/internal/grade/gradetest"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/report"
 	handler "example.com/tempter/internal/lambda/grade"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/test/gradetest"
+	"example.com/tempter/test/storetest"
 )
 
 func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {

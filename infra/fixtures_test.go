@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/test/storetest"
 )
 
 const badInputErr = `inputs/bad.in:5:3: case 2: "#" is none of`

@@ -9,15 +9,16 @@ import (
 
 const module = "example.com/tempter/"
 
-// rows is the table of docs/architecture.md. A row takes in the packages below its path.
+// rows is the table of docs/architecture.md. A row includes the packages below its path.
 var rows = []string{
-	"solver", "internal/layout", "internal/store", "internal/tree", "internal/outputs", "internal/compare", "internal/setter",
-	"internal/attention", "internal/course", "internal/report", "internal/grade", "internal/assign", "internal/client", "internal/lambda",
-	"functions", "cmd", "infra",
+	"solver", "internal/files", "internal/answers", "internal/explain", "internal/pipeline", "internal/setter",
+	"internal/grading", "internal/lambda", "functions", "cmd", "infra", "test", "bench",
 }
 
+func isUnder(path, folder string) bool { return strings.HasPrefix(path+"/", module+folder+"/") }
+
 func rowOf(path string) int {
-	return slices.IndexFunc(rows, func(row string) bool { return strings.HasPrefix(path+"/", module+row+"/") })
+	return slices.IndexFunc(rows, func(row string) bool { return isUnder(path, row) })
 }
 
 // listPackages returns what `go list` prints of each package, by its path.
@@ -45,22 +46,25 @@ func TestImportsRunOneWay(t *testing.T) {
 			if rowOf(imported) > rowOf(path) {
 				t.Errorf("%s imports %s, from a row below", path, imported)
 			}
+			if isUnder(path, "internal/setter") && isUnder(imported, "internal/pipeline") {
+				t.Errorf("%s imports %s; the setter's tools must not need the pipeline", path, imported)
+			}
 		}
 	}
 }
 
 func TestWhatEachPackageLinks(t *testing.T) {
 	const sdk = "github.com/aws/"
-	notReleased := []string{"kumo", "html/template", "storetest", "gradetest", "tempter/infra"}
+	notReleased := []string{"kumo", "html/template", module + "infra", module + "test"}
 	linked := listPackages(t, "Deps")
 	for path, banned := range map[string][]string{
-		"solver":          {"golang.org/x/text", "github.com/"},
-		"solver/judge":    {"github.com/"},
-		"internal/grade":  {sdk}, // and so nothing that it imports
-		"internal/client": {sdk},
-		"functions/solve": append([]string{"cobra", "yaml", "golang.org/x/net/html"}, notReleased...),
-		"functions/grade": append([]string{"cobra"}, notReleased...),
-		"cmd/tempter":     append([]string{"aws-lambda-go"}, notReleased...),
+		"solver":                   {"golang.org/x/text", "github.com/"},
+		"solver/judge":             {"github.com/"},
+		"internal/grading/grade":   {sdk}, // and so nothing that it imports
+		"internal/pipeline/client": {sdk},
+		"functions/solve":          append([]string{"cobra", "progressbar", "yaml", "golang.org/x/net/html", "internal/grading", "internal/setter"}, notReleased...),
+		"functions/grade":          append([]string{"cobra", "progressbar"}, notReleased...),
+		"cmd/tempter":              append([]string{"aws-lambda-go"}, notReleased...),
 	} {
 		if len(linked[module+path]) == 0 {
 			t.Errorf("there is no package %s", path)

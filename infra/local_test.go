@@ -13,9 +13,9 @@ import (
 
 	"example.com/tempter/infra/cfn"
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store/s3store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/files/s3store"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/storetest"
 )
 
 // deleteAtOnce deletes keys in one request, as `aws s3api delete-objects` does.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/test/storetest"
 )
 
 // deploy runs `make deploy` with a sam that only prints its arguments, a line each.

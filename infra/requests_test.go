@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/test/storetest"
 )
 
 // A tripwire records the functions' requests, and serves one of them with a fault.

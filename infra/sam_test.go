@@ -13,7 +13,7 @@ import (
 
 	"example.com/tempter/infra/cfn"
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/test/storetest"
 )
 
 func TestSAM(t *testing.T) {

@@ -15,11 +15,11 @@ import (
 
 	"example.com/tempter/infra/cfn"
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/grade/gradetest"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/store/s3store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/files/s3store"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/gradetest"
+	"example.com/tempter/test/storetest"
 )
 
 func start(t *testing.T, o local.Options) (*local.Stack, *local.Log) {
@@ -109,7 +109,7 @@ func TestThePolicyIsEnforcedLocally(t *testing.T) {
 	cfg.Credentials = credentials.NewStaticCredentialsProvider("SolveFunction", "test", "")
 	asFunction := s3store.New(s3store.NewClient(cfg), s.Name)
 	for key, allowed := range map[string]bool{"outputs/a": true, "inputs/a": false} {
-		_, err := asFunction.Put(t.Context(), key, store.Write{Body: strings.NewReader("")})
+		_, err := asFunction.Put(t.Context(), key, store.PutInput{Body: strings.NewReader("")})
 		if (err == nil) != allowed {
 			t.Errorf("%s: got %v", key, err)
 		}

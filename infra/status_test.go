@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/test/storetest"
 )
 
 func TestSubmitAFolderAndAskWhereItStands(t *testing.T) {

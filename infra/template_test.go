@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"example.com/tempter/infra/cfn"
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/lambda/metric"
-	"example.com/tempter/internal/layout"
 )
 
 func load(t *testing.T, parameters map[string]string) cfn.Template {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/assign"
-	"example.com/tempter/internal/course/roster"
-	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/grading/assign"
+	"example.com/tempter/internal/grading/course/roster"
 )
 
 type assigning struct {

@@ -11,8 +11,8 @@ import (
 	"github.com/aws/smithy-go"
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/store/s3store"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/s3store"
 )
 
 // awsFlags are named as the AWS CLI names them.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/setter/explain"
+	"example.com/tempter/internal/explain"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
 )

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/setter/gen"
 	"example.com/tempter/internal/setter/icpc"
 	"example.com/tempter/internal/setter/suite"
-	"example.com/tempter/internal/store"
 )
 
 func genCommand() *cobra.Command {

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/course"
-	"example.com/tempter/internal/grade"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/tree"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/report"
 )
 
 type grading struct {
@@ -94,7 +94,7 @@ func mount(grader *grade.Grader, folder, path string) (course.Root, error) {
 		return course.Root{}, err
 	}
 	grader.Store, err = tree.Mount(grader.Store, folder, path)
-	isArchive := layout.IsArchive(path) || tree.FormatNamed(path).IsArchive() && folder == layout.Submissions
+	isArchive := layout.IsArchive(path) || tree.FormatByExt(path).IsArchive() && folder == layout.Submissions
 	return course.Root{Name: filepath.Base(absolute), IsArchive: isArchive && !stat.IsDir()}, err
 }
 

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"strings"
 
-	"example.com/tempter/internal/grade"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/grade"
 )
 
 // A place is where a course is: a local folder, or s3://BUCKET.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/test/storetest"
 )
 
 // TestMain lets the scripts run this test binary as tempter, so that what they

@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/outputs"
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/inputs"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/pipeline/results"
 	"example.com/tempter/solver/judge"
 )
 
@@ -66,8 +68,8 @@ func solveToStdout(ctx context.Context, path string) error {
 	var input io.Reader = file
 	stop := func() {}
 	if stat, err := file.Stat(); err == nil && stat.Mode().IsRegular() {
-		if err := outputs.CheckSize(uint64(stat.Size())); err != nil {
-			printLines(os.Stderr, outputs.Refusal(name, err.Error()).Messages)
+		if err := inputs.CheckSize(uint64(stat.Size())); err != nil {
+			printLines(os.Stderr, answers.Refusal(name, err.Error()).Messages)
 			return badInput
 		}
 		// Answers that reach the screen, perhaps by a pipe, would tear the bar.
@@ -88,13 +90,13 @@ func solveToStdout(ctx context.Context, path string) error {
 func solveInto(ctx context.Context, paths []string, output string) error {
 	bar := startProgress("solving", 0)
 	defer bar.stop()
-	job, err := outputs.NewJob(ctx, paths, output, bar.println)
+	job, err := results.NewJob(ctx, paths, output, bar.println)
 	if err != nil {
 		return err
 	}
 	bar.expect(int64(job.Len()))
 	var worst exitCode
-	err = job.Run(ctx, func(r outputs.Result, err error) {
+	err = job.Run(ctx, func(r answers.Solution, err error) {
 		bar.advance(1)
 		printLines(bar, r.Messages)
 		worst.note(bar, r.Refused, err)

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/client"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/outputs"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/pipeline/client"
+	"example.com/tempter/internal/pipeline/results"
 )
 
 const stillPending exitCode = 3
@@ -89,9 +89,9 @@ func (w *watching) run(ctx context.Context, bucket string) (err error) {
 		return err
 	}
 	switch counts := countStates(standings); {
-	case counts[outputs.Refused]+counts[outputs.Partial]+counts[client.Clash] > 0:
+	case counts[results.Refused]+counts[results.Partial]+counts[client.Clash] > 0:
 		return badInput
-	case counts[client.Pending]+counts[outputs.Unfinished] > 0:
+	case counts[client.Pending]+counts[results.Unfinished] > 0:
 		return stillPending
 	}
 	return nil
@@ -119,8 +119,8 @@ func (w *watching) waitFor(ctx context.Context, last []client.Standing) ([]clien
 	return last, err
 }
 
-func countStates(standings []client.Standing) map[outputs.Outcome]int {
-	counts := map[outputs.Outcome]int{}
+func countStates(standings []client.Standing) map[results.Outcome]int {
+	counts := map[results.Outcome]int{}
 	for _, s := range standings {
 		counts[s.State]++
 	}

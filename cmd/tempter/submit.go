@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/client"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/client"
 )
 
 type submitting struct {

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/compare"
-	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/setter/suite"
 	"example.com/tempter/internal/setter/trial"
-	"example.com/tempter/internal/store"
 )
 
 type trying struct {
@@ -172,7 +172,7 @@ func printRulingAsJSON(files []trial.Exhibit, ruling trial.Ruling, culprit *tria
 		Name    string        `json:"name"`
 		Verdict trial.Verdict `json:"verdict"`
 		Seconds float64       `json:"seconds"`
-		compare.Mismatch
+		answers.Mismatch
 	}
 	document := struct {
 		Version int           `json:"version"`

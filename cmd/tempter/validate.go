@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/internal/setter/validate"
 )

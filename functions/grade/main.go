@@ -11,11 +11,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
-	"example.com/tempter/internal/grade"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/s3store"
+	"example.com/tempter/internal/grading/grade"
 	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/internal/lambda/metric"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/store/s3store"
 )
 
 func main() {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/s3store"
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/lambda/metric"
 	"example.com/tempter/internal/lambda/solve"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/store/s3store"
 )
 
 func main() {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/client"
+	"example.com/tempter/internal/pipeline/client"
 	"example.com/tempter/internal/setter/gen"
 )
 

@@ -13,12 +13,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"example.com/tempter/internal/grade"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/report"
 	handler "example.com/tempter/internal/lambda/grade"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/test/storetest"
 )
 
 // side is the number of inputs, and of students.
@@ -39,15 +39,15 @@ type imagined struct {
 	lists, reads, writes, bytes atomic.Int64
 }
 
-func (m *imagined) List(ctx context.Context, folder string) (keys []store.Listed, err error) {
+func (m *imagined) List(ctx context.Context, folder string) (keys []store.ListEntry, err error) {
 	switch folder {
 	case layout.Inputs:
 		for i := range side {
-			keys = append(keys, store.Listed{Key: fmt.Sprintf("inputs/week/%04d.in", i)})
+			keys = append(keys, store.ListEntry{Key: fmt.Sprintf("inputs/week/%04d.in", i)})
 		}
 	case layout.Submissions:
 		for i := range side * side {
-			keys = append(keys, store.Listed{Key: fmt.Sprintf("submissions/student-%04d/week/%04d.out", i/side, i%side)})
+			keys = append(keys, store.ListEntry{Key: fmt.Sprintf("submissions/student-%04d/week/%04d.out", i/side, i%side)})
 		}
 	default:
 		keys, err = m.Dir.List(ctx, folder)
@@ -88,7 +88,7 @@ func (m *imagined) Head(ctx context.Context, key string) (store.Info, error) {
 	return must(m.Get(ctx, key)).Info, nil
 }
 
-func (m *imagined) Put(ctx context.Context, key string, w store.Write) (string, error) {
+func (m *imagined) Put(ctx context.Context, key string, w store.PutInput) (string, error) {
 	m.bytes.Add(must(w.Body.Seek(0, io.SeekEnd)))
 	must(w.Body.Seek(0, io.SeekStart))
 	return m.Dir.Put(ctx, key, w)

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tempter/internal/outputs"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/tree"
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/files/tree"
 )
 
 const personalInputs = 30
@@ -71,10 +71,10 @@ func (b *bench) handInOwn(root string, students int) {
 		check(os.MkdirAll(folder, 0o700))
 		for input := range personalInputs {
 			own := must(store.OpenFile(fmt.Sprintf("%s/inputs/students/s%d/week/%d.in", root, student, input)))
-			var answers strings.Builder
-			check(store.From(must(outputs.Solve(b.ctx, "", tree.Content{Reader: own.Body})).Answers.Text())(&answers))
+			var output strings.Builder
+			check(store.From(must(answers.Solve(b.ctx, "", tree.File{Reader: own.Body})).Answers.Text())(&output))
 			check(own.Close())
-			text := answers.String()
+			text := output.String()
 			if (student+input)%10 == 0 {
 				text = strings.Replace(text, "YES", "NO", 1)
 			}

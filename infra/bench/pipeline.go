@@ -12,20 +12,20 @@ import (
 	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/client"
-	"example.com/tempter/internal/layout"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/client"
 	"example.com/tempter/internal/setter/gen"
-	"example.com/tempter/internal/store"
 )
 
 func (b *bench) put(s store.Store, key, content string) client.Receipt {
-	etag := must(s.Put(b.ctx, key, store.Write{Body: strings.NewReader(content)}))
+	etag := must(s.Put(b.ctx, key, store.PutInput{Body: strings.NewReader(content)}))
 	return client.Receipt{Store: s, Key: key, ETag: etag}
 }
 
 // answered reports whether an input's output is right.
 func (b *bench) answered(s store.Store, key, want string) bool {
-	outKey, _ := layout.Results(key)
+	outKey, _ := layout.ResultKeys(key)
 	object, err := s.Get(b.ctx, outKey)
 	if errors.Is(err, store.ErrNotFound) {
 		return false

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tempter/internal/compare"
-	"example.com/tempter/internal/grade"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/storetest"
 )
 
 const (
@@ -53,9 +53,9 @@ func answersKey(student, input string) string {
 	return "submissions/" + student + "/" + input[:len(input)-len(".in")] + ".out"
 }
 
-// answers returns what student n hands in, if anything. The first ten get all
+// handedIn returns what student n hands in, if anything. The first ten get all
 // right but the hardest file.
-func answers(n, column int, path string) string {
+func handedIn(n, column int, path string) string {
 	switch {
 	case path == hardest && n%80 == 0:
 		return ""
@@ -92,7 +92,7 @@ func gradeClass(t *testing.T) *report.Report {
 	for column, path := range inputPaths() {
 		storetest.Write(t, s, "inputs/"+path, threeCases)
 		for n := 1; n <= classSize; n++ {
-			if text := answers(n, column, path); text != "" {
+			if text := handedIn(n, column, path); text != "" {
 				storetest.Write(t, s, answersKey(studentName(n), path), text)
 			}
 		}
@@ -158,5 +158,5 @@ func uniform(students, inputs int) *report.Report {
 }
 
 func wrongAt(number int, expected, found string) report.Grade {
-	return report.Grade{Verdict: report.WA, Mismatch: compare.Mismatch{Case: number, Expected: expected, Found: found}}
+	return report.Grade{Verdict: report.WA, Mismatch: answers.Mismatch{Case: number, Expected: expected, Found: found}}
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"example.com/tempter/internal/attention"
-	"example.com/tempter/internal/course"
-	"example.com/tempter/internal/report"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/report"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tempter/internal/attention"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/storetest"
 )
 
 func TestAnIncompleteRunSaysSoFirstAndGivesNoScores(t *testing.T) {
@@ -19,7 +19,7 @@ func TestAnIncompleteRunSaysSoFirstAndGivesNoScores(t *testing.T) {
 	storetest.WriteAll(t, files, "inputs/a.in", threeCases, answersKey("Student 1", "a.in"), right, forbidden, right)
 	r := gradeOnDay(t, storetest.Hooked{Store: files, Hook: func(_ context.Context, _, key string, call func() error) error {
 		if key == forbidden {
-			return store.ErrForbidden
+			return store.ErrAccessDenied
 		}
 		return call()
 	}}, 5)

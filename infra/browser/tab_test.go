@@ -16,8 +16,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/storetest"
 )
 
 const screenHeight = 800

@@ -5,9 +5,9 @@ package browser
 import (
 	"testing"
 
-	"example.com/tempter/internal/grade/gradetest"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/gradetest"
+	"example.com/tempter/test/storetest"
 )
 
 // wantWholeMaze checks the picture of gradetest.Widest.

@@ -14,7 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"example.com/tempter/infra/cfn"
-	"example.com/tempter/internal/store/s3store"
+	"example.com/tempter/internal/files/s3store"
 )
 
 // Provision creates the template's queues, topics and bucket in a stand-in for AWS.

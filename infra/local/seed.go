@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tempter/internal/client"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/client"
 )
 
 // Seed uploads the inputs, the submissions and the roster in a folder of the project.

@@ -21,7 +21,7 @@ import (
 	"github.com/sivchari/kumo"
 
 	"example.com/tempter/infra/cfn"
-	"example.com/tempter/internal/store/s3store"
+	"example.com/tempter/internal/files/s3store"
 )
 
 // Options adjust a stack.

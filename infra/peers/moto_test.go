@@ -13,9 +13,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/grade/gradetest"
-	"example.com/tempter/internal/store/s3store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/files/s3store"
+	"example.com/tempter/test/gradetest"
+	"example.com/tempter/test/storetest"
 )
 
 func TestMoto(t *testing.T) {

@@ -24,7 +24,7 @@ import (
 
 	"example.com/tempter/infra/cfn"
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/test/storetest"
 )
 
 func eventually(t *testing.T, what string, happened func() bool) {

@@ -15,8 +15,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/store/s3store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/files/s3store"
+	"example.com/tempter/test/storetest"
 )
 
 // cutter ends a response after so many bytes: at once, or by going silent.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/report"
 )
 
 const (

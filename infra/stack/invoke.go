@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/client"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/client"
 )
 
 // invoke leaves the stack idle and runs every function through SAM, so that all

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/client"
+	"example.com/tempter/internal/pipeline/client"
 )
 
 // fixtures holds the objects that the events in events/ name.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/report"
 )
 
 // claimLasts is longer than any invocation, so an older claim is a dead worker's.

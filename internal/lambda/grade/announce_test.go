@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/test/storetest"
 )
 
 func TestARunIsAnnouncedOnceUnlessItsSenderFails(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"log/slog"
 	"slices"
 
-	"example.com/tempter/internal/grade"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/internal/lambda/metric"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
 )
 
 // A closing is the one decision on what a run's report holds. Without it, a

@@ -10,8 +10,8 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/internal/lambda/metric"
-	"example.com/tempter/internal/report"
 )
 
 // An Order is what the grade function is asked to do.

@@ -25,13 +25,13 @@ import (
 	"strconv"
 	"time"
 
-	"example.com/tempter/internal/attention"
-	"example.com/tempter/internal/course/roster"
-	"example.com/tempter/internal/grade"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/tree"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/report"
 )
 
 const (
@@ -143,7 +143,7 @@ func (r *Runner) plan(ctx context.Context, h report.Header) (plan, error) {
 			p.Shards[i].Columns = append(p.Shards[i].Columns, task.Column)
 		}
 		p.Shards[i].Columns = slices.Compact(p.Shards[i].Columns)
-		_, err = r.Store.Put(ctx, fileKey(h.Run, "shards/"+p.Shards[i].Hash), store.Write{Body: bytes.NewReader(text)})
+		_, err = r.Store.Put(ctx, fileKey(h.Run, "shards/"+p.Shards[i].Hash), store.PutInput{Body: bytes.NewReader(text)})
 		return err
 	})
 	if err != nil {

@@ -12,12 +12,12 @@ import (
 	"testing/synctest"
 	"time"
 
-	"example.com/tempter/internal/attention"
-	"example.com/tempter/internal/grade"
-	"example.com/tempter/internal/grade/gradetest"
-	"example.com/tempter/internal/report"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/gradetest"
+	"example.com/tempter/test/storetest"
 )
 
 var night = time.Date(2026, 1, 5, 2, 0, 0, 0, time.UTC)

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"example.com/tempter/internal/attention"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/test/storetest"
 )
 
 // A run of two shards, as the release 0da329f stored it.

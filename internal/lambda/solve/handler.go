@@ -13,10 +13,10 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 	"golang.org/x/sync/errgroup"
 
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/lambda/event"
 	"example.com/tempter/internal/lambda/metric"
-	"example.com/tempter/internal/outputs"
-	"example.com/tempter/internal/store"
+	"example.com/tempter/internal/pipeline/results"
 )
 
 const sideBySide = 16
@@ -38,7 +38,7 @@ type Response struct {
 // A Fate says what became of one upload.
 type Fate struct {
 	Key     string          `json:"key"`
-	Outcome outputs.Outcome `json:"outcome"`
+	Outcome results.Outcome `json:"outcome"`
 	Cases   int             `json:"cases"`
 }
 
@@ -107,7 +107,7 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 			fresh = append(fresh, j)
 		}
 	}
-	updater := outputs.NewUpdater()
+	updater := results.NewUpdater()
 	run := func(j *job, cutoff time.Time) {
 		turns[j.Upload] <- struct{}{}
 		defer func() { <-turns[j.Upload] }()
@@ -118,7 +118,7 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 	group.Go(func() error {
 		for _, j := range oneByOne {
 			run(j, cutoff)
-			if j.fate.Outcome != outputs.Gone { // such as the other reading of an EventBridge key, which took no time
+			if j.fate.Outcome != results.Gone { // such as the other reading of an EventBridge key, which took no time
 				cutoff = time.Time{}
 			}
 		}
@@ -133,14 +133,14 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 	_ = group.Wait() // each job keeps its own error
 }
 
-func (h Handler) run(ctx context.Context, updater *outputs.Updater, cutoff time.Time, j *job) {
+func (h Handler) run(ctx context.Context, updater *results.Updater, cutoff time.Time, j *job) {
 	start := time.Now()
-	done := outputs.Update{Outcome: outputs.Ignored}
+	done := results.Update{Outcome: results.Ignored}
 	var err error
 	if key, ok := strings.CutPrefix(j.Key, h.Base); ok {
-		done, err = updater.Update(ctx, outputs.Request{Store: h.Bucket(j.Bucket), Key: key, Cutoff: cutoff})
+		done, err = updater.Update(ctx, results.Request{Store: h.Bucket(j.Bucket), Key: key, Cutoff: cutoff})
 	}
-	if err != nil && done.Outcome != outputs.Unfinished {
+	if err != nil && done.Outcome != results.Unfinished {
 		done.Outcome = "failed"
 	}
 	j.fate = Fate{Key: j.Key, Outcome: done.Outcome, Cases: done.Cases}

@@ -14,9 +14,9 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambdacontext"
 
-	"example.com/tempter/internal/outputs"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/store/storetest"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/test/storetest"
 )
 
 // A rig runs on synctest's clock, where each storage call takes exactly a second.
@@ -160,7 +160,7 @@ func TestOnlyKeysUnderTheBaseAreLookedAt(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.Write(t, s, "inputs/a.in", storetest.Yes)
 	h := Handler{Bucket: func(string) store.Store { return s }, Base: "team/", Log: slog.New(slog.DiscardHandler)}
-	for key, want := range map[string]outputs.Outcome{"inputs/a.in": outputs.Ignored, "team/inputs/a.in": outputs.Answered} {
+	for key, want := range map[string]results.Outcome{"inputs/a.in": results.Ignored, "team/inputs/a.in": results.Answered} {
 		event := fmt.Sprintf(`{"source":"aws.s3","detail-type":"Object Created","detail":{"bucket":{"name":"b"},"object":{"key":%q}}}`, key)
 		response, err := h.Handle(t.Context(), []byte(event))
 		storetest.Check(t, err)

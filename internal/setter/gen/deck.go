@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"example.com/tempter/internal/compare"
+	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/solver"
 )
@@ -59,15 +59,15 @@ func (d *Deck) add(c card) {
 func (d *Deck) rarer() int { return min(d.yes, len(d.cards)-d.yes) }
 
 // Deal returns the file for a seed, and its answers.
-func (d *Deck) Deal(seed [32]byte) (input, answers []byte) {
+func (d *Deck) Deal(seed [32]byte) (input, output []byte) {
 	rng := rand.New(rand.NewChaCha8(seed))
 	for _, i := range rng.Perm(len(d.cards)) {
 		c := d.cards[i]
 		m := disguise(c.maze, rng.Uint32(), d.canTurn)
 		input = fmt.Appendf(input, caseFormat, m.Rows, m.Cols, c.t, m)
-		answers = append(answers, compare.Word(c.yes)+"\n"...)
+		output = append(output, answers.Word(c.yes)+"\n"...)
 	}
-	return append(input, statement.Terminator...), answers
+	return append(input, statement.Terminator...), output
 }
 
 // disguise returns one of the mazes that ask the same question, chosen by four bits.

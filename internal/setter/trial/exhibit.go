@@ -13,12 +13,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tempter/internal/compare"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/outputs"
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/inputs"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/setter/suite"
-	"example.com/tempter/internal/store"
-	"example.com/tempter/internal/tree"
 )
 
 // An Exhibit is a file that a program is tried on, with its right answers.
@@ -26,7 +26,7 @@ type Exhibit struct {
 	Name    string
 	Purpose string // if it is known
 
-	key  *compare.Key
+	key  *answers.Key
 	open func() (io.ReadCloser, error)
 }
 
@@ -56,14 +56,14 @@ func (e *Exhibit) solve(ctx context.Context) error {
 		return err
 	}
 	defer input.Close()
-	solved, err := outputs.Solve(ctx, e.Name, tree.Content{Reader: input})
+	solved, err := answers.Solve(ctx, e.Name, tree.File{Reader: input})
 	if err != nil {
 		return err
 	}
 	if solved.Refused {
 		return errors.New("a program cannot be tried on a bad input: " + strings.Join(solved.Messages, "; "))
 	}
-	e.key = compare.NewKey(solved.Answers)
+	e.key = answers.NewKey(solved.Answers)
 	return nil
 }
 
@@ -75,7 +75,7 @@ func Load(ctx context.Context, path, scratch string) ([]Exhibit, error) {
 		return nil, err
 	}
 	if len(listing.Inputs) == 0 {
-		return nil, errors.New("found no input in " + path + "; " + layout.NotInputs)
+		return nil, errors.New("found no input in " + path + "; " + layout.NotInputsHint)
 	}
 	var refs []tree.Ref
 	for _, e := range listing.Inputs {
@@ -85,7 +85,7 @@ func Load(ctx context.Context, path, scratch string) ([]Exhibit, error) {
 		refs = append(refs, e.Ref)
 	}
 	exhibits := make([]Exhibit, len(refs))
-	err = t.Visit(ctx, refs, func(ctx context.Context, i int, c tree.Content) error {
+	err = t.Visit(ctx, refs, func(ctx context.Context, i int, c tree.File) error {
 		copied, err := unpack(c, scratch)
 		if err != nil {
 			return err
@@ -97,30 +97,30 @@ func Load(ctx context.Context, path, scratch string) ([]Exhibit, error) {
 	return exhibits, err
 }
 
-func list(ctx context.Context, path string) (*tree.Tree, outputs.Listing, error) {
+func list(ctx context.Context, path string) (*tree.Tree, inputs.Listing, error) {
 	stat, err := os.Stat(path)
 	if err != nil {
-		return nil, outputs.Listing{}, err
+		return nil, inputs.Listing{}, err
 	}
 	if stat.IsDir() {
 		t := tree.New(store.NewDir(path), 1)
 		folder, err := t.List(ctx, "")
 		if err != nil {
-			return nil, outputs.Listing{}, err
+			return nil, inputs.Listing{}, err
 		}
-		listing, err := outputs.List(ctx, folder)
+		listing, err := inputs.List(ctx, folder)
 		return t, listing, err
 	}
 	t := tree.New(store.NewDir(filepath.Dir(path)), 1)
 	if layout.IsArchive(path) {
-		listing, err := outputs.ListArchive(ctx, t, filepath.Base(path))
+		listing, err := inputs.ListArchive(ctx, t, filepath.Base(path))
 		return t, listing, err
 	}
-	return t, outputs.Listing{Inputs: t.Just(filepath.Base(path)).Entries}, nil
+	return t, inputs.Listing{Inputs: t.SingleFile(filepath.Base(path)).Entries}, nil
 }
 
 // unpack copies a file as a judge would give it to a program: unchanged, but for gzip.
-func unpack(c tree.Content, scratch string) (path string, err error) {
+func unpack(c tree.File, scratch string) (path string, err error) {
 	if c.Err != nil {
 		return "", c.Err
 	}

@@ -10,7 +10,7 @@ import (
 	"os/exec"
 	"time"
 
-	"example.com/tempter/internal/compare"
+	"example.com/tempter/internal/answers"
 )
 
 const (
@@ -37,14 +37,14 @@ const (
 // An Attempt is one run of a program.
 type Attempt struct {
 	Verdict Verdict
-	compare.Mismatch
+	answers.Mismatch
 	Took           time.Duration
 	Exit           string // how it ended, for an RTE
 	Stdout, Stderr []byte // their starts
 }
 
 // A Runner runs a program on an input. An error means that it could not.
-type Runner func(ctx context.Context, input io.Reader, key *compare.Key, limit time.Duration) (Attempt, error)
+type Runner func(ctx context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Attempt, error)
 
 // A Program is a command that reads stdin. It runs with all its user's rights.
 type Program struct {
@@ -55,7 +55,7 @@ type Program struct {
 }
 
 // Run is a [Runner]. It leaves none of the program's processes behind.
-func (p Program) Run(ctx context.Context, input io.Reader, key *compare.Key, limit time.Duration) (Attempt, error) {
+func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Attempt, error) {
 	output, programsEnd, err := os.Pipe()
 	if err != nil {
 		return Attempt{}, err
@@ -106,12 +106,12 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *compare.Key, lim
 }
 
 type judgement struct {
-	compare.Mismatch
+	answers.Mismatch
 	isEndless bool
 }
 
 // judgeOutput reads a program's output to its end, or stops a program that has no end.
-func judgeOutput(output io.Reader, key *compare.Key, stop func()) judgement {
+func judgeOutput(output io.Reader, key *answers.Key, stop func()) judgement {
 	output = untilClosed{output}
 	finding, _ := key.Compare(output, 0) // which has no errors
 	excess, _ := io.CopyN(io.Discard, output, maxExcess)

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/tempter/internal/compare"
-	"example.com/tempter/internal/layout"
-	"example.com/tempter/internal/setter/explain"
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/explain"
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
@@ -75,9 +75,9 @@ func (a Attempt) describe() string {
 		return "The program ran out of time.\n"
 	case a.Verdict == RTE:
 		return "The program crashed: " + a.Exit + ".\n"
-	case a.Expected == compare.EndOfFile:
+	case a.Expected == answers.EndOfFile:
 		return fmt.Sprintf("After the last answer, the program went on with %s.\n", a.Found)
-	case a.Found == compare.EndOfFile:
+	case a.Found == answers.EndOfFile:
 		return fmt.Sprintf("The program gave no answer to case %d.\n", a.Case)
 	}
 	return fmt.Sprintf("Case %d is %s, and the program said %s.\n", a.Case, a.Expected, a.Found)

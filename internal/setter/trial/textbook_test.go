@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"example.com/tempter/internal/compare"
+	"example.com/tempter/internal/answers"
 )
 
 // A slip is one mistake in the textbook program.
@@ -82,7 +82,7 @@ type textbook struct {
 }
 
 // run is a [Runner].
-func (s slip) run(_ context.Context, input io.Reader, key *compare.Key, limit time.Duration) (Attempt, error) {
+func (s slip) run(_ context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Attempt, error) {
 	p := textbook{slip: s, stepsToGo: int(limit.Seconds() * stepsASecond)}
 	words := bufio.NewScanner(input)
 	words.Split(bufio.ScanWords)
@@ -172,7 +172,7 @@ func (p *textbook) answer(words *bufio.Scanner) bool {
 	return true
 }
 
-func (p *textbook) print(yes bool) { p.out.WriteString(compare.Word(yes) + "\n") }
+func (p *textbook) print(yes bool) { p.out.WriteString(answers.Word(yes) + "\n") }
 
 func (p *textbook) toDoor(s spot) int {
 	return max(s.row-p.door.row, p.door.row-s.row) + max(s.col-p.door.col, p.door.col-s.col)

@@ -1,0 +1,55 @@
+// Package answers holds a whole file's answers, at a bit a case.
+//
+// Start with [Solve], which answers one input. Print its answers with [Bits.Text],
+// or check someone's output against them with [NewKey] and [Key.Compare].
+package answers
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"example.com/tempter/internal/files/inputs"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/solver/judge"
+)
+
+// A Solution is one input's answers, or the reason why it has none.
+type Solution struct {
+	Answers  *Bits    // not to be shown if Refused
+	Messages []string // warnings, and last the reason if Refused
+	Refused  bool
+}
+
+// Refusal returns the solution of an input that is wrong as a whole.
+func Refusal(name, problem string) Solution {
+	return Solution{Answers: &Bits{}, Messages: []string{layout.Printable(name) + ": " + problem}, Refused: true}
+}
+
+// Solve answers one input. Bad input gives a refusal, not an error. An error means
+// that the input could not be read or ctx ended, and comes with the answers so far.
+func Solve(ctx context.Context, name string, input tree.File) (Solution, error) {
+	s := Solution{Answers: &Bits{}}
+	err := input.Err
+	if err == nil {
+		err = inputs.CheckSize(input.Size)
+	}
+	if err == nil {
+		r := judge.NewReader(input, name)
+		err = judge.Solve(ctx, r, s.Answers.add)
+		s.Messages = r.Warnings()
+	}
+	if err == nil && input.HasChecksum {
+		_, err = io.Copy(io.Discard, input)
+	}
+	switch {
+	case errors.As(err, new(tree.InputError)):
+		return Refusal(name, err.Error()), nil
+	case errors.As(err, new(*judge.Error)):
+		s.Messages = append(s.Messages, err.Error())
+		s.Refused = true
+		return s, nil
+	}
+	return s, err
+}

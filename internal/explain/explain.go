@@ -1,0 +1,105 @@
+// Package explain shows why a case has its answer, to people and to programs.
+package explain
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/solver"
+	"example.com/tempter/solver/judge"
+)
+
+// A Case is a case with its proof. Its JSON is part of report.json.
+type Case struct {
+	Number int           `json:"case"`
+	Line   int           `json:"line"`
+	T      int           `json:"t"`
+	Maze   []string      `json:"maze"`
+	Answer string        `json:"answer"`
+	Path   [][2]int      `json:"path,omitempty"` // row and column, as indexes into Maze
+	Reason solver.Reason `json:"reason,omitempty"`
+	Why    string        `json:"why,omitempty"`
+	Times  []int         `json:"times,omitzero"`
+}
+
+// New explains a case, but leaves Times, which cost more, to the caller.
+func New(ctx context.Context, s *solver.Solver, number int, c judge.GridCase) (Case, error) {
+	e, err := s.ExplainGrid(ctx, c.Grid, c.T)
+	explained := Case{
+		Number: number,
+		Line:   c.Line,
+		T:      c.T,
+		Maze:   strings.Fields(c.Grid.String()),
+		Answer: answers.Word(e.Path != nil),
+		Reason: e.Reason,
+		Why:    e.Reason.Describe(),
+	}
+	for _, cell := range e.Path {
+		explained.Path = append(explained.Path, [2]int{cell.Row, cell.Col})
+	}
+	return explained, err
+}
+
+// WithTimes is New, with every T that works.
+func WithTimes(ctx context.Context, s *solver.Solver, number int, c judge.GridCase) (Case, error) {
+	explained, err := New(ctx, s, number, c)
+	if err != nil {
+		return Case{}, err
+	}
+	times, err := s.TimesGrid(ctx, c.Grid)
+	explained.Times = append([]int{}, times...) // so that JSON has an empty list
+	return explained, err
+}
+
+// The terminal's styles.
+const (
+	bold  = "1"
+	faint = "2"
+	red   = "1;31"
+	green = "32"
+)
+
+// Draw returns the case for a terminal, with the path's moves numbered.
+func (c Case) Draw(colour bool) string {
+	paint := func(style, text string) string {
+		if colour {
+			return "\x1b[" + style + "m" + text + "\x1b[0m"
+		}
+		return text
+	}
+	verdict := paint(green, c.Answer)
+	if c.Path == nil {
+		verdict = paint(red, c.Answer) + ", " + c.Why
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "Case %d (line %d), T = %d: %s\n", c.Number, c.Line, c.T, verdict)
+	moves := map[[2]int]int{}
+	for move, cell := range c.Path {
+		moves[cell] = move
+	}
+	// The last move is shown as D, so the one before has the longest number.
+	width := 1 + max(2, len(strconv.Itoa(len(c.Path)-2)))
+	for row, cells := range c.Maze {
+		for col, cell := range cells {
+			style := faint
+			text := string(cell)
+			move, onPath := moves[[2]int{row, col}]
+			switch {
+			case cell != '.':
+				style = bold
+			case onPath:
+				style = green
+				text = strconv.Itoa(move)
+			}
+			out.WriteString(paint(style, fmt.Sprintf("%*s", width, text)))
+		}
+		out.WriteByte('\n')
+	}
+	if len(c.Times) == 0 {
+		return out.String() + "No T works.\n"
+	}
+	return out.String() + "T that work: " + strings.Trim(fmt.Sprint(c.Times), "[]") + "\n"
+}

@@ -1,0 +1,106 @@
+// Package layout holds every rule about names: where things are in the bucket,
+// which files are inputs, which are their official answers, what their results
+// are called, and when two inputs clash.
+//
+// Keys are opaque text in which "//" and ".." are legal, so nothing here cleans
+// a path. A path is a key without its top folder.
+package layout
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// The bucket's top-level folders.
+const (
+	Inputs      = "inputs/"
+	Outputs     = "outputs/"
+	Submissions = "submissions/"
+	Reports     = "reports/"
+	Runs        = "runs/"     // the working files of grading
+	Handouts    = "handouts/" // the zips of personal inputs
+)
+
+// Roster is the key of the class list, if there is one.
+const Roster = "roster.csv"
+
+// CutExt cuts off the first of exts that ends path, in any letter case, and
+// returns it as path spells it. Without one, ext is empty.
+func CutExt(path string, exts ...string) (stem, ext string) {
+	for _, ext := range exts {
+		at := len(path) - len(ext)
+		if at >= 0 && strings.EqualFold(path[at:], ext) {
+			return path[:at], path[at:]
+		}
+	}
+	return path, ""
+}
+
+// HasExt reports whether one of exts ends path, in any letter case.
+func HasExt(path string, exts ...string) bool {
+	_, ext := CutExt(path, exts...)
+	return ext != ""
+}
+
+var archiveExts = []string{".zip", ".tar.gz", ".tgz"}
+
+// IsArchive reports whether path names a file that stands for a folder.
+func IsArchive(path string) bool { return HasExt(path, archiveExts...) }
+
+// ArchiveFolder returns the folder that an archive stands for, with its slash.
+func ArchiveFolder(path string) string {
+	stem, _ := CutExt(path, archiveExts...)
+	return stem + "/"
+}
+
+// IsFolder reports whether path is a folder marker.
+func IsFolder(path string) bool { return path == "" || strings.HasSuffix(path, "/") }
+
+// IsJunk reports whether path is something that editors and archivers leave
+// behind, or lies in such a folder.
+func IsJunk(path string) bool {
+	for part := range strings.SplitSeq(path, "/") {
+		hidden := strings.HasPrefix(part, ".") && part != "." && part != ".."
+		if hidden || part == "__MACOSX" {
+			return true
+		}
+	}
+	return strings.HasSuffix(path, "~") || HasExt("/"+path, "/Thumbs.db", "/desktop.ini")
+}
+
+// BackupName returns the nth name, from 1, under which a file can be kept out of the
+// way. It is litter, so it is never taken for an input or an answer.
+func BackupName(path string, n int) string {
+	if n == 1 {
+		return path + "~"
+	}
+	return path + "." + strconv.Itoa(n) + "~"
+}
+
+// Base returns what follows the last slash.
+func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
+
+// Folder returns what precedes Base: nothing, or a path that ends in a slash.
+func Folder(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
+
+// AsFolder returns a folder as a user may give it, with just its last slash. None stays none.
+func AsFolder(name string) string {
+	name = strings.Trim(name, "/")
+	if name == "" {
+		return ""
+	}
+	return name + "/"
+}
+
+// Parent returns the folder that holds a folder.
+func Parent(folder string) string { return Folder(strings.TrimSuffix(folder, "/")) }
+
+// Printable quotes a text that would not show as itself on one line.
+func Printable(text string) string {
+	invisible := func(r rune) bool { return !strconv.IsGraphic(r) }
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, invisible) {
+		return strconv.Quote(text)
+	}
+	return text
+}

@@ -1,0 +1,102 @@
+// Package store keeps objects behind one small interface, and in a local folder.
+// S3 is in a package of its own, so that local code links no AWS SDK.
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+)
+
+// MaxKeyLength is the most bytes that a key may have.
+const MaxKeyLength = 1024
+
+// The errors that callers act on. Any other may pass, and is worth a retry.
+var (
+	ErrNotFound = errors.New("not found")
+	// ErrChanged means that a condition failed, or an object was replaced while it was read.
+	ErrChanged = errors.New("changed meanwhile")
+	// ErrAccessDenied means that an object may be sound, but we are not let at it.
+	ErrAccessDenied = errors.New("no access")
+	ErrKeyTooLong   = errors.New("the key is too long")
+	// ErrNotFile means that a name in a folder is a pipe, a device or a broken link.
+	ErrNotFile = errors.New("not a plain file")
+)
+
+// A Store holds objects by key. Each write is whole and at once visible.
+type Store interface {
+	Head(ctx context.Context, key string) (Info, error)
+	// Get opens an object. Reading it obeys ctx.
+	Get(ctx context.Context, key string) (*Object, error)
+	Put(ctx context.Context, key string, w PutInput) (etag string, err error)
+	// Delete removes an object if it still has etag, or in any case if etag is
+	// empty. A missing one is no error. Some S3 stand-ins ignore the condition.
+	Delete(ctx context.Context, key, etag string) error
+	// List returns what has a key that starts with prefix, in ascending order.
+	List(ctx context.Context, prefix string) ([]ListEntry, error)
+}
+
+// Info describes one version of an object.
+type Info struct {
+	ETag string            // differs whenever the content does
+	Meta map[string]string // from Head only
+}
+
+// ListEntry is one key of a listing.
+type ListEntry struct {
+	Key  string
+	ETag string // only from a bucket
+	Link *Link  // only from a folder, which leaves it to the caller to follow one
+	Err  error  // only from a folder: why this cannot be opened or entered
+}
+
+// A Link describes where a symbolic link leads.
+type Link struct {
+	Up       int // how many folders above its own the way there climbs
+	ToFolder bool
+	Circles  bool // it leads to a folder that it lies in
+}
+
+// Keys returns the keys that start with prefix.
+func Keys(ctx context.Context, s Store, prefix string) ([]string, error) {
+	listing, err := s.List(ctx, prefix)
+	var keys []string
+	for _, listed := range listing {
+		keys = append(keys, listed.Key)
+	}
+	return keys, err
+}
+
+// Exists reports whether there is an object at key.
+func Exists(ctx context.Context, s Store, key string) (bool, error) {
+	_, err := s.Head(ctx, key)
+	if errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// An Object is one version, open for reading. Its body is whole or fails.
+type Object struct {
+	Info
+	Body *io.SectionReader
+	io.Closer
+}
+
+// InMemory returns an object that needs no closing.
+func InMemory(info Info, content []byte) *Object {
+	body := io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
+	return &Object{Info: info, Body: body, Closer: io.NopCloser(nil)}
+}
+
+// A PutInput is an object to be stored.
+type PutInput struct {
+	Body        io.ReadSeeker
+	ContentType string
+	Meta        map[string]string // lower-case ASCII names, ASCII values
+	// With Conditional set, the write fails with ErrChanged unless the object
+	// has the ETag IfMatch, or is missing and IfMatch is empty.
+	Conditional bool
+	IfMatch     string
+}

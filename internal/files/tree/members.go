@@ -1,0 +1,136 @@
+package tree
+
+import (
+	"io"
+	"path"
+	"strings"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+)
+
+const (
+	maxName = 1024
+	// maxHops is how many links may lead to one another.
+	maxHops = 8
+)
+
+var (
+	errUnsafeName = InputError("the name leads outside the archive, or is too long; rename it")
+	errBrokenLink = InputError("the link leads outside the archive, or to nothing; put the file itself in")
+)
+
+// entries lists an archive without its litter, with paths from its own root.
+func (a *archive) entries(known string) ([]Entry, error) {
+	decoder := newNameDecoder(a, known)
+	var entries []Entry
+	links := map[string]string{}
+	for i := range a.count() {
+		h := a.header(i)
+		name, guess := decoder.decode(h)
+		name = strings.ReplaceAll(name, `\`, "/")
+		e := Entry{Size: h.size, Err: h.fault, GuessedEncoding: guess, Unsafe: isUnsafe(name)}
+		if e.Unsafe {
+			name = strings.ToValidUTF8(name[:min(len(name), maxName)], "")
+			e.Path = strings.ReplaceAll(name, "/", `\`) // so that it lies in no folder
+			e.Err = errUnsafeName
+		} else {
+			name = cleanName(name)
+			e.Path = name
+		}
+		if name == "" || layout.IsJunk(name) {
+			continue
+		}
+		e.Ref = a.refTo(i, name)
+		if h.isLink && e.Err == nil {
+			target, err := a.readLink(i)
+			if err != nil && !IsInputError(err) {
+				return nil, err
+			}
+			links[name], _ = decoder.decode(header{name: target})
+		}
+		entries = append(entries, e)
+	}
+	resolveLinks(entries, links)
+	return entries, nil
+}
+
+func isUnsafe(name string) bool {
+	isAbsolute := strings.HasPrefix(name, "/") || strings.Index(name, ":/") == 1
+	return isAbsolute || strings.Contains("/"+name+"/", "/../") || strings.Contains(name, "\x00") || len(name) > maxName
+}
+
+// cleanName drops "./" and doubled slashes, and keeps a folder's last slash.
+func cleanName(name string) string {
+	clean := strings.TrimPrefix(path.Clean("/"+name), "/")
+	if clean != "" && layout.IsFolder(name) {
+		clean += "/"
+	}
+	return clean
+}
+
+func (a *archive) readLink(index int) (string, error) {
+	content, err := a.open(index)
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
+	target, err := io.ReadAll(io.LimitReader(content, maxName))
+	return string(target), err
+}
+
+// resolveLinks points each link at what it leads to within its archive.
+func resolveLinks(entries []Entry, links map[string]string) {
+	if len(links) == 0 {
+		return
+	}
+	files := map[string]Entry{}
+	folders := map[string]bool{"": true}
+	for _, e := range entries {
+		files[e.Path] = e
+		for folder := layout.Folder(e.Path); !folders[folder]; folder = layout.Parent(folder) {
+			folders[folder] = true
+		}
+	}
+	for i := range entries {
+		e := &entries[i]
+		if _, isLink := links[e.Path]; !isLink {
+			continue
+		}
+		target, ok := resolve(e.Path, links)
+		file, isFile := files[target]
+		switch {
+		case ok && isFile:
+			e.Link = store.LinkBetween(layout.Folder(e.Path), target, false)
+			e.Ref.At = file.Ref.At
+			e.Ref.Check = file.Ref.Check
+			e.Size = file.Size
+			e.Err = file.Err
+		case ok && folders[target+"/"]:
+			e.Link = store.LinkBetween(layout.Folder(e.Path), target, true)
+			e.target = target + "/"
+		default:
+			e.Err = errBrokenLink
+		}
+	}
+}
+
+// resolve returns a path with no link in it, if that stays within the archive.
+func resolve(name string, links map[string]string) (resolved string, ok bool) {
+	for hops, rest := 0, name; rest != ""; {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		next := path.Join(resolved, part)
+		target, isLink := links[next]
+		switch {
+		case next == ".." || isLink && (hops == maxHops || target == "" || path.IsAbs(target)):
+			return "", false
+		case isLink:
+			hops++
+			rest = target + "/" + rest
+		default:
+			resolved = next
+		}
+	}
+	return resolved, true
+}

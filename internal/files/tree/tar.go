@@ -1,0 +1,128 @@
+package tree
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"errors"
+	"io"
+	"strings"
+
+	"example.com/tempter/internal/files/layout"
+)
+
+const (
+	tarBlock = 512
+	// memoryPerTarMember is about what a member takes to list, without its name.
+	memoryPerTarMember = 400
+	// maxPasses bounds how often a .tar.gz is unpacked from its start. Members
+	// are read in order, so only links to inner archives need more than two.
+	maxPasses = 8
+)
+
+// A tarFormat is a .tar.gz, which can only be read from front to back.
+type tarFormat struct {
+	headers []header
+	targets map[int]string // of the links
+	source  *source
+	size    int64
+
+	text   *io.LimitedReader
+	reader *tar.Reader
+	next   int // the member that reader comes to next
+	passes int
+}
+
+func readTar(src *source, size int64, budget *Budget, memory *holding) (format, error) {
+	t := &tarFormat{targets: map[int]string{}, source: src, size: size}
+	if err := t.rewind(budget.unpacked); err != nil {
+		return nil, err
+	}
+	defer func() { budget.unpacked = t.text.N }()
+	for {
+		h, err := t.reader.Next()
+		if errors.Is(err, io.EOF) {
+			_, err = io.Copy(io.Discard, t.text) // to gzip's checksum
+			h = nil
+		}
+		switch {
+		case t.text.N <= 0:
+			return nil, errTooLarge
+		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
+			return nil, src.blame(err)
+		case h == nil:
+			t.next = len(t.headers)
+			return t, nil
+		}
+		names := int64(len(h.Name) + len(h.Linkname))
+		budget.members--
+		budget.directory -= names
+		budget.directory -= tarBlock / 8 // as much as a zip's list would have
+		if budget.members < 0 || budget.directory < 0 {
+			return nil, errTooMany
+		}
+		if err := memory.add(memoryPerTarMember + names); err != nil {
+			return nil, err
+		}
+		t.add(h)
+	}
+}
+
+func (t *tarFormat) add(h *tar.Header) {
+	member := header{name: strings.Clone(h.Name), size: uint64(h.Size)}
+	switch h.Typeflag {
+	case tar.TypeReg:
+	case tar.TypeDir:
+		member.name = strings.TrimSuffix(member.name, "/") + "/"
+	case tar.TypeSymlink:
+		member.isLink = true
+		t.targets[len(t.headers)] = h.Linkname
+	case tar.TypeLink: // its target is named from the archive's root
+		depth := strings.Count(layout.Folder(cleanName(h.Name)), "/")
+		member.isLink = true
+		t.targets[len(t.headers)] = strings.Repeat("../", depth) + h.Linkname
+	case tar.TypeXGlobalHeader:
+		member.name = ""
+	default:
+		member.fault = InputError("the member is not a plain file")
+	}
+	t.headers = append(t.headers, member)
+}
+
+func (t *tarFormat) rewind(limit int64) error {
+	t.passes++
+	if t.passes > maxPasses {
+		return errLinks
+	}
+	unzipped, err := gzip.NewReader(io.NewSectionReader(t.source, 0, t.size))
+	if err != nil {
+		return t.source.blame(err)
+	}
+	t.text = &io.LimitedReader{R: unzipped, N: limit}
+	t.reader = tar.NewReader(t.text)
+	t.next = 0
+	return nil
+}
+
+func (t *tarFormat) count() int { return len(t.headers) }
+
+func (t *tarFormat) header(i int) header { return t.headers[i] }
+
+func (t *tarFormat) open(i int) (io.ReadCloser, error) {
+	if t.headers[i].fault != nil {
+		return nil, t.headers[i].fault
+	}
+	if t.headers[i].isLink {
+		return io.NopCloser(strings.NewReader(t.targets[i])), nil
+	}
+	if i < t.next {
+		if err := t.rewind(maxUnpacked); err != nil {
+			return nil, err
+		}
+	}
+	for ; t.next <= i; t.next++ {
+		if _, err := t.reader.Next(); err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+			return nil, t.source.blame(err)
+		}
+	}
+	return blaming{ReadCloser: io.NopCloser(t.reader), source: t.source}, nil
+}

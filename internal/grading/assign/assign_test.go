@@ -1,0 +1,147 @@
+package assign
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/setter/gen"
+	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/internal/setter/validate"
+	"example.com/tempter/solver"
+	"example.com/tempter/solver/judge"
+	"example.com/tempter/test/storetest"
+)
+
+func assignment(t *testing.T, s store.Store, list string, cases int) *Assignment {
+	t.Helper()
+	r, err := roster.Read([]byte(list))
+	storetest.Check(t, err)
+	return &Assignment{Store: s, Workers: 2, Roster: r, Path: "w/a_1.in", Options: gen.Options{Difficulty: gen.Balanced, Cases: cases}}
+}
+
+func class(from, to int) string {
+	var list strings.Builder
+	list.WriteString("id,name\n")
+	for i := from; i < to; i++ {
+		fmt.Fprintf(&list, "s%d,Student %d\n", i, i)
+	}
+	return list.String()
+}
+
+func write(t *testing.T, a *Assignment) (Tally, map[string]string) {
+	t.Helper()
+	tally, err := a.Write(t.Context())
+	storetest.Check(t, err)
+	files := map[string]string{}
+	for _, key := range storetest.Keys(t, a.Store, "inputs/") {
+		files[key] = storetest.Read(t, a.Store, key)
+	}
+	return tally, files
+}
+
+// describe returns a file's answers, and what each case asks, whatever its order and its mirroring.
+func describe(t *testing.T, file string) (answers string, questions []string) {
+	t.Helper()
+	var s solver.Solver
+	r := judge.NewReader(strings.NewReader(file), "a.in")
+	for c, err := r.Read(); err == nil; c, err = r.Read() {
+		times, _ := s.Times(c.Maze) // the reader's mazes are valid
+		answers += fmt.Sprint(slices.Contains(times, c.T))
+		questions = append(questions, fmt.Sprint(c.Maze.Rows*c.Maze.Cols, c.T, times))
+	}
+	slices.Sort(questions)
+	return answers, questions
+}
+
+func TestFilesAreEquallyHardAndNoTwoHaveTheSameAnswers(t *testing.T) {
+	s := new(storetest.Memory)
+	_, first := write(t, assignment(t, s, class(30, 60), 8)) // 8 cases have 70 orders at most
+	tally, files := write(t, assignment(t, s, class(0, 60), 8))
+	if tally != (Tally{Written: 30, Had: 30}) {
+		t.Errorf("the tally is %+v", tally)
+	}
+	_, want := describe(t, files["inputs/students/s0/w/a_1.in"])
+	seen := map[string]bool{}
+	for key, file := range files {
+		if before, ok := first[key]; ok && before != file {
+			t.Errorf("%s has changed", key)
+		}
+		if faults, _, _ := validate.Check(strings.NewReader(file), statement.Bounds{}, 1); len(faults) > 0 {
+			t.Errorf("%s: %v", key, faults)
+		}
+		answers, questions := describe(t, file)
+		if !slices.Equal(questions, want) {
+			t.Errorf("%s asks %q, and another %q", key, questions, want)
+		}
+		seen[answers] = true
+	}
+	if len(seen) != 60 {
+		t.Errorf("60 students have %d lists of answers", len(seen))
+	}
+}
+
+func TestAStudentsFileDoesNotDependOnTheOthers(t *testing.T) {
+	_, alone := write(t, assignment(t, new(storetest.Memory), class(3, 4), 40))
+	_, among := write(t, assignment(t, new(storetest.Memory), class(0, 9), 40))
+	if key := "inputs/students/s3/w/a_1.in"; alone[key] != among[key] {
+		t.Error("the files differ")
+	}
+}
+
+func TestWhatCannotBeAssignedWritesNothing(t *testing.T) {
+	for want, shared := range map[string]string{"raise --cases": "inputs/b.in", "for everyone already": "inputs/w/a_1.in"} {
+		s := new(storetest.Memory)
+		storetest.Write(t, s, shared, storetest.Yes)
+		if _, err := assignment(t, s, class(0, 9), 3).Write(t.Context()); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+		if keys := storetest.Keys(t, s, "inputs/students/"); keys != nil {
+			t.Errorf("it wrote %q", keys)
+		}
+	}
+}
+
+func TestOtherOptionsForALateStudentAreNoticed(t *testing.T) {
+	s := new(storetest.Memory)
+	write(t, assignment(t, s, class(0, 2), 10))
+	if tally, _ := write(t, assignment(t, s, class(0, 3), 20)); tally.Unlike != 2 {
+		t.Errorf("the tally is %+v", tally)
+	}
+}
+
+func TestTheHandout(t *testing.T) {
+	for list, want := range map[string]map[string]string{
+		"Identifier,Full name,Grade\nParticipant 7,A_B,\n": {"A B_7_assignsubmission_file/a-1.in": "inputs/students/7/w/a_1.in"},
+		"id,name\n../x,C/D\ns,Student\n": {
+			"C%2FD_%2E.%2Fx/w/a_1.in": "inputs/students/%2E.%2Fx/w/a_1.in", "Student_s/w/a_1.in": "inputs/students/s/w/a_1.in",
+		},
+	} {
+		s := new(storetest.Memory)
+		storetest.WriteAll(t, s, "inputs/students/s/w/a_1.in", storetest.Yes, "handouts/w/a_1.zip", "staff's own")
+		for range 2 {
+			a := assignment(t, s, list, 10)
+			_, files := write(t, a)
+			key, err := a.PutHandout(t.Context(), func(string) {})
+			storetest.Check(t, err)
+			got := storetest.Unzip(t, storetest.Read(t, s, key))
+			if !maps.EqualFunc(got, want, func(content, key string) bool { return content == files[key] }) {
+				t.Errorf("the zip holds %q", slices.Collect(maps.Keys(got)))
+			}
+		}
+		storetest.Expect(t, s, "handouts/w/a_1.zip~", "staff's own")
+		storetest.Expect(t, s, "handouts/w/a_1.zip.2~", storetest.None)
+	}
+}
+
+func TestPathOf(t *testing.T) {
+	for name, want := range map[string]string{"week1/a": "week1/a.in", "inputs/a.in": "a.in", "../a": "", "/a": "", "week1/": "", ".a": ""} {
+		if got, _ := PathOf(name); got != want {
+			t.Errorf("%q is %q, want %q", name, got, want)
+		}
+	}
+}

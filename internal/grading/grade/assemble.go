@@ -1,0 +1,169 @@
+package grade
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/tempter/internal/explain"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/report"
+)
+
+// A Gap is work that never finished.
+type Gap struct {
+	Message string
+	Columns []int
+}
+
+// Assemble makes the report, but for its changes. With any gap it is incomplete.
+func Assemble(h report.Header, frame Frame, shards []Graded, gaps []Gap) *report.Report {
+	r := &report.Report{
+		Header:    h,
+		Attention: append([]attention.Note{}, frame.Notes...),
+		Downloads: frame.Downloads,
+		Inputs:    make([]report.Input, len(frame.Inputs)),
+		Students:  make([]report.Student, len(frame.Students)),
+	}
+	for row, student := range frame.Students {
+		r.Students[row] = report.Student{Name: student.Name, Identity: student.Identity, Grades: make([]report.Grade, len(frame.Inputs))}
+	}
+	for _, column := range frame.Personal {
+		r.Inputs[column] = report.Input{Path: frame.Inputs[column], Personal: true}
+	}
+	var shared, personal []*Column
+	for _, graded := range shards {
+		r.Attention = append(r.Attention, graded.Notes...)
+		for i := range graded.Columns {
+			if c := &graded.Columns[i]; c.Owner == nil {
+				shared = append(shared, c)
+			} else {
+				personal = append(personal, c)
+			}
+		}
+	}
+	for _, c := range shared {
+		addInput(r, c)
+	}
+	addGaps(r, frame, gaps)
+	for _, c := range shared {
+		addCells(r, c)
+	}
+	for _, c := range personal {
+		addCells(r, c)
+		addOwnInput(r, c)
+	}
+	noteCopies(r, personal)
+	for row := range r.Students {
+		settleOwnInputs(r, &r.Students[row])
+		fillRow(r, row, frame.Students[row].OutOfReach)
+		r.Attention = append(r.Attention, explainMissing(&r.Students[row], frame.Students[row])...)
+	}
+	finishInputs(r)
+	attention.Sort(r.Attention)
+	r.Complete = len(r.Attention) == 0 || r.Attention[0].Kind != attention.Incomplete
+	count(r)
+	if frame.Roster != nil {
+		r.UseRoster(frame.Roster)
+	}
+	return r
+}
+
+// addInput adds what one shard found out about an input.
+func addInput(r *report.Report, c *Column) {
+	input := &r.Inputs[c.Column]
+	switch {
+	case input.Path == "":
+		*input = c.Input
+		for _, warning := range c.Warnings {
+			r.Attention = append(r.Attention, attention.Note{Kind: attention.Warning, Path: input.Path, Message: warning})
+		}
+	case input.Verdict == report.Ungraded:
+	case c.Input.Verdict == report.Ungraded:
+		*input = c.Input
+	case input.Version != c.Input.Version:
+		input.Verdict = report.Ungraded
+		input.Problem = "the input changed during the run; run it again"
+	case input.Verdict == "": // the first shard to have an input is the one that checks its official answers
+		input.Missed = slices.Concat(input.Missed, c.Input.Missed)
+		input.Wrong = slices.Concat(input.Wrong, c.Input.Wrong)
+		slices.SortFunc(input.Wrong, func(a, b explain.Case) int { return a.Number - b.Number })
+		input.Wrong = slices.CompactFunc(input.Wrong, func(a, b explain.Case) bool { return a.Number == b.Number })
+	}
+}
+
+func addGaps(r *report.Report, frame Frame, gaps []Gap) {
+	for _, gap := range gaps {
+		if len(gap.Columns) == 0 {
+			r.Attention = append(r.Attention, attention.Note{Kind: attention.Incomplete, Message: gap.Message})
+		}
+		for _, column := range gap.Columns {
+			r.Inputs[column] = report.Input{Path: frame.Inputs[column], Verdict: report.Ungraded, Problem: gap.Message}
+		}
+	}
+}
+
+func addCells(r *report.Report, c *Column) {
+	input := &r.Inputs[c.Column]
+	if input.Verdict != "" {
+		return
+	}
+	for _, cell := range c.Cells {
+		student := &r.Students[cell.Row]
+		student.Grades[c.Column] = cell.Grade
+		if cell.Attention != "" {
+			r.Attention = append(r.Attention, attention.Note{Kind: cell.Attention, Student: student.Name, Input: input.Path, Path: cell.File, Message: cell.Note})
+		}
+	}
+}
+
+// fillRow gives a verdict to the cells that no file did.
+func fillRow(r *report.Report, row int, outOfReach bool) {
+	for column, input := range r.Inputs {
+		g := &r.Students[row].Grades[column]
+		g.Input = input.Path
+		g.Verdict = cmp.Or(input.Verdict, g.Verdict, report.Missing)
+		if g.Verdict == report.Missing && outOfReach {
+			g.Verdict = report.Ungraded
+		}
+	}
+}
+
+// kindOf returns the kind of note for an input that is JE or ungraded.
+func kindOf(verdict report.Verdict) attention.Kind {
+	if verdict == report.JE {
+		return attention.JudgeError
+	}
+	return attention.Incomplete
+}
+
+func finishInputs(r *report.Report) {
+	for column, input := range r.Inputs {
+		r.Inputs[column].Missed = rankMisses(input.Missed)
+		if input.Verdict != "" {
+			r.Attention = append(r.Attention, attention.Note{Kind: kindOf(input.Verdict), Path: input.Path, Message: input.Problem})
+		}
+	}
+}
+
+func count(r *report.Report) {
+	r.Totals = report.Totals{
+		Inputs:    len(r.Inputs),
+		Students:  len(r.Students),
+		Verdicts:  map[report.Verdict]int{report.AC: 0, report.WA: 0, report.Missing: 0, report.JE: 0},
+		Attention: attention.Count(r.Attention),
+	}
+	for _, input := range r.Inputs {
+		if input.Verdict == "" {
+			r.Totals.MaxScore++
+		}
+	}
+	for row := range r.Students {
+		student := &r.Students[row]
+		for _, g := range student.Grades {
+			r.Totals.Verdicts[g.Verdict]++
+			if g.Verdict == report.AC {
+				student.Score++
+			}
+		}
+	}
+}

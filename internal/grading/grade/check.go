@@ -1,0 +1,107 @@
+package grade
+
+import (
+	"context"
+
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/report"
+)
+
+// A check compares one file with a column's answers.
+type check struct {
+	*Submission
+	column *Column
+
+	answers.Comparison
+	version string
+	err     error  // a lasting one
+	reallyA string // what the file is, if it is plainly no answer at all
+}
+
+func (c *check) source() report.Source {
+	return report.Source{File: c.Ref.String(), Version: c.version}
+}
+
+// compareAll fills in the checks, and calls after for each.
+func (w *work) compareAll(ctx context.Context, checks []check, after func()) error {
+	refs := make([]tree.Ref, 0, len(checks))
+	readable := make([]*check, 0, len(checks))
+	for i := range checks {
+		if checks[i].Problem != "" {
+			checks[i].err = tree.InputError(checks[i].Problem)
+			after()
+			continue
+		}
+		refs = append(refs, checks[i].Ref)
+		readable = append(readable, &checks[i])
+	}
+	return w.tree.Visit(ctx, refs, func(_ context.Context, i int, file tree.File) error {
+		defer after()
+		c := readable[i]
+		c.version = file.Version
+		c.err = c.read(file)
+		if c.column.Owner != nil {
+			c.Misses = nil // they are not ranked, and so need not be held
+		}
+		if tree.IsPermanent(c.err) {
+			return nil
+		}
+		return c.err
+	})
+}
+
+func (c *check) read(file tree.File) error {
+	if file.Err != nil {
+		return file.Err
+	}
+	text, err := c.Text(file)
+	if err != nil {
+		return err
+	}
+	c.Comparison, err = c.column.key.Compare(text, file.Size)
+	head := c.Head
+	c.Head = nil // or every wrong file's would be held
+	if err != nil || head == nil {
+		return err
+	}
+	if format := tree.DetectFormat(head); format.Name != "" {
+		return tree.UnsupportedError(format)
+	}
+	c.reallyA = course.Disguised(head)
+	if c.reallyA == "" && c.Match == course.Sole {
+		c.reallyA = "no list of YES and NO"
+	}
+	return nil
+}
+
+func (w *work) gradeSubmissions(ctx context.Context) error {
+	checks := make([]check, 0, w.Files())
+	for i, task := range w.Tasks {
+		for j := range task.Submissions {
+			if w.Columns[i].canGrade() {
+				checks = append(checks, check{Submission: &task.Submissions[j], column: &w.Columns[i]})
+			} else {
+				w.advance()
+			}
+		}
+	}
+	if err := w.compareAll(ctx, checks, w.advance); err != nil {
+		return err
+	}
+	for len(checks) > 0 {
+		first := checks[0]
+		n := 1
+		for n < len(checks) && checks[n].column == first.column && checks[n].Row == first.Row {
+			n++
+		}
+		cell := verdict(checks[:n])
+		if cell.Case != 0 {
+			first.column.miss(cell.Case, cell.misses)
+		}
+		first.column.Cells = append(first.column.Cells, cell)
+		checks = checks[n:]
+	}
+	return nil
+}

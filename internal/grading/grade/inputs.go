@@ -1,0 +1,138 @@
+package grade
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/tempter/internal/files/inputs"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/attention"
+)
+
+// An inputList is what planning makes of inputs/.
+type inputList struct {
+	prefix    string
+	hasRoster bool
+	tasks     []Task // of every input, by path
+	updates   []Update
+	notes     []attention.Note
+}
+
+func (g *Grader) listInputs(ctx context.Context, t *tree.Tree, prefix string, hasRoster bool) (*inputList, error) {
+	listing, err := g.listing(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(listing.Inputs, func(a, b tree.Entry) int { return cmp.Compare(a.Path, b.Path) })
+	l := &inputList{prefix: prefix, hasRoster: hasRoster}
+	l.addUpdates(listing.Inputs)
+	l.addTasks(listing.Inputs)
+	l.addOfficial(listing.Official)
+	return l, nil
+}
+
+func (g *Grader) listing(ctx context.Context, t *tree.Tree) (inputs.Listing, error) {
+	if g.InputsArchive != "" {
+		return inputs.ListArchive(ctx, t, layout.Inputs+g.InputsArchive, layout.ArchiveFolder(g.InputsArchive), layout.Inputs)
+	}
+	folder, err := t.List(ctx, layout.Inputs)
+	if err != nil {
+		return inputs.Listing{}, err
+	}
+	return inputs.List(ctx, folder)
+}
+
+// isWanted reports whether a file's column has the prefix.
+func (l *inputList) isWanted(path string) bool {
+	if l.hasRoster {
+		_, path, _ = layout.CutPersonal(path)
+	}
+	return strings.HasPrefix(path, l.prefix)
+}
+
+func (l *inputList) warn(e tree.Entry, message string) {
+	if l.isWanted(e.Path) {
+		l.notes = append(l.notes, attention.Note{Kind: attention.Warning, Path: e.Ref.String(), Message: message})
+	}
+}
+
+// addUpdates lists each object that holds a wanted input.
+func (l *inputList) addUpdates(inputs []tree.Entry) {
+	wanted := map[string]bool{}
+	var keys []string
+	for _, e := range inputs {
+		if _, known := wanted[e.Ref.Key]; !known {
+			keys = append(keys, e.Ref.Key)
+		}
+		canBeRead := e.Err == nil || errors.As(e.Err, new(tree.InputError)) && e.Link == nil
+		wanted[e.Ref.Key] = wanted[e.Ref.Key] || canBeRead && l.isWanted(e.Path)
+	}
+	clashes := layout.Conflicts(keys)
+	for i, key := range keys {
+		if wanted[key] {
+			l.updates = append(l.updates, Update{Key: key, HasRival: clashes[i] != nil})
+		}
+	}
+}
+
+func (l *inputList) addTasks(entries []tree.Entry) {
+	clashes := layout.Conflicts(inputs.Paths(entries))
+	for i, e := range entries {
+		task := Task{Path: e.Path, Input: e.Ref}
+		switch group := clashes[i]; {
+		case errors.Is(e.Err, inputs.ErrEmptyArchive):
+			l.warn(e, e.Err.Error())
+			continue
+		case i > 0 && e.Path == entries[i-1].Path: // one column serves both
+			continue
+		case group != nil && group[0] == i:
+			task.Problem = layout.ConflictMessage(entries[group[1]].Ref.String())
+		case group != nil:
+			task.Problem = layout.ConflictMessage(entries[group[0]].Ref.String())
+		default:
+			task.fail(e.Err, "")
+		}
+		l.tasks = append(l.tasks, task)
+	}
+}
+
+// fail records why an input or its official answers cannot be read, if they cannot.
+func (t *Task) fail(err error, preface string) {
+	switch {
+	case tree.IsInaccessible(err):
+		t.Trouble = preface + err.Error()
+	case err != nil:
+		t.Problem = preface + err.Error()
+	}
+}
+
+func (l *inputList) addOfficial(official []tree.Entry) {
+	byStem := map[string][]*Task{}
+	for i := range l.tasks {
+		stem, _ := layout.CutInputExt(l.tasks[i].Path)
+		if !layout.IsArchive(l.tasks[i].Path) {
+			byStem[stem] = append(byStem[stem], &l.tasks[i])
+		}
+	}
+	for _, e := range official {
+		stems := layout.StemsAnsweredBy(e.Path)
+		found := slices.IndexFunc(stems, func(stem string) bool { return byStem[stem] != nil })
+		if found < 0 {
+			l.warn(e, "these official answers belong to no input")
+			continue
+		}
+		for _, task := range byStem[stems[found]] {
+			task.fail(e.Err, unreadableOfficial(e.Ref))
+			task.Official = append(task.Official, e.Ref)
+		}
+	}
+}
+
+func unreadableOfficial(file tree.Ref) string {
+	return fmt.Sprintf("the official answers in %q cannot be read: ", file)
+}

@@ -1,0 +1,122 @@
+package grade
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/report"
+)
+
+// A column is one of the gradebook's: a shared input, or each student's own.
+type column struct {
+	path   string
+	shared *Task
+	own    map[string]*Task // by the student's folder
+}
+
+// columnsOf groups tasks by their column. Only with a roster are any personal.
+func columnsOf(tasks []Task, hasRoster bool) []*column {
+	byPath := map[string]*column{}
+	var columns []*column
+	for i := range tasks {
+		folder, path, isPersonal := layout.CutPersonal(tasks[i].Path)
+		if !hasRoster {
+			path = tasks[i].Path
+		}
+		c := byPath[path]
+		if c == nil {
+			c = &column{path: path, own: map[string]*Task{}}
+			byPath[path] = c
+			columns = append(columns, c)
+		}
+		if hasRoster && isPersonal {
+			c.own[folder] = &tasks[i]
+		} else {
+			c.shared = &tasks[i]
+		}
+	}
+	slices.SortFunc(columns, func(a, b *column) int { return strings.Compare(a.path, b.path) })
+	for _, c := range columns {
+		if c.shared != nil && len(c.own) > 0 {
+			c.shared.Problem = "students have files of their own under this path too; rename or remove one or the other"
+		}
+	}
+	return columns
+}
+
+// taskOf returns the task in which a student is graded, or nil if they have none.
+func (c *column) taskOf(student *course.Student) *Task {
+	if c.shared != nil {
+		return c.shared
+	}
+	for _, folder := range student.OwnFolders {
+		if task := c.own[folder]; task != nil {
+			return task
+		}
+	}
+	return nil
+}
+
+// addOwnInput puts a personal input with the one grade that it is for.
+func addOwnInput(r *report.Report, c *Column) {
+	g := &r.Students[c.Owner.Row].Grades[c.Column]
+	g.Own = &c.Input
+	for _, warning := range c.Warnings {
+		r.Attention = append(r.Attention, attention.Note{Kind: attention.Warning, Path: c.Input.Path, Message: warning})
+	}
+}
+
+// settleOwnInputs marks a student's grades whose own input is at fault, or missing.
+// They do not count for that student.
+func settleOwnInputs(r *report.Report, student *report.Student) {
+	for column, input := range r.Inputs {
+		g := &student.Grades[column]
+		if !input.Personal || input.Verdict != "" {
+			continue
+		}
+		if g.Own == nil {
+			g.Own = &report.Input{Verdict: report.JE, Problem: "this student has no input of their own; `tempter assign` gives one to each on the roster"}
+		}
+		if g.Own.Verdict == "" {
+			continue
+		}
+		g.Verdict = g.Own.Verdict
+		student.Uncounted++
+		if g.Own.Path != "" || !student.OffRoster { // who has a note already
+			r.Attention = append(r.Attention, attention.Note{
+				Kind: kindOf(g.Verdict), Student: student.Name, Input: input.Path, Path: g.Own.File, Message: g.Own.Problem,
+			})
+		}
+	}
+}
+
+// noteCopies finds each wrong file that is exactly another student's right answers.
+func noteCopies(r *report.Report, columns []*Column) {
+	type answers struct {
+		column int
+		digest string
+	}
+	owners := map[answers]int{}
+	for _, c := range columns {
+		key := answers{column: c.Column, digest: c.Digest}
+		if row, known := owners[key]; c.Digest != "" && (!known || c.Owner.Row < row) {
+			owners[key] = c.Owner.Row
+		}
+	}
+	for _, c := range columns {
+		for _, cell := range c.Cells {
+			owner, isCopy := owners[answers{column: c.Column, digest: cell.Digest}]
+			if isCopy && cell.Verdict == report.WA && owner != cell.Row {
+				name := r.Students[cell.Row].Name
+				r.Attention = append(r.Attention, attention.Note{
+					Kind: attention.Copied, Student: name, Input: r.Inputs[c.Column].Path, Path: cell.File,
+					Message: fmt.Sprintf("%s handed in exactly the right answers to the file of %s", name, r.Students[owner].Name),
+				})
+			}
+		}
+	}
+}

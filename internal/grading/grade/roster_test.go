@@ -1,0 +1,239 @@
+package grade
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/storetest"
+)
+
+func TestWhoIsWhoOnARoster(t *testing.T) {
+	for name, c := range map[string]struct {
+		roster string
+		scenario
+		scores string // the last cell of each row of the import file
+	}{
+		"folders by id, by address and by name": {
+			roster: "id,name,email\ns1,One,\ns2,Two,two@example.com\ns3,Élève Trois,\ns4,Four,\n",
+			scenario: scenario{
+				files: []string{
+					"submissions/S1/a.out", "YES", "submissions/two@example.com/a.out", "NO", "submissions/trois_eleve/a.out", "YES", "submissions/guest/a.out", "YES",
+				},
+				grades: "Four_s4 MISSING One_s1 AC Two_s2 WA guest AC Élève Trois_s3 AC", notes: []string{"unmatched guest"},
+			},
+			scores: "Tempter 1 0 1 0",
+		},
+		"Canvas by id, whatever the name": {
+			roster:   "Student,ID,Section\n\"One, S\",101,\n\"One, S\",102,\n",
+			scenario: scenario{files: []string{"submissions/former_102_900_a.out", "YES"}, grades: "One, S_101 MISSING former_102 AC"},
+			scores:   "Tempter 1 0 1",
+		},
+		"Moodle by name, with the worksheet of another assignment": {
+			roster:   "Identifier,Full name,Maximum Grade,Grade\nParticipant 21,S One,10,\n",
+			scenario: scenario{files: []string{"submissions/" + moodle("S One", 11) + "a.out", "YES"}, grades: "S One_21 AC", notes: []string{"class roster.csv"}},
+			scores:   "Grade 10.00",
+		},
+		"a platform's own number is not the roster's": {
+			roster:   "id,name\n11,S One\n12,T Two\n",
+			scenario: scenario{files: []string{"submissions/" + moodle("T Two", 11) + "a.out", "YES"}, grades: "S One_11 MISSING T Two_12 AC"},
+			scores:   "Tempter 0 1",
+		},
+		"another Canvas id is another person": {
+			roster:   "Student,ID\n\"One, S\",102\n",
+			scenario: scenario{files: []string{"submissions/ones_101_900_a.out", "YES"}, grades: "One, S_102 MISSING ones_101 AC", notes: []string{"unmatched ones_101"}},
+			scores:   "Tempter 1 ",
+		},
+		"a student number is not Canvas's id": {
+			roster: "Student,ID,SIS User ID\nS,101,102\nT,102,103\n",
+			scenario: scenario{
+				files:  []string{"submissions/submission_1/a.out", "YES", "submissions/submission_metadata.yml", "submission_1: {':submitters': [{':name': S, ':sid': 102}]}"},
+				grades: "S_101 AC T_102 MISSING",
+			},
+			scores: "Tempter 1 1 0",
+		},
+		"an id that has lost its zeros": {
+			roster:   "id,name\n12,S\n",
+			scenario: scenario{files: []string{"submissions/0012/a.out", "YES"}, grades: "0012 AC S_12 MISSING", notes: []string{"unmatched 0012"}},
+			scores:   "Tempter ",
+		},
+		"namesakes on the roster": {
+			roster: "id,name\n1,S One\n2,S One\n3,T\n",
+			scenario: scenario{
+				files:  []string{"submissions/7001-5 - S One - Mar 2, 2026 915 AM/a.out", "YES"},
+				grades: "S One_1 MISSING S One_2 MISSING S One_7001 AC T_3 MISSING", notes: []string{"unmatched S One_7001"},
+			},
+			scores: "Tempter   0",
+		},
+		"namesakes in the download": {
+			roster: "id,name\n1,S One\n",
+			scenario: scenario{
+				files:  []string{"submissions/" + moodle("S One", 11) + "a.out", "YES", "submissions/" + moodle("S One", 12) + "a.out", "NO"},
+				grades: "S One_1 MISSING S One_11 AC S One_12 WA", notes: []string{"unmatched S One_11", "unmatched S One_12"},
+			},
+			scores: "Tempter ",
+		},
+		"a namesake of someone who was found by id": {
+			roster: "Student,ID\n\"One, S\",101\n",
+			scenario: scenario{
+				files:  []string{"submissions/ones_101_900_a.out", "NO", "submissions/ones_102_901_a.out", "YES"},
+				grades: "ones_101 WA ones_102 AC", notes: []string{"unmatched ones_102"},
+			},
+			scores: "Tempter 1 0",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := courseOf(t, append(c.files, "inputs/a.in", yes, "roster.csv", c.roster)...)
+			r := gradeAt(t, s, 1, "")
+			expectGrades(t, r, c.grades)
+			expectNotes(t, r, c.notes...)
+			var scores []string
+			for line := range strings.Lines(storetest.Read(t, s, report.Key(r.Run, report.Import))) {
+				scores = append(scores, strings.TrimSpace(line[strings.LastIndexByte(line, ',')+1:]))
+			}
+			expectEqual(t, "the import", strings.Join(scores, " "), c.scores)
+		})
+	}
+}
+
+func TestABadRosterGradesNobody(t *testing.T) {
+	g := Grader{Store: courseOf(t, "inputs/a.in", yes, "roster.csv", "id,name\n1,One\n1,Two\n")}
+	if _, err := g.Plan(t.Context(), ""); !errors.As(err, new(*roster.Error)) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAddingARosterChangesNobodysGrade(t *testing.T) {
+	s := courseOf(t, "inputs/a.in", yes, "submissions/S One/a.out", "YES")
+	gradeAt(t, s, 1, "")
+	storetest.Write(t, s, "roster.csv", "id,name\n1,S One\n2,T Two\n")
+	want := []report.Change{{Student: "T Two_2", Input: "a.in", After: report.Missing, Cause: report.AddedStudent}}
+	if got := gradeAt(t, s, 2, "").Changes; !slices.Equal(got, want) {
+		t.Errorf("the changes are %v", got)
+	}
+}
+
+// ownInput returns an input with those answers, whose every maze is that wide.
+func ownInput(width int, answers string) string {
+	var input strings.Builder
+	for answer := range strings.FieldsSeq(answers) {
+		fmt.Fprintf(&input, "1 %d %d\nS%sD\n", width, width-1+strings.Count(answer, "NO"), strings.Repeat(".", width-2))
+	}
+	return input.String() + "0 0 0\n"
+}
+
+var personalCourse = []string{
+	"roster.csv", "id,name\nright,Name-Right\ncopier,Name-Copier\nwrong,<i>Name-Wrong\nlate,Name-Late\nspoilt,Name-Spoilt\n",
+	"inputs/w/shared.in", yes,
+	"inputs/students/right/w/a.in", ownInput(3, "YES NO NO"),
+	"inputs/students/copier/w/a.in", ownInput(4, "NO YES NO"),
+	"inputs/students/wrong/w/a.in", ownInput(5, "NO NO YES"),
+	"inputs/students/spoilt/w/a.in", storetest.Bad,
+	"inputs/students/left/w/a.in", ownInput(6, "YES YES YES"),
+	"submissions/right/w/a.out", "YES NO NO", "submissions/right/w/shared.out", "YES",
+	"submissions/copier.zip", zipOf("a.out", "yes no no", "shared.out", "NO"),
+	"submissions/wrong/w/a.out", "NO NO <b>", "submissions/late/w/shared.out", "YES", "submissions/left/w/a.out", "YES YES YES",
+}
+
+func TestPersonalInputsMakeOneColumn(t *testing.T) {
+	s := courseOf(t, personalCourse...)
+	r := gradeAt(t, s, 1, "w/")
+	storetest.Expect(t, s, report.Key(r.Run, report.CSV), "\ufeffstudent,score,max_score,w/a.in,w/shared.in\r\n"+
+		"copier,0,2,WA,WA\r\nlate,1,1,JE,AC\r\nleft,1,2,AC,MISSING\r\nright,2,2,AC,AC\r\nspoilt,0,1,JE,MISSING\r\nwrong,0,2,WA,MISSING\r\n")
+	storetest.Expect(t, s, report.Key(r.Run, report.Import),
+		"id,name,w\r\nright,Name-Right,2\r\ncopier,Name-Copier,0\r\nwrong,<i>Name-Wrong,0\r\nlate,Name-Late,\r\nspoilt,Name-Spoilt,\r\n")
+	storetest.Expect(t, s, "outputs/students/right/w/a.out", "YES\nNO\nNO\n")
+	expectNotes(t, r, "judge-error late", "judge-error spoilt inputs/students/spoilt/w/a.in", "copied copier submissions/copier.zip/a.out", "unmatched left")
+	expectEqual(t, "the note", r.Attention[2].Message, "copier handed in exactly the right answers to the file of right")
+
+	storetest.Check(t, s.Delete(t.Context(), "roster.csv", ""))
+	expectEqual(t, "the count of columns without a roster", len(gradeAt(t, s, 2, "").Inputs), 6)
+}
+
+func TestNoFeedbackPageHoldsAnythingOfAnotherStudent(t *testing.T) {
+	s := courseOf(t, personalCourse...)
+	r := gradeAt(t, s, 1, "")
+	pages := storetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
+	// What marks each student: their name, their files' folder, and their own maze.
+	marks := map[string][]string{
+		"Name-Right_right/":        {"Name-Right", "right/", `"S.D"`},
+		"Name-Copier_copier/":      {"Name-Copier", "copier", `"S..D"`},
+		"%3Ci%3EName-Wrong_wrong/": {"Name-Wrong", "wrong/", `"S...D"`, "&lt;b&gt;"},
+		"Name-Late_late/":          {"Name-Late", "late/"},
+		"Name-Spoilt_spoilt/":      {"Name-Spoilt", "spoilt"},
+		"left/":                    {"<h1>left", "left/", `"S....D"`},
+	}
+	if len(pages) != len(marks) {
+		t.Fatalf("the pages are %q", slices.Collect(maps.Keys(pages)))
+	}
+	for folder, own := range marks {
+		page := pages[folder+"feedback.html"]
+		if !strings.Contains(page, own[0]) {
+			t.Errorf("%s lacks its own student", folder)
+		}
+		for other, theirs := range marks {
+			holds := func(text string) bool { return strings.Contains(page, text) }
+			if other != folder && slices.ContainsFunc(theirs, holds) {
+				t.Errorf("%s holds something of %s:\n%s", folder, other, page)
+			}
+		}
+		if strings.Contains(page, "<script") || strings.Contains(page, "<i>") {
+			t.Errorf("%s holds markup that is not ours", folder)
+		}
+	}
+	for _, want := range []string{"0 / 2", `"S...D"`, "yours is &lt;b&gt;", "this path wins"} {
+		if !strings.Contains(pages["%3Ci%3EName-Wrong_wrong/feedback.html"], want) {
+			t.Errorf("a WA's page lacks %s", want)
+		}
+	}
+}
+
+func TestMoodleTakesTheFeedbackOfTheAssignmentInHand(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", yes, "inputs/week2/a.in", no,
+		"submissions/week1/"+moodle("S", 1)+"a.out", "YES", "submissions/week2/"+moodle("S", 2)+"a.out", "NO")
+	for prefix, folder := range map[string]string{"week1/": moodle("S", 1), "week2/": moodle("S", 2)} {
+		r := gradeAt(t, s, 1, prefix)
+		if pages := storetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback))); pages[folder+"feedback.html"] == "" {
+			t.Errorf("%s: the pages are %q", prefix, slices.Collect(maps.Keys(pages)))
+		}
+	}
+}
+
+func TestATermInMoodleWithThisWeeksWorksheet(t *testing.T) {
+	s := courseOf(t, "roster.csv", "Identifier,Full name,Grade\nParticipant 21,S,\n",
+		"inputs/students/11/week1/a.in", yes, "inputs/students/21/week2/a.in", no,
+		"submissions/week1/"+moodle("S", 11)+"a.out", "YES", "submissions/week2/"+moodle("S", 21)+"a.out", "NO",
+		"submissions/week1/"+moodle("Left", 12)+"a.out", "YES")
+	expectGrades(t, gradeAt(t, s, 1, ""), "Left_12 JE JE S_21 AC AC")
+	week := gradeAt(t, s, 2, "week2/")
+	expectGrades(t, week, "S_21 AC")
+	expectNotes(t, week)
+}
+
+func TestCasesAreRankedByEveryMistake(t *testing.T) {
+	r := gradeAt(t, courseOf(t, "inputs/a.in", ownInput(3, "YES YES YES"),
+		"submissions/s/a.out", "NO YES NO", "submissions/t/a.out", "YES NO NO", "submissions/u/a.out", "YES"), 1, "")
+	var got []string
+	for _, m := range r.Inputs[0].Missed {
+		got = append(got, fmt.Sprint(m.Number, ":", m.Misses))
+	}
+	expectEqual(t, "the ranking", strings.Join(got, " "), "2:2 3:2 1:1")
+}
+
+func TestEachChangeHasItsCause(t *testing.T) {
+	s := courseOf(t, "inputs/a.in", yes, "inputs/b.in", yes, "inputs/c.in", yes, "submissions/s/a.out", "NO", "submissions/s/b.out", "YES")
+	gradeAt(t, s, 1, "")
+	storetest.WriteAll(t, s, "submissions/s/a.out", "YES", "inputs/b.in", no, "inputs/c.ans", "NO", "inputs/d.in", yes)
+	var got []report.Cause
+	for _, change := range gradeAt(t, s, 2, "").Changes {
+		got = append(got, change.Cause)
+	}
+	if want := []report.Cause{report.NewSubmission, report.ChangedInput, report.ChangedInput, report.AddedInput}; !slices.Equal(got, want) {
+		t.Errorf("the causes are %q", got)
+	}
+}

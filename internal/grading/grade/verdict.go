@@ -1,0 +1,130 @@
+package grade
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/report"
+)
+
+// A Cell is one student's grade.
+type Cell struct {
+	Row int `json:"row"`
+	report.Grade
+	Attention attention.Kind `json:"attention,omitempty"`
+	Digest    string         `json:"digest,omitempty"` // of a wrong file for a personal input
+
+	misses []int
+}
+
+// verdict grades all that one student gave for one input, in the order of
+// [course.Student.HandIns]. Where that takes a person's decision, it gives no
+// point and asks for attention.
+func verdict(checks []check) Cell {
+	if i := slices.IndexFunc(checks, func(c check) bool { return tree.IsInaccessible(c.err) }); i >= 0 {
+		return checks[i].cell(report.Ungraded).needing(attention.Incomplete, checks[i].err.Error())
+	}
+	first := checks[0]
+	checks = slices.DeleteFunc(checks, func(c check) bool { return c.reallyA != "" })
+	if len(checks) == 0 {
+		cell := Cell{Row: first.Row, Grade: report.Grade{Verdict: report.Missing}}
+		if first.Match != course.Sole { // that is a stray too, and is named as one
+			cell.Note = fmt.Sprintf("handed in %s, which is %s", layout.Base(first.Ref.String()), first.reallyA)
+		}
+		return cell
+	}
+	rivals := best(checks)
+	cell := decide(rivals)
+	if first := rivals[0]; first.Attempt != nil && slices.ContainsFunc(checks, first.replaces) {
+		cell.Attempt = first.Attempt.Label + ", the latest of several"
+	}
+	beaten := slices.IndexFunc(checks, func(c check) bool {
+		return c.Match > rivals[0].Match && c.err == nil && c.Digest != rivals[0].Digest && !rivals[0].replaces(c)
+	})
+	if beaten >= 0 && cell.Note == "" {
+		cell.Note = fmt.Sprintf("%q differs, and was passed over because its name fits less well", checks[beaten].Ref)
+		if checks[beaten].Case == 0 { // so the choice costs the point
+			cell.Attention = attention.Conflict
+		}
+	}
+	return cell
+}
+
+// replaces reports whether other is known to be from an earlier attempt.
+func (c *check) replaces(other check) bool { return other.Order() != 0 && other.Order() < c.Order() }
+
+// best returns the files that count: of the latest attempt, those best named.
+func best(checks []check) []check {
+	if len(checks) == 1 {
+		return checks
+	}
+	isReadable := func(c check) bool { return c.err == nil }
+	// drop leaves out the unreadable files that match no better than so, if any other is left.
+	drop := func(checks []check, match course.Match) []check {
+		if !slices.ContainsFunc(checks, isReadable) {
+			return checks
+		}
+		return slices.DeleteFunc(checks, func(c check) bool { return !isReadable(c) && c.Match >= match })
+	}
+	checks = drop(slices.Clone(checks), course.Sole)
+	last := slices.MaxFunc(checks, func(a, b check) int { return cmp.Compare(a.Order(), b.Order()) })
+	checks = drop(slices.DeleteFunc(checks, last.replaces), course.Renamed)
+	match := slices.MinFunc(checks, func(a, b check) int { return cmp.Compare(a.Match, b.Match) }).Match
+	return slices.DeleteFunc(checks, func(c check) bool { return c.Match != match })
+}
+
+// decide grades files that have an equal claim.
+func decide(rivals []check) Cell {
+	readable := slices.IndexFunc(rivals, func(c check) bool { return c.err == nil })
+	if readable < 0 {
+		return rivals[0].cell(report.Missing).needing(attention.Unreadable, rivals[0].err.Error())
+	}
+	chosen := rivals[readable]
+	// Of two files that are named as the answers and differ, one is wrong. If the
+	// names are only guesses, neither may be meant as the answers.
+	inDoubt := report.WA
+	if chosen.Match >= course.Renamed {
+		inDoubt = report.Missing
+	}
+	differing := slices.IndexFunc(rivals, func(c check) bool { return c.err == nil && c.Digest != chosen.Digest })
+	switch {
+	case differing >= 0:
+		return chosen.cell(inDoubt).needing(attention.Conflict, fmt.Sprintf("%q and %q differ, and neither is known to be the later; remove one", chosen.Ref, rivals[differing].Ref))
+	case len(rivals) > course.MaxRivals:
+		return chosen.cell(inDoubt).needing(attention.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxRivals))
+	}
+	cell := chosen.cell(report.AC)
+	if chosen.Case != 0 {
+		cell.Verdict = report.WA
+		cell.Mismatch = chosen.Mismatch
+		cell.misses = chosen.Misses
+		if chosen.column.Owner != nil {
+			cell.Digest = chosen.Digest
+		}
+	}
+	if i := slices.IndexFunc(rivals, func(c check) bool { return c.err != nil }); i >= 0 {
+		cell.Note = fmt.Sprintf("%q was passed over: %v", rivals[i].Ref, rivals[i].err)
+	}
+	return cell
+}
+
+func (c *check) cell(verdict report.Verdict) Cell {
+	return Cell{Row: c.Row, Grade: report.Grade{
+		Verdict: verdict,
+		Source:  c.source(),
+		ByName:  c.Match != course.Exact,
+		Guess:   c.Match.Guess(),
+		Late:    c.Attempt != nil && c.Attempt.Late,
+	}}
+}
+
+func (c Cell) needing(kind attention.Kind, note string) Cell {
+	c.Attention = kind
+	c.Note = note
+	return c
+}

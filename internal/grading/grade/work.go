@@ -1,0 +1,221 @@
+package grade
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/explain"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/solver"
+	"example.com/tempter/solver/judge"
+)
+
+// Graded is a graded shard.
+type Graded struct {
+	Columns []Column         `json:"columns"`
+	Notes   []attention.Note `json:"notes,omitempty"`
+}
+
+// A Column is a graded task.
+type Column struct {
+	Column   int          `json:"column"`
+	Owner    *Owner       `json:"owner,omitempty"`
+	Input    report.Input `json:"input"`
+	Digest   string       `json:"digest,omitempty"` // of a personal input's right answers
+	Warnings []string     `json:"warnings,omitempty"`
+	Cells    []Cell       `json:"cells,omitempty"`
+
+	key    *answers.Key
+	wrong  map[int]bool // the cases that someone first got wrong
+	misses map[int]int  // how many got each case wrong
+}
+
+// canGrade reports whether nothing has yet been found wrong with the input.
+func (c *Column) canGrade() bool { return c.Input.Verdict == "" }
+
+func (c *Column) mark(verdict report.Verdict, problem string) {
+	c.Input.Verdict = verdict
+	c.Input.Problem = problem
+}
+
+// fail marks a column whose input or official answers cannot be read.
+func (c *Column) fail(err error, preface string) {
+	verdict := report.JE
+	if tree.IsInaccessible(err) {
+		verdict = report.Ungraded
+	}
+	c.mark(verdict, preface+err.Error())
+}
+
+func (c *Column) draw(wrongCase int) {
+	if c.wrong == nil {
+		c.wrong = map[int]bool{}
+	}
+	c.wrong[wrongCase] = true
+}
+
+// Work grades a shard. The right answers come only from solving each input, once:
+// nothing in outputs/ can sway a grade.
+func (g *Grader) Work(ctx context.Context, shard Shard) (Graded, error) {
+	w := work{Grader: g, Shard: shard, tree: tree.New(g.Store, g.Workers)}
+	for _, task := range shard.Tasks {
+		column := Column{Column: task.Column, Owner: task.Owner, Input: report.Input{Path: task.Path, Source: report.Source{File: task.Input.String()}}}
+		switch {
+		case task.Trouble != "":
+			column.mark(report.Ungraded, task.Trouble)
+		case task.Problem != "":
+			column.mark(report.JE, task.Problem)
+		}
+		w.Columns = append(w.Columns, column)
+	}
+	for _, step := range []func(context.Context) error{w.solve, w.checkOfficial, w.gradeSubmissions, w.drawWrongCases, w.updateOutputs} {
+		if err := step(ctx); err != nil {
+			return Graded{}, err
+		}
+	}
+	return w.Graded, nil
+}
+
+type work struct {
+	*Grader
+	Shard
+	Graded // with a column for each task
+	tree   *tree.Tree
+}
+
+func (w *work) advance() {
+	if w.Progress != nil {
+		w.Progress()
+	}
+}
+
+// visitInputs opens the inputs of the columns that are wanted.
+func (w *work) visitInputs(ctx context.Context, wanted func(*Column) bool, use func(context.Context, *Column, tree.File) error) error {
+	var refs []tree.Ref
+	var columns []*Column
+	for i, task := range w.Tasks {
+		if wanted(&w.Columns[i]) {
+			refs = append(refs, task.Input)
+			columns = append(columns, &w.Columns[i])
+		}
+	}
+	return w.tree.Visit(ctx, refs, func(ctx context.Context, i int, c tree.File) error { return use(ctx, columns[i], c) })
+}
+
+func (w *work) solve(ctx context.Context) error {
+	return w.visitInputs(ctx, (*Column).canGrade, func(ctx context.Context, c *Column, input tree.File) error {
+		solved, err := answers.Solve(ctx, c.Input.File, input)
+		c.Input.Version = input.Version
+		switch {
+		case tree.IsPermanent(err):
+			c.fail(err, "")
+		case err != nil:
+			return err
+		case solved.Refused:
+			c.mark(report.JE, strings.Join(solved.Messages, "\n"))
+		default:
+			c.key = answers.NewKey(solved.Answers)
+			c.Input.Cases = solved.Answers.Len()
+			c.Warnings = solved.Messages
+			if c.Owner != nil {
+				c.Digest = c.key.Digest()
+			}
+		}
+		return nil
+	})
+}
+
+func (w *work) checkOfficial(ctx context.Context) error {
+	var checks []check
+	for i, task := range w.Tasks {
+		for _, ref := range task.Official {
+			if w.Columns[i].canGrade() {
+				checks = append(checks, check{column: &w.Columns[i], Submission: &Submission{HandIn: course.HandIn{Ref: ref}}})
+			}
+		}
+	}
+	if err := w.compareAll(ctx, checks, func() {}); err != nil {
+		return err
+	}
+	for _, c := range checks {
+		c.column.Input.Official = append(c.column.Input.Official, c.source())
+		switch {
+		case !c.column.canGrade():
+		case c.err != nil:
+			c.column.fail(c.err, unreadableOfficial(c.Ref))
+		case c.Case != 0:
+			c.column.mark(report.JE, fmt.Sprintf("%q disagrees with the solver at case %d: expected %s, found %s", c.Ref, c.Case, c.Expected, c.Found))
+			c.column.draw(c.Case)
+		}
+	}
+	return nil
+}
+
+// drawWrongCases reads inputs again, without solving them, for their mazes.
+func (w *work) drawWrongCases(ctx context.Context) error {
+	hasWrong := func(c *Column) bool { return len(c.wrong) > 0 }
+	return w.visitInputs(ctx, hasWrong, func(ctx context.Context, c *Column, input tree.File) (err error) {
+		var drawn []explain.Case
+		if input.Version == c.Input.Version {
+			drawn, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c.wanted(), c.Input.Cases)
+		}
+		c.keepDrawn(drawn)
+		if tree.IsPermanent(err) { // the verdicts stand without pictures, as they do if it has been replaced
+			return nil
+		}
+		return err
+	})
+}
+
+func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cases int) (drawn []explain.Case, _ error) {
+	var s solver.Solver
+	last := min(cases, slices.Max(slices.Collect(maps.Keys(wanted))))
+	for number := 1; number <= last && ctx.Err() == nil; number++ {
+		next, err := r.ReadGrid()
+		if err != nil {
+			return nil, err
+		}
+		if wanted[number] {
+			explained, err := explain.New(ctx, &s, number, next)
+			if err != nil {
+				return nil, err
+			}
+			drawn = append(drawn, explained)
+		}
+	}
+	return drawn, ctx.Err()
+}
+
+// updateOutputs brings outputs/ up to date. It comes last, so that it cannot move
+// official answers that lie where an output goes before they have been checked.
+func (w *work) updateOutputs(ctx context.Context) error {
+	updater := results.NewUpdater()
+	notes := make([][]attention.Note, len(w.Updates))
+	err := w.tree.InParallel(ctx, len(w.Updates), func(ctx context.Context, i int) error {
+		defer w.advance()
+		key := w.Updates[i].Key
+		done, err := updater.Update(ctx, results.Request{Store: w.Store, Key: key, Listed: !w.Updates[i].HasRival})
+		for _, kept := range done.Kept {
+			notes[i] = append(notes[i], attention.Note{Kind: attention.Warning, Path: kept.Key, Message: kept.Warning})
+		}
+		if !errors.Is(err, results.ErrNoPlace) && !tree.IsPermanent(err) {
+			return err
+		}
+		notes[i] = append(notes[i], attention.Note{Kind: attention.Warning, Path: key, Message: "its output was not written: " + err.Error()})
+		return nil
+	})
+	w.Notes = append(w.Notes, slices.Concat(notes...)...)
+	if err != nil {
+		return err
+	}
+	return ctx.Err()
+}

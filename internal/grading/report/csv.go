@@ -1,0 +1,37 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+
+	"example.com/tempter/internal/grading/course/roster"
+)
+
+func asText(name string) string { return roster.AsText(asInJSON(name)) }
+
+func (r *Report) writeCSV(w io.Writer) error {
+	if _, err := io.WriteString(w, "\ufeff"); err != nil { // or Excel will not read UTF-8
+		return err
+	}
+	out := csv.NewWriter(w)
+	out.UseCRLF = true
+	row := []string{"student", "score", "max_score"}
+	for _, input := range r.Inputs {
+		row = append(row, asText(input.Path))
+	}
+	_ = out.Write(row) // out.Error returns any failure
+	for _, student := range r.Students {
+		row = append(row[:0], asText(student.Name), "", "")
+		if r.Complete { // a partial score must not be imported as a grade
+			row[1] = strconv.Itoa(student.Score)
+			row[2] = strconv.Itoa(r.MaxScore(&student))
+		}
+		for _, g := range student.Grades {
+			row = append(row, string(g.Verdict))
+		}
+		_ = out.Write(row)
+	}
+	out.Flush()
+	return out.Error()
+}

@@ -1,0 +1,140 @@
+package report
+
+import (
+	"archive/zip"
+	"bufio"
+	"cmp"
+	_ "embed"
+	"fmt"
+	"html"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/tempter/internal/explain"
+	"example.com/tempter/internal/grading/course"
+)
+
+//go:embed feedback.css
+var feedbackStyle string
+
+const feedbackPage = "feedback.html"
+
+// writeFeedback writes a zip with a page for each student, one at a time.
+func (r *Report) writeFeedback(w io.Writer) error {
+	z := zip.NewWriter(w)
+	page := bufio.NewWriter(nil)
+	folders := course.Folders{}
+	for row := range r.Students {
+		student := &r.Students[row]
+		name := course.ReturnPath(folders.Take(student.Folder), feedbackPage)
+		member, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: r.Time})
+		if err != nil {
+			return err
+		}
+		page.Reset(member)
+		r.writeFeedbackPage(page, student)
+		if err := page.Flush(); err != nil {
+			return err
+		}
+	}
+	return z.Close()
+}
+
+// writeFeedbackPage reads only this student's row and the inputs, so that nothing
+// of anyone else can reach it. Errors show when w is flushed.
+func (r *Report) writeFeedbackPage(w *bufio.Writer, s *Student) {
+	name := html.EscapeString(asInJSON(cmp.Or(s.FullName, s.Name)))
+	title := html.EscapeString(r.title())
+	fmt.Fprintf(w, `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>%[1]s: %[2]s</title>
+<style>%[3]s</style>
+<h1>%[2]s</h1>
+<p class="score">%[1]s: <b>%[4]d / %[5]d</b></p>
+`, title, name, feedbackStyle, s.Score, r.MaxScore(s))
+	if s.InDoubt {
+		fmt.Fprint(w, "<p>This score is not final: work was handed in that may be yours.</p>\n")
+	}
+	fmt.Fprint(w, "<table>\n")
+	for i := range s.Grades {
+		g := &s.Grades[i]
+		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s\n", html.EscapeString(asInJSON(g.Input)), g.Verdict, html.EscapeString(asInJSON(g.remark())))
+	}
+	fmt.Fprint(w, "</table>\n")
+	for column := range s.Grades {
+		g := &s.Grades[column]
+		drawn := cmp.Or(g.Own, &r.Inputs[column]).Wrong
+		if i := slices.IndexFunc(drawn, func(c explain.Case) bool { return c.Number == g.Case }); i >= 0 && g.Verdict == WA {
+			writeMistake(w, g, drawn[i])
+		}
+	}
+}
+
+// remark tells a student what a verdict means.
+func (g *Grade) remark() string {
+	var parts []string
+	switch {
+	case g.Verdict == AC:
+		parts = append(parts, "All answers are right.")
+	case g.Verdict == JE:
+		return "This file does not count, through no fault of yours."
+	case g.Case != 0:
+		parts = append(parts, fmt.Sprintf("The first mistake is at case %d: the right answer is %s, and yours is %s.", g.Case, g.Expected, g.Found))
+	case g.Verdict == Missing:
+		parts = append(parts, "No answers to this file could be graded.")
+	}
+	if g.Note != "" {
+		parts = append(parts, "Note: "+g.Note+".")
+	}
+	if g.Guess != "" {
+		parts = append(parts, fmt.Sprintf("Your file %s was %s.", g.File[strings.LastIndexByte(g.File, '/')+1:], g.Guess))
+	}
+	if g.Attempt != "" {
+		parts = append(parts, "Graded: "+g.Attempt+".")
+	}
+	return strings.Join(parts, " ")
+}
+
+func writeMistake(w *bufio.Writer, g *Grade, c explain.Case) {
+	why := "this path wins"
+	if c.Path == nil {
+		why = c.Why
+	}
+	fmt.Fprintf(w, "<section>\n<h2>%s, case %d</h2>\n<p>Line %d, T = %d. The answer is <b>%s</b>: %s.</p>\n",
+		html.EscapeString(asInJSON(g.Input)), c.Number, c.Line, c.T, c.Answer, html.EscapeString(why))
+	writeMaze(w, c)
+	fmt.Fprint(w, "</section>\n")
+}
+
+// writeMaze draws in SVG, whose walls print even where backgrounds do not.
+func writeMaze(w *bufio.Writer, c explain.Case) {
+	const side = 36
+	width, height := side*len(c.Maze[0]), side*len(c.Maze)
+	fmt.Fprintf(w, `<svg width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" aria-label="%s">`, width, height, strings.Join(c.Maze, " "))
+	fmt.Fprint(w, `<polyline points="`)
+	for _, cell := range c.Path {
+		fmt.Fprintf(w, "%d,%d ", side*cell[1]+side/2, side*cell[0]+side/2)
+	}
+	fmt.Fprint(w, `"/>`)
+	for row, cells := range c.Maze {
+		for col, cell := range cells {
+			fmt.Fprintf(w, `<rect x="%d" y="%d" width="%[3]d" height="%[3]d"`, side*col, side*row, side)
+			if cell == 'X' {
+				fmt.Fprint(w, ` class="wall"`)
+			}
+			fmt.Fprint(w, "/>")
+			label := strings.Trim(string(cell), ".X")
+			if move := slices.Index(c.Path, [2]int{row, col}); move > 0 && label == "" {
+				label = fmt.Sprint(move)
+			}
+			if label != "" {
+				fmt.Fprintf(w, `<text x="%d" y="%d">%s</text>`, side*col+side/2, side*row+side/2, label)
+			}
+		}
+	}
+	fmt.Fprint(w, "</svg>\n")
+}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+)
+
+const (
+	latestKey = layout.Reports + "latest.json"
+	runTime   = "20060102T150405.000Z"
+	// maxMoves bounds the tries at latest.json. Each that fails means that another run moved it.
+	maxMoves = 10
+)
+
+// A Header identifies a run.
+type Header struct {
+	Version  int       `json:"version"`
+	Run      string    `json:"run"`
+	Time     time.Time `json:"time"`
+	Prefix   string    `json:"prefix"`   // of the paths graded; empty for all
+	Previous string    `json:"previous"` // the run that Changes compares with
+	// Assignment, if set, titles the scores in the import file.
+	Assignment string `json:"assignment,omitempty"`
+}
+
+// RunID names a run by its time, so that a retry is the same run, and so that
+// later runs sort later.
+func RunID(at time.Time, prefix string) string {
+	id := at.UTC().Format(runTime)
+	if prefix == "" {
+		return id
+	}
+	sum := sha256.Sum256([]byte(prefix))
+	return fmt.Sprintf("%s-%x", id, sum[:4])
+}
+
+// NewHeader names the run for the time at, and the one that it follows: the
+// newest complete run over everything, or over the same prefix. A run that is
+// dated after now has in truth come before, and is followed too.
+func NewHeader(ctx context.Context, s store.Store, at, now time.Time, prefix string) (Header, error) {
+	h := Header{Version: Version, Time: at.UTC().Truncate(time.Millisecond), Prefix: strings.TrimPrefix(prefix, layout.Inputs)}
+	h.Run = RunID(at, h.Prefix)
+	last, _, err := latest(ctx, s)
+	if err != nil {
+		return Header{}, err
+	}
+	after := ""
+	switch {
+	case last.Run < h.Run:
+		h.Previous = last.Run
+		after = last.Run
+	case last.Run != h.Run && last.Run > RunID(now, ""):
+		h.Previous = last.Run
+	}
+	if h.Prefix == "" {
+		return h, nil
+	}
+	samePrefix, err := lastOfPrefix(ctx, s, h.Run, after)
+	if samePrefix != "" {
+		h.Previous = samePrefix
+	}
+	return h, err
+}
+
+// lastOfPrefix returns the newest complete run between after and run that has
+// the same prefix, if there is one.
+func lastOfPrefix(ctx context.Context, s store.Store, run, after string) (string, error) {
+	keys, err := store.Keys(ctx, s, layout.Reports)
+	if err != nil {
+		return "", err
+	}
+	prefixMark := run[len(runTime):]
+	for _, key := range slices.Backward(keys) {
+		other := strings.TrimSuffix(key[len(layout.Reports):], "/"+JSON)
+		if !strings.HasSuffix(other, prefixMark) || other >= run || other <= after {
+			continue
+		}
+		r, _, err := store.ReadJSON[struct{ Complete bool }](ctx, s, key)
+		if r.Complete || err != nil && !errors.Is(err, store.ErrMalformed) {
+			return other, err
+		}
+	}
+	return "", nil
+}
+
+type pointer struct {
+	Version int    `json:"version"`
+	Run     string `json:"run"`
+	Report  string `json:"report"`
+}
+
+// latest returns no run if latest.json is missing or names none.
+func latest(ctx context.Context, s store.Store) (p pointer, etag string, err error) {
+	p, etag, err = store.ReadJSON[pointer](ctx, s, latestKey)
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrMalformed) {
+		return pointer{}, etag, nil
+	}
+	return p, etag, err
+}
+
+// moveLatest points latest.json at a run, unless a later one has got there first.
+// follows is the run that it was found to follow, whatever their dates.
+func moveLatest(ctx context.Context, s store.Store, run, follows string) error {
+	for range maxMoves {
+		last, etag, err := latest(ctx, s)
+		if err != nil || last.Run >= run && last.Run != follows {
+			return err
+		}
+		if last.Run == "" && etag != "" { // it is not ours
+			if _, err := store.BackUp(ctx, s, latestKey); err != nil {
+				return err
+			}
+		}
+		_, err = store.WriteJSON(ctx, s, latestKey, pointer{Version: Version, Run: run, Report: Key(run, JSON)}, etag)
+		if !errors.Is(err, store.ErrChanged) {
+			return err
+		}
+	}
+	return fmt.Errorf("the report is written, but %s keeps changing", latestKey)
+}

@@ -1,0 +1,104 @@
+package report
+
+import (
+	"embed"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"example.com/tempter/internal/grading/course"
+)
+
+// The page draws itself from JSON, a screenful of students at a time. That keeps
+// it quick, and keeps html/template, whose reflection stops the linker from
+// dropping unused methods of the AWS SDK, out of the binary.
+var (
+	//go:embed page/page.html
+	page string
+	//go:embed page/page.css
+	style string
+	//go:embed page/*.js
+	scripts embed.FS
+)
+
+// scriptOrder lists the parts of the script. Each uses only those before it.
+var scriptOrder = []string{
+	"data", "address", "elements", "maze", "notes", "story", "summary", "changes", "search", "headings", "grid", "student", "file", "main",
+}
+
+type pageRow struct {
+	Name string `json:"name"`
+	course.Identity
+	Score    int           `json:"score"`
+	Max      int           `json:"max"`
+	Verdicts string        `json:"verdicts"` // the first letter of each
+	Details  map[int]Grade `json:"details"`  // by column, where there is more to say
+}
+
+// WritePage writes the staff's page for a report just as it stands.
+func (r *Report) WritePage(w io.Writer) error {
+	script, err := joinScripts()
+	if err != nil {
+		return err
+	}
+	data := struct {
+		*Report
+		Students []pageRow `json:"students"`
+	}{Report: r, Students: make([]pageRow, len(r.Students))}
+	for i := range r.Students {
+		data.Students[i] = r.pageRow(&r.Students[i])
+	}
+	head, tail, _ := strings.Cut(strings.NewReplacer("/*STYLE*/", style, "/*SCRIPT*/", script).Replace(page), "/*DATA*/")
+	if _, err := io.WriteString(w, head); err != nil {
+		return err
+	}
+	// The encoder escapes <, so no name can end the script.
+	if err := json.NewEncoder(w).Encode(data); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, tail)
+	return err
+}
+
+func joinScripts() (string, error) {
+	var script strings.Builder
+	for _, name := range scriptOrder {
+		part, err := scripts.ReadFile("page/" + name + ".js")
+		if err != nil {
+			return "", err
+		}
+		script.Write(part)
+	}
+	return script.String(), nil
+}
+
+func (r *Report) pageRow(student *Student) pageRow {
+	verdicts := make([]byte, len(student.Grades))
+	details := map[int]Grade{}
+	for column, g := range student.Grades {
+		verdicts[column] = g.Verdict[0]
+		g.Input = ""
+		g.Version = ""
+		g.Own = shownOfOwn(g.Own)
+		if g.Verdict == WA || g.ByName || g.Guess != "" || g.Note != "" || g.Attempt != "" || g.Late || g.Own != nil {
+			details[column] = g
+		}
+	}
+	return pageRow{
+		Name:     student.Name,
+		Identity: student.Identity,
+		Score:    student.Score,
+		Max:      r.MaxScore(student),
+		Verdicts: string(verdicts),
+		Details:  details,
+	}
+}
+
+// shownOfOwn returns what the page shows of a student's own input. For most that
+// is nothing, which keeps the page of a large class small.
+func shownOfOwn(own *Input) *Input {
+	if own == nil || own.Problem == "" && len(own.Wrong) == 0 {
+		return nil
+	}
+	return &Input{Source: Source{File: own.File}, Cases: own.Cases, Problem: own.Problem, Wrong: own.Wrong}
+}

@@ -1,0 +1,62 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+)
+
+// The files of a report. JSON is written last, so it means that all are there.
+const (
+	CSV      = "grades.csv"
+	Import   = "import.csv"   // of a complete run with a roster
+	Feedback = "feedback.zip" // of a complete run
+	HTML     = "report.html"
+	JSON     = "report.json"
+)
+
+// Key returns where one of a run's files is.
+func Key(run, file string) string { return layout.Reports + run + "/" + file }
+
+type reportFile struct {
+	name, contentType string
+	render            func(io.Writer) error
+}
+
+func (r *Report) files() []reportFile {
+	const csvType = "text/csv; charset=utf-8"
+	files := []reportFile{{name: CSV, contentType: csvType, render: r.writeCSV}}
+	if r.importFile != nil {
+		files = append(files, reportFile{name: Import, contentType: csvType, render: store.From(bytes.NewReader(r.importFile))})
+	}
+	if r.Complete {
+		files = append(files, reportFile{name: Feedback, contentType: "application/zip", render: r.writeFeedback})
+	}
+	return append(files,
+		reportFile{name: HTML, contentType: "text/html; charset=utf-8", render: r.WritePage},
+		reportFile{name: JSON, contentType: "application/json", render: r.writeJSON})
+}
+
+// Publish compares the report with the previous one, writes its files, and then
+// moves latest.json if it should.
+func (r *Report) Publish(ctx context.Context, s store.Store) error {
+	follows := r.Previous // which compare forgets if that report is gone
+	if err := r.compare(ctx, s); err != nil {
+		return err
+	}
+	for _, file := range r.files() {
+		if err := store.PutStream(ctx, s, Key(r.Run, file.name), store.PutInput{ContentType: file.contentType}, file.render); err != nil {
+			return err
+		}
+	}
+	if !r.Complete || r.Prefix != "" {
+		return nil
+	}
+	return moveLatest(ctx, s, r.Run, follows)
+}
+
+func (r *Report) writeJSON(w io.Writer) error { return json.NewEncoder(w).Encode(r) }

@@ -1,0 +1,127 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/course"
+)
+
+// maxShown is how many notes, and how many downloads, a summary lists.
+const maxShown = 10
+
+// Headline returns a run's gist, in ASCII and short enough for the subject of an e-mail.
+func (r *Report) Headline() string {
+	state := "graded"
+	if !r.Complete {
+		state = "INCOMPLETE"
+	}
+	return fmt.Sprintf("Tempter: %s. Students: %d. Needs attention: %d", state, r.Totals.Students, r.Totals.Attention)
+}
+
+// HasNews reports whether a published report tells anything that the previous did not.
+func (r *Report) HasNews() bool {
+	if r.Previous == "" {
+		return r.Totals.Students > 0 || len(r.Attention) > 0
+	}
+	return !r.Complete || len(r.Changes) > 0 || r.hasNewNotes
+}
+
+// Summary returns what the terminal, and the run's message, say of it. locate
+// turns a key into what the user would open.
+func (r *Report) Summary(locate func(key string) string) string {
+	var out strings.Builder
+	writeAlarm(&out, r)
+	v := r.Totals.Verdicts
+	fmt.Fprintf(&out, "Students: %d. Inputs: %d. AC %d, WA %d, MISSING %d, JE %d.\n",
+		r.Totals.Students, r.Totals.Inputs, v[AC], v[WA], v[Missing], v[JE])
+	for _, d := range r.Downloads[:min(maxShown, len(r.Downloads))] {
+		fmt.Fprintf(&out, "Read %s as %s's download, for %s. Students in it: %d.\n",
+			layout.Printable(d.Path), d.Platform, layout.Printable(layout.Inputs+d.Answers), d.Students)
+	}
+	if r.Roster != nil {
+		fmt.Fprintf(&out, "Roster: %s. Students on it: %d.\n", r.Roster.Platform, r.Roster.Students)
+	}
+	writeGuesses(&out, r)
+	if r.Previous != "" {
+		fmt.Fprintf(&out, "Grades changed since run %s: %d.\n", layout.Printable(r.Previous), len(r.Changes))
+	}
+	writeNotes(&out, r)
+	fmt.Fprintf(&out, "\nReport:    %s\nGradebook: %s\n", locate(Key(r.Run, HTML)), locate(Key(r.Run, CSV)))
+	if r.Complete {
+		fmt.Fprintf(&out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
+	}
+	if r.Complete && r.Roster != nil {
+		fmt.Fprintf(&out, "Import:    %s\n", locate(Key(r.Run, Import)))
+	}
+	if r.Roster != nil && r.Roster.Advice != "" {
+		fmt.Fprintf(&out, "Before you upload it: %s.\n", layout.Printable(r.Roster.Advice))
+	}
+	return out.String()
+}
+
+// writeAlarm says first what makes all the rest doubtful.
+func writeAlarm(out *strings.Builder, r *Report) {
+	switch {
+	case !r.Complete:
+		out.WriteString("INCOMPLETE: not everything could be read. Do not use these grades.\n\n")
+	case len(r.Attention) > 0 && r.Attention[0].Kind == attention.Class:
+		fmt.Fprintf(out, "CHECK THE CLASS: %s\n\n", describe(r.Attention[0]))
+	}
+}
+
+func writeGuesses(out *strings.Builder, r *Report) {
+	guesses := map[string]int{}
+	var joined, byName, ofSeveral, late int
+	for _, student := range r.Students {
+		joined += min(len(student.Aliases), 1)
+		if student.FoundByName {
+			byName++
+		}
+		for _, g := range student.Grades {
+			if g.Guess != "" {
+				guesses[g.Guess]++
+			}
+			if g.Attempt != "" {
+				ofSeveral++
+			}
+			if g.Late {
+				late++
+			}
+		}
+	}
+	line := func(what string, count int) {
+		if count > 0 {
+			fmt.Fprintf(out, "%s: %d.\n", what, count)
+		}
+	}
+	line("Files matched by their base name, not their path", guesses[course.ByBaseName.Guess()])
+	line("Files matched by a guess at what their name was", guesses[course.Renamed.Guess()])
+	line("Files taken as the answer because only one input is in question", guesses[course.Sole.Guess()])
+	line("Files that are the latest of several attempts", ofSeveral)
+	line("Files handed in late", late)
+	line("Students known by another name or id in a download", joined)
+	line("Students found on the roster by their name, not their id", byName)
+}
+
+func writeNotes(out *strings.Builder, r *Report) {
+	if len(r.Attention) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\nNeeds attention (%d):\n", r.Totals.Attention)
+	shown := r.Attention[:min(maxShown, len(r.Attention))]
+	for _, note := range shown {
+		fmt.Fprintf(out, "  %-11s  %s\n", note.Kind, describe(note))
+	}
+	if more := r.Totals.Attention - attention.Count(shown); more > 0 {
+		fmt.Fprintf(out, "  and %d more, in the report\n", more)
+	}
+}
+
+func describe(note attention.Note) string {
+	message := fmt.Sprintf("%.500s", note.Message) // the report has the whole
+	return strings.TrimPrefix(layout.Printable(cmp.Or(note.Path, note.Student))+": "+layout.Printable(message), ": ")
+}

@@ -1,0 +1,192 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/test/storetest"
+)
+
+// solve does what the function would for each key. One that fails stays without a result.
+func solve(t *testing.T, s store.Store, keys ...string) {
+	t.Helper()
+	for _, key := range keys {
+		_, _ = results.NewUpdater().Update(t.Context(), results.Request{Store: s, Key: key})
+	}
+}
+
+// asUploader lets a test do only what an uploader may.
+func asUploader(t *testing.T, s store.Store, mayWrite bool) store.Store {
+	t.Helper()
+	return storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, key string, call func() error) error {
+		isInput := strings.HasPrefix(key, "inputs/")
+		isAllowed := verb == "LIST" || verb == "PUT" && isInput && mayWrite || !isInput && verb != "PUT" && verb != "DELETE"
+		if !isAllowed {
+			t.Errorf("%s %s", verb, key)
+		}
+		return call()
+	}}
+}
+
+func gather(t *testing.T, prefix string, paths ...string) []Parcel {
+	t.Helper()
+	parcels, err := Gather(t.Context(), paths, prefix)
+	storetest.Check(t, err)
+	return parcels
+}
+
+func TestGather(t *testing.T) {
+	t.Chdir(t.TempDir())
+	storetest.WriteAll(t, store.NewDir("."), "w/a.in", "", "w/a.ans", "", "w/a.err", "", "w/README.md", "", "w/.x", "",
+		"w/sub/p.zip", "", "inputs/c.in", "", "far/b.in", "")
+	storetest.Check(t, os.Symlink("../far", "w/link"))
+	for _, c := range []struct{ prefix, paths, want string }{
+		{paths: "w", want: "w/a.ans= w/a.in=a.in w/link/b.in=link/b.in w/sub/p.zip=sub/p.zip"},
+		{paths: "w/sub", prefix: "inputs/x", want: "x/p.zip=p.zip"},
+		{paths: "far w/a.in", prefix: "x/", want: "x/far/b.in=far/b.in x/a.in=a.in"},
+		{paths: "inputs", want: "c.in=c.in"},
+	} {
+		var got []string
+		for _, p := range gather(t, c.prefix, strings.Fields(c.paths)...) {
+			got = append(got, strings.TrimPrefix(p.Key, "inputs/")+"="+p.Local)
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s under %q: got %q", c.paths, c.prefix, got)
+		}
+	}
+	storetest.Write(t, store.NewDir("."), "w/a.in.gz", "")
+	if _, err := Gather(t.Context(), []string{"w"}, ""); !strings.Contains(fmt.Sprint(err), "would have the same output") {
+		t.Errorf("a clash gave %v", err)
+	}
+}
+
+func TestASubmissionGetsEachResultAndNamesAClashAtOnce(t *testing.T) {
+	for _, files := range []int{2, 2 * maxPrefixes} {
+		folder := filepath.Join(t.TempDir(), "w")
+		for i := range files {
+			storetest.Write(t, store.NewDir(folder), fmt.Sprint(i, ".in"), storetest.Yes)
+		}
+		s := new(storetest.Memory)
+		storetest.Write(t, s, "inputs/w/0.in.gz", storetest.No)
+		var sent atomic.Int64
+		submission := Submission{Store: asUploader(t, s, true), Parcels: gather(t, "", folder), Patience: time.Minute}
+		receipts, clashes, err := submission.Upload(t.Context(), func(bytes int64) { sent.Add(bytes) })
+		storetest.Check(t, err)
+		if !slices.Equal(clashes, []ClashError{{Key: "inputs/w/0.in", Rival: "inputs/w/0.in.gz"}}) {
+			t.Errorf("the clashes are %v", clashes)
+		}
+		storetest.Expect(t, s, "inputs/w/0.in", storetest.None)
+		if want := int64((files - 1) * len(storetest.Yes)); sent.Load() != want {
+			t.Errorf("progress came to %d bytes of %d", sent.Load(), want)
+		}
+
+		solve(t, s, storetest.Keys(t, s, "inputs/")...)
+		var answers strings.Builder
+		w := Waiter{Done: func(_ Receipt, r Results, problem error) error {
+			storetest.Check(t, problem)
+			return r.Print(&answers, io.Discard)
+		}}
+		_, err = w.Await(t.Context(), receipts)
+		storetest.Check(t, err)
+		if answers.String() != strings.Repeat("YES\n", files-1) {
+			t.Errorf("the answers are %q", &answers)
+		}
+	}
+}
+
+func TestWaitingEndsWhenNoResultCanCome(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := new(storetest.Memory)
+		var receipts []Receipt
+		for _, key := range []string{"inputs/clash.in", "inputs/replaced.in", "inputs/slow.in"} {
+			etag, _ := s.Put(t.Context(), key, store.PutInput{Body: strings.NewReader(storetest.Yes)})
+			receipts = append(receipts, Receipt{Store: s, Key: key, ETag: etag})
+		}
+		storetest.WriteAll(t, s, "inputs/clash", "", "inputs/replaced.in", storetest.No)
+		problems := map[string]string{}
+		w := Waiter{Patience: time.Minute, Done: func(r Receipt, _ Results, problem error) error {
+			problems[r.Key] = fmt.Sprint(problem)
+			return nil
+		}}
+		left, err := w.Await(t.Context(), receipts)
+		storetest.Check(t, err)
+		if !slices.Equal(left, receipts[2:]) {
+			t.Errorf("%v are left", left)
+		}
+		for key, want := range map[string]string{"inputs/clash.in": "would have the same output", "inputs/replaced.in": "has been replaced"} {
+			if !strings.Contains(problems[key], want) {
+				t.Errorf("%s: got %q", key, problems[key])
+			}
+		}
+	})
+}
+
+func TestStatus(t *testing.T) {
+	s := new(storetest.Memory)
+	storetest.WriteAll(t, s, "inputs/a.in", storetest.Yes, "inputs/bad.in", storetest.Bad, "inputs/p.zip", storetest.Zip("x.in", storetest.Bad),
+		"inputs/stale.in", storetest.Yes, "inputs/w/warned.in", storetest.Unended, "inputs/a.ans", "", "inputs/w/", "")
+	solve(t, s, storetest.Keys(t, s, "inputs/")...)
+	storetest.WriteAll(t, s, "inputs/stale.in", storetest.No, "inputs/a.in.gz", "", "inputs/slow.in", storetest.Yes, "inputs/w/new.in", "")
+	_, _ = results.NewUpdater().Update(t.Context(), results.Request{Store: s, Key: "inputs/slow.in", Cutoff: time.Unix(1, 0)}) // it runs out of time
+
+	for prefix, want := range map[string]string{
+		"": "a.in=answered a.in.gz=clash! bad.in=refused! p.zip=partial! slow.in=unfinished! stale.in=pending w/new.in=pending w/warned.in=warned!",
+
+		"inputs/w/w": "w/warned.in=warned!",
+		"a.in.":      "a.in.gz=clash!",
+	} {
+		w := Watcher{Store: asUploader(t, s, false), Prefix: prefix}
+		standings, err := w.Look(t.Context())
+		storetest.Check(t, err)
+		var got []string
+		for _, one := range standings {
+			hasMessage := strings.Repeat("!", min(len(one.Message), 1))
+			got = append(got, fmt.Sprint(strings.TrimPrefix(one.Key, "inputs/"), "=", one.State, hasMessage))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("under %q: got %q", prefix, got)
+		}
+	}
+}
+
+func TestStatusWaitsUntilNothingIsPending(t *testing.T) {
+	s := new(storetest.Memory)
+	storetest.Write(t, s, "inputs/new.in", storetest.Yes)
+	storetest.PlantOutgrown(t, s, "outgrown")
+	var states []results.Outcome
+	w := Watcher{Store: asUploader(t, s, false)}
+	storetest.Check(t, w.Wait(t.Context(), func(standings []Standing) {
+		states = append(states, standings[0].State, standings[1].State)
+		solve(t, s, "inputs/new.in", "inputs/outgrown.in")
+	}))
+	if !slices.Equal(states, []results.Outcome{Pending, Pending, results.Answered, results.Answered}) {
+		t.Errorf("it saw %q", states)
+	}
+}
+
+func TestStatusTellsAnUploaderHowToAvoidPersonalInputs(t *testing.T) {
+	s := new(storetest.Memory)
+	storetest.Write(t, s, "inputs/students/1/a.in", storetest.Yes)
+	solve(t, s, "inputs/students/1/a.in")
+	w := Watcher{Store: storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
+		if verb != "LIST" {
+			return store.ErrAccessDenied
+		}
+		return call()
+	}}}
+	_, err := w.Look(t.Context())
+	if !strings.Contains(fmt.Sprint(err), "choose a --prefix") {
+		t.Errorf("the error is %v", err)
+	}
+}

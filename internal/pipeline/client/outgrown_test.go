@@ -1,0 +1,32 @@
+package client
+
+import (
+	"io"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"example.com/tempter/test/storetest"
+)
+
+// The same content has the same ETag, so the old refusal bears the new upload's stamp.
+func TestAnUploadWaitsPastAnOutgrownRefusal(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := new(storetest.Memory)
+		storetest.PlantOutgrown(t, s, "a")
+		input, err := s.Head(t.Context(), "inputs/a.in")
+		storetest.Check(t, err)
+		var answers strings.Builder
+		awaited := make(chan error)
+		go func() {
+			receipt := Receipt{Store: s, Key: "inputs/a.in", ETag: input.ETag}
+			awaited <- receipt.Await(t.Context(), func(r Results) error { return r.Print(&answers, io.Discard) })
+		}()
+		synctest.Wait()
+		solve(t, s, "inputs/a.in")
+		storetest.Check(t, <-awaited)
+		if answers.String() != "YES\n" {
+			t.Errorf("got %q", &answers)
+		}
+	})
+}

@@ -1,0 +1,59 @@
+package results
+
+import (
+	"maps"
+	"testing"
+
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/test/storetest"
+)
+
+// backdate stamps all results with another solver's version.
+func backdate(t *testing.T, s store.Store, solver string) {
+	t.Helper()
+	for _, key := range storetest.Keys(t, s, "outputs/") {
+		info, err := s.Head(t.Context(), key)
+		storetest.Check(t, err)
+		meta := maps.Clone(info.Meta)
+		meta["tempter-solver"] = solver
+		object, err := s.Get(t.Context(), key)
+		storetest.Check(t, err)
+		_, err = s.Put(t.Context(), key, store.PutInput{Body: object.Body, Meta: meta})
+		storetest.Check(t, err)
+	}
+}
+
+func TestOlderRefusalsAreRedoneAndOlderAnswersStand(t *testing.T) {
+	for _, solver := range []string{"1", "2"} {
+		for _, c := range []struct {
+			key, content string
+			first, next  Outcome
+		}{
+			{key: "inputs/a.in", content: storetest.Yes, first: Answered, next: Current},
+			{key: "inputs/a.in", content: storetest.Unended, first: Warned, next: Current},
+			{key: "inputs/a.in", content: storetest.Bad, first: Refused, next: Refused},
+			{key: "inputs/a.zip", content: storetest.Zip("a.in", storetest.Bad), first: Partial, next: Partial},
+		} {
+			s := bucket(t, c.key, c.content)
+			update(t, s, c.key, c.first)
+			backdate(t, s, solver)
+			input, err := s.Head(t.Context(), c.key)
+			storetest.Check(t, err)
+			stored, err := Find(t.Context(), s, c.key, input.ETag, everything)
+			storetest.Check(t, err)
+			if stored.Outcome != c.first {
+				t.Errorf("version %s: a reader finds %q, want %s", solver, stored.Outcome, c.first)
+			}
+			update(t, s, c.key, c.next)
+			update(t, s, c.key, Current)
+		}
+	}
+}
+
+func TestAnInputRefusedForItsSizeIsSolvedAtItsNextLook(t *testing.T) {
+	s := bucket(t)
+	storetest.PlantOutgrown(t, s, "a")
+	update(t, s, "inputs/a.in", Answered)
+	storetest.Expect(t, s, "outputs/a.out", "YES\n")
+	storetest.Expect(t, s, "outputs/a.err", storetest.None)
+}
