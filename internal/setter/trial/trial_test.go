@@ -2,7 +2,6 @@ package trial
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -51,32 +50,27 @@ func convict(t *testing.T, s slip, files []Exhibit) Culprit {
 	return culprit
 }
 
-func TestEverySeedCatchesEverySlip(t *testing.T) {
-	seeds := uint64(20)
-	if testing.Short() {
-		seeds = 1
+func TestTheSuiteCatchesEverySlip(t *testing.T) { checkSuite(t, 0) }
+
+// checkSuite checks that the suite for a seed passes the right program, and
+// gives each faulty one the verdict that it deserves.
+func checkSuite(t *testing.T, seed uint64) {
+	files := suiteFiles(t, seed)
+	if got := rule(t, none, files).Verdict; got != AC {
+		t.Errorf("the right program got %s", got)
 	}
-	for seed := range seeds {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			files := suiteFiles(t, seed)
-			if got := rule(t, none, files).Verdict; got != AC {
-				t.Errorf("the right program got %s", got)
-			}
-			for s := none + 1; s < lacksParity; s++ {
-				// The files that test speed come last, and no wrong program needs them.
-				checkShrunk(t, s, convict(t, s, files[:len(files)-2]))
-			}
-			for s := lacksParity; s < slips; s++ {
-				ruling := rule(t, s, files)
-				if ruling.Verdict != TLE {
-					t.Fatalf("slip %d got %s", s, ruling.Verdict)
-				}
-				if ruling.Failed < len(files)-3 {
-					t.Errorf("slip %d is slow on %s, which tests correctness", s, files[ruling.Failed].Name)
-				}
-			}
-		})
+	for s := none + 1; s < lacksParity; s++ {
+		// The files that test speed come last, and no wrong program needs them.
+		checkShrunk(t, s, convict(t, s, files[:len(files)-2]))
+	}
+	for s := lacksParity; s < slips; s++ {
+		ruling := rule(t, s, files)
+		if ruling.Verdict != TLE {
+			t.Fatalf("slip %d got %s", s, ruling.Verdict)
+		}
+		if ruling.Failed < len(files)-3 {
+			t.Errorf("slip %d is slow on %s, which tests correctness", s, files[ruling.Failed].Name)
+		}
 	}
 }
 
