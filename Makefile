@@ -60,17 +60,17 @@ test-long: ## Play a million fault schedules against the writer of results
 	go test -count=1 -timeout 60m ./internal/pipeline/results -run Promise -schedules 1000000
 
 test-aws: $(MOTO) $(SEAWEED) $(RIE) ## Test the real binary against moto, SeaweedFS and AWS's runtime emulator
-	MOTO=$(MOTO) SEAWEED=$(SEAWEED) RIE=$(RIE) go test -count=1 -tags aws ./infra/peers
+	MOTO=$(MOTO) SEAWEED=$(SEAWEED) RIE=$(RIE) go test -count=1 -tags aws ./test/emulators
 
 test-deploy: $(MINISTACK) $(SAM) ## Deploy the template on MiniStack, with IAM enforced, and use the stack
-	PATH="$(dir $(SAM)):$$PATH" MINISTACK_PYTHON=$(dir $(MINISTACK))python go test -count=1 -tags deploy ./infra/deploy
+	PATH="$(dir $(SAM)):$$PATH" MINISTACK_PYTHON=$(dir $(MINISTACK))python go test -count=1 -tags deploy ./test/deploy
 
 test-sam: $(SAM) ## Validate, build and invoke with the real SAM CLI; needs Docker [DOCKER_WRAPPER=program]
 	go mod download
-	PATH="$(dir $(SAM)):$$PATH" $(DOCKER_WRAPPER) go test -count=1 -timeout 30m -tags sam -run SAM ./infra
+	PATH="$(dir $(SAM)):$$PATH" $(DOCKER_WRAPPER) go test -count=1 -timeout 30m -tags sam -run SAM ./test/e2e
 
 test-browser: ## Test the HTML report in Chromium; needs poppler-utils too [CHROMIUM=path]
-	go test -count=1 -tags browser ./infra/browser
+	go test -count=1 -tags browser ./test/browser
 
 test-package: $(VERIFYPROBLEM) ## Check problem packages with the real verifyproblem; needs g++
 	VERIFYPROBLEM=$(VERIFYPROBLEM) go test -count=1 -timeout 30m -tags icpc ./internal/setter/icpc
@@ -94,7 +94,7 @@ fuzz: ## Fuzz the reader [FUZZTIME=10m]
 
 # Only the part `wide` needs the peer solvers.
 bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [ONLY=solver,wide,climb,stream,pipeline,soak,client,grading,downloads,personal,million]
-	@GOAMD64=v2 go run ./infra/bench -peer "$$PEER" -python '$(dir $(SOLVERS))python' -mazes "$$MAZES" -sample "$${SAMPLE:-50}" -seed "$${SEED:-1}" -only "$$ONLY"
+	@GOAMD64=v2 go run ./bench -peer "$$PEER" -python '$(dir $(SOLVERS))python' -mazes "$$MAZES" -sample "$${SAMPLE:-50}" -seed "$${SEED:-1}" -only "$$ONLY"
 
 clean: ## Remove what was built
 	rm -rf bin dist .aws-sam

@@ -1,4 +1,4 @@
-// Package infra_test holds the tests of the template, and of the whole path.
+// Package infra_test holds the tests of the template.
 package infra_test
 
 import (

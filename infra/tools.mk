@@ -47,7 +47,7 @@ $(SAM):
 $(MOTO):
 	$(pip-install) 'moto[server]==$(MOTO_VERSION)'
 
-# Start it only through infra/deploy/emulator.py, which keeps it on loopback.
+# Start it only through test/deploy/emulator.py, which keeps it on loopback.
 $(MINISTACK):
 	$(pip-install) ministack==$(MINISTACK_VERSION) aws-sam-translator==$(SAM_TRANSLATOR_VERSION)
 

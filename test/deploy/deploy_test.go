@@ -1,0 +1,199 @@
+//go:build deploy
+
+package deploy_test
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"example.com/tempter/test/blackbox"
+)
+
+func TestANewBucket(t *testing.T) {
+	t.Parallel()
+	s := newAccount(t).newStack(nil)
+	s.create(readFile(t, current))
+	s.drive()
+
+	plain := s.s3As(s.user("plain", s.outputs["StaffPolicyArn"]), s.plain)
+	_, err := plain.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: &s.bucket, Key: aws.String("reports/latest.json")})
+	s.wantDenied(err, "staff read without TLS")
+
+	s.remove()
+	if _, found := s.read("reports/latest.json"); !found {
+		t.Error("the reports went with the stack")
+	}
+}
+
+func TestAnExistingBucket(t *testing.T) {
+	t.Parallel()
+	const bucket = "campus"
+	a := newAccount(t)
+	key := a.createSharedBucket(bucket)
+	a.put(bucket, "courses/algo/inputs/before.in", blackbox.No)
+	before := a.settingsOf(bucket)
+	boundary := a.query("iam", "CreatePolicy", "PolicyName", "boundary",
+		"PolicyDocument", `{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "*", "Resource": "*"}]}`).text("Arn")
+
+	s := a.newStack(map[string]string{
+		"ExistingBucket":      bucket,
+		"BasePrefix":          "courses/algo/",
+		"KmsKeyArn":           key,
+		"PermissionsBoundary": boundary,
+	})
+	s.create(readFile(t, current))
+	s.tempter(root, t.TempDir(), "status", s.outputs["Location"]).WantCode(t, 3) // before.in is pending
+	s.put(bucket, "inputs/outside.in", blackbox.Yes)
+	s.drive()
+	blackbox.Must(t, s.answered("before", "NO\n")) // by the run
+
+	if strings.Contains(s.logOf("SolveLogGroup"), "outside.in") {
+		t.Error("the solve function heard of a key outside the base")
+	}
+	staff := s.s3As(s.user("curious", s.outputs["StaffPolicyArn"]), s.front.URL)
+	_, err := staff.ListObjectsV2(t.Context(), &s3.ListObjectsV2Input{Bucket: &s.bucket, Prefix: aws.String("courses/")})
+	s.wantDenied(err, "staff list outside the base")
+	boundaries := s.boundaries()
+	if len(boundaries) != 4 {
+		t.Errorf("the roles are %q, want those of two functions and two schedules", boundaries)
+	}
+	for role, given := range boundaries {
+		if !strings.Contains(given, "PermissionsBoundary") {
+			t.Errorf("%s has the boundary %q, want the parameter", role, given)
+		}
+	}
+	if after := s.settingsOf(bucket); !reflect.DeepEqual(after, before) {
+		t.Errorf("the bucket's settings went from %+v to %+v", before, after)
+	}
+}
+
+// createSharedBucket creates an encrypted bucket with a policy of its owner's,
+// and returns its key.
+func (a *account) createSharedBucket(name string) (keyARN string) {
+	ctx := a.t.Context()
+	var key struct{ KeyMetadata struct{ Arn string } }
+	a.call("kms", "TrentService.CreateKey", map[string]string{}, &key)
+	a.createBucket(name)
+	encryption := &types.ServerSideEncryptionByDefault{SSEAlgorithm: types.ServerSideEncryptionAwsKms, KMSMasterKeyID: &key.KeyMetadata.Arn}
+	_, err := a.s3.PutBucketEncryption(ctx, &s3.PutBucketEncryptionInput{
+		Bucket:                            &name,
+		ServerSideEncryptionConfiguration: &types.ServerSideEncryptionConfiguration{Rules: []types.ServerSideEncryptionRule{{ApplyServerSideEncryptionByDefault: encryption}}},
+	})
+	blackbox.Must(a.t, err)
+	_, err = a.s3.PutBucketVersioning(ctx, &s3.PutBucketVersioningInput{
+		Bucket:                  &name,
+		VersioningConfiguration: &types.VersioningConfiguration{Status: types.BucketVersioningStatusEnabled},
+	})
+	blackbox.Must(a.t, err)
+	_, err = a.s3.PutBucketNotificationConfiguration(ctx, &s3.PutBucketNotificationConfigurationInput{
+		Bucket:                    &name,
+		NotificationConfiguration: &types.NotificationConfiguration{EventBridgeConfiguration: &types.EventBridgeConfiguration{}},
+	})
+	blackbox.Must(a.t, err)
+	policy := fmt.Sprintf(`{"Statement": [{"Effect": "Deny", "Principal": "*", "Action": "s3:DeleteObject", "Resource": "arn:aws:s3:::%s/archive/*"}]}`, name)
+	_, err = a.s3.PutBucketPolicy(ctx, &s3.PutBucketPolicyInput{Bucket: &name, Policy: &policy})
+	blackbox.Must(a.t, err)
+	return key.KeyMetadata.Arn
+}
+
+// settings are those of a bucket that a stack might overwrite.
+type settings struct {
+	policy      string
+	eventBridge bool
+	queues      []types.QueueConfiguration
+}
+
+func (a *account) settingsOf(bucket string) settings {
+	policy, err := a.s3.GetBucketPolicy(a.t.Context(), &s3.GetBucketPolicyInput{Bucket: &bucket})
+	blackbox.Must(a.t, err)
+	events, err := a.s3.GetBucketNotificationConfiguration(a.t.Context(), &s3.GetBucketNotificationConfigurationInput{Bucket: &bucket})
+	blackbox.Must(a.t, err)
+	return settings{policy: *policy.Policy, eventBridge: events.EventBridgeConfiguration != nil, queues: events.QueueConfigurations}
+}
+
+func TestAnUpdateFromTheFirstRelease(t *testing.T) {
+	t.Parallel()
+	s := newAccount(t).newStack(nil)
+	s.create(readFile(t, firstRelease))
+	s.write("inputs/old.in", blackbox.No)
+	blackbox.Must(t, s.answered("old", "NO\n"))
+	// A queue that was made anew would have the same name here, but not this message.
+	s.send(s.outputs["SolveDeadLetterQueueUrl"], "kept")
+	before := s.resources()
+
+	s.update(readFile(t, current))
+	after := s.resources()
+	for _, id := range []string{"Bucket", "SolveQueue", "SolveDeadLetterQueue", "GradeQueue", "GradeDeadLetterQueue"} {
+		if before[id] == "" || after[id] != before[id] {
+			t.Errorf("%s went from %q to %q", id, before[id], after[id])
+		}
+	}
+	if dead := s.receive(s.outputs["SolveDeadLetterQueueUrl"]); len(dead) != 1 {
+		t.Errorf("the dead letters are %q, want the one from before", dead)
+	}
+	blackbox.Must(t, s.answered("old", "NO\n"))
+	s.drive()
+}
+
+// edited returns the current template with the first match of pattern replaced.
+func edited(t *testing.T, pattern, replacement string) string {
+	t.Helper()
+	template := readFile(t, current)
+	match := regexp.MustCompile(pattern).FindString(template)
+	if match == "" {
+		t.Fatalf("the template has no %s", pattern)
+	}
+	return strings.Replace(template, match, replacement, 1)
+}
+
+func TestAFailedFirstDeployDoesNotBlockTheSecond(t *testing.T) {
+	t.Parallel()
+	const broken = `
+  Broken:
+    Type: AWS::S3::Bucket
+    DependsOn: BucketPolicy
+    Properties:
+      NotificationConfiguration:
+        QueueConfigurations: [{Event: "s3:ObjectCreated:*", Queue: "arn:aws:sqs:us-east-1:000000000000:missing"}]
+Outputs:
+`
+	s := newAccount(t).newStack(nil)
+	if status := s.apply("CreateStack", edited(t, `\nOutputs:\n`, broken)); status != "ROLLBACK_COMPLETE" {
+		t.Fatalf("the broken stack is %s, want it rolled back", status)
+	}
+	if failures := s.failures(); !strings.Contains(failures, "NotificationConfiguration") {
+		t.Fatalf("it failed for another reason, perhaps before it had a bucket:\n%s", failures)
+	}
+	s.remove()
+	s.create(readFile(t, current))
+}
+
+func TestTheDriveFailsWithoutAPermission(t *testing.T) {
+	t.Parallel()
+	s := newAccount(t).newStack(nil)
+	s.create(edited(t, `s3:PutObject, `, "")) // the solve role's
+	err := s.upload()
+	if !errors.Is(err, errDeadLetter) {
+		t.Fatalf("got %v, want a dead letter", err)
+	}
+	if !regexp.MustCompile(`AccessDenied.*s3:PutObject`).MatchString(err.Error()) {
+		t.Errorf("the log does not blame the permission: %v", err)
+	}
+}
+
+func TestTheDriveFailsWithoutTheNotification(t *testing.T) {
+	t.Parallel()
+	s := newAccount(t).newStack(nil)
+	s.create(edited(t, `      NotificationConfiguration:\n(        .*\n)+`, ""))
+	if err := s.upload(); !errors.Is(err, errUnheard) {
+		t.Errorf("got %v, want an upload that is never heard of", err)
+	}
+}

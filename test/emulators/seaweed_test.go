@@ -1,0 +1,120 @@
+//go:build aws
+
+package emulators_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/files/s3store"
+	"example.com/tempter/test/storetest"
+)
+
+// cutter ends a response after so many bytes: at once, or by going silent.
+type cutter struct {
+	http.ResponseWriter
+	left  int
+	stall <-chan struct{}
+}
+
+func (c *cutter) Write(p []byte) (int, error) {
+	n, err := c.ResponseWriter.Write(p[:min(len(p), c.left)])
+	c.left -= n
+	if c.left == 0 {
+		_ = http.NewResponseController(c.ResponseWriter).Flush()
+		if c.stall != nil {
+			<-c.stall
+		}
+		panic(http.ErrAbortHandler)
+	}
+	return n, err
+}
+
+func TestSeaweedFSBehindHTTPS(t *testing.T) {
+	p := freePorts(t, 8)
+	identities := filepath.Join(t.TempDir(), "s3.json")
+	storetest.Check(t, os.WriteFile(identities, []byte(`{"identities": [{"name": "test", "actions": ["Admin"], "credentials": [
+		{"accessKey": "test", "secretKey": "test"}, {"accessKey": "SolveFunction", "secretKey": "test"}]}]}`), 0o600))
+	seaweed := launch(t, "SEAWEED", p[0], nil, "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-filer", "-s3", "-s3.config="+identities,
+		"-s3.port="+p[0], "-s3.port.grpc="+p[1], "-master.port="+p[2], "-master.port.grpc="+p[3], "-volume.port="+p[4], "-volume.port.grpc="+p[5],
+		"-filer.port="+p[6], "-filer.port.grpc="+p[7], "-s3.port.iceberg=0", "-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=20")
+	client := s3store.NewClient(local.Config(seaweed.String()))
+	eventually(t, "a bucket", func() bool {
+		_, err := client.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: aws.String("tempter")})
+		return err == nil
+	})
+	bucket := s3store.New(client, "tempter")
+	storetest.Contract(t, bucket)
+
+	var chunked, ranged atomic.Int64
+	var stalling atomic.Bool
+	proxy := guarded(t, seaweed)
+	endpoint := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.Header.Get("Content-Encoding"), "aws-chunked") {
+			chunked.Add(1)
+		}
+		if r.Header.Get("Range") != "" {
+			ranged.Add(1)
+		}
+		if r.Method == http.MethodGet && stalling.Load() {
+			w = &cutter{ResponseWriter: w, left: 9000, stall: r.Context().Done()}
+		} else if r.Method == http.MethodGet {
+			w = &cutter{ResponseWriter: w, left: 700_001}
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	defer endpoint.Close()
+
+	// Every connection breaks after 700 kB, so these are read in pieces.
+	input := strings.Repeat("1 2 1\nSD\n1 2 3\nSD\n", 300_000) + "0 0 0\n"
+	want := strings.Repeat("YES\nNO\n", 300_000)
+	storetest.Write(t, bucket, "inputs/a.in", input)
+	storetest.Write(t, bucket, "inputs/z.zip", storetest.Zip("m.in", input, "n.in", storetest.No))
+	solve := emulate(t, "SolveFunction", endpoint, 60)
+	_, err := solve(t.Context(), local.PutEvent("tempter", "inputs/a.in", "inputs/z.zip"))
+	storetest.Check(t, err)
+	members := storetest.Unzip(t, storetest.Read(t, bucket, "outputs/z.zip"))
+	if storetest.Read(t, bucket, "outputs/a.out") != want {
+		t.Error("a.out is wrong")
+	}
+	if members["m.out"] != want {
+		t.Error("m.out in the zip is wrong")
+	}
+	if got := members["n.out"]; got != "NO\n" {
+		t.Errorf("n.out in the zip holds %q", got)
+	}
+	if got := chunked.Load(); got != 2 {
+		t.Errorf("%d chunked uploads, want 2", got)
+	}
+	if got := ranged.Load(); got < 14 {
+		t.Errorf("%d resumed reads, want at least 14", got)
+	}
+
+	// A real deadline, met while the body stalls.
+	storetest.Write(t, bucket, "inputs/a.in", "\n"+input)
+	stalling.Store(true)
+	hurried := emulate(t, "SolveFunction", endpoint, 6)
+	_, err = hurried(t.Context(), local.PutEvent("tempter", "inputs/a.in"))
+	if err == nil {
+		t.Error("the function ran out of time, and did not fail")
+	}
+	storetest.ExpectPart(t, bucket, "outputs/a.err", "time ran out after")
+	storetest.Expect(t, bucket, "outputs/a.out", storetest.None)
+
+	stalling.Store(false)
+	_, err = solve(t.Context(), local.PutEvent("tempter", "inputs/a.in"))
+	storetest.Check(t, err)
+	if storetest.Read(t, bucket, "outputs/a.out") != want {
+		t.Error("a.out is wrong after a later try")
+	}
+	storetest.Expect(t, bucket, "outputs/a.err", storetest.None)
+}

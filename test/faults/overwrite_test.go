@@ -1,0 +1,172 @@
+package faults_test
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tempter/infra/local"
+	"example.com/tempter/test/blackbox"
+)
+
+// official stands for a user's file that no command would write.
+const official = "the official answers\n"
+
+// wantKept checks that a user's file still exists, and that if it has moved, the
+// command has named it.
+func wantKept(t *testing.T, after blackbox.Files, name, content, said string) {
+	t.Helper()
+	if !slices.Contains(slices.Collect(maps.Values(after)), content) {
+		t.Fatalf("the user's %s is lost; the command said %q", name, said)
+	}
+	if after[name] != content && !strings.Contains(said, path.Base(name)) {
+		t.Errorf("%s was moved, and the command said only %q", name, said)
+	}
+}
+
+// wantQuiet runs a command that must neither warn nor make a backup.
+func wantQuiet(t *testing.T, dir string, args ...string) {
+	t.Helper()
+	before := blackbox.Read(t, dir)
+	got := blackbox.Run(t, dir, args...)
+	got.WantCode(t, 0)
+	if got.Stderr != "" {
+		t.Errorf("%q said %q", args, got.Stderr)
+	}
+	for name, content := range blackbox.Read(t, dir) {
+		if strings.HasSuffix(name, "~") && before[name] != content {
+			t.Errorf("%q made the backup %s", args, name)
+		}
+	}
+}
+
+func TestSubmitRefusesToReplaceItsOwnZip(t *testing.T) {
+	t.Parallel()
+	cloud := blackbox.Start(t, local.Options{})
+	for name, content := range map[string]string{
+		"week1.zip":  blackbox.Zip(t, blackbox.Files{"a.in": blackbox.Yes}),
+		"broken.zip": "this is no zip",
+	} {
+		dir := blackbox.Folder(t, blackbox.Files{name: content})
+		got := blackbox.Run(t, dir, "submit", name, "-o", ".", "--bucket", cloud.Name, "--endpoint-url", cloud.URL)
+		if blackbox.Read(t, dir)[name] != content {
+			t.Errorf("%s was replaced or deleted", name)
+		}
+		if got.Code != 2 {
+			t.Errorf("%s: exit code %d, want 2", name, got.Code)
+		}
+	}
+	uploaded := cloud.Read("inputs/")
+	if len(uploaded) > 0 {
+		t.Errorf("it uploaded %q", uploaded.Names())
+	}
+}
+
+func TestSubmitKeepsOfficialAnswers(t *testing.T) {
+	t.Parallel()
+	cloud := blackbox.Start(t, local.Options{})
+	dir := blackbox.Folder(t, blackbox.Files{"a.in": blackbox.Yes, "a.out": official})
+	args := []string{"submit", "a.in", "-o", ".", "--bucket", cloud.Name, "--endpoint-url", cloud.URL}
+
+	got := blackbox.Run(t, dir, args...)
+	got.WantCode(t, 0)
+	after := blackbox.Read(t, dir)
+	wantKept(t, after, "a.out", official, got.Stderr)
+	wantFile(t, after, "a.out", "YES\n")
+
+	blackbox.Write(t, dir, blackbox.Files{"a.in": blackbox.No})
+	wantQuiet(t, dir, args...)
+	wantFile(t, blackbox.Read(t, dir), "a.out", "NO\n")
+}
+
+func TestSolveKeepsTheUsersFiles(t *testing.T) {
+	t.Parallel()
+	backedUp := blackbox.Files{"d/a.out": official, "d/a.out~": "an editor's backup\n", "d/a.out.2~": "another backup\n"}
+	for name, c := range map[string]struct {
+		call, input string
+		theirs      blackbox.Files
+		answer      string // in d/a.out afterwards, if one is due
+	}{
+		"a backup exists":                  {"solve -o d d", blackbox.Yes, backedUp, "YES\n"},
+		"a backup exists, and a.in is bad": {"solve -o d d", blackbox.Bad, backedUp, ""},
+		"through a link":                   {"solve -o link d", blackbox.Yes, blackbox.Files{"d/a.out": official}, "YES\n"},
+		"through a link, and a.in is bad":  {"solve -o link d", blackbox.Bad, blackbox.Files{"d/a.out": official}, ""},
+		"their own a.err":                  {"solve -o d d", blackbox.Yes, blackbox.Files{"d/a.err": "my notes\n"}, "YES\n"},
+		"a zip beside its folder": {"solve -o . .", blackbox.Yes, blackbox.Files{
+			"d/a.out": official,
+			"d.zip":   blackbox.Zip(t, blackbox.Files{"a.in": blackbox.Yes}),
+		}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := blackbox.Folder(t, c.theirs)
+			blackbox.Write(t, dir, blackbox.Files{"d/a.in": c.input})
+			if strings.Contains(c.call, "link") {
+				link(t, dir, "link", "d")
+			}
+
+			got := blackbox.Run(t, dir, strings.Fields(c.call)...)
+
+			after := blackbox.Read(t, dir)
+			for name, content := range c.theirs {
+				wantKept(t, after, name, content, got.Stderr)
+			}
+			if c.answer != "" {
+				wantFile(t, after, "d/a.out", c.answer)
+			}
+		})
+	}
+}
+
+func TestSolveReplacesItsOwnResultsQuietly(t *testing.T) {
+	t.Parallel()
+	// b.out is the user's, but already holds what solve would write.
+	dir := blackbox.Folder(t, blackbox.Files{"d/a.in": blackbox.Unended, "d/b.in": blackbox.Yes, "d/b.out": "YES\n"})
+	blackbox.Run(t, dir, "solve", "-o", "d", "d").WantCode(t, 0)
+	blackbox.Write(t, dir, blackbox.Files{"d/a.in": blackbox.No})
+
+	wantQuiet(t, dir, "solve", "-o", "d", "d")
+
+	after := blackbox.Read(t, dir)
+	wantFile(t, after, "d/a.out", "NO\n")
+	want := []string{"d/.tempter-written", "d/a.in", "d/a.out", "d/b.in", "d/b.out"}
+	if !slices.Equal(after.Names(), want) {
+		t.Errorf("the folder holds %q, want %q", after.Names(), want)
+	}
+}
+
+func TestGradeKeepsOutputsThatItNeverWrote(t *testing.T) {
+	t.Parallel()
+	theirs := blackbox.Files{"outputs/week1/a.out": official, "outputs/week1/a.err": "my notes\n"}
+	dir := blackbox.Folder(t, course(theirs))
+
+	got := blackbox.Run(t, dir, "grade")
+
+	got.WantCode(t, 0)
+	after := blackbox.Read(t, dir)
+	for name, content := range theirs {
+		wantKept(t, after, name, content, got.Stdout)
+	}
+	wantFile(t, after, "outputs/week1/a.out", "YES\n")
+	r := blackbox.NewReport(t, nil, after)
+	r.WantVerdict(t, "student1", "week1/a.in", "AC")
+	if !hasNote(r, "warning") {
+		t.Errorf("the report has no warning: %v", r.Attention)
+	}
+}
+
+func TestGenKeepsTheUsersFiles(t *testing.T) {
+	t.Parallel()
+	theirs := blackbox.Files{"x.in": blackbox.Yes, "x.ans": official}
+	dir := blackbox.Folder(t, theirs)
+
+	got := blackbox.Run(t, dir, "gen", "-o", "x.in")
+
+	got.WantCode(t, 0)
+	for name, content := range theirs {
+		wantKept(t, blackbox.Read(t, dir), name, content, got.Stderr)
+	}
+	wantQuiet(t, dir, "gen", "-o", "x.in", "--seed", "2", "--cases", "2")
+	wantFile(t, blackbox.Read(t, dir), "x.in", blackbox.Run(t, dir, "gen", "--seed", "2", "--cases", "2").Stdout)
+}
