@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [aws, browser, deploy, icpc, sam]
+  build-tags: [aws, browser, deploy, icpc, mutants, sam]
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, modernize, noctx, nolintlint, revive, thelper, unconvert, unparam, usestdlibvars]

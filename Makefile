@@ -12,7 +12,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 # without a check at run time. .goreleaser.yml repeats the build flags.
 GO_BUILD := CGO_ENABLED=0 GOAMD64=v2 go build -trimpath -buildvcs=false
 
-.PHONY: help build run local invoke run-grading deploy dist test test-race test-long test-aws test-deploy test-sam test-browser test-package cover lint vuln fuzz bench clean bin/stack
+.PHONY: help build run local invoke run-grading deploy dist test test-race test-mutants test-long test-aws test-deploy test-sam test-browser test-package cover lint vuln fuzz bench clean bin/stack
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile infra/tools.mk
@@ -56,6 +56,9 @@ test: ## Run the tests that need only Go and make
 test-race: ## Run them under the race detector, on fewer seeds
 	go test -count=1 -race -short ./...
 
+test-mutants: ## Check that the tests catch planted bugs, and that generated suites catch wrong programs
+	go test -count=1 -timeout 30m -tags mutants ./test/mutants ./internal/setter/...
+
 test-long: ## Play a million fault schedules against the writer of results
 	go test -count=1 -timeout 60m ./internal/pipeline/results -run Promise -schedules 1000000
 
@@ -81,7 +84,7 @@ cover: ## Write bin/cover.out, and print the share of statements that the tests 
 	@go tool cover -func=bin/cover.out | awk '/^total:/ { print "total:", $$NF }'
 
 lint: $(LINT) $(ACTIONLINT) $(GORELEASER) ## Run go vet and golangci-lint, and check the workflow and the release settings
-	go vet -tags aws,sam,browser,deploy,icpc ./...
+	go vet -tags aws,sam,browser,deploy,icpc,mutants ./...
 	$(LINT) run
 	$(ACTIONLINT) .github/workflows/*.yml
 	$(GORELEASER) check

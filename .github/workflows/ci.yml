@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, test-race, test-deploy, test-package, lint, vuln]
+        target: [test, test-race, test-mutants, test-deploy, test-package, lint, vuln]
     steps:
       - uses: actions/checkout@v5
         with:

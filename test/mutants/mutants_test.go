@@ -1,3 +1,5 @@
+//go:build mutants
+
 // Package mutants_test checks the tests themselves: it breaks one rule at a time,
 // through a build overlay, and expects a test to fail.
 package mutants_test
