@@ -16,6 +16,7 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/test/storetest"
@@ -140,11 +141,11 @@ func (b *bench) million() {
 		fmt.Printf("| %s | %d | %d | %d | %d | %v | %v | %.0f MB |\n",
 			s.name, s.invocations, s.lists, s.reads, s.writes, short(s.here), short(s.withNetwork), s.peak)
 	}
-	type summary struct{ Totals report.Totals }
+	type summary struct{ Totals gradebook.Totals }
 	r, _, err := store.ReadJSON[summary](b.ctx, bucket.Dir, report.Key(report.RunID(at, ""), report.JSON))
 	check(err)
 	const tenth = side * side / 10
-	for verdict, want := range map[report.Verdict]int{report.AC: 9 * tenth, report.WA: tenth} {
+	for verdict, want := range map[gradebook.Verdict]int{gradebook.AC: 9 * tenth, gradebook.WA: tenth} {
 		if got := r.Totals.Verdicts[verdict]; got != want {
 			check(fmt.Errorf("%d %s, want %d", got, verdict, want))
 		}

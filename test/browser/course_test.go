@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/test/storetest"
 )
@@ -119,21 +119,21 @@ func class(t *testing.T) *report.Report {
 }
 
 func hardestColumn(r *report.Report) int {
-	return slices.IndexFunc(r.Inputs, func(input report.Input) bool { return input.Path == hardest })
+	return slices.IndexFunc(r.Inputs, func(input gradebook.Input) bool { return input.Path == hardest })
 }
 
-func rowOf(r *report.Report, name string) *report.Student {
-	return &r.Students[slices.IndexFunc(r.Students, func(s report.Student) bool { return s.Name == name })]
+func rowOf(r *report.Report, name string) *gradebook.Student {
+	return &r.Students[slices.IndexFunc(r.Students, func(s gradebook.Student) bool { return s.Name == name })]
 }
 
 // makePersonal gives each student a file of their own in the hardest column. That of Student 1 is JE.
 func makePersonal(r *report.Report) {
 	column := hardestColumn(r)
 	shared := r.Inputs[column]
-	r.Inputs[column] = report.Input{Path: hardest, Personal: true}
+	r.Inputs[column] = gradebook.Input{Path: hardest, Personal: true}
 	for _, student := range r.Students {
 		g := &student.Grades[column]
-		g.Own = &report.Input{Path: hardest, Source: report.Source{File: "inputs/students/" + student.Name + "/" + hardest}, Cases: shared.Cases}
+		g.Own = &gradebook.Input{Path: hardest, FileVersion: gradebook.FileVersion{File: "inputs/students/" + student.Name + "/" + hardest}, Cases: shared.Cases}
 		if g.Case != 0 {
 			g.Own.Wrong = shared.Wrong[g.Case-1 : g.Case]
 		}
@@ -141,22 +141,22 @@ func makePersonal(r *report.Report) {
 	unlucky := rowOf(r, "Student 1")
 	unlucky.Score--
 	unlucky.Uncounted = 1
-	unlucky.Grades[column] = report.Grade{Verdict: report.JE, Own: &report.Input{Problem: "line 2: the maze has no door"}}
+	unlucky.Grades[column] = gradebook.Grade{Verdict: gradebook.JE, Own: &gradebook.Input{Problem: "line 2: the maze has no door"}}
 }
 
 // uniform returns a report in which everyone has got everything right.
 func uniform(students, inputs int) *report.Report {
-	r := &report.Report{Complete: true, Totals: report.Totals{Students: students, Inputs: inputs, MaxScore: inputs}}
+	r := &report.Report{Gradebook: gradebook.Gradebook{Complete: true, Totals: gradebook.Totals{Students: students, Inputs: inputs, MaxScore: inputs}}}
 	for i := range inputs {
-		r.Inputs = append(r.Inputs, report.Input{Path: fmt.Sprintf("p%d.in", i+1)})
+		r.Inputs = append(r.Inputs, gradebook.Input{Path: fmt.Sprintf("p%d.in", i+1)})
 	}
 	for i := range students {
-		grades := slices.Repeat([]report.Grade{{Verdict: report.AC}}, inputs)
-		r.Students = append(r.Students, report.Student{Name: fmt.Sprint("Student ", i+1), Score: inputs, Grades: grades})
+		grades := slices.Repeat([]gradebook.Grade{{Verdict: gradebook.AC}}, inputs)
+		r.Students = append(r.Students, gradebook.Student{Name: fmt.Sprint("Student ", i+1), Score: inputs, Grades: grades})
 	}
 	return r
 }
 
-func wrongAt(number int, expected, found string) report.Grade {
-	return report.Grade{Verdict: report.WA, Mismatch: answers.Mismatch{Case: number, Expected: expected, Found: found}}
+func wrongAt(number int, expected, found string) gradebook.Grade {
+	return gradebook.Grade{Verdict: gradebook.WA, Mismatch: gradebook.Mismatch{Case: number, Expected: expected, Found: found}}
 }

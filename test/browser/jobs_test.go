@@ -12,8 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"example.com/tempter/internal/grading/attention"
-	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 )
 
@@ -25,7 +24,7 @@ const (
 func TestWhichCaseMostGotWrong(t *testing.T) {
 	r := class(t)
 	input := &r.Inputs[hardestColumn(r)]
-	input.Missed = []report.Missed{{Misses: 176, Case: input.Wrong[1]}, {Misses: 60, Case: input.Wrong[0]}}
+	input.Missed = []gradebook.Missed{{Misses: 176, Case: input.Wrong[1]}, {Misses: 60, Case: input.Wrong[0]}}
 	atBothWidths(t, pageOf(t, r), func(_ *testing.T, b tab) {
 		for _, way := range []string{"#grid thead a", "#hardest li:first-child a"} {
 			b.click(way, hardest)
@@ -79,8 +78,8 @@ func TestOneStudentIsShownAndPrintedAlone(t *testing.T) {
 	const copied = "these are the right answers of Student 9"
 	rowOf(r, "Student 7").Grades[hardestColumn(r)].Note = copied
 	r.Attention = append(r.Attention,
-		attention.Note{Kind: attention.Class, Student: "Student 8", Message: "looks like a class"},
-		attention.Note{Kind: attention.Copied, Student: "Student 7", Input: hardest, Message: copied})
+		gradebook.Note{Kind: gradebook.Class, Student: "Student 8", Message: "looks like a class"},
+		gradebook.Note{Kind: gradebook.Copied, Student: "Student 7", Input: hardest, Message: copied})
 	atBothWidths(t, pageOf(t, r), func(t *testing.T, b tab) {
 		b.click(gridNames, "Student 7")
 		b.wantExactly("h1", "Student 7")
@@ -117,7 +116,7 @@ func TestLinksOutliveTheNextRun(t *testing.T) {
 
 func TestSearchForgivesTyping(t *testing.T) {
 	r := class(t)
-	rowOf(r, "Student 5").Identity = course.Identity{ID: "s0042", FullName: "Prøve Fem", Aliases: []string{"fifth_folder"}}
+	rowOf(r, "Student 5").Identity = gradebook.Identity{ID: "s0042", FullName: "Prøve Fem", Aliases: []string{"fifth_folder"}}
 	atBothWidths(t, pageOf(t, r), func(_ *testing.T, b tab) {
 		for typed, name := range map[string]string{
 			"eleve": accented, "3 ÉLÈVE ": accented, "L’étudiant ": quoted,
@@ -165,15 +164,15 @@ func TestChangesAreGroupedByCause(t *testing.T) {
 	r := class(t)
 	lost := 0
 	for i, change := range r.Changes {
-		r.Changes[i].Cause = report.NewSubmission
+		r.Changes[i].Cause = gradebook.NewSubmission
 		if change.Input == faulty {
-			r.Changes[i].Cause = report.ChangedInput
+			r.Changes[i].Cause = gradebook.ChangedInput
 		}
-		if change.Before == report.AC {
+		if change.Before == gradebook.AC {
 			lost++
 		}
 	}
-	r.Changes = append(r.Changes, report.Change{Student: "Student 999", Input: hardest, Before: report.WA})
+	r.Changes = append(r.Changes, gradebook.Change{Student: "Student 999", Input: hardest, Before: gradebook.WA})
 	atBothWidths(t, pageOf(t, r), func(_ *testing.T, b tab) {
 		b.want("#changes", "Compared with run 20260105T120000.000Z, of Jan")
 		b.wantExactly("#cause-submission li", "Student 2 week1/p7.in WA → AC +1 point")
@@ -211,12 +210,12 @@ func TestNamesAndPathsAreInNaturalOrderAndDistinct(t *testing.T) {
 
 func TestNotesShowTheirGravityAndLeadToTheirCells(t *testing.T) {
 	r := class(t)
-	r.Attention = []attention.Note{
-		{Kind: attention.Class, Path: "submissions/", Message: "no student was found"},
-		{Kind: attention.JudgeError, Path: faulty, Message: "disputed"},
-		{Kind: attention.Copied, Student: "Student 7", Input: hardest, Message: "copied"},
-		{Kind: attention.Unmatched, Student: "Student 8", Message: "more files", Count: 40},
-		{Kind: attention.Warning, Message: "odd"},
+	r.Attention = []gradebook.Note{
+		{Kind: gradebook.Class, Path: "submissions/", Message: "no student was found"},
+		{Kind: gradebook.JudgeError, Path: faulty, Message: "disputed"},
+		{Kind: gradebook.Copied, Student: "Student 7", Input: hardest, Message: "copied"},
+		{Kind: gradebook.Unmatched, Student: "Student 8", Message: "more files", Count: 40},
+		{Kind: gradebook.Warning, Message: "odd"},
 	}
 	r.Totals.Attention = 50
 	atBothWidths(t, pageOf(t, r), func(t *testing.T, b tab) {
@@ -239,10 +238,10 @@ func TestNotesShowTheirGravityAndLeadToTheirCells(t *testing.T) {
 
 func TestEveryGuessIsShown(t *testing.T) {
 	r := class(t)
-	r.Roster = &report.RosterUsed{Platform: "Moodle", Students: 239, Advice: "allow updating records"}
-	r.Downloads = []course.Download{{Path: "submissions/week1.zip", Platform: "Moodle", Students: 230, Answers: "inputs/week1/"}}
-	rowOf(r, "Student 1").Identity = course.Identity{ID: "s1", FullName: "Namesake", FoundByName: true, Aliases: []string{"first_1"}}
-	rowOf(r, "Student 2").Identity = course.Identity{ID: "s2", FullName: "Namesake", InDoubt: true}
+	r.Roster = &gradebook.Roster{Platform: "Moodle", Students: 239, Advice: "allow updating records"}
+	r.Downloads = []gradebook.Download{{Path: "submissions/week1.zip", Platform: "Moodle", Students: 230, Answers: "inputs/week1/"}}
+	rowOf(r, "Student 1").Identity = gradebook.Identity{ID: "s1", FullName: "Namesake", FoundByName: true, Aliases: []string{"first_1"}}
+	rowOf(r, "Student 2").Identity = gradebook.Identity{ID: "s2", FullName: "Namesake", InDoubt: true}
 	rowOf(r, "Student 5").OffRoster = true
 	grades := rowOf(r, "Student 1").Grades
 	grades[2].Guess = "taken for its only answers"

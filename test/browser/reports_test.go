@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/test/storetest"
 )
@@ -53,8 +53,8 @@ func TestNamesAreShownAsText(t *testing.T) {
 	student := rowOf(r, accented)
 	r.Prefix = markup + "prefix"
 	r.Inputs[column].Path = markup + "input"
-	r.Attention = []attention.Note{{Kind: attention.Warning, Message: markup + "note"}}
-	r.Changes = []report.Change{{Student: markup + "change"}}
+	r.Attention = []gradebook.Note{{Kind: gradebook.Warning, Message: markup + "note"}}
+	r.Changes = []gradebook.Change{{Student: markup + "change"}}
 	student.Name = markup + "student"
 	student.Grades[column].Found = markup + "found"
 	student.Grades[column].File = markup + "file"

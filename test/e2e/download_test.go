@@ -10,6 +10,7 @@ import (
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/test/gradetest"
@@ -29,15 +30,15 @@ func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	dress := gradetest.Dresses[0]
 	var class []gradetest.Work
-	want := map[string][]report.Verdict{}
+	want := map[string][]gradebook.Verdict{}
 	files := 0
 	for student := range students {
 		work := gradetest.Work{}
-		verdicts := slices.Repeat([]report.Verdict{report.AC}, inputs)
-		verdicts[rng.IntN(inputs)] = report.WA
-		verdicts[rng.IntN(inputs)] = report.Missing
+		verdicts := slices.Repeat([]gradebook.Verdict{gradebook.AC}, inputs)
+		verdicts[rng.IntN(inputs)] = gradebook.WA
+		verdicts[rng.IntN(inputs)] = gradebook.Missing
 		for input, verdict := range verdicts {
-			if answer, ok := map[report.Verdict]string{report.AC: "YES\n", report.WA: "NO\n"}[verdict]; ok {
+			if answer, ok := map[gradebook.Verdict]string{gradebook.AC: "YES\n", gradebook.WA: "NO\n"}[verdict]; ok {
 				work[fmt.Sprintf("p%d.out", input)] = answer
 			}
 		}
@@ -73,7 +74,7 @@ func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {
 		t.Errorf("%d students, want %d", len(r.Students), students)
 	}
 	for _, student := range r.Students {
-		var got []report.Verdict
+		var got []gradebook.Verdict
 		for _, g := range student.Grades {
 			got = append(got, g.Verdict)
 		}

@@ -17,6 +17,7 @@ import (
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/files/s3store"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/test/gradetest"
 	"example.com/tempter/test/storetest"
@@ -140,7 +141,7 @@ func TestTheScheduleAndTheCommandLineAgree(t *testing.T) {
 	storetest.Check(t, err)
 	r, _, err := store.ReadJSON[report.Report](t.Context(), s.Bucket, report.Key(last, report.JSON))
 	storetest.Check(t, err)
-	want := []report.Change{{Student: "short", Input: "w1/b.in", Before: report.WA, After: report.AC, Cause: report.NewSubmission}}
+	want := []gradebook.Change{{Student: "short", Input: "w1/b.in", Before: gradebook.WA, After: gradebook.AC, Cause: gradebook.NewSubmission}}
 	if !slices.Equal(r.Changes, want) {
 		t.Errorf("after mending one file the changes are %v, want %v", r.Changes, want)
 	}

@@ -12,6 +12,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
@@ -89,7 +91,12 @@ func (a *Assignment) Write(ctx context.Context) (Tally, error) {
 	if tally.Written > 0 {
 		tally.Unlike = unlike
 	}
-	return tally, tree.New(a.Store, a.Workers).InParallel(ctx, len(a.hands), a.put)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(max(a.Workers, 1))
+	for i := range a.hands {
+		group.Go(func() error { return a.put(ctx, i) })
+	}
+	return tally, group.Wait()
 }
 
 func (a *Assignment) checkNotShared(ctx context.Context) error {

@@ -11,29 +11,21 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // A Class is all that was handed in.
 type Class struct {
 	Students  []Student // by name
-	Downloads []Download
-	Notes     []attention.Note
-}
-
-// A Download is a folder that was read as a platform's. Its JSON is part of report.json.
-type Download struct {
-	Path     string `json:"path"`
-	Platform string `json:"platform"`
-	Students int    `json:"students"`
-	Answers  string `json:"answers,omitempty"` // the folder of inputs that it is taken to be for
+	Downloads []gradebook.Download
+	Notes     []gradebook.Note
 }
 
 // A Student is one row of the gradebook.
 type Student struct {
 	Name string `json:"name"`
-	Identity
+	gradebook.Identity
 	Strays []Stray `json:"strays,omitempty"`
 	// Others names a few files that are no answers, such as sources.
 	Others []string `json:"others,omitempty"`
@@ -43,21 +35,6 @@ type Student struct {
 	// OwnFolders are those that may hold their personal inputs, the likeliest first.
 	OwnFolders []string `json:"-"`
 	HandIns    []HandIn `json:"-"` // by input, and for each the one that counts first
-}
-
-// An Identity says who a row is, beyond its name. Its JSON is part of report.json.
-type Identity struct {
-	ID       string `json:"id,omitempty"`        // on the roster
-	FullName string `json:"full_name,omitempty"` // on the roster
-	// Aliases are the other names, in downloads or of folders, that were taken for this person.
-	Aliases []string `json:"aliases,omitempty"`
-	// FoundByName says that their work was matched to the roster by name, not by id.
-	FoundByName bool `json:"found_by_name,omitempty"`
-	OffRoster   bool `json:"off_roster,omitempty"`
-	// InDoubt says that work was handed in which may be theirs or a namesake's.
-	InDoubt bool `json:"in_doubt,omitempty"`
-	// Folder is theirs in the feedback zip.
-	Folder string `json:"folder,omitempty"`
 }
 
 // A HandIn is a file that may answer an input.
@@ -82,7 +59,7 @@ type Attempt struct {
 
 // A Stray is a file that answers no input, but may have been meant to.
 type Stray struct {
-	Kind    attention.Kind `json:"kind"`
+	Kind    gradebook.Kind `json:"kind"`
 	File    string         `json:"file,omitempty"`
 	Message string         `json:"message"`
 	Count   int            `json:"count,omitempty"`  // if it stands for that many, past those listed

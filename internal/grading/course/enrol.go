@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // A directory finds the people of a roster, each by their index in it.
@@ -103,7 +103,7 @@ func (s *scanner) enrolOnRoster(rows []*row) []*row {
 	d := newDirectory(s.Roster)
 	listed := make([]*row, len(d.People))
 	for i, p := range d.People {
-		listed[i] = &row{listed: &d.People[i], Identity: Identity{ID: p.ID, FullName: p.Name}}
+		listed[i] = &row{listed: &d.People[i], Identity: gradebook.Identity{ID: p.ID, FullName: p.Name}}
 	}
 	var rest []*row
 	claims := map[int][]*row{} // by name
@@ -186,7 +186,7 @@ func (s *scanner) noteOffRoster(r *row, d *directory, listed []*row) {
 		hasOwnWork := slices.ContainsFunc(listed[person].sheets, first.sharesAssignment)
 		listed[person].InDoubt = listed[person].InDoubt || !hasOwnWork
 	}
-	s.notes = append(s.notes, attention.Note{Kind: attention.Unmatched, Student: r.name, Message: "this work has a row, but is not in the import file: " + why})
+	s.notes = append(s.notes, gradebook.Note{Kind: gradebook.Unmatched, Student: r.name, Message: "this work has a row, but is not in the import file: " + why})
 }
 
 func (d *directory) listIDs(people []int) string {
@@ -211,7 +211,7 @@ func (s *scanner) checkWorksheet(listed []*row) {
 	}
 	s.isOtherWorksheet = hasMoodles && s.Roster.Platform == roster.Moodle
 	if s.isOtherWorksheet {
-		s.notes = append(s.notes, attention.Note{Kind: attention.Class, Path: layout.Roster,
+		s.notes = append(s.notes, gradebook.Note{Kind: gradebook.Class, Path: layout.Roster,
 			Message: "none of this worksheet's ids is in the download, so it seems to be another assignment's, and import.csv would replace that one's grades; use this assignment's worksheet"})
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // finish turns the sheets into the class.
@@ -24,7 +24,7 @@ func (s *scanner) finish() Class {
 	sheets = s.dropWrappers(sheets, class.Downloads)
 	s.keepToScopes(sheets)
 	s.checkShape(sheets, class.Downloads)
-	class.Downloads = slices.DeleteFunc(class.Downloads, func(d Download) bool { return !s.isInRun(d.Answers) })
+	class.Downloads = slices.DeleteFunc(class.Downloads, func(d gradebook.Download) bool { return !s.isInRun(d.Answers) })
 	if s.Roster != nil { // which says who has a row, so other weeks' work need not
 		sheets = slices.DeleteFunc(sheets, func(sheet *sheet) bool { return !s.isInRun(sheet.scope) })
 	}
@@ -43,7 +43,7 @@ func (s *scanner) finish() Class {
 		s.notes = append(s.notes, stray.Note(""))
 	}
 	for archive, encoding := range s.guessedIn {
-		s.notes = append(s.notes, attention.Note{Kind: attention.Warning, Path: archive, Message: fmt.Sprintf(
+		s.notes = append(s.notes, gradebook.Note{Kind: gradebook.Warning, Path: archive, Message: fmt.Sprintf(
 			"the encoding of its names is not stated and not clear, so they may be shown wrongly; they were read as %s, and kept distinct", encoding)})
 	}
 	class.Notes = s.notes
@@ -57,24 +57,24 @@ func (s *sheet) platformTitle() string {
 	return s.download.platform.title()
 }
 
-func listDownloads(sheets []*sheet) []Download {
-	byPath := map[string]Download{}
+func listDownloads(sheets []*sheet) []gradebook.Download {
+	byPath := map[string]gradebook.Download{}
 	for _, sheet := range sheets {
 		if sheet.download != nil {
 			path := layout.Submissions + sheet.folder
-			byPath[path] = Download{Path: path, Platform: sheet.platformTitle(), Students: byPath[path].Students + 1, Answers: sheet.scope}
+			byPath[path] = gradebook.Download{Path: path, Platform: sheet.platformTitle(), Students: byPath[path].Students + 1, Answers: sheet.scope}
 		}
 	}
-	return slices.SortedFunc(maps.Values(byPath), func(a, b Download) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.SortedFunc(maps.Values(byPath), func(a, b gradebook.Download) int { return cmp.Compare(a.Path, b.Path) })
 }
 
 // dropWrappers removes the folders that seemed to be students, and proved to hold
 // a download. One with answers of its own stays, so that no student can be lost
 // for what else they hand in.
-func (s *scanner) dropWrappers(sheets []*sheet, downloads []Download) []*sheet {
+func (s *scanner) dropWrappers(sheets []*sheet, downloads []gradebook.Download) []*sheet {
 	return slices.DeleteFunc(sheets, func(sheet *sheet) bool {
 		home := sheet.folder + sheet.label + "/"
-		holdsIt := func(d Download) bool { return strings.HasPrefix(d.Path, layout.Submissions+home) }
+		holdsIt := func(d gradebook.Download) bool { return strings.HasPrefix(d.Path, layout.Submissions+home) }
 		if sheet.download != nil || !slices.ContainsFunc(downloads, holdsIt) {
 			return false
 		}
@@ -84,10 +84,10 @@ func (s *scanner) dropWrappers(sheets []*sheet, downloads []Download) []*sheet {
 		}
 		const message = "the file lies beside a download, in no student's folder"
 		for _, h := range named {
-			s.loose.add(Stray{Kind: attention.Unmatched, File: h.Ref.String(), Message: message})
+			s.loose.add(Stray{Kind: gradebook.Unmatched, File: h.Ref.String(), Message: message})
 		}
 		for _, stray := range sheet.strays.listed {
-			if stray.Kind == attention.Unmatched {
+			if stray.Kind == gradebook.Unmatched {
 				stray.Message = message
 			}
 			s.loose.add(stray)
@@ -121,10 +121,10 @@ func (s *scanner) keepToScopes(sheets []*sheet) {
 			}
 			message := fmt.Sprintf("this download is named after no folder of inputs, and %s has one of its own; if it is for those inputs, move it into %s",
 				folder, layout.Submissions+folder)
-			sheet.strays.add(Stray{Kind: attention.Unmatched, File: h.Ref.String(), Message: message, Within: folder})
+			sheet.strays.add(Stray{Kind: gradebook.Unmatched, File: h.Ref.String(), Message: message, Within: folder})
 			if !warned[sheet.folder] {
 				warned[sheet.folder] = true
-				s.notes = append(s.notes, attention.Note{Kind: attention.Warning, Path: layout.Submissions + sheet.folder, Message: message})
+				s.notes = append(s.notes, gradebook.Note{Kind: gradebook.Warning, Path: layout.Submissions + sheet.folder, Message: message})
 			}
 			return true
 		})
@@ -146,6 +146,6 @@ func (s *strays) all() []Stray {
 }
 
 // Note returns the note for a student's stray file.
-func (s Stray) Note(student string) attention.Note {
-	return attention.Note{Kind: s.Kind, Student: student, Path: s.File, Message: s.Message, Count: s.Count}
+func (s Stray) Note(student string) gradebook.Note {
+	return gradebook.Note{Kind: s.Kind, Student: student, Path: s.File, Message: s.Message, Count: s.Count}
 }

@@ -10,14 +10,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // A row is the sheets of one person.
 type row struct {
 	name string
-	Identity
+	gradebook.Identity
 	sheets []*sheet
 	listed *roster.Person // if they are on the roster
 	// isSuspect says that a student may have made the sheets up, in another's name.
@@ -75,7 +75,7 @@ func (s *scanner) rowNames(sheets []*sheet) map[*sheet]string {
 		if sheet.download != nil && !sheet.download.isStaffs && plain[names[sheet]] {
 			sheet.isSuspect = true
 			names[sheet] = fmt.Sprintf("%s (%s)", sheet.label, sheet.platformTitle())
-			s.notes = append(s.notes, attention.Note{Kind: attention.Warning, Student: names[sheet], Path: layout.Submissions + sheet.folder,
+			s.notes = append(s.notes, gradebook.Note{Kind: gradebook.Warning, Student: names[sheet], Path: layout.Submissions + sheet.folder,
 				Message: "a plain folder has this name too, and has a row of its own"})
 		}
 	}
@@ -100,7 +100,7 @@ func (s *scanner) joinAcrossAssignments(group []*sheet, names map[*sheet]string)
 			names[sheet] = earliest.label
 		}
 	case len(folders) > 1:
-		s.notes = append(s.notes, attention.Note{Kind: attention.Warning, Student: earliest.label, Message: fmt.Sprintf(
+		s.notes = append(s.notes, gradebook.Note{Kind: gradebook.Warning, Student: earliest.label, Message: fmt.Sprintf(
 			"several people are called %q, and Moodle's ids differ between assignments, so each id has a row of its own", earliest.name)})
 	}
 }

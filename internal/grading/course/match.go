@@ -11,6 +11,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // A Match says how a file was found to answer an input. A lower one beats a higher.
@@ -23,6 +24,11 @@ const (
 	Renamed          // as a browser, an editor or a platform changes a name
 	Sole             // by no name at all, where just one input is in question
 )
+
+// Code returns the match as report.json has it. It is empty for Exact.
+func (m Match) Code() gradebook.Match {
+	return [...]gradebook.Match{ByBaseName: gradebook.ByBaseName, Renamed: gradebook.Renamed, Sole: gradebook.OnlyInput}[m]
+}
 
 // Guess says, for people, what was assumed. It is empty for Exact.
 func (m Match) Guess() string {

@@ -8,7 +8,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // A platform knows the names in one learning platform's downloads.
@@ -183,7 +183,7 @@ func (s *scanner) viewOf(ctx context.Context, f *tree.Folder, folder string, chi
 		isFile:       func(name string) bool { return children[name].Path == folder+name },
 		answersInput: func(name string) bool { return s.index.match(name, "").inputs != nil },
 		warn: func(message string) {
-			s.note(attention.Note{Kind: attention.Warning, Path: layout.Submissions + folder, Message: message})
+			s.note(gradebook.Note{Kind: gradebook.Warning, Path: layout.Submissions + folder, Message: message})
 		},
 		readFile: func(name string, limit int64) ([]byte, error) {
 			e, exists := children[name]
@@ -192,7 +192,7 @@ func (s *scanner) viewOf(ctx context.Context, f *tree.Folder, folder string, chi
 			}
 			text, err := f.Read(ctx, e, limit)
 			if tree.IsInaccessible(err) {
-				s.note(attention.Note{Kind: attention.Incomplete, Path: e.Ref.String(), Message: err.Error()})
+				s.note(gradebook.Note{Kind: gradebook.Incomplete, Path: e.Ref.String(), Message: err.Error()})
 			}
 			if tree.IsPermanent(err) {
 				return nil, nil

@@ -7,9 +7,11 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // A scanner walks submissions/ and sorts its files onto sheets. It holds an
@@ -25,7 +27,7 @@ type scanner struct {
 	loose     strays            // in no student's folder
 	anyFiles  bool              // whether anything at all was handed in
 	guessedIn map[string]string // the encoding that was guessed, by archive
-	notes     []attention.Note
+	notes     []gradebook.Note
 
 	isOtherWorksheet bool // the roster is Moodle's, for another assignment than the downloads
 }
@@ -58,7 +60,7 @@ func budgetPerOwner() func(owner string) *tree.Budget {
 	}
 }
 
-func (s *scanner) note(n attention.Note) {
+func (s *scanner) note(n gradebook.Note) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.notes = append(s.notes, n)
@@ -98,7 +100,12 @@ func (s *scanner) scan(ctx context.Context, f *tree.Folder, entries []tree.Entry
 			return err
 		}
 	}
-	return s.tree.InParallel(ctx, len(objects), func(ctx context.Context, i int) error { return take(ctx, objects[i]) })
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(s.tree.Workers)
+	for _, e := range objects {
+		group.Go(func() error { return take(ctx, e) })
+	}
+	return group.Wait()
 }
 
 // takeUpload takes an entry that is, or lies in, the upload of that name.
@@ -208,7 +215,7 @@ func (s *scanner) noteUnopened(class, name string, archive tree.Entry) {
 
 func (s *scanner) addLoose(e tree.Entry) {
 	if tree.IsInaccessible(e.Err) {
-		s.note(attention.Note{Kind: attention.Incomplete, Path: e.Ref.String(), Message: e.Err.Error()})
+		s.note(gradebook.Note{Kind: gradebook.Incomplete, Path: e.Ref.String(), Message: e.Err.Error()})
 	}
 	if layout.IsFolder(e.Path) || tree.IsInaccessible(e.Err) {
 		return
@@ -218,8 +225,8 @@ func (s *scanner) addLoose(e tree.Entry) {
 	s.anyFiles = true
 	switch {
 	case e.Err != nil:
-		s.loose.add(Stray{Kind: attention.Unreadable, File: e.Ref.String(), Message: e.Err.Error()})
+		s.loose.add(Stray{Kind: gradebook.Unreadable, File: e.Ref.String(), Message: e.Err.Error()})
 	case !isNeverAnswers(e.Path):
-		s.loose.add(Stray{Kind: attention.Unmatched, File: e.Ref.String(), Message: "the file is in no student's folder"})
+		s.loose.add(Stray{Kind: gradebook.Unmatched, File: e.Ref.String(), Message: "the file is in no student's folder"})
 	}
 }

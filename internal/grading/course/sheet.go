@@ -7,7 +7,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 const (
@@ -88,7 +88,7 @@ func (s *scanner) add(sheet *sheet, e tree.Entry, path string, u upload) {
 	switch problem := s.index.problem(path, m); {
 	case tree.IsInaccessible(e.Err):
 		sheet.outOfReach = true
-		s.notes = append(s.notes, attention.Note{Kind: attention.Incomplete, Path: e.Ref.String(), Message: h.Problem})
+		s.notes = append(s.notes, gradebook.Note{Kind: gradebook.Incomplete, Path: e.Ref.String(), Message: h.Problem})
 	case layout.IsFolder(path):
 	case e.Err != nil && (e.Link != nil || e.Unsafe || layout.IsArchive(path)):
 		stray := s.strayOf(sheet, path, h, "")
@@ -135,9 +135,9 @@ func (s *scanner) addStray(sheet *sheet, path string, h HandIn, problem string, 
 }
 
 func (s *scanner) strayOf(sheet *sheet, path string, h HandIn, problem string) Stray {
-	stray := Stray{Kind: attention.Unmatched, File: h.Ref.String(), Message: problem, Within: sheet.scope}
+	stray := Stray{Kind: gradebook.Unmatched, File: h.Ref.String(), Message: problem, Within: sheet.scope}
 	if h.Problem != "" {
-		stray.Kind = attention.Unreadable
+		stray.Kind = gradebook.Unreadable
 		stray.Message = h.Problem
 	}
 	if named := s.index.scopeOf(layout.Folder(path)); strings.HasPrefix(named, sheet.scope) {

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/tempter/internal/explain"
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 )
 
@@ -16,19 +15,19 @@ type Gap struct {
 }
 
 // Assemble makes the report, but for its changes. With any gap it is incomplete.
-func Assemble(h report.Header, frame Frame, shards []Graded, gaps []Gap) *report.Report {
-	r := &report.Report{
+func Assemble(h gradebook.Header, frame Frame, shards []Graded, gaps []Gap) *report.Report {
+	r := &report.Report{Gradebook: gradebook.Gradebook{
 		Header:    h,
-		Attention: append([]attention.Note{}, frame.Notes...),
+		Attention: append([]gradebook.Note{}, frame.Notes...),
 		Downloads: frame.Downloads,
-		Inputs:    make([]report.Input, len(frame.Inputs)),
-		Students:  make([]report.Student, len(frame.Students)),
-	}
+		Inputs:    make([]gradebook.Input, len(frame.Inputs)),
+		Students:  make([]gradebook.Student, len(frame.Students)),
+	}}
 	for row, student := range frame.Students {
-		r.Students[row] = report.Student{Name: student.Name, Identity: student.Identity, Grades: make([]report.Grade, len(frame.Inputs))}
+		r.Students[row] = gradebook.Student{Name: student.Name, Identity: student.Identity, Grades: make([]gradebook.Grade, len(frame.Inputs))}
 	}
 	for _, column := range frame.Personal {
-		r.Inputs[column] = report.Input{Path: frame.Inputs[column], Personal: true}
+		r.Inputs[column] = gradebook.Input{Path: frame.Inputs[column], Personal: true}
 	}
 	var shared, personal []*Column
 	for _, graded := range shards {
@@ -59,8 +58,8 @@ func Assemble(h report.Header, frame Frame, shards []Graded, gaps []Gap) *report
 		r.Attention = append(r.Attention, explainMissing(&r.Students[row], frame.Students[row])...)
 	}
 	finishInputs(r)
-	attention.Sort(r.Attention)
-	r.Complete = len(r.Attention) == 0 || r.Attention[0].Kind != attention.Incomplete
+	gradebook.SortNotes(r.Attention)
+	r.Complete = len(r.Attention) == 0 || r.Attention[0].Kind != gradebook.Incomplete
 	count(r)
 	if frame.Roster != nil {
 		r.UseRoster(frame.Roster)
@@ -75,29 +74,29 @@ func addInput(r *report.Report, c *Column) {
 	case input.Path == "":
 		*input = c.Input
 		for _, warning := range c.Warnings {
-			r.Attention = append(r.Attention, attention.Note{Kind: attention.Warning, Path: input.Path, Message: warning})
+			r.Attention = append(r.Attention, gradebook.Note{Kind: gradebook.Warning, Path: input.Path, Message: warning})
 		}
-	case input.Verdict == report.Ungraded:
-	case c.Input.Verdict == report.Ungraded:
+	case input.Verdict == gradebook.Ungraded:
+	case c.Input.Verdict == gradebook.Ungraded:
 		*input = c.Input
 	case input.Version != c.Input.Version:
-		input.Verdict = report.Ungraded
+		input.Verdict = gradebook.Ungraded
 		input.Problem = "the input changed during the run; run it again"
 	case input.Verdict == "": // the first shard to have an input is the one that checks its official answers
 		input.Missed = slices.Concat(input.Missed, c.Input.Missed)
 		input.Wrong = slices.Concat(input.Wrong, c.Input.Wrong)
-		slices.SortFunc(input.Wrong, func(a, b explain.Case) int { return a.Number - b.Number })
-		input.Wrong = slices.CompactFunc(input.Wrong, func(a, b explain.Case) bool { return a.Number == b.Number })
+		slices.SortFunc(input.Wrong, func(a, b gradebook.Case) int { return a.Number - b.Number })
+		input.Wrong = slices.CompactFunc(input.Wrong, func(a, b gradebook.Case) bool { return a.Number == b.Number })
 	}
 }
 
 func addGaps(r *report.Report, frame Frame, gaps []Gap) {
 	for _, gap := range gaps {
 		if len(gap.Columns) == 0 {
-			r.Attention = append(r.Attention, attention.Note{Kind: attention.Incomplete, Message: gap.Message})
+			r.Attention = append(r.Attention, gradebook.Note{Kind: gradebook.Incomplete, Message: gap.Message})
 		}
 		for _, column := range gap.Columns {
-			r.Inputs[column] = report.Input{Path: frame.Inputs[column], Verdict: report.Ungraded, Problem: gap.Message}
+			r.Inputs[column] = gradebook.Input{Path: frame.Inputs[column], Verdict: gradebook.Ungraded, Problem: gap.Message}
 		}
 	}
 }
@@ -111,7 +110,7 @@ func addCells(r *report.Report, c *Column) {
 		student := &r.Students[cell.Row]
 		student.Grades[c.Column] = cell.Grade
 		if cell.Attention != "" {
-			r.Attention = append(r.Attention, attention.Note{Kind: cell.Attention, Student: student.Name, Input: input.Path, Path: cell.File, Message: cell.Note})
+			r.Attention = append(r.Attention, gradebook.Note{Kind: cell.Attention, Student: student.Name, Input: input.Path, Path: cell.File, Message: cell.Note})
 		}
 	}
 }
@@ -121,36 +120,36 @@ func fillRow(r *report.Report, row int, outOfReach bool) {
 	for column, input := range r.Inputs {
 		g := &r.Students[row].Grades[column]
 		g.Input = input.Path
-		g.Verdict = cmp.Or(input.Verdict, g.Verdict, report.Missing)
-		if g.Verdict == report.Missing && outOfReach {
-			g.Verdict = report.Ungraded
+		g.Verdict = cmp.Or(input.Verdict, g.Verdict, gradebook.Missing)
+		if g.Verdict == gradebook.Missing && outOfReach {
+			g.Verdict = gradebook.Ungraded
 		}
 	}
 }
 
 // kindOf returns the kind of note for an input that is JE or ungraded.
-func kindOf(verdict report.Verdict) attention.Kind {
-	if verdict == report.JE {
-		return attention.JudgeError
+func kindOf(verdict gradebook.Verdict) gradebook.Kind {
+	if verdict == gradebook.JE {
+		return gradebook.JudgeError
 	}
-	return attention.Incomplete
+	return gradebook.Incomplete
 }
 
 func finishInputs(r *report.Report) {
 	for column, input := range r.Inputs {
 		r.Inputs[column].Missed = rankMisses(input.Missed)
 		if input.Verdict != "" {
-			r.Attention = append(r.Attention, attention.Note{Kind: kindOf(input.Verdict), Path: input.Path, Message: input.Problem})
+			r.Attention = append(r.Attention, gradebook.Note{Kind: kindOf(input.Verdict), Path: input.Path, Message: input.Problem})
 		}
 	}
 }
 
 func count(r *report.Report) {
-	r.Totals = report.Totals{
+	r.Totals = gradebook.Totals{
 		Inputs:    len(r.Inputs),
 		Students:  len(r.Students),
-		Verdicts:  map[report.Verdict]int{report.AC: 0, report.WA: 0, report.Missing: 0, report.JE: 0},
-		Attention: attention.Count(r.Attention),
+		Verdicts:  map[gradebook.Verdict]int{gradebook.AC: 0, gradebook.WA: 0, gradebook.Missing: 0, gradebook.JE: 0},
+		Attention: gradebook.CountNotes(r.Attention),
 	}
 	for _, input := range r.Inputs {
 		if input.Verdict == "" {
@@ -161,7 +160,7 @@ func count(r *report.Report) {
 		student := &r.Students[row]
 		for _, g := range student.Grades {
 			r.Totals.Verdicts[g.Verdict]++
-			if g.Verdict == report.AC {
+			if g.Verdict == gradebook.AC {
 				student.Score++
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
-	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // A check compares one file with a column's answers.
@@ -20,8 +20,8 @@ type check struct {
 	reallyA string // what the file is, if it is plainly no answer at all
 }
 
-func (c *check) source() report.Source {
-	return report.Source{File: c.Ref.String(), Version: c.version}
+func (c *check) source() gradebook.FileVersion {
+	return gradebook.FileVersion{File: c.Ref.String(), Version: c.version}
 }
 
 // compareAll fills in the checks, and calls after for each.

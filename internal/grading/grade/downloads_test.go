@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/grading/course"
-	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/test/gradetest"
 	"example.com/tempter/test/storetest"
 )
@@ -141,23 +141,23 @@ func TestTheReportSaysWhichAttemptCountedAndWhoWasLate(t *testing.T) {
 		"submissions/t_LATE_101_901_a.out", "YES"), 1, "")
 	expectEqual(t, "the attempt", r.Students[0].Grades[0].Attempt, "2026-03-02 21:30:00, the latest of several")
 	expectEqual(t, "late", r.Students[1].Grades[0].Late, true)
-	expectEqual(t, "the download", r.Downloads[1], course.Download{Path: "submissions/b/", Platform: "Blackboard", Students: 1})
+	expectEqual(t, "the download", r.Downloads[1], gradebook.Download{Path: "submissions/b/", Platform: "Blackboard", Students: 1})
 }
 
 // A planted class has, for each student and input, a right file, a wrong one or none.
-func plantClass(rng *rand.Rand, inputs int) (class []gradetest.Work, verdicts [][]report.Verdict) {
+func plantClass(rng *rand.Rand, inputs int) (class []gradetest.Work, verdicts [][]gradebook.Verdict) {
 	for range 2 + rng.IntN(5) {
 		work := gradetest.Work{"notes.md": "Every student hands in something."}
-		row := slices.Repeat([]report.Verdict{report.Missing}, inputs)
+		row := slices.Repeat([]gradebook.Verdict{gradebook.Missing}, inputs)
 		for input := range row {
 			name := fmt.Sprintf([]string{"p%d.out", "p%d.txt", "P%d.OUT", "p%d (1).out"}[rng.IntN(4)], input)
 			switch rng.IntN(3) {
 			case 0:
 				work[name] = "YES\n"
-				row[input] = report.AC
+				row[input] = gradebook.AC
 			case 1:
 				work[name] = "NO\n"
-				row[input] = report.WA
+				row[input] = gradebook.WA
 			}
 		}
 		class = append(class, work)

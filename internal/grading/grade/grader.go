@@ -10,6 +10,7 @@ import (
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 )
 
@@ -29,7 +30,7 @@ type Grader struct {
 }
 
 // Run grades a whole plan in this process, and publishes the report.
-func (g *Grader) Run(ctx context.Context, h report.Header, plan Plan) (*report.Report, error) {
+func (g *Grader) Run(ctx context.Context, h gradebook.Header, plan Plan) (*report.Report, error) {
 	graded, err := g.Work(ctx, plan.Shard)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 	"example.com/tempter/internal/files/inputs"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // An inputList is what planning makes of inputs/.
@@ -20,7 +20,7 @@ type inputList struct {
 	hasRoster bool
 	tasks     []Task // of every input, by path
 	updates   []Update
-	notes     []attention.Note
+	notes     []gradebook.Note
 }
 
 func (g *Grader) listInputs(ctx context.Context, t *tree.Tree, prefix string, hasRoster bool) (*inputList, error) {
@@ -57,7 +57,7 @@ func (l *inputList) isWanted(path string) bool {
 
 func (l *inputList) warn(e tree.Entry, message string) {
 	if l.isWanted(e.Path) {
-		l.notes = append(l.notes, attention.Note{Kind: attention.Warning, Path: e.Ref.String(), Message: message})
+		l.notes = append(l.notes, gradebook.Note{Kind: gradebook.Warning, Path: e.Ref.String(), Message: message})
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/test/storetest"
 )
 
@@ -165,6 +166,7 @@ func TestEachRenameIsAShownGuess(t *testing.T) {
 	for _, name := range []string{"é-1.out", "é (1).out", "É.OUT", "é.out.txt", "é.txt.txt", "é.in.out", "e\u0301.out", "é - Copy (2).txt"} {
 		r := gradeAt(t, courseOf(t, "inputs/é.in", yes, "inputs/b.in", no, "submissions/s/"+name, "YES"), 1, "")
 		expectGrades(t, r, "s MISSING AC")
+		expectEqual(t, "the match", r.Students[0].Grades[1].Match, gradebook.Renamed)
 		if !strings.Contains(r.Students[0].Grades[1].Guess, "guess") {
 			t.Errorf("%s: the guess is not shown", name)
 		}

@@ -5,8 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/tempter/internal/explain"
-	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // maxRanked is how many of an input's most missed cases the report has.
@@ -34,7 +33,7 @@ func (c *Column) wanted() map[int]bool {
 
 // keepDrawn sorts the pictures into the column. All that were missed stay until
 // the shards are added up.
-func (c *Column) keepDrawn(drawn []explain.Case) {
+func (c *Column) keepDrawn(drawn []gradebook.Case) {
 	c.Input.Wrong = nil
 	c.Input.Missed = nil
 	for _, one := range drawn {
@@ -42,18 +41,18 @@ func (c *Column) keepDrawn(drawn []explain.Case) {
 			c.Input.Wrong = append(c.Input.Wrong, one)
 		}
 		if c.misses[one.Number] > 0 {
-			c.Input.Missed = append(c.Input.Missed, report.Missed{Misses: c.misses[one.Number], Case: one})
+			c.Input.Missed = append(c.Input.Missed, gradebook.Missed{Misses: c.misses[one.Number], Case: one})
 		}
 	}
 }
 
 // rankMisses adds up the counts of several shards, and keeps the highest.
-func rankMisses(missed []report.Missed) []report.Missed {
-	byNumber := map[int]report.Missed{}
+func rankMisses(missed []gradebook.Missed) []gradebook.Missed {
+	byNumber := map[int]gradebook.Missed{}
 	for _, m := range missed {
 		m.Misses += byNumber[m.Number].Misses
 		byNumber[m.Number] = m
 	}
-	ranked := slices.SortedFunc(maps.Values(byNumber), func(a, b report.Missed) int { return cmp.Or(b.Misses-a.Misses, a.Number-b.Number) })
+	ranked := slices.SortedFunc(maps.Values(byNumber), func(a, b gradebook.Missed) int { return cmp.Or(b.Misses-a.Misses, a.Number-b.Number) })
 	return ranked[:min(len(ranked), maxRanked)]
 }

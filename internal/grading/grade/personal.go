@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 )
 
@@ -66,20 +66,20 @@ func addOwnInput(r *report.Report, c *Column) {
 	g := &r.Students[c.Owner.Row].Grades[c.Column]
 	g.Own = &c.Input
 	for _, warning := range c.Warnings {
-		r.Attention = append(r.Attention, attention.Note{Kind: attention.Warning, Path: c.Input.Path, Message: warning})
+		r.Attention = append(r.Attention, gradebook.Note{Kind: gradebook.Warning, Path: c.Input.Path, Message: warning})
 	}
 }
 
 // settleOwnInputs marks a student's grades whose own input is at fault, or missing.
 // They do not count for that student.
-func settleOwnInputs(r *report.Report, student *report.Student) {
+func settleOwnInputs(r *report.Report, student *gradebook.Student) {
 	for column, input := range r.Inputs {
 		g := &student.Grades[column]
 		if !input.Personal || input.Verdict != "" {
 			continue
 		}
 		if g.Own == nil {
-			g.Own = &report.Input{Verdict: report.JE, Problem: "this student has no input of their own; `tempter assign` gives one to each on the roster"}
+			g.Own = &gradebook.Input{Verdict: gradebook.JE, Problem: "this student has no input of their own; `tempter assign` gives one to each on the roster"}
 		}
 		if g.Own.Verdict == "" {
 			continue
@@ -87,7 +87,7 @@ func settleOwnInputs(r *report.Report, student *report.Student) {
 		g.Verdict = g.Own.Verdict
 		student.Uncounted++
 		if g.Own.Path != "" || !student.OffRoster { // who has a note already
-			r.Attention = append(r.Attention, attention.Note{
+			r.Attention = append(r.Attention, gradebook.Note{
 				Kind: kindOf(g.Verdict), Student: student.Name, Input: input.Path, Path: g.Own.File, Message: g.Own.Problem,
 			})
 		}
@@ -110,10 +110,10 @@ func noteCopies(r *report.Report, columns []*Column) {
 	for _, c := range columns {
 		for _, cell := range c.Cells {
 			owner, isCopy := owners[answers{column: c.Column, digest: cell.Digest}]
-			if isCopy && cell.Verdict == report.WA && owner != cell.Row {
+			if isCopy && cell.Verdict == gradebook.WA && owner != cell.Row {
 				name := r.Students[cell.Row].Name
-				r.Attention = append(r.Attention, attention.Note{
-					Kind: attention.Copied, Student: name, Input: r.Inputs[c.Column].Path, Path: cell.File,
+				r.Attention = append(r.Attention, gradebook.Note{
+					Kind: gradebook.Copied, Student: name, Input: r.Inputs[c.Column].Path, Path: cell.File,
 					Message: fmt.Sprintf("%s handed in exactly the right answers to the file of %s", name, r.Students[owner].Name),
 				})
 			}

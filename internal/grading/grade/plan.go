@@ -7,9 +7,9 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // A Plan is all the work of a run, as one shard.
@@ -20,12 +20,12 @@ type Plan struct {
 
 // A Frame is the gradebook's rows and columns, and what planning had to say.
 type Frame struct {
-	Inputs    []string          `json:"inputs"`
-	Personal  []int             `json:"personal,omitempty"` // the columns in which each student has their own input
-	Students  []course.Student  `json:"rows"`
-	Roster    *roster.Roster    `json:"roster,omitempty"`
-	Downloads []course.Download `json:"downloads,omitempty"`
-	Notes     []attention.Note  `json:"notes"`
+	Inputs    []string             `json:"inputs"`
+	Personal  []int                `json:"personal,omitempty"` // the columns in which each student has their own input
+	Students  []course.Student     `json:"rows"`
+	Roster    *roster.Roster       `json:"roster,omitempty"`
+	Downloads []gradebook.Download `json:"downloads,omitempty"`
+	Notes     []gradebook.Note     `json:"notes"`
 }
 
 // A Shard is work that needs no other.
@@ -92,7 +92,7 @@ func (g *Grader) Plan(ctx context.Context, prefix string) (Plan, error) {
 		Shard: Shard{Updates: inputs.updates},
 	}
 	if list != nil && list.Guess != "" {
-		plan.Notes = append(plan.Notes, attention.Note{Kind: attention.Warning, Path: layout.Roster, Message: list.Guess})
+		plan.Notes = append(plan.Notes, gradebook.Note{Kind: gradebook.Warning, Path: layout.Roster, Message: list.Guess})
 	}
 	handOut(class.Students, columns)
 	for _, c := range columns {

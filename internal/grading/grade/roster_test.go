@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/test/storetest"
 )
@@ -112,7 +113,7 @@ func TestAddingARosterChangesNobodysGrade(t *testing.T) {
 	s := courseOf(t, "inputs/a.in", yes, "submissions/S One/a.out", "YES")
 	gradeAt(t, s, 1, "")
 	storetest.Write(t, s, "roster.csv", "id,name\n1,S One\n2,T Two\n")
-	want := []report.Change{{Student: "T Two_2", Input: "a.in", After: report.Missing, Cause: report.AddedStudent}}
+	want := []gradebook.Change{{Student: "T Two_2", Input: "a.in", After: gradebook.Missing, Cause: gradebook.AddedStudent}}
 	if got := gradeAt(t, s, 2, "").Changes; !slices.Equal(got, want) {
 		t.Errorf("the changes are %v", got)
 	}
@@ -229,11 +230,11 @@ func TestEachChangeHasItsCause(t *testing.T) {
 	s := courseOf(t, "inputs/a.in", yes, "inputs/b.in", yes, "inputs/c.in", yes, "submissions/s/a.out", "NO", "submissions/s/b.out", "YES")
 	gradeAt(t, s, 1, "")
 	storetest.WriteAll(t, s, "submissions/s/a.out", "YES", "inputs/b.in", no, "inputs/c.ans", "NO", "inputs/d.in", yes)
-	var got []report.Cause
+	var got []gradebook.Cause
 	for _, change := range gradeAt(t, s, 2, "").Changes {
 		got = append(got, change.Cause)
 	}
-	if want := []report.Cause{report.NewSubmission, report.ChangedInput, report.ChangedInput, report.AddedInput}; !slices.Equal(got, want) {
+	if want := []gradebook.Cause{gradebook.NewSubmission, gradebook.ChangedInput, gradebook.ChangedInput, gradebook.AddedInput}; !slices.Equal(got, want) {
 		t.Errorf("the causes are %q", got)
 	}
 }

@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/course"
-	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // maxNamed is how many files a grade's note names.
@@ -15,7 +14,7 @@ const maxNamed = 3
 
 // explainMissing says in each of a student's MISSING grades what was handed in
 // instead. It returns a note for each stray file that might be such an answer.
-func explainMissing(graded *report.Student, student course.Student) (notes []attention.Note) {
+func explainMissing(graded *gradebook.Student, student course.Student) (notes []gradebook.Note) {
 	if student.Strays == nil && student.Others == nil {
 		return nil
 	}
@@ -24,7 +23,7 @@ func explainMissing(graded *report.Student, student course.Student) (notes []att
 	for column := range graded.Grades {
 		g := &graded.Grades[column]
 		hasAnyAnswers = hasAnyAnswers || g.File != ""
-		if g.Verdict != report.Missing || g.File != "" {
+		if g.Verdict != gradebook.Missing || g.File != "" {
 			continue
 		}
 		var names []string
@@ -44,7 +43,7 @@ func explainMissing(graded *report.Student, student course.Student) (notes []att
 		}
 	}
 	for column := range graded.Grades {
-		if g := &graded.Grades[column]; !hasAnyAnswers && g.Verdict == report.Missing && g.Note == "" && student.Others != nil {
+		if g := &graded.Grades[column]; !hasAnyAnswers && g.Verdict == gradebook.Missing && g.Note == "" && student.Others != nil {
 			g.Note = "handed in no answers, only files such as " + listNames(student.Others)
 		}
 	}

@@ -7,16 +7,15 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/course"
-	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // A Cell is one student's grade.
 type Cell struct {
 	Row int `json:"row"`
-	report.Grade
-	Attention attention.Kind `json:"attention,omitempty"`
+	gradebook.Grade
+	Attention gradebook.Kind `json:"attention,omitempty"`
 	Digest    string         `json:"digest,omitempty"` // of a wrong file for a personal input
 
 	misses []int
@@ -27,12 +26,12 @@ type Cell struct {
 // point and asks for attention.
 func verdict(checks []check) Cell {
 	if i := slices.IndexFunc(checks, func(c check) bool { return tree.IsInaccessible(c.err) }); i >= 0 {
-		return checks[i].cell(report.Ungraded).needing(attention.Incomplete, checks[i].err.Error())
+		return checks[i].cell(gradebook.Ungraded).needing(gradebook.Incomplete, checks[i].err.Error())
 	}
 	first := checks[0]
 	checks = slices.DeleteFunc(checks, func(c check) bool { return c.reallyA != "" })
 	if len(checks) == 0 {
-		cell := Cell{Row: first.Row, Grade: report.Grade{Verdict: report.Missing}}
+		cell := Cell{Row: first.Row, Grade: gradebook.Grade{Verdict: gradebook.Missing}}
 		if first.Match != course.Sole { // that is a stray too, and is named as one
 			cell.Note = fmt.Sprintf("handed in %s, which is %s", layout.Base(first.Ref.String()), first.reallyA)
 		}
@@ -49,7 +48,7 @@ func verdict(checks []check) Cell {
 	if beaten >= 0 && cell.Note == "" {
 		cell.Note = fmt.Sprintf("%q differs, and was passed over because its name fits less well", checks[beaten].Ref)
 		if checks[beaten].Case == 0 { // so the choice costs the point
-			cell.Attention = attention.Conflict
+			cell.Attention = gradebook.Conflict
 		}
 	}
 	return cell
@@ -82,26 +81,26 @@ func best(checks []check) []check {
 func decide(rivals []check) Cell {
 	readable := slices.IndexFunc(rivals, func(c check) bool { return c.err == nil })
 	if readable < 0 {
-		return rivals[0].cell(report.Missing).needing(attention.Unreadable, rivals[0].err.Error())
+		return rivals[0].cell(gradebook.Missing).needing(gradebook.Unreadable, rivals[0].err.Error())
 	}
 	chosen := rivals[readable]
 	// Of two files that are named as the answers and differ, one is wrong. If the
 	// names are only guesses, neither may be meant as the answers.
-	inDoubt := report.WA
+	inDoubt := gradebook.WA
 	if chosen.Match >= course.Renamed {
-		inDoubt = report.Missing
+		inDoubt = gradebook.Missing
 	}
 	differing := slices.IndexFunc(rivals, func(c check) bool { return c.err == nil && c.Digest != chosen.Digest })
 	switch {
 	case differing >= 0:
-		return chosen.cell(inDoubt).needing(attention.Conflict, fmt.Sprintf("%q and %q differ, and neither is known to be the later; remove one", chosen.Ref, rivals[differing].Ref))
+		return chosen.cell(inDoubt).needing(gradebook.Conflict, fmt.Sprintf("%q and %q differ, and neither is known to be the later; remove one", chosen.Ref, rivals[differing].Ref))
 	case len(rivals) > course.MaxRivals:
-		return chosen.cell(inDoubt).needing(attention.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxRivals))
+		return chosen.cell(inDoubt).needing(gradebook.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxRivals))
 	}
-	cell := chosen.cell(report.AC)
+	cell := chosen.cell(gradebook.AC)
 	if chosen.Case != 0 {
-		cell.Verdict = report.WA
-		cell.Mismatch = chosen.Mismatch
+		cell.Verdict = gradebook.WA
+		cell.Mismatch = gradebook.Mismatch(chosen.Mismatch)
 		cell.misses = chosen.Misses
 		if chosen.column.Owner != nil {
 			cell.Digest = chosen.Digest
@@ -113,17 +112,18 @@ func decide(rivals []check) Cell {
 	return cell
 }
 
-func (c *check) cell(verdict report.Verdict) Cell {
-	return Cell{Row: c.Row, Grade: report.Grade{
-		Verdict: verdict,
-		Source:  c.source(),
-		ByName:  c.Match != course.Exact,
-		Guess:   c.Match.Guess(),
-		Late:    c.Attempt != nil && c.Attempt.Late,
+func (c *check) cell(verdict gradebook.Verdict) Cell {
+	return Cell{Row: c.Row, Grade: gradebook.Grade{
+		Verdict:     verdict,
+		FileVersion: c.source(),
+		ByName:      c.Match != course.Exact,
+		Match:       c.Match.Code(),
+		Guess:       c.Match.Guess(),
+		Late:        c.Attempt != nil && c.Attempt.Late,
 	}}
 }
 
-func (c Cell) needing(kind attention.Kind, note string) Cell {
+func (c Cell) needing(kind gradebook.Kind, note string) Cell {
 	c.Attention = kind
 	c.Note = note
 	return c

@@ -2,7 +2,6 @@ package grade
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,10 +10,8 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/explain"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/course"
-	"example.com/tempter/internal/grading/report"
-	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
 )
@@ -22,17 +19,17 @@ import (
 // Graded is a graded shard.
 type Graded struct {
 	Columns []Column         `json:"columns"`
-	Notes   []attention.Note `json:"notes,omitempty"`
+	Notes   []gradebook.Note `json:"notes,omitempty"`
 }
 
 // A Column is a graded task.
 type Column struct {
-	Column   int          `json:"column"`
-	Owner    *Owner       `json:"owner,omitempty"`
-	Input    report.Input `json:"input"`
-	Digest   string       `json:"digest,omitempty"` // of a personal input's right answers
-	Warnings []string     `json:"warnings,omitempty"`
-	Cells    []Cell       `json:"cells,omitempty"`
+	Column   int             `json:"column"`
+	Owner    *Owner          `json:"owner,omitempty"`
+	Input    gradebook.Input `json:"input"`
+	Digest   string          `json:"digest,omitempty"` // of a personal input's right answers
+	Warnings []string        `json:"warnings,omitempty"`
+	Cells    []Cell          `json:"cells,omitempty"`
 
 	key    *answers.Key
 	wrong  map[int]bool // the cases that someone first got wrong
@@ -42,16 +39,16 @@ type Column struct {
 // canGrade reports whether nothing has yet been found wrong with the input.
 func (c *Column) canGrade() bool { return c.Input.Verdict == "" }
 
-func (c *Column) mark(verdict report.Verdict, problem string) {
+func (c *Column) mark(verdict gradebook.Verdict, problem string) {
 	c.Input.Verdict = verdict
 	c.Input.Problem = problem
 }
 
 // fail marks a column whose input or official answers cannot be read.
 func (c *Column) fail(err error, preface string) {
-	verdict := report.JE
+	verdict := gradebook.JE
 	if tree.IsInaccessible(err) {
-		verdict = report.Ungraded
+		verdict = gradebook.Ungraded
 	}
 	c.mark(verdict, preface+err.Error())
 }
@@ -68,12 +65,12 @@ func (c *Column) draw(wrongCase int) {
 func (g *Grader) Work(ctx context.Context, shard Shard) (Graded, error) {
 	w := work{Grader: g, Shard: shard, tree: tree.New(g.Store, g.Workers)}
 	for _, task := range shard.Tasks {
-		column := Column{Column: task.Column, Owner: task.Owner, Input: report.Input{Path: task.Path, Source: report.Source{File: task.Input.String()}}}
+		column := Column{Column: task.Column, Owner: task.Owner, Input: gradebook.Input{Path: task.Path, FileVersion: gradebook.FileVersion{File: task.Input.String()}}}
 		switch {
 		case task.Trouble != "":
-			column.mark(report.Ungraded, task.Trouble)
+			column.mark(gradebook.Ungraded, task.Trouble)
 		case task.Problem != "":
-			column.mark(report.JE, task.Problem)
+			column.mark(gradebook.JE, task.Problem)
 		}
 		w.Columns = append(w.Columns, column)
 	}
@@ -121,7 +118,7 @@ func (w *work) solve(ctx context.Context) error {
 		case err != nil:
 			return err
 		case solved.Refused:
-			c.mark(report.JE, strings.Join(solved.Messages, "\n"))
+			c.mark(gradebook.JE, strings.Join(solved.Messages, "\n"))
 		default:
 			c.key = answers.NewKey(solved.Answers)
 			c.Input.Cases = solved.Answers.Len()
@@ -153,7 +150,7 @@ func (w *work) checkOfficial(ctx context.Context) error {
 		case c.err != nil:
 			c.column.fail(c.err, unreadableOfficial(c.Ref))
 		case c.Case != 0:
-			c.column.mark(report.JE, fmt.Sprintf("%q disagrees with the solver at case %d: expected %s, found %s", c.Ref, c.Case, c.Expected, c.Found))
+			c.column.mark(gradebook.JE, fmt.Sprintf("%q disagrees with the solver at case %d: expected %s, found %s", c.Ref, c.Case, c.Expected, c.Found))
 			c.column.draw(c.Case)
 		}
 	}
@@ -164,7 +161,7 @@ func (w *work) checkOfficial(ctx context.Context) error {
 func (w *work) drawWrongCases(ctx context.Context) error {
 	hasWrong := func(c *Column) bool { return len(c.wrong) > 0 }
 	return w.visitInputs(ctx, hasWrong, func(ctx context.Context, c *Column, input tree.File) (err error) {
-		var drawn []explain.Case
+		var drawn []gradebook.Case
 		if input.Version == c.Input.Version {
 			drawn, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c.wanted(), c.Input.Cases)
 		}
@@ -176,7 +173,7 @@ func (w *work) drawWrongCases(ctx context.Context) error {
 	})
 }
 
-func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cases int) (drawn []explain.Case, _ error) {
+func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cases int) (drawn []gradebook.Case, _ error) {
 	var s solver.Solver
 	last := min(cases, slices.Max(slices.Collect(maps.Keys(wanted))))
 	for number := 1; number <= last && ctx.Err() == nil; number++ {
@@ -189,33 +186,8 @@ func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cas
 			if err != nil {
 				return nil, err
 			}
-			drawn = append(drawn, explained)
+			drawn = append(drawn, gradebook.Case(explained))
 		}
 	}
 	return drawn, ctx.Err()
-}
-
-// updateOutputs brings outputs/ up to date. It comes last, so that it cannot move
-// official answers that lie where an output goes before they have been checked.
-func (w *work) updateOutputs(ctx context.Context) error {
-	updater := results.NewUpdater()
-	notes := make([][]attention.Note, len(w.Updates))
-	err := w.tree.InParallel(ctx, len(w.Updates), func(ctx context.Context, i int) error {
-		defer w.advance()
-		key := w.Updates[i].Key
-		done, err := updater.Update(ctx, results.Request{Store: w.Store, Key: key, Listed: !w.Updates[i].HasRival})
-		for _, kept := range done.Kept {
-			notes[i] = append(notes[i], attention.Note{Kind: attention.Warning, Path: kept.Key, Message: kept.Warning})
-		}
-		if !errors.Is(err, results.ErrNoPlace) && !tree.IsPermanent(err) {
-			return err
-		}
-		notes[i] = append(notes[i], attention.Note{Kind: attention.Warning, Path: key, Message: "its output was not written: " + err.Error()})
-		return nil
-	})
-	w.Notes = append(w.Notes, slices.Concat(notes...)...)
-	if err != nil {
-		return err
-	}
-	return ctx.Err()
 }

@@ -8,19 +8,19 @@ import (
 	"strings"
 
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // earlier is as much of a report as a comparison needs.
 type earlier struct {
-	Attention []attention.Note
+	Attention []gradebook.Note
 	Inputs    []earlierInput
 	Students  []earlierStudent
 }
 
 type earlierInput struct {
 	Path, Version string
-	Verdict       Verdict
+	Verdict       gradebook.Verdict
 }
 
 type earlierStudent struct {
@@ -31,13 +31,13 @@ type earlierStudent struct {
 
 type earlierGrade struct {
 	Input   string
-	Verdict Verdict
+	Verdict gradebook.Verdict
 	Own     *earlierInput
 }
 
 // compare fills in the changes since the previous run.
 func (r *Report) compare(ctx context.Context, s store.Store) error {
-	r.Changes = []Change{}
+	r.Changes = []gradebook.Change{}
 	if r.Previous == "" || !r.Complete && len(r.Inputs) == 0 {
 		return nil
 	}
@@ -53,20 +53,20 @@ func (r *Report) compare(ctx context.Context, s store.Store) error {
 	if r.Previous > r.Run {
 		r.warn("the previous run is dated in the future; check the clock or the time that it was given")
 	}
-	known := map[attention.Note]bool{}
+	known := map[gradebook.Note]bool{}
 	for _, note := range before.Attention {
 		known[note] = true
 	}
-	r.hasNewNotes = slices.ContainsFunc(r.Attention, func(note attention.Note) bool { return !known[note] })
+	r.hasNewNotes = slices.ContainsFunc(r.Attention, func(note gradebook.Note) bool { return !known[note] })
 	r.listChanges(before)
-	slices.SortFunc(r.Changes, func(a, b Change) int {
+	slices.SortFunc(r.Changes, func(a, b gradebook.Change) int {
 		return cmp.Or(cmp.Compare(a.Student, b.Student), cmp.Compare(a.Input, b.Input))
 	})
 	return nil
 }
 
 func (r *Report) warn(message string) {
-	r.Attention = append(r.Attention, attention.Note{Kind: attention.Warning, Path: Key(r.Previous, JSON), Message: message})
+	r.Attention = append(r.Attention, gradebook.Note{Kind: gradebook.Warning, Path: Key(r.Previous, JSON), Message: message})
 	r.Totals.Attention++
 }
 
@@ -82,7 +82,7 @@ func (r *Report) listChanges(before earlier) {
 	for _, student := range gone {
 		for _, g := range student.Grades {
 			if strings.HasPrefix(g.Input, r.Prefix) {
-				r.Changes = append(r.Changes, Change{Student: student.Name, Input: g.Input, Before: g.Verdict, Cause: RemovedStudent})
+				r.Changes = append(r.Changes, gradebook.Change{Student: student.Name, Input: g.Input, Before: g.Verdict, Cause: gradebook.RemovedStudent})
 			}
 		}
 	}
@@ -90,10 +90,10 @@ func (r *Report) listChanges(before earlier) {
 
 // pairUp finds each student's earlier row, or nil. A row's name may change when a
 // roster or a download is added, so its id and its other names count too.
-func pairUp(before []earlierStudent, now []Student) (pairs, gone []*earlierStudent) {
+func pairUp(before []earlierStudent, now []gradebook.Student) (pairs, gone []*earlierStudent) {
 	pairs = make([]*earlierStudent, len(now))
 	paired := map[*earlierStudent]bool{}
-	pairBy := func(keyOf func(*earlierStudent) string, keysOf func(*Student) []string) {
+	pairBy := func(keyOf func(*earlierStudent) string, keysOf func(*gradebook.Student) []string) {
 		rows := map[string]*earlierStudent{}
 		for i := range before {
 			rows[keyOf(&before[i])] = &before[i]
@@ -108,9 +108,9 @@ func pairUp(before []earlierStudent, now []Student) (pairs, gone []*earlierStude
 		}
 	}
 	name := func(s *earlierStudent) string { return s.Name }
-	pairBy(name, func(s *Student) []string { return []string{s.Name} })
-	pairBy(name, func(s *Student) []string { return s.Aliases })
-	pairBy(func(s *earlierStudent) string { return s.ID }, func(s *Student) []string { return []string{s.ID} })
+	pairBy(name, func(s *gradebook.Student) []string { return []string{s.Name} })
+	pairBy(name, func(s *gradebook.Student) []string { return s.Aliases })
+	pairBy(func(s *earlierStudent) string { return s.ID }, func(s *gradebook.Student) []string { return []string{s.ID} })
 	for i := range before {
 		if !paired[&before[i]] {
 			gone = append(gone, &before[i])
@@ -120,7 +120,7 @@ func pairUp(before []earlierStudent, now []Student) (pairs, gone []*earlierStude
 }
 
 // addChanges lists how one student's grades differ from what they were.
-func (r *Report) addChanges(student *Student, before *earlierStudent, inputs map[string]earlierInput) {
+func (r *Report) addChanges(student *gradebook.Student, before *earlierStudent, inputs map[string]earlierInput) {
 	name := asInJSON(student.Name)
 	was := map[string]earlierGrade{}
 	if before != nil {
@@ -132,25 +132,25 @@ func (r *Report) addChanges(student *Student, before *earlierStudent, inputs map
 		path := asInJSON(g.Input)
 		old := was[path]
 		delete(was, path)
-		if old.Verdict == g.Verdict || g.Verdict == Ungraded {
+		if old.Verdict == g.Verdict || g.Verdict == gradebook.Ungraded {
 			continue
 		}
-		change := Change{Student: name, Input: path, Before: old.Verdict, After: g.Verdict, Cause: NewSubmission}
+		change := gradebook.Change{Student: name, Input: path, Before: old.Verdict, After: g.Verdict, Cause: gradebook.NewSubmission}
 		switch {
 		case before == nil:
-			change.Cause = AddedStudent
+			change.Cause = gradebook.AddedStudent
 		case old.Verdict == "":
-			change.Cause = AddedInput
-		case old.Verdict == JE || g.Verdict == JE, inputs[path].Version != r.Inputs[column].Version:
-			change.Cause = ChangedInput
+			change.Cause = gradebook.AddedInput
+		case old.Verdict == gradebook.JE || g.Verdict == gradebook.JE, inputs[path].Version != r.Inputs[column].Version:
+			change.Cause = gradebook.ChangedInput
 		case old.Own != nil && g.Own != nil && old.Own.Version != g.Own.Version:
-			change.Cause = ChangedInput
+			change.Cause = gradebook.ChangedInput
 		}
 		r.Changes = append(r.Changes, change)
 	}
 	for path, old := range was {
 		if strings.HasPrefix(path, r.Prefix) {
-			r.Changes = append(r.Changes, Change{Student: name, Input: path, Before: old.Verdict, Cause: RemovedInput})
+			r.Changes = append(r.Changes, gradebook.Change{Student: name, Input: path, Before: old.Verdict, Cause: gradebook.RemovedInput})
 		}
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tempter/internal/explain"
 	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 //go:embed feedback.css
@@ -43,7 +43,7 @@ func (r *Report) writeFeedback(w io.Writer) error {
 
 // writeFeedbackPage reads only this student's row and the inputs, so that nothing
 // of anyone else can reach it. Errors show when w is flushed.
-func (r *Report) writeFeedbackPage(w *bufio.Writer, s *Student) {
+func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
 	name := html.EscapeString(asInJSON(cmp.Or(s.FullName, s.Name)))
 	title := html.EscapeString(r.title())
 	fmt.Fprintf(w, `<!doctype html>
@@ -62,29 +62,29 @@ func (r *Report) writeFeedbackPage(w *bufio.Writer, s *Student) {
 	fmt.Fprint(w, "<table>\n")
 	for i := range s.Grades {
 		g := &s.Grades[i]
-		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s\n", html.EscapeString(asInJSON(g.Input)), g.Verdict, html.EscapeString(asInJSON(g.remark())))
+		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s\n", html.EscapeString(asInJSON(g.Input)), g.Verdict, html.EscapeString(asInJSON(remark(g))))
 	}
 	fmt.Fprint(w, "</table>\n")
 	for column := range s.Grades {
 		g := &s.Grades[column]
 		drawn := cmp.Or(g.Own, &r.Inputs[column]).Wrong
-		if i := slices.IndexFunc(drawn, func(c explain.Case) bool { return c.Number == g.Case }); i >= 0 && g.Verdict == WA {
+		if i := slices.IndexFunc(drawn, func(c gradebook.Case) bool { return c.Number == g.Case }); i >= 0 && g.Verdict == gradebook.WA {
 			writeMistake(w, g, drawn[i])
 		}
 	}
 }
 
 // remark tells a student what a verdict means.
-func (g *Grade) remark() string {
+func remark(g *gradebook.Grade) string {
 	var parts []string
 	switch {
-	case g.Verdict == AC:
+	case g.Verdict == gradebook.AC:
 		parts = append(parts, "All answers are right.")
-	case g.Verdict == JE:
+	case g.Verdict == gradebook.JE:
 		return "This file does not count, through no fault of yours."
 	case g.Case != 0:
 		parts = append(parts, fmt.Sprintf("The first mistake is at case %d: the right answer is %s, and yours is %s.", g.Case, g.Expected, g.Found))
-	case g.Verdict == Missing:
+	case g.Verdict == gradebook.Missing:
 		parts = append(parts, "No answers to this file could be graded.")
 	}
 	if g.Note != "" {
@@ -99,7 +99,7 @@ func (g *Grade) remark() string {
 	return strings.Join(parts, " ")
 }
 
-func writeMistake(w *bufio.Writer, g *Grade, c explain.Case) {
+func writeMistake(w *bufio.Writer, g *gradebook.Grade, c gradebook.Case) {
 	why := "this path wins"
 	if c.Path == nil {
 		why = c.Why
@@ -111,7 +111,7 @@ func writeMistake(w *bufio.Writer, g *Grade, c explain.Case) {
 }
 
 // writeMaze draws in SVG, whose walls print even where backgrounds do not.
-func writeMaze(w *bufio.Writer, c explain.Case) {
+func writeMaze(w *bufio.Writer, c gradebook.Case) {
 	const side = 36
 	width, height := side*len(c.Maze[0]), side*len(c.Maze)
 	fmt.Fprintf(w, `<svg width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" aria-label="%s">`, width, height, strings.Join(c.Maze, " "))

@@ -11,6 +11,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 const (
@@ -19,17 +20,6 @@ const (
 	// maxMoves bounds the tries at latest.json. Each that fails means that another run moved it.
 	maxMoves = 10
 )
-
-// A Header identifies a run.
-type Header struct {
-	Version  int       `json:"version"`
-	Run      string    `json:"run"`
-	Time     time.Time `json:"time"`
-	Prefix   string    `json:"prefix"`   // of the paths graded; empty for all
-	Previous string    `json:"previous"` // the run that Changes compares with
-	// Assignment, if set, titles the scores in the import file.
-	Assignment string `json:"assignment,omitempty"`
-}
 
 // RunID names a run by its time, so that a retry is the same run, and so that
 // later runs sort later.
@@ -45,12 +35,12 @@ func RunID(at time.Time, prefix string) string {
 // NewHeader names the run for the time at, and the one that it follows: the
 // newest complete run over everything, or over the same prefix. A run that is
 // dated after now has in truth come before, and is followed too.
-func NewHeader(ctx context.Context, s store.Store, at, now time.Time, prefix string) (Header, error) {
-	h := Header{Version: Version, Time: at.UTC().Truncate(time.Millisecond), Prefix: strings.TrimPrefix(prefix, layout.Inputs)}
+func NewHeader(ctx context.Context, s store.Store, at, now time.Time, prefix string) (gradebook.Header, error) {
+	h := gradebook.Header{Version: gradebook.Version, Time: at.UTC().Truncate(time.Millisecond), Prefix: strings.TrimPrefix(prefix, layout.Inputs)}
 	h.Run = RunID(at, h.Prefix)
 	last, _, err := latest(ctx, s)
 	if err != nil {
-		return Header{}, err
+		return gradebook.Header{}, err
 	}
 	after := ""
 	switch {
@@ -119,7 +109,7 @@ func moveLatest(ctx context.Context, s store.Store, run, follows string) error {
 				return err
 			}
 		}
-		_, err = store.WriteJSON(ctx, s, latestKey, pointer{Version: Version, Run: run, Report: Key(run, JSON)}, etag)
+		_, err = store.WriteJSON(ctx, s, latestKey, pointer{Version: gradebook.Version, Run: run, Report: Key(run, JSON)}, etag)
 		if !errors.Is(err, store.ErrChanged) {
 			return err
 		}

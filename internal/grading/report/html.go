@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // The page draws itself from JSON, a screenful of students at a time. That keeps
@@ -28,11 +28,11 @@ var scriptOrder = []string{
 
 type pageRow struct {
 	Name string `json:"name"`
-	course.Identity
-	Score    int           `json:"score"`
-	Max      int           `json:"max"`
-	Verdicts string        `json:"verdicts"` // the first letter of each
-	Details  map[int]Grade `json:"details"`  // by column, where there is more to say
+	gradebook.Identity
+	Score    int                     `json:"score"`
+	Max      int                     `json:"max"`
+	Verdicts string                  `json:"verdicts"` // the first letter of each
+	Details  map[int]gradebook.Grade `json:"details"`  // by column, where there is more to say
 }
 
 // WritePage writes the staff's page for a report just as it stands.
@@ -72,15 +72,15 @@ func joinScripts() (string, error) {
 	return script.String(), nil
 }
 
-func (r *Report) pageRow(student *Student) pageRow {
+func (r *Report) pageRow(student *gradebook.Student) pageRow {
 	verdicts := make([]byte, len(student.Grades))
-	details := map[int]Grade{}
+	details := map[int]gradebook.Grade{}
 	for column, g := range student.Grades {
 		verdicts[column] = g.Verdict[0]
 		g.Input = ""
 		g.Version = ""
 		g.Own = shownOfOwn(g.Own)
-		if g.Verdict == WA || g.ByName || g.Guess != "" || g.Note != "" || g.Attempt != "" || g.Late || g.Own != nil {
+		if g.Verdict == gradebook.WA || g.ByName || g.Guess != "" || g.Note != "" || g.Attempt != "" || g.Late || g.Own != nil {
 			details[column] = g
 		}
 	}
@@ -96,9 +96,9 @@ func (r *Report) pageRow(student *Student) pageRow {
 
 // shownOfOwn returns what the page shows of a student's own input. For most that
 // is nothing, which keeps the page of a large class small.
-func shownOfOwn(own *Input) *Input {
+func shownOfOwn(own *gradebook.Input) *gradebook.Input {
 	if own == nil || own.Problem == "" && len(own.Wrong) == 0 {
 		return nil
 	}
-	return &Input{Source: Source{File: own.File}, Cases: own.Cases, Problem: own.Problem, Wrong: own.Wrong}
+	return &gradebook.Input{FileVersion: gradebook.FileVersion{File: own.File}, Cases: own.Cases, Problem: own.Problem, Wrong: own.Wrong}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // title returns what the scores are called.
@@ -15,7 +16,7 @@ func (r *Report) title() string { return cmp.Or(r.Assignment, strings.Trim(r.Pre
 // UseRoster notes the roster in a report whose grades are settled. If the report
 // is complete, it gets an import file.
 func (r *Report) UseRoster(list *roster.Roster) {
-	r.Roster = &RosterUsed{Platform: list.Platform, Students: len(list.People)}
+	r.Roster = &gradebook.Roster{Platform: list.Platform, Students: len(list.People)}
 	if !r.Complete {
 		return
 	}
@@ -36,11 +37,11 @@ func (r *Report) adviseOnScores(blank int) (advice []string) {
 	if blank > 0 {
 		advice = append(advice, fmt.Sprintf("the scores of %d of %d students are left blank, since they need attention", blank, r.Roster.Students))
 	}
-	if r.Totals.Verdicts[AC]+r.Totals.Verdicts[WA] == 0 {
+	if r.Totals.Verdicts[gradebook.AC]+r.Totals.Verdicts[gradebook.WA] == 0 {
 		advice = append(advice, "nobody has handed in an answer to these inputs")
 	}
-	inFolder := func(input Input) bool { return strings.HasPrefix(input.Path, r.Prefix+"/") }
-	outside := slices.IndexFunc(r.Inputs, func(input Input) bool { return !inFolder(input) })
+	inFolder := func(input gradebook.Input) bool { return strings.HasPrefix(input.Path, r.Prefix+"/") }
+	outside := slices.IndexFunc(r.Inputs, func(input gradebook.Input) bool { return !inFolder(input) })
 	if outside >= 0 && slices.ContainsFunc(r.Inputs, inFolder) {
 		advice = append(advice, fmt.Sprintf("the prefix takes in %q too; for one folder, end it with a slash", r.Inputs[outside].Path))
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/test/storetest"
 )
 
@@ -38,19 +38,19 @@ func TestChangesSinceAVersion1Report(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.Write(t, s, Key("2026", JSON), string(text))
 	r.Previous = "2026"
-	r.Students[0].Grades[0].Verdict = WA
+	r.Students[0].Grades[0].Verdict = gradebook.WA
 	r.Students[1].Grades = r.Students[1].Grades[:5]
-	r.Students = append(r.Students, Student{Name: "student5", Grades: []Grade{{Input: "x.in", Verdict: AC}}})
-	want := []Change{
-		{Student: "student1", Input: "week1/corridors.in", Before: AC, After: WA, Cause: NewSubmission},
-		{Student: "student2", Input: "week2/traps.in", Before: JE, Cause: RemovedInput},
-		{Student: "student5", Input: "x.in", After: AC, Cause: AddedStudent},
+	r.Students = append(r.Students, gradebook.Student{Name: "student5", Grades: []gradebook.Grade{{Input: "x.in", Verdict: gradebook.AC}}})
+	want := []gradebook.Change{
+		{Student: "student1", Input: "week1/corridors.in", Before: gradebook.AC, After: gradebook.WA, Cause: gradebook.NewSubmission},
+		{Student: "student2", Input: "week2/traps.in", Before: gradebook.JE, Cause: gradebook.RemovedInput},
+		{Student: "student5", Input: "x.in", After: gradebook.AC, Cause: gradebook.AddedStudent},
 	}
 	if err := r.compare(t.Context(), s); err != nil || !slices.Equal(r.Changes, want) {
 		t.Errorf("got %v, %v", r.Changes, err)
 	}
 	storetest.Write(t, s, Key("2026", JSON), "damaged")
-	if err := r.compare(t.Context(), s); err != nil || len(r.Changes) != 0 || r.Attention[len(r.Attention)-1].Kind != attention.Warning {
+	if err := r.compare(t.Context(), s); err != nil || len(r.Changes) != 0 || r.Attention[len(r.Attention)-1].Kind != gradebook.Warning {
 		t.Errorf("after a damaged report: %v, %v", r.Changes, err)
 	}
 }
@@ -60,7 +60,7 @@ func TestNoNameBecomesAFormula(t *testing.T) {
 		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@A1": "'@A1", "\" =1": "'\" =1", "\t=1": "'\t=1", "＝1": "'＝1",
 		"a;=1": "a;'=1", `a,"b"`: `a,"b"`, "a-b=c": "a-b=c",
 	} {
-		r := Report{Complete: true, Inputs: []Input{{Path: name}}, Students: []Student{{Name: name, Grades: []Grade{{Verdict: AC}}}}}
+		r := Report{Gradebook: gradebook.Gradebook{Complete: true, Inputs: []gradebook.Input{{Path: name}}, Students: []gradebook.Student{{Name: name, Grades: []gradebook.Grade{{Verdict: gradebook.AC}}}}}}
 		var text strings.Builder
 		_ = r.writeCSV(&text)
 		if rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll(); err != nil || rows[0][3] != want || rows[1][0] != want {

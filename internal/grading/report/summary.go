@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/grading/attention"
-	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // maxShown is how many notes, and how many downloads, a summary lists.
@@ -36,8 +35,8 @@ func (r *Report) Summary(locate func(key string) string) string {
 	var out strings.Builder
 	writeAlarm(&out, r)
 	v := r.Totals.Verdicts
-	fmt.Fprintf(&out, "Students: %d. Inputs: %d. AC %d, WA %d, MISSING %d, JE %d.\n",
-		r.Totals.Students, r.Totals.Inputs, v[AC], v[WA], v[Missing], v[JE])
+	fmt.Fprintf(&out, "Students: %d. Inputs: %d. gradebook.AC %d, gradebook.WA %d, MISSING %d, gradebook.JE %d.\n",
+		r.Totals.Students, r.Totals.Inputs, v[gradebook.AC], v[gradebook.WA], v[gradebook.Missing], v[gradebook.JE])
 	for _, d := range r.Downloads[:min(maxShown, len(r.Downloads))] {
 		fmt.Fprintf(&out, "Read %s as %s's download, for %s. Students in it: %d.\n",
 			layout.Printable(d.Path), d.Platform, layout.Printable(layout.Inputs+d.Answers), d.Students)
@@ -68,13 +67,13 @@ func writeAlarm(out *strings.Builder, r *Report) {
 	switch {
 	case !r.Complete:
 		out.WriteString("INCOMPLETE: not everything could be read. Do not use these grades.\n\n")
-	case len(r.Attention) > 0 && r.Attention[0].Kind == attention.Class:
+	case len(r.Attention) > 0 && r.Attention[0].Kind == gradebook.Class:
 		fmt.Fprintf(out, "CHECK THE CLASS: %s\n\n", describe(r.Attention[0]))
 	}
 }
 
 func writeGuesses(out *strings.Builder, r *Report) {
-	guesses := map[string]int{}
+	matches := map[gradebook.Match]int{}
 	var joined, byName, ofSeveral, late int
 	for _, student := range r.Students {
 		joined += min(len(student.Aliases), 1)
@@ -82,9 +81,7 @@ func writeGuesses(out *strings.Builder, r *Report) {
 			byName++
 		}
 		for _, g := range student.Grades {
-			if g.Guess != "" {
-				guesses[g.Guess]++
-			}
+			matches[g.Match]++
 			if g.Attempt != "" {
 				ofSeveral++
 			}
@@ -98,9 +95,9 @@ func writeGuesses(out *strings.Builder, r *Report) {
 			fmt.Fprintf(out, "%s: %d.\n", what, count)
 		}
 	}
-	line("Files matched by their base name, not their path", guesses[course.ByBaseName.Guess()])
-	line("Files matched by a guess at what their name was", guesses[course.Renamed.Guess()])
-	line("Files taken as the answer because only one input is in question", guesses[course.Sole.Guess()])
+	line("Files matched by their base name, not their path", matches[gradebook.ByBaseName])
+	line("Files matched by a guess at what their name was", matches[gradebook.Renamed])
+	line("Files taken as the answer because only one input is in question", matches[gradebook.OnlyInput])
 	line("Files that are the latest of several attempts", ofSeveral)
 	line("Files handed in late", late)
 	line("Students known by another name or id in a download", joined)
@@ -116,12 +113,12 @@ func writeNotes(out *strings.Builder, r *Report) {
 	for _, note := range shown {
 		fmt.Fprintf(out, "  %-11s  %s\n", note.Kind, describe(note))
 	}
-	if more := r.Totals.Attention - attention.Count(shown); more > 0 {
+	if more := r.Totals.Attention - gradebook.CountNotes(shown); more > 0 {
 		fmt.Fprintf(out, "  and %d more, in the report\n", more)
 	}
 }
 
-func describe(note attention.Note) string {
+func describe(note gradebook.Note) string {
 	message := fmt.Sprintf("%.500s", note.Message) // the report has the whole
 	return strings.TrimPrefix(layout.Printable(cmp.Or(note.Path, note.Student))+": "+layout.Printable(message), ": ")
 }

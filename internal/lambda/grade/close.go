@@ -9,6 +9,7 @@ import (
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/internal/lambda/metric"
 )
@@ -16,7 +17,7 @@ import (
 // A closing is the one decision on what a run's report holds. Without it, a
 // sweep and a late worker could each write a report of their own.
 type closing struct {
-	report.Header
+	gradebook.Header
 	Planned bool  `json:"planned"`
 	Missing []int `json:"missing"`
 }

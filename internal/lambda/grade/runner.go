@@ -28,9 +28,9 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/course/roster"
 	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 )
 
@@ -61,7 +61,7 @@ type Runner struct {
 }
 
 type opening struct {
-	report.Header
+	gradebook.Header
 	Opened time.Time `json:"opened"`
 }
 
@@ -124,10 +124,10 @@ func (r *Runner) start(ctx context.Context, o Order) (run string, _ error) {
 	return h.Run, r.dispatch(ctx, h.Run, p)
 }
 
-func (r *Runner) plan(ctx context.Context, h report.Header) (plan, error) {
+func (r *Runner) plan(ctx context.Context, h gradebook.Header) (plan, error) {
 	whole, err := r.Plan(ctx, h.Prefix)
 	if errors.As(err, new(*roster.Error)) { // no retry will mend it, so the report says it at once
-		whole.Notes = []attention.Note{{Kind: attention.Incomplete, Path: layout.Roster, Message: "nothing was graded: " + err.Error()}}
+		whole.Notes = []gradebook.Note{{Kind: gradebook.Incomplete, Path: layout.Roster, Message: "nothing was graded: " + err.Error()}}
 	} else if err != nil {
 		return plan{}, err
 	}

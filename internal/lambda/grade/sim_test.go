@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/grading/attention"
 	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/test/gradetest"
 	"example.com/tempter/test/storetest"
@@ -190,7 +190,7 @@ func TestASweepThatRacesWithLateWorkers(t *testing.T) {
 			if r.Complete == c.alarmed() {
 				t.Fatalf("seed %d: complete is %v, and so is the alarm", seed, r.Complete)
 			}
-			if !r.Complete && r.Attention[0].Kind != attention.Incomplete {
+			if !r.Complete && r.Attention[0].Kind != gradebook.Incomplete {
 				t.Fatalf("seed %d: an incomplete report starts with %v", seed, r.Attention[0])
 			}
 		}

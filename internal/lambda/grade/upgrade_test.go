@@ -6,7 +6,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"example.com/tempter/internal/grading/attention"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/test/storetest"
 )
 
@@ -86,7 +86,7 @@ func TestARunThatAnOlderReleasePlannedIsClosedAsIncomplete(t *testing.T) {
 					t.Fatalf("the notes are %v, want one", r.Attention)
 				}
 				note := r.Attention[0]
-				if note.Kind != attention.Incomplete {
+				if note.Kind != gradebook.Incomplete {
 					t.Errorf("the note's kind is %q", note.Kind)
 				}
 				if !strings.Contains(note.Message, "another release") {

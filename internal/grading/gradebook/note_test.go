@@ -1,11 +1,11 @@
-package attention
+package gradebook
 
 import (
 	"slices"
 	"testing"
 )
 
-func TestTheGravestComeFirstAndAllCount(t *testing.T) {
+func TestNotesAreSortedBySeverityAndAllCounted(t *testing.T) {
 	want := []Note{
 		{Kind: Incomplete},
 		{Kind: Class},
@@ -16,11 +16,11 @@ func TestTheGravestComeFirstAndAllCount(t *testing.T) {
 	}
 	notes := slices.Clone(want)
 	slices.Reverse(notes)
-	Sort(notes)
+	SortNotes(notes)
 	if !slices.Equal(notes, want) {
 		t.Errorf("got %v", notes)
 	}
-	if got := Count(notes); got != 55 {
+	if got := CountNotes(notes); got != 55 {
 		t.Errorf("they count for %d", got)
 	}
 }

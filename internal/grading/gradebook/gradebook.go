@@ -1,0 +1,199 @@
+// Package gradebook holds the types of report.json, the full result of a grading
+// run. Start with [Gradebook]. The JSON is a released format, described in
+// docs/formats.md: fields may be added, but none may change its meaning.
+package gradebook
+
+import (
+	"time"
+
+	"example.com/tempter/solver"
+)
+
+// Version is the format version of report.json and latest.json.
+const Version = 1
+
+// A Gradebook is the content of report.json: a row for each student, and a column
+// for each input.
+type Gradebook struct {
+	Header
+	Complete  bool       `json:"complete"`
+	Totals    Totals     `json:"totals"`
+	Attention []Note     `json:"attention"` // the most severe first
+	Roster    *Roster    `json:"roster,omitempty"`
+	Downloads []Download `json:"downloads,omitempty"`
+	Changes   []Change   `json:"changes"`
+	Inputs    []Input    `json:"inputs"`   // sorted by path
+	Students  []Student  `json:"students"` // sorted by name
+}
+
+// MaxScore returns the most that a student could have scored.
+func (g *Gradebook) MaxScore(s *Student) int { return g.Totals.MaxScore - s.Uncounted }
+
+// A Header identifies a run.
+type Header struct {
+	Version  int       `json:"version"`
+	Run      string    `json:"run"`
+	Time     time.Time `json:"time"`
+	Prefix   string    `json:"prefix"`   // only inputs under it are graded
+	Previous string    `json:"previous"` // the run that Changes compares with
+	// Assignment, if set, is the title of the scores in the import file.
+	Assignment string `json:"assignment,omitempty"`
+}
+
+// Totals counts the parts of a gradebook.
+type Totals struct {
+	Inputs    int             `json:"inputs"`
+	Students  int             `json:"students"`
+	MaxScore  int             `json:"max_score"`
+	Verdicts  map[Verdict]int `json:"verdicts"`
+	Attention int             `json:"attention,omitempty"` // includes the notes that are not listed
+}
+
+// A Roster describes the class list that a run used.
+type Roster struct {
+	Platform string `json:"platform"` // "plain" for none
+	Students int    `json:"students"`
+	Advice   string `json:"advice,omitempty"` // what to know before uploading import.csv
+}
+
+// A Download is a folder or archive that was read as a learning platform's download.
+type Download struct {
+	Path     string `json:"path"`
+	Platform string `json:"platform"`
+	Students int    `json:"students"`
+	Answers  string `json:"answers,omitempty"` // the folder of inputs that it answers
+}
+
+// A Verdict is what one student gets for one input.
+type Verdict string
+
+// The verdicts.
+const (
+	AC       Verdict = "AC" // accepted
+	WA       Verdict = "WA" // wrong answer
+	Missing  Verdict = "MISSING"
+	JE       Verdict = "JE"       // judge error: the input or its official answers are at fault
+	Ungraded Verdict = "UNGRADED" // a file could not be read, or the work did not finish
+)
+
+// A FileVersion identifies the version of a file that was read.
+type FileVersion struct {
+	File    string `json:"file,omitempty"` // the key, followed by any path within an archive
+	Version string `json:"version,omitempty"`
+}
+
+// An Input is one column of the gradebook, or one student's personal input in it.
+type Input struct {
+	Path string `json:"path"`
+	FileVersion
+	// Personal says that each student has an input of their own, in [Grade.Own].
+	Personal bool          `json:"personal,omitempty"`
+	Cases    int           `json:"cases"`
+	Verdict  Verdict       `json:"verdict,omitempty"` // JE or UNGRADED, for everyone graded on it
+	Problem  string        `json:"problem,omitempty"` // the reason for that verdict
+	Official []FileVersion `json:"official,omitempty"`
+	Wrong    []Case        `json:"wrong,omitempty"`  // each case that is some student's first mistake
+	Missed   []Missed      `json:"missed,omitempty"` // the cases that most students got wrong, in that order
+}
+
+// A Case is a case of an input, with the path or the reason that proves its answer.
+type Case struct {
+	Number int           `json:"case"`
+	Line   int           `json:"line"`
+	T      int           `json:"t"`
+	Maze   []string      `json:"maze"`
+	Answer string        `json:"answer"`
+	Path   [][2]int      `json:"path,omitempty"` // row and column, as indexes into Maze
+	Reason solver.Reason `json:"reason,omitempty"`
+	Why    string        `json:"why,omitempty"`
+	Times  []int         `json:"times,omitzero"`
+}
+
+// Missed is a case, with how many students got it wrong.
+type Missed struct {
+	Misses int `json:"misses"`
+	Case
+}
+
+// A Student is one row of the gradebook.
+type Student struct {
+	Name string `json:"name"`
+	Identity
+	Score int `json:"score"`
+	// Uncounted is how many of the student's personal inputs are JE. They lower the
+	// student's maximum score.
+	Uncounted int     `json:"uncounted,omitempty"`
+	Grades    []Grade `json:"grades"` // one for each input, in the same order
+}
+
+// An Identity says who a row is.
+type Identity struct {
+	ID       string `json:"id,omitempty"`        // from the roster
+	FullName string `json:"full_name,omitempty"` // from the roster
+	// Aliases are the other names under which the student's work was handed in.
+	Aliases []string `json:"aliases,omitempty"`
+	// FoundByName says that work was tied to the roster by a name, not by an id.
+	FoundByName bool `json:"found_by_name,omitempty"`
+	OffRoster   bool `json:"off_roster,omitempty"`
+	// InDoubt says that the score is not final, since other work may be the student's.
+	InDoubt bool `json:"in_doubt,omitempty"`
+	// Folder is the student's folder in feedback.zip.
+	Folder string `json:"folder,omitempty"`
+}
+
+// A Grade is one cell of the gradebook.
+type Grade struct {
+	Input   string  `json:"input"`
+	Verdict Verdict `json:"verdict"`
+	FileVersion
+	// ByName says that the file's path is not the exact one. Match says how it was
+	// matched instead, and Guess says the same for people.
+	ByName  bool   `json:"matched_by_name,omitempty"`
+	Match   Match  `json:"match,omitempty"`
+	Guess   string `json:"guess,omitempty"`
+	Attempt string `json:"attempt,omitempty"` // which of several attempts was graded
+	Late    bool   `json:"late,omitempty"`
+	Mismatch
+	Note string `json:"note,omitempty"`
+	Own  *Input `json:"own,omitempty"` // in a personal column
+}
+
+// A Match says how a file without the exact path was matched to an input.
+type Match string
+
+// The matches.
+const (
+	ByBaseName Match = "base-name"  // it has the right name, in another folder
+	Renamed    Match = "renamed"    // a browser, an editor or a platform changed its name
+	OnlyInput  Match = "only-input" // there is only one input that it can answer
+)
+
+// A Mismatch is the first place where a file differs from the right answers.
+type Mismatch struct {
+	Case     int    `json:"case,omitempty"` // from 1; 0 if there is none
+	Expected string `json:"expected,omitempty"`
+	Found    string `json:"found,omitempty"`
+}
+
+// A Change is a grade that differs from the previous run's. A verdict is empty
+// if the student or the input was not in that run.
+type Change struct {
+	Student string  `json:"student"`
+	Input   string  `json:"input"`
+	Before  Verdict `json:"before"`
+	After   Verdict `json:"after"`
+	Cause   Cause   `json:"cause,omitempty"`
+}
+
+// A Cause says why a grade changed.
+type Cause string
+
+// The causes.
+const (
+	NewSubmission  Cause = "submission"
+	ChangedInput   Cause = "input" // or its official answers
+	AddedInput     Cause = "input-added"
+	RemovedInput   Cause = "input-removed"
+	AddedStudent   Cause = "student-added"
+	RemovedStudent Cause = "student-removed"
+)
