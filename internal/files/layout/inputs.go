@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// Exists reports whether a path is there, beside the one in question.
+// An Exists reports whether a file exists. Some rules depend on the neighbouring files.
 type Exists func(path string) bool
 
-// ExistsIn returns the Exists of a listing.
+// ExistsIn returns an [Exists] that searches paths.
 func ExistsIn(paths []string) Exists {
 	if !slices.IsSorted(paths) {
 		paths = slices.Sorted(slices.Values(paths))
@@ -19,13 +19,13 @@ func ExistsIn(paths []string) Exists {
 	}
 }
 
-// NotInputsHint tells a user what IsInput passes over.
-const NotInputsHint = "official answers, descriptions, settings, sources, pictures, dotfiles and backups are not inputs"
+// NotInputsHint tells a user which files [IsInput] rejects.
+const NotInputsHint = "official answers, .err files, descriptions, settings, sources, pictures, dotfiles and backups are not inputs"
 
-// IsInput reports whether a path may be one to solve, going by its name alone.
+// IsInput reports whether path can be an input, judging by its name alone.
 func IsInput(path string) bool {
 	switch {
-	case IsFolder(path), IsJunk(path), namedAsOfficial(path):
+	case IsFolder(path), IsJunk(path), hasOfficialExt(path), IsErrFile(path):
 		return false
 	case IsProjectFile(path), isPackageFile(path):
 		return false
@@ -33,15 +33,15 @@ func IsInput(path string) bool {
 	return true
 }
 
-// IsInputAmong is IsInput, less the files that their neighbours show to be
-// something else: output0.txt beside input0.txt, or the parts of a judge's
-// package that hold no tests. For most names it asks nothing of exists.
+// IsInputAmong is like [IsInput], but also rejects the files that their neighbours
+// show to be something else: output0.txt beside input0.txt, or the metadata of a
+// problem package. For most names it never calls exists.
 func IsInputAmong(path string, exists Exists) bool {
-	return IsInput(path) && !IsOfficial(path, exists) && !outsideTests(path, exists)
+	return IsInput(path) && !IsOfficial(path, exists) && !isOutsideTests(path, exists)
 }
 
-// ReclassifiedDir returns the folder in which the arrival of path can change what
-// IsInputAmong says of other files, if there is one.
+// ReclassifiedDir returns the folder, if any, in which a new file at path can change
+// the result of [IsInputAmong] for other files.
 func ReclassifiedDir(path string) (folder string, ok bool) {
 	folder = Folder(path)
 	_, paired := swapWord(Base(strings.TrimSuffix(folder, "/")), inFolders)
@@ -49,7 +49,7 @@ func ReclassifiedDir(path string) (folder string, ok bool) {
 	switch {
 	case slices.Contains(packageMarkers, Base(path)):
 		return folder, true
-	case HasExt(path, inputExts...): // its answers are known by their own name
+	case HasExt(path, inputExts...): // its official answers are recognised by their extension
 		return "", false
 	case paired:
 		return Parent(folder), true
@@ -68,7 +68,7 @@ var (
 )
 
 // IsProjectFile reports whether a path names a program, its settings or its
-// README. These lie among judges' tests and among students' answers alike.
+// README. Such files are common both in test data and in students' submissions.
 func IsProjectFile(path string) bool {
 	if HasExt(path, sourceExts...) || HasExt(path, settingExts...) {
 		return true

@@ -1,6 +1,6 @@
 // Package layout holds every rule about names: where things are in the bucket,
 // which files are inputs, which are their official answers, what their results
-// are called, and when two inputs clash.
+// are called, and when two inputs conflict. Start with [IsInput] and [ResultPaths].
 //
 // Keys are opaque text in which "//" and ".." are legal, so nothing here cleans
 // a path. A path is a key without its top folder.
@@ -45,10 +45,10 @@ func HasExt(path string, exts ...string) bool {
 
 var archiveExts = []string{".zip", ".tar.gz", ".tgz"}
 
-// IsArchive reports whether path names a file that stands for a folder.
+// IsArchive reports whether path names an archive, which is treated as a folder.
 func IsArchive(path string) bool { return HasExt(path, archiveExts...) }
 
-// ArchiveFolder returns the folder that an archive stands for, with its slash.
+// ArchiveFolder returns the folder that an archive is treated as, with a trailing slash.
 func ArchiveFolder(path string) string {
 	stem, _ := CutExt(path, archiveExts...)
 	return stem + "/"
@@ -57,8 +57,8 @@ func ArchiveFolder(path string) string {
 // IsFolder reports whether path is a folder marker.
 func IsFolder(path string) bool { return path == "" || strings.HasSuffix(path, "/") }
 
-// IsJunk reports whether path is something that editors and archivers leave
-// behind, or lies in such a folder.
+// IsJunk reports whether path is a file that editors, archivers or upload tools
+// leave behind, or is inside such a folder.
 func IsJunk(path string) bool {
 	for part := range strings.SplitSeq(path, "/") {
 		hidden := strings.HasPrefix(part, ".") && part != "." && part != ".."
@@ -66,11 +66,12 @@ func IsJunk(path string) bool {
 			return true
 		}
 	}
-	return strings.HasSuffix(path, "~") || HasExt("/"+path, "/Thumbs.db", "/desktop.ini")
+	isHadoopMarker := strings.HasSuffix(path, "_$folder$") || Base(path) == "_SUCCESS"
+	return isHadoopMarker || strings.HasSuffix(path, "~") || HasExt("/"+path, "/Thumbs.db", "/desktop.ini")
 }
 
-// BackupName returns the nth name, from 1, under which a file can be kept out of the
-// way. It is litter, so it is never taken for an input or an answer.
+// BackupName returns the name of the nth backup of path, counting from 1. The name
+// is junk to [IsJunk], so a backup is never taken for an input or an answer.
 func BackupName(path string, n int) string {
 	if n == 1 {
 		return path + "~"
@@ -84,7 +85,8 @@ func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:]
 // Folder returns what precedes Base: nothing, or a path that ends in a slash.
 func Folder(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
 
-// AsFolder returns a folder as a user may give it, with just its last slash. None stays none.
+// AsFolder normalises a folder name to have one trailing slash and no leading one.
+// An empty name stays empty.
 func AsFolder(name string) string {
 	name = strings.Trim(name, "/")
 	if name == "" {
@@ -96,7 +98,7 @@ func AsFolder(name string) string {
 // Parent returns the folder that holds a folder.
 func Parent(folder string) string { return Folder(strings.TrimSuffix(folder, "/")) }
 
-// Printable quotes a text that would not show as itself on one line.
+// Printable quotes text if it is not safe to print on one line of a terminal.
 func Printable(text string) string {
 	invisible := func(r rune) bool { return !strconv.IsGraphic(r) }
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, invisible) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestResults(t *testing.T) {
+func TestResultKeysLeadBackToTheirInput(t *testing.T) {
 	for path, want := range map[string][2]string{
 		"w/a.in":      {"w/a.out", "w/a.err"},
 		"a.IN.Gz":     {"a.out", "a.err"},
@@ -19,7 +19,7 @@ func TestResults(t *testing.T) {
 		"/x//../é.in": {"/x//../é.out", "/x//../é.err"},
 	} {
 		if !IsInput(path) {
-			t.Errorf("%s is no input", path)
+			t.Errorf("%s is not an input", path)
 		}
 		_, ext := CutInputExt(path)
 		out, messages := ResultKeys(Inputs + path)
@@ -34,13 +34,14 @@ func TestResults(t *testing.T) {
 	}
 }
 
-func TestWhatIsNoInput(t *testing.T) {
+func TestNamesThatAreNotInputs(t *testing.T) {
 	for _, path := range []string{
 		"", "w/", "a.ans", "a.OUT", "tests/01.a", ".DS_Store", "w/._a.in", ".git/HEAD", "a.in~", BackupName("a.in", 2), "w/__MACOSX/a.in",
 		"1.desc", "1.png", "testdata.yaml", "init.yml", "info", "problem.xml", "README", "readme.txt", "gen.py", "Thumbs.db",
+		"a.err", "w/a.zip.err", BackupName("a.err", 1), "week1_$folder$", "_SUCCESS", "w/_SUCCESS",
 	} {
 		if IsInput(path) {
-			t.Errorf("%q passes for an input", path)
+			t.Errorf("%q is taken for an input", path)
 		}
 	}
 }
@@ -53,6 +54,7 @@ func TestInputsOfEachJudge(t *testing.T) {
 		"Hydro":      {"testdata/Input0.txt", "problem.yaml testdata/output0.TXT testdata/config.yaml"},
 		"in and out": {"IN/1.txt in/2.in", "OUT/1.txt out/2.out"},
 		"no judge":   {"output0.txt out/1.txt files/a.in mazes.docx lib.a information readme.in", ""},
+		"markers":    {"not_SUCCESS _SUCCESS.in err a.err.in", "_SUCCESS w_$folder$"},
 		"beside one": {"week1/a.in 1.in week2/c.txt", "problem.yaml"},
 	} {
 		all := strings.Fields(listing.inputs + " " + listing.others)
@@ -64,7 +66,7 @@ func TestInputsOfEachJudge(t *testing.T) {
 	}
 }
 
-func TestAnOrdinaryInputNeedsNoLookAround(t *testing.T) {
+func TestAnOrdinaryInputIsClassifiedByItsNameAlone(t *testing.T) {
 	IsInputAmong("term/week1/a.in", func(path string) bool {
 		t.Errorf("it asked for %s", path)
 		return false
@@ -82,7 +84,13 @@ func TestOfficialAnswersNameTheirInput(t *testing.T) {
 	}
 }
 
-func TestClashes(t *testing.T) {
+func TestErrFilesAreNotOfficialAnswers(t *testing.T) {
+	if IsOfficial("out/a.err", ExistsIn([]string{"in/a.err", "in/a.in", "out/a.err"})) {
+		t.Error("out/a.err is taken for the answers to in/a.err")
+	}
+}
+
+func TestConflicts(t *testing.T) {
 	got := Conflicts([]string{"a.in", "b.in", "a.in.gz", "a", "c.zip", "c.zip.in", "A.in"})
 	want := map[int][]int{0: {0, 2, 3}, 2: {0, 2, 3}, 3: {0, 2, 3}, 4: {4, 5}, 5: {4, 5}}
 	if !maps.EqualFunc(got, want, slices.Equal) {
@@ -90,17 +98,17 @@ func TestClashes(t *testing.T) {
 	}
 }
 
-func TestTheSearchFindsEveryRival(t *testing.T) {
+func TestConflictCandidatesCoverEveryConflict(t *testing.T) {
 	paths := strings.Fields("a a.in a.IN.gz a.txt a.txt.in a.zip a.ZIP a.tgz a.zip.in a.zip.in.gz a.in.in")
 	for _, path := range paths {
 		prefix, bare := ConflictCandidates(path)
-		for _, rival := range ConflictsWith(path, paths) {
-			if rival != bare && !strings.HasPrefix(rival, prefix) {
-				t.Errorf("the search for %s misses %s", path, rival)
+		for _, other := range ConflictsWith(path, paths) {
+			if other != bare && !strings.HasPrefix(other, prefix) {
+				t.Errorf("the search for %s misses %s", path, other)
 			}
 		}
 	}
 	if got := ConflictsWith("a.zip", paths); !slices.Equal(got, []string{"a.ZIP", "a.tgz", "a.zip.in", "a.zip.in.gz"}) {
-		t.Errorf("the rivals of a.zip are %q", got)
+		t.Errorf("the conflicts of a.zip are %q", got)
 	}
 }

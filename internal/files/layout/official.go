@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Judges that part their files keep in/X.in with out/X.out, and so on.
+// Some judges use separate folders, and pair in/X.in with out/X.out, and so on.
 var (
 	outFolders = map[string]string{"out": "in", "output": "input", "outputs": "inputs"}
 	inFolders  = map[string]string{"in": "out", "input": "output", "inputs": "outputs"}
@@ -13,13 +13,13 @@ var (
 
 // IsOfficial reports whether a path among the inputs holds official answers.
 func IsOfficial(path string, exists Exists) bool {
-	if namedAsOfficial(path) {
-		return !outsideTests(path, exists)
+	if hasOfficialExt(path) {
+		return !isOutsideTests(path, exists)
 	}
-	return !HasExt(path, inputExts...) && slices.ContainsFunc(StemsAnsweredBy(path), exists)
+	return !HasExt(path, inputExts...) && !IsErrFile(path) && slices.ContainsFunc(StemsAnsweredBy(path), exists)
 }
 
-func namedAsOfficial(path string) bool {
+func hasOfficialExt(path string) bool {
 	_, ext := CutOfficial(path)
 	return ext != ""
 }
@@ -34,12 +34,13 @@ func CutOfficial(path string) (stem, ext string) {
 	return CutExt(path, ".ans", ".out")
 }
 
-// StemsAnsweredBy returns the stems, as CutInputExt gives them, of the inputs that a file may
-// hold the official answers to, the likeliest first.
+// StemsAnsweredBy returns the stems, as [CutInputExt] gives them, of the inputs whose
+// official answers may be in path, the most likely first.
 func StemsAnsweredBy(path string) (stems []string) {
 	stem, ext := CutOfficial(path)
 	names := []string{Base(stem)}
-	if number, ok := cutNumbered(path, "output"); ok {
+	number, isNumbered := cutNumbered(path, "output")
+	if isNumbered {
 		names = nil
 		for _, word := range []string{"input", "Input", "INPUT"} {
 			names = append(names, word+number+".txt", word+number+".TXT")
@@ -47,7 +48,8 @@ func StemsAnsweredBy(path string) (stems []string) {
 	}
 	folder := Folder(path)
 	folders := []string{folder}
-	if in, ok := swapWord(Base(strings.TrimSuffix(folder, "/")), outFolders); ok {
+	in, isOutFolder := swapWord(Base(strings.TrimSuffix(folder, "/")), outFolders)
+	if isOutFolder {
 		folders = append(folders, Parent(folder)+in+"/")
 	}
 	for _, folder := range folders {

@@ -6,11 +6,11 @@ import (
 )
 
 var (
-	// packageMarkers lie at the root of an ICPC or Hydro package, and of Polygon's.
+	// packageMarkers are at the root of an ICPC or Hydro package, and of Polygon's.
 	packageMarkers = []string{"problem.yaml", "problem.xml"}
 	// testFolders hold a package's tests.
 	testFolders = []string{"data/", "testdata/", "tests/"}
-	// otherFolders are where a package has .in and .txt files that are no tests.
+	// otherFolders are where a package has .in and .txt files that are not tests.
 	otherFolders = []string{
 		"data/invalid_", "attachments/", "additional_file/", "generators/", "submissions/", "include/",
 		"input_", "output_", "problem_statement/", "statement", "solution", "files/", "stresses/",
@@ -33,10 +33,10 @@ func isPackageFile(path string) bool {
 	return name == "problem" || name == "statement" || name == "config"
 }
 
-// outsideTests reports whether path is in a judge's package, but not among its
-// tests. An .in or .txt file is so only in a folder that packages are known to have, so
+// isOutsideTests reports whether path is in a problem package, but not among its
+// tests. For an .in or .txt file that is true only in one of otherFolders, so
 // that a package at the top of inputs/ does not hide the folders beside it.
-func outsideTests(path string, exists Exists) bool {
+func isOutsideTests(path string, exists Exists) bool {
 	for root := Folder(path); ; root = Parent(root) {
 		within := func(folder string) bool { return strings.HasPrefix(path[len(root):], folder) }
 		isRoot := func(marker string) bool { return exists(root + marker) }

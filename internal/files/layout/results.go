@@ -4,11 +4,11 @@ import "strings"
 
 var inputExts = append([]string{".in", ".in.gz"}, archiveExts...)
 
-// CutInputExt parts an input's path into the stem that names its results, and the
-// extension that they drop.
+// CutInputExt splits an input's path into the stem that names its results, and the
+// extension that their names leave out.
 func CutInputExt(path string) (stem, ext string) { return CutExt(path, inputExts...) }
 
-// ResultPaths returns the paths of an input's answers and of its messages.
+// ResultPaths returns the paths of an input's answers (.out) and messages (.err).
 func ResultPaths(path string) (out, err string) {
 	stem, _ := CutInputExt(path)
 	if IsArchive(path) {
@@ -17,7 +17,7 @@ func ResultPaths(path string) (out, err string) {
 	return stem + ".out", stem + ".err"
 }
 
-// ResultKeys is ResultPaths for keys.
+// ResultKeys is like [ResultPaths], for keys.
 func ResultKeys(key string) (out, err string) {
 	out, err = ResultPaths(strings.TrimPrefix(key, Inputs))
 	return Outputs + out, Outputs + err
@@ -34,5 +34,5 @@ func InputKeyOf(result, ext string) string {
 	return Inputs + stem + ext
 }
 
-// IsErrFile reports whether path is named as an input's messages are.
-func IsErrFile(path string) bool { return strings.HasSuffix(path, ".err") }
+// IsErrFile reports whether path is named like an input's messages.
+func IsErrFile(path string) bool { return HasExt(path, ".err") }

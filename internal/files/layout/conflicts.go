@@ -1,0 +1,67 @@
+package layout
+
+import (
+	"runtime"
+	"strings"
+)
+
+// Conflicts finds the inputs whose results would have the same path, as those of
+// a.in and a.in.gz would. It maps the index of each such input to the indexes of
+// its whole group, in ascending order.
+func Conflicts(paths []string) map[int][]int {
+	firstByResult := make(map[string]int, len(paths))
+	groups := map[int][]int{}
+	for i, path := range paths {
+		// Two inputs that share an .out share an .err too, but not the reverse.
+		_, errPath := ResultPaths(path)
+		first, taken := firstByResult[errPath]
+		switch {
+		case !taken:
+			firstByResult[errPath] = i
+		case groups[first] == nil:
+			groups[first] = []int{first, i}
+		default:
+			groups[first] = append(groups[first], i)
+		}
+	}
+	conflicts := map[int][]int{}
+	for _, group := range groups {
+		for _, i := range group {
+			conflicts[i] = group
+		}
+	}
+	return conflicts
+}
+
+// ConflictsWith returns the paths among others that conflict with path.
+func ConflictsWith(path string, others []string) (conflicts []string) {
+	all := append([]string{path}, others...)
+	for _, i := range Conflicts(all)[0] {
+		if all[i] != path && IsInput(all[i]) {
+			conflicts = append(conflicts, all[i])
+		}
+	}
+	return conflicts
+}
+
+// ConflictCandidates says where to look for the inputs that conflict with path: each
+// starts with prefix, or equals bare, which is path without its extension.
+func ConflictCandidates(path string) (prefix, bare string) {
+	bare, _ = CutInputExt(path)
+	stem, _ := CutExt(bare, ".zip") // a.zip.in and a.zip both want a.zip.err
+	return stem + ".", bare
+}
+
+// ConflictMessage returns the error text for an input that conflicts with other.
+func ConflictMessage(other string) string {
+	return Printable(other) + " would have the same output; rename or remove one"
+}
+
+// FoldCaseForOS lower-cases path on systems whose file names usually ignore case,
+// so that [Conflicts] finds A.in and a.in there.
+func FoldCaseForOS(path string) string {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return strings.ToLower(path)
+	}
+	return path
+}
