@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/local"
 	"example.com/tempter/internal/setter/gen"
 	"example.com/tempter/internal/setter/icpc"
 	"example.com/tempter/internal/setter/suite"
@@ -76,19 +76,26 @@ func addGenFlags(cmd *cobra.Command, options *gen.Options) {
 }
 
 func genFiles(ctx context.Context, path string, options gen.Options) error {
+	if local.IsStream(path) && !layout.HasExt(path, ".in") { // such as /dev/stdout, which has no place for answers
+		return local.WriteStream(ctx, path, func(input io.Writer) error { return gen.Write(ctx, input, io.Discard, options) })
+	}
 	bar := startProgress("generating", 0)
 	defer bar.stop()
-	saver, err := store.NewSaver(filepath.Dir(path), bar.println)
+	saver, err := local.NewSaver(filepath.Dir(path), bar.println)
 	if err != nil {
 		return err
 	}
 	defer saver.Close()
 	stem, _ := layout.CutExt(filepath.Base(path), ".in")
-	return saver.Save(ctx, stem+".in", func(input io.Writer) error {
-		return saver.Save(ctx, stem+".ans", func(answers io.Writer) error {
+	err = saver.Stage(ctx, stem+".in", func(input io.Writer) error {
+		return saver.Stage(ctx, stem+".ans", func(answers io.Writer) error {
 			return gen.Write(ctx, input, answers, options)
 		})
 	})
+	if err != nil {
+		return err
+	}
+	return saver.Commit(ctx)
 }
 
 func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {

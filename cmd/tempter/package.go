@@ -16,6 +16,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/local"
 	"example.com/tempter/internal/setter/icpc"
 	"example.com/tempter/internal/setter/suite"
 )
@@ -105,22 +106,23 @@ func saveMembers(ctx context.Context, path string, members []icpc.Member) error 
 	if layout.HasExt(path, ".zip") {
 		return saveFile(ctx, path, warnOnStderr, func(w io.Writer) error { return writeZip(w, members) })
 	}
-	saver, err := store.NewSaver(path, warnOnStderr)
+	saver, err := local.NewSaver(path, warnOnStderr)
 	if err != nil {
 		return err
 	}
 	defer saver.Close()
 	for _, m := range members {
-		if err := saver.Save(ctx, m.Path, store.From(bytes.NewReader(m.Content))); err != nil {
+		err = saver.Stage(ctx, m.Path, store.From(bytes.NewReader(m.Content)))
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return saver.Commit(ctx)
 }
 
 // saveFile writes one file, and keeps any in its place that Tempter did not write.
 func saveFile(ctx context.Context, path string, warn func(string), fill func(io.Writer) error) error {
-	saver, err := store.NewSaver(filepath.Dir(path), warn)
+	saver, err := local.NewSaver(filepath.Dir(path), warn)
 	if err != nil {
 		return err
 	}

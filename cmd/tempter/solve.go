@@ -12,7 +12,7 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/inputs"
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/internal/pipeline/local"
 	"example.com/tempter/solver/judge"
 )
 
@@ -90,7 +90,7 @@ func solveToStdout(ctx context.Context, path string) error {
 func solveInto(ctx context.Context, paths []string, output string) error {
 	bar := startProgress("solving", 0)
 	defer bar.stop()
-	job, err := results.NewJob(ctx, paths, output, bar.println)
+	job, err := local.NewJob(ctx, paths, output, bar.println)
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/client"
+	"example.com/tempter/internal/pipeline/local"
 )
 
 type submitting struct {
@@ -24,7 +24,7 @@ type submitting struct {
 	hasFolder              bool
 
 	bar    *progress
-	saver  *store.Saver      // with -o
+	saver  *local.Saver      // with -o
 	locals map[string]string // each input's path for the saver, by key
 	worst  exitCode
 }
@@ -130,7 +130,7 @@ func (s *submitting) collect(ctx context.Context, receipts []client.Receipt) (er
 	s.bar = startProgress("waiting", int64(len(receipts)))
 	defer s.bar.stop()
 	if s.output != "" {
-		s.saver, err = store.NewSaver(s.output, s.bar.println)
+		s.saver, err = local.NewSaver(s.output, s.bar.println)
 		if err != nil {
 			return err
 		}
@@ -182,5 +182,5 @@ func (s *submitting) save(ctx context.Context, path string, r client.Results) er
 			return err
 		}
 	}
-	return r.Save(ctx, s.saver, path)
+	return s.saver.SaveResults(ctx, path, r.Files)
 }

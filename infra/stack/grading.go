@@ -11,6 +11,7 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/report"
+	disk "example.com/tempter/internal/pipeline/local"
 )
 
 const (
@@ -54,7 +55,7 @@ func gradeAndShow(ctx context.Context, s *local.Stack) (run string, _ error) {
 }
 
 func save(ctx context.Context, s *local.Stack, run string) error {
-	saver, err := store.NewSaver(savedReport, func(warning string) { fmt.Fprintln(os.Stderr, warning) })
+	saver, err := disk.NewSaver(savedReport, func(warning string) { fmt.Fprintln(os.Stderr, warning) })
 	if err != nil {
 		return err
 	}

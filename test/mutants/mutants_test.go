@@ -33,10 +33,10 @@ var mutants = []struct{ name, file, from, to, test string }{
 	{name: "blocks", file: "solver/block.go", from: "touched >= own", to: "touched >= own-1", test: "Wide"},
 	{name: "the bound on the rest", file: "solver/bound.go", from: "enteredTwice := none + take", to: "enteredTwice := none + take + skip", test: "Wide"},
 	{name: "a beam's NO", file: "solver/widesweep.go", from: "if dropped > 0 {", to: "if dropped > 1<<30 {", test: "Wide"},
-	{name: "the second look", file: "internal/pipeline/results/update.go", from: "err = w.lookAgain(ctx)", to: "err = nil", test: "Promise"},
-	{name: "the look for rivals", file: "internal/pipeline/results/rivals.go", from: "old.owner() == w.Key {", to: `old.owner() == w.Key || old.owner() == "" {`, test: "Promise"},
-	{name: "the look for a bare rival", file: "internal/pipeline/results/rivals.go", from: "if hasBare {", to: "if hasBare && false {", test: "Promise"},
-	{name: "the second look for rivals", file: "internal/pipeline/results/rivals.go", from: `&& old.owner() != "" {`, to: "&& false {", test: "EarlySearch"},
+	{name: "the check after writing", file: "internal/pipeline/results/update.go", from: "now.ETag != inputETag {", to: `now.ETag == "" {`, test: "Promise"},
+	{name: "the search for conflicts", file: "internal/pipeline/results/conflicts.go", from: "old.owner() == j.key {", to: `old.owner() == j.key || old.owner() == "" {`, test: "Promise"},
+	{name: "the search for a conflict without an extension", file: "internal/pipeline/results/conflicts.go", from: "if hasBare {", to: "if hasBare && false {", test: "Promise"},
+	{name: "the second search for conflicts", file: "internal/pipeline/results/conflicts.go", from: `&& old.owner() != "" {`, to: "&& false {", test: "EarlySearch"},
 	{name: "one closing", file: "internal/lambda/grade/close.go", from: "c, err = settle(", to: "_, err = settle(", test: "Races"},
 }
 

@@ -15,17 +15,18 @@ import (
 
 const metaFolder = ".tempter/meta/"
 
-// A Dir is a folder. Metadata lies under .tempter/meta, and counts only while
-// the file is as it was written. Conditions hold within one process. Links on
-// the way to a key are followed.
+// A Dir is a [Store] in a local folder. A file's metadata is kept under .tempter/meta,
+// and is ignored once someone else changes the file. Conditional writes are atomic
+// only within one process. Symbolic links in a key's path are followed.
 type Dir struct {
 	path    string
 	writing sync.Mutex
 }
 
-// NewDir returns the folder at path, without looking at it.
+// NewDir returns the store in the folder at path, which need not exist yet.
 func NewDir(path string) *Dir { return &Dir{path: path} }
 
+// A sidecar is the file that holds the metadata of one object.
 type sidecar struct {
 	Version int               `json:"version"`
 	ETag    string            `json:"etag"`
@@ -54,28 +55,30 @@ func (d *Dir) Head(ctx context.Context, key string) (Info, error) {
 
 // Get implements [Store].
 func (d *Dir) Get(ctx context.Context, key string) (*Object, error) {
-	if err := ctx.Err(); err != nil {
+	err := ctx.Err()
+	if err != nil {
 		return nil, err
 	}
 	return OpenFile(d.file(key))
 }
 
 // Put implements [Store].
-func (d *Dir) Put(ctx context.Context, key string, w PutInput) (string, error) {
-	if w.Conditional {
+func (d *Dir) Put(ctx context.Context, key string, in PutInput) (string, error) {
+	if in.Conditional {
 		d.writing.Lock()
 		defer d.writing.Unlock()
 	}
-	if err := d.check(ctx, key, w.Conditional, w.IfMatch); err != nil {
+	err := d.checkWrite(ctx, key, in.Conditional, in.IfMatch)
+	if err != nil {
 		return "", err
 	}
-	// The old metadata goes first: new content may well have the old ETag.
+	// Remove the old metadata first, since the new content may have the same ETag.
 	_ = os.Remove(d.file(metaFolder + key))
-	etag, err := replaceFile(d.file(key), w.Body)
-	if err != nil || w.Meta == nil {
+	etag, err := replaceFile(d.file(key), in.Body)
+	if err != nil || in.Meta == nil {
 		return etag, err
 	}
-	text, err := json.Marshal(sidecar{Version: 1, ETag: etag, Meta: w.Meta})
+	text, err := json.Marshal(sidecar{Version: 1, ETag: etag, Meta: in.Meta})
 	if err != nil {
 		return "", err
 	}
@@ -84,35 +87,37 @@ func (d *Dir) Put(ctx context.Context, key string, w PutInput) (string, error) {
 }
 
 func replaceFile(path string, content io.Reader) (etag string, _ error) {
-	root, err := openRoot(filepath.Dir(path))
+	root, err := CreateRoot(filepath.Dir(path))
 	if err != nil {
 		return "", err
 	}
 	defer root.Close()
-	written, err := newDraft(root, filepath.Base(path), From(content))
+	temp, err := WriteTemp(root, filepath.Base(path), From(content))
 	if err != nil {
 		return "", err
 	}
-	defer written.discard()
-	return written.etag, written.commit(filepath.Base(path))
+	defer temp.Discard()
+	return temp.ETag, temp.Commit()
 }
 
 // Delete implements [Store].
 func (d *Dir) Delete(ctx context.Context, key, etag string) error {
 	d.writing.Lock()
 	defer d.writing.Unlock()
-	if _, err := os.Lstat(d.file(key)); errors.Is(err, fs.ErrNotExist) {
+	_, err := os.Lstat(d.file(key))
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err := d.check(ctx, key, etag != "", etag); err != nil {
+	err = d.checkWrite(ctx, key, etag != "", etag)
+	if err != nil {
 		return err
 	}
 	_ = os.Remove(d.file(metaFolder + key)) // there may be none
 	return os.Remove(d.file(key))
 }
 
-// check refuses a change outside the folder, or one whose condition fails.
-func (d *Dir) check(ctx context.Context, key string, conditional bool, etag string) error {
+// checkWrite refuses a change outside the folder, or one whose condition fails.
+func (d *Dir) checkWrite(ctx context.Context, key string, conditional bool, etag string) error {
 	if !filepath.IsLocal(key) {
 		return fmt.Errorf("%s leads outside %s", key, d.path)
 	}

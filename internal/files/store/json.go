@@ -10,7 +10,7 @@ import (
 )
 
 // ErrMalformed means that an object was read, and cannot be decoded.
-var ErrMalformed = errors.New("not the JSON expected")
+var ErrMalformed = errors.New("not the expected JSON")
 
 // ReadJSON decodes an object, and returns its ETag.
 func ReadJSON[T any](ctx context.Context, s Store, key string) (value T, etag string, err error) {
@@ -20,17 +20,20 @@ func ReadJSON[T any](ctx context.Context, s Store, key string) (value T, etag st
 	}
 	defer object.Close()
 	text := make([]byte, object.Body.Size())
-	if _, err := io.ReadFull(object.Body, text); err != nil {
+	_, err = io.ReadFull(object.Body, text)
+	if err != nil {
 		return value, "", err
 	}
-	if err := json.Unmarshal(text, &value); err != nil {
+	err = json.Unmarshal(text, &value)
+	if err != nil {
 		return value, object.ETag, fmt.Errorf("%s is %w: %w", key, ErrMalformed, err)
 	}
 	return value, object.ETag, nil
 }
 
-// WriteJSON stores value in place of the version replaces, or of none.
-func WriteJSON[T any](ctx context.Context, s Store, key string, value T, replaces string) (etag string, _ error) {
+// WriteJSON stores value if the object has the ETag ifMatch, or if it is missing and
+// ifMatch is empty. Otherwise it returns [ErrChanged].
+func WriteJSON[T any](ctx context.Context, s Store, key string, value T, ifMatch string) (etag string, _ error) {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return "", err
@@ -39,6 +42,6 @@ func WriteJSON[T any](ctx context.Context, s Store, key string, value T, replace
 		Body:        bytes.NewReader(append(text, '\n')),
 		ContentType: "application/json",
 		Conditional: true,
-		IfMatch:     replaces,
+		IfMatch:     ifMatch,
 	})
 }

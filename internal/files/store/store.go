@@ -1,5 +1,6 @@
-// Package store keeps objects behind one small interface, and in a local folder.
-// S3 is in a package of its own, so that local code links no AWS SDK.
+// Package store defines [Store], the small interface through which all objects are
+// read and written. Start with [NewDir] for a store in a local folder. The one in S3
+// is package s3store, so that local code links no AWS SDK.
 package store
 
 import (
@@ -9,31 +10,31 @@ import (
 	"io"
 )
 
-// MaxKeyLength is the most bytes that a key may have.
+// MaxKeyLength is S3's limit on a key, in bytes.
 const MaxKeyLength = 1024
 
-// The errors that callers act on. Any other may pass, and is worth a retry.
+// The errors that callers act on. Any other may be temporary, and is worth a retry.
 var (
 	ErrNotFound = errors.New("not found")
 	// ErrChanged means that a condition failed, or an object was replaced while it was read.
-	ErrChanged = errors.New("changed meanwhile")
-	// ErrAccessDenied means that an object may be sound, but we are not let at it.
-	ErrAccessDenied = errors.New("no access")
+	ErrChanged = errors.New("changed concurrently")
+	// ErrAccessDenied means that permission is missing. The object itself may be fine.
+	ErrAccessDenied = errors.New("access denied")
 	ErrKeyTooLong   = errors.New("the key is too long")
 	// ErrNotFile means that a name in a folder is a pipe, a device or a broken link.
-	ErrNotFile = errors.New("not a plain file")
+	ErrNotFile = errors.New("not a regular file")
 )
 
-// A Store holds objects by key. Each write is whole and at once visible.
+// A Store holds objects by key. Each write is atomic, and visible immediately.
 type Store interface {
 	Head(ctx context.Context, key string) (Info, error)
 	// Get opens an object. Reading it obeys ctx.
 	Get(ctx context.Context, key string) (*Object, error)
-	Put(ctx context.Context, key string, w PutInput) (etag string, err error)
+	Put(ctx context.Context, key string, in PutInput) (etag string, err error)
 	// Delete removes an object if it still has etag, or in any case if etag is
-	// empty. A missing one is no error. Some S3 stand-ins ignore the condition.
+	// empty. A missing object is not an error. Some S3 stand-ins ignore the condition.
 	Delete(ctx context.Context, key, etag string) error
-	// List returns what has a key that starts with prefix, in ascending order.
+	// List returns the objects whose keys start with prefix, sorted by key.
 	List(ctx context.Context, prefix string) ([]ListEntry, error)
 }
 
@@ -48,14 +49,14 @@ type ListEntry struct {
 	Key  string
 	ETag string // only from a bucket
 	Link *Link  // only from a folder, which leaves it to the caller to follow one
-	Err  error  // only from a folder: why this cannot be opened or entered
+	Err  error  // only from a folder: why this file or subfolder cannot be opened
 }
 
 // A Link describes where a symbolic link leads.
 type Link struct {
-	Up       int // how many folders above its own the way there climbs
+	Up       int // how many levels above the link's folder the path to the target goes
 	ToFolder bool
-	Circles  bool // it leads to a folder that it lies in
+	IsCycle  bool // the target is a folder that contains the link
 }
 
 // Keys returns the keys that start with prefix.
@@ -77,7 +78,8 @@ func Exists(ctx context.Context, s Store, key string) (bool, error) {
 	return err == nil, err
 }
 
-// An Object is one version, open for reading. Its body is whole or fails.
+// An Object is one version of an object, open for reading. If the transfer is cut
+// short, Body returns an error and never io.EOF.
 type Object struct {
 	Info
 	Body *io.SectionReader
@@ -90,7 +92,7 @@ func InMemory(info Info, content []byte) *Object {
 	return &Object{Info: info, Body: body, Closer: io.NopCloser(nil)}
 }
 
-// A PutInput is an object to be stored.
+// A PutInput is the content and the options of a write.
 type PutInput struct {
 	Body        io.ReadSeeker
 	ContentType string

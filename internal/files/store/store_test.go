@@ -51,12 +51,13 @@ func TestADirListsLinksWithoutFollowingThem(t *testing.T) {
 }
 
 func TestADirWritesNothingOutside(t *testing.T) {
-	if _, err := store.NewDir(t.TempDir()).Put(t.Context(), "../a", store.PutInput{Body: strings.NewReader("")}); err == nil {
+	_, err := store.NewDir(t.TempDir()).Put(t.Context(), "../a", store.PutInput{Body: strings.NewReader("")})
+	if err == nil {
 		t.Error("it wrote ../a")
 	}
 }
 
-func TestKeepFindsAFreeName(t *testing.T) {
+func TestBackUpFindsAnUnusedName(t *testing.T) {
 	for _, s := range []store.Store{new(storetest.Memory), store.NewDir(t.TempDir())} {
 		storetest.WriteAll(t, s, "a", "new", "a~", "old")
 		warning, err := store.BackUp(t.Context(), s, "a")
@@ -66,42 +67,5 @@ func TestKeepFindsAFreeName(t *testing.T) {
 		if !strings.HasSuffix(warning, "kept as a.2~") {
 			t.Errorf("the warning is %q", warning)
 		}
-	}
-}
-
-func TestASaverReplacesOnlyWhatItSaved(t *testing.T) {
-	path := t.TempDir()
-	dir := store.NewDir(path)
-	warnings := 0
-	save := func(name, content string) {
-		t.Helper()
-		saver, err := store.NewSaver(path, func(string) { warnings++ })
-		storetest.Check(t, err)
-		defer saver.Close()
-		if content == storetest.None {
-			storetest.Check(t, saver.Remove(t.Context(), name))
-		} else {
-			storetest.Check(t, saver.Save(t.Context(), name, store.From(strings.NewReader(content))))
-		}
-		storetest.Expect(t, dir, name, content)
-	}
-	for _, content := range []string{"1", "2", storetest.None, "3"} {
-		save("w/our file\n", content)
-	}
-	storetest.WriteAll(t, dir, "equal", "theirs", "removed", "theirs too")
-	save("equal", "theirs")
-	if warnings != 0 {
-		t.Errorf("%d warnings, with nothing at risk", warnings)
-	}
-
-	storetest.Write(t, dir, "w/our file\n", "edited")
-	save("w/our file\n", "4")
-	save("equal", "ours")
-	save("removed", storetest.None)
-	storetest.Expect(t, dir, "w/our file\n~", "edited")
-	storetest.Expect(t, dir, "equal~", "theirs")
-	storetest.Expect(t, dir, "removed~", "theirs too")
-	if warnings != 3 {
-		t.Errorf("%d warnings for three files kept", warnings)
 	}
 }

@@ -105,7 +105,7 @@ func (f *Folder) PrefixPaths(archive Entry) {
 // FollowLink returns what lies behind a link to a folder, with paths through the link.
 func (f *Folder) FollowLink(ctx context.Context, link Entry, budget *Budget) ([]Entry, error) {
 	budget.folderLinks--
-	if budget.folderLinks < 0 || link.hops == maxHops || link.Link.Circles {
+	if budget.folderLinks < 0 || link.hops == maxHops || link.Link.IsCycle {
 		return nil, errLinks
 	}
 	var entries []Entry

@@ -10,7 +10,7 @@ import (
 func TestARunSolvesWhatWasRefusedForItsSize(t *testing.T) {
 	for name, s := range map[string]store.Store{"bucket": new(storetest.Memory), "folder": store.NewDir(t.TempDir())} {
 		t.Run(name, func(t *testing.T) {
-			storetest.PlantOutgrown(t, s, "a")
+			storetest.WriteOldSizeRefusal(t, s, "a")
 			storetest.Write(t, s, "submissions/ann/a.out", "YES\n")
 			r := gradeAt(t, s, 2, "")
 			expectEqual(t, "the cases", r.Inputs[0].Cases, 1)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,11 +37,17 @@ func (w *work) updateOutput(ctx context.Context, updater *results.Updater, updat
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	done, err := updater.Update(ctx, results.Request{Store: w.Store, Key: update.Key, Listed: !update.HasRival})
-	for _, kept := range done.Kept {
+	var done results.Summary
+	var err error
+	if update.HasRival {
+		done, err = updater.Update(ctx, w.Store, update.Key, time.Time{})
+	} else {
+		done, err = updater.Refresh(ctx, w.Store, update.Key)
+	}
+	for _, kept := range done.Backups {
 		notes = append(notes, gradebook.Note{Kind: gradebook.Warning, Path: kept.Key, Message: kept.Warning})
 	}
-	if !errors.Is(err, results.ErrNoPlace) && !tree.IsPermanent(err) {
+	if !errors.Is(err, results.ErrNeedsRename) && !tree.IsPermanent(err) {
 		return notes, err
 	}
 	return append(notes, gradebook.Note{Kind: gradebook.Warning, Path: update.Key, Message: "its output was not written: " + err.Error()}), nil

@@ -135,17 +135,17 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 
 func (h Handler) run(ctx context.Context, updater *results.Updater, cutoff time.Time, j *job) {
 	start := time.Now()
-	done := results.Update{Outcome: results.Ignored}
+	done := results.Summary{Outcome: results.Ignored}
 	var err error
 	if key, ok := strings.CutPrefix(j.Key, h.Base); ok {
-		done, err = updater.Update(ctx, results.Request{Store: h.Bucket(j.Bucket), Key: key, Cutoff: cutoff})
+		done, err = updater.Update(ctx, h.Bucket(j.Bucket), key, cutoff)
 	}
 	if err != nil && done.Outcome != results.Unfinished {
 		done.Outcome = "failed"
 	}
 	j.fate = Fate{Key: j.Key, Outcome: done.Outcome, Cases: done.Cases}
 	j.err = err
-	for _, kept := range done.Kept {
+	for _, kept := range done.Backups {
 		h.Log.WarnContext(ctx, kept.Warning, slog.String("key", kept.Key))
 	}
 	metric.Log(ctx, h.Log, "file", err, []metric.Value{

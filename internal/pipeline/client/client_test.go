@@ -22,7 +22,7 @@ import (
 func solve(t *testing.T, s store.Store, keys ...string) {
 	t.Helper()
 	for _, key := range keys {
-		_, _ = results.NewUpdater().Update(t.Context(), results.Request{Store: s, Key: key})
+		_, _ = results.NewUpdater().Update(t.Context(), s, key, time.Time{})
 	}
 }
 
@@ -138,7 +138,7 @@ func TestStatus(t *testing.T) {
 		"inputs/stale.in", storetest.Yes, "inputs/w/warned.in", storetest.Unended, "inputs/a.ans", "", "inputs/w/", "")
 	solve(t, s, storetest.Keys(t, s, "inputs/")...)
 	storetest.WriteAll(t, s, "inputs/stale.in", storetest.No, "inputs/a.in.gz", "", "inputs/slow.in", storetest.Yes, "inputs/w/new.in", "")
-	_, _ = results.NewUpdater().Update(t.Context(), results.Request{Store: s, Key: "inputs/slow.in", Cutoff: time.Unix(1, 0)}) // it runs out of time
+	_, _ = results.NewUpdater().Update(t.Context(), s, "inputs/slow.in", time.Unix(1, 0)) // it runs out of time
 
 	for prefix, want := range map[string]string{
 		"": "a.in=answered a.in.gz=clash! bad.in=refused! p.zip=partial! slow.in=unfinished! stale.in=pending w/new.in=pending w/warned.in=warned!",
@@ -163,7 +163,7 @@ func TestStatus(t *testing.T) {
 func TestStatusWaitsUntilNothingIsPending(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.Write(t, s, "inputs/new.in", storetest.Yes)
-	storetest.PlantOutgrown(t, s, "outgrown")
+	storetest.WriteOldSizeRefusal(t, s, "outgrown")
 	var states []results.Outcome
 	w := Watcher{Store: asUploader(t, s, false)}
 	storetest.Check(t, w.Wait(t.Context(), func(standings []Standing) {

@@ -13,7 +13,7 @@ import (
 func TestAnUploadWaitsPastAnOutgrownRefusal(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := new(storetest.Memory)
-		storetest.PlantOutgrown(t, s, "a")
+		storetest.WriteOldSizeRefusal(t, s, "a")
 		input, err := s.Head(t.Context(), "inputs/a.in")
 		storetest.Check(t, err)
 		var answers strings.Builder

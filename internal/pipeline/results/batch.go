@@ -9,101 +9,65 @@ import (
 	"example.com/tempter/internal/files/tree"
 )
 
-// A source is some inputs of one tree, which is read by one worker.
-type source struct {
-	tree   *tree.Tree
-	root   string // what precedes a Ref in messages
-	inputs []tree.Entry
-}
-
-func (s source) name(e tree.Entry) string { return s.root + e.Ref.String() }
-
-// A solved is one input of a batch, with its result or with our trouble.
-type solved struct {
+// Solved is one input of a batch, with its solution.
+type Solved struct {
 	answers.Solution
-	path string // what its results are named after; empty if it can have none
-	err  error
+	Path string // what its results are named after; empty if the name is unsafe
+	Err  error  // why it could not be read
 }
 
-// solveBatch solves inputs whose results go to one place, and passes each to
-// done. Inputs that clash are all refused, since any choice would be a guess.
-func solveBatch(ctx context.Context, sources []source, onDisk bool, done func(solved) error) error {
-	clashes := findClashes(sources, onDisk)
-	first := 0 // the number of this source's first input
-	for _, s := range sources {
-		var readable []int
+// SolveBatch solves inputs whose results go into one folder or zip, and passes each
+// to done. Inputs conflict if their results would have the same path after fold.
+// They get one refusal together, since choosing one would be a guess.
+func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path string) string, done func(Solved) error) error {
+	var paths, names []string
+	for _, source := range sources {
+		for _, e := range source.Inputs {
+			paths = append(paths, fold(e.Path))
+			names = append(names, source.Name(e))
+		}
+	}
+	conflicts := layout.Conflicts(paths)
+	index := 0 // into paths and names
+	for _, source := range sources {
+		var readable []tree.Entry
 		var refs []tree.Ref
-		for i, e := range s.inputs {
-			problem, clashing := clashes[first+i]
+		for _, e := range source.Inputs {
 			var err error
-			switch {
-			case clashing && problem != "":
-				err = done(solved{Solution: answers.Refusal(s.name(e), problem), path: resultBase(e)})
-			case clashing: // refused with the first of its group
+			switch group := conflicts[index]; {
+			case group != nil && group[0] == index:
+				err = done(solveEntry(ctx, source, e, tree.File{Err: tree.InputError(layout.ConflictMessage(names[group[1]]))}))
+			case group != nil: // refused with the first of its group
 			case e.Err != nil:
-				err = done(s.solve(ctx, e, tree.File{Err: e.Err}))
+				err = done(solveEntry(ctx, source, e, tree.File{Err: e.Err}))
 			default:
-				readable = append(readable, i)
+				readable = append(readable, e)
 				refs = append(refs, e.Ref)
 			}
 			if err != nil {
 				return err
 			}
+			index++
 		}
-		err := s.tree.Visit(ctx, refs, func(ctx context.Context, i int, c tree.File) error {
-			return done(s.solve(ctx, s.inputs[readable[i]], c))
+		err := source.Tree.Visit(ctx, refs, func(ctx context.Context, i int, file tree.File) error {
+			return done(solveEntry(ctx, source, readable[i], file))
 		})
 		if err != nil {
 			return err
 		}
-		first += len(s.inputs)
 	}
 	return nil
 }
 
-func (s source) solve(ctx context.Context, e tree.Entry, c tree.File) solved {
-	result, err := answers.Solve(ctx, s.name(e), c)
-	return solved{Solution: result, path: resultBase(e), err: err}
-}
-
-// resultBase returns the path that an input's results are named after.
-func resultBase(e tree.Entry) string {
+func solveEntry(ctx context.Context, source inputs.Source, e tree.Entry, file tree.File) Solved {
+	solution, err := answers.Solve(ctx, source.Name(e), file)
+	s := Solved{Solution: solution, Path: e.Path, Err: err}
 	switch {
 	case e.Unsafe:
-		return ""
+		s.Path = ""
 	case layout.IsArchive(e.Path): // one that cannot be opened gets X.zip.err, and X.zip is left alone
-		out, _ := layout.ResultPaths(e.Path)
-		return out + ".in"
+		zipPath, _ := layout.ResultPaths(e.Path)
+		s.Path = zipPath + ".in"
 	}
-	return e.Path
-}
-
-// findClashes numbers the inputs of all sources, and returns those that clash.
-// The first of each group has the problem.
-func findClashes(sources []source, onDisk bool) map[int]string {
-	var paths []string
-	for _, s := range sources {
-		paths = append(paths, inputs.Paths(s.inputs)...)
-	}
-	for i, path := range paths {
-		if onDisk {
-			paths[i] = layout.FoldCaseForOS(path)
-		}
-	}
-	problems := map[int]string{}
-	for i, group := range layout.Conflicts(paths) {
-		problems[i] = ""
-		if i == group[0] {
-			problems[i] = layout.ConflictMessage(nameOf(sources, group[1]))
-		}
-	}
-	return problems
-}
-
-func nameOf(sources []source, number int) string {
-	for number >= len(sources[0].inputs) {
-		number -= len(sources[0].inputs)
-		sources = sources[1:]
-	}
-	return sources[0].name(sources[0].inputs[number])
+	return s
 }

@@ -9,13 +9,14 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/test/storetest"
 )
 
-var schedules = flag.Uint64("schedules", 10_000, "how many fault schedules to play")
+var schedules = flag.Uint64("schedules", 10_000, "how many fault schedules to run")
 
 // version is an input's content, and the results that it must end up with.
 type version struct{ content, out, err string }
@@ -32,16 +33,16 @@ var versions = []version{
 
 const maxReceives = 5
 
-// A schedule is one seeded story of uploads, removals, restores, duplicates, faults and crashes.
+// A schedule is one seeded sequence of uploads, removals, restores, duplicates, faults and crashes.
 type schedule struct {
 	storetest.Sim
-	t       *testing.T
-	live    map[string]version
-	stacks  map[string][]*version // each key's versions; nil marks a removal
-	dead    map[string]bool       // keys with a message in the dead-letter queue
-	clashed bool                  // two inputs have been there at once
-	queue   []message
-	history []string
+	t            *testing.T
+	live         map[string]version
+	stacks       map[string][]*version // each key's versions; nil marks a removal
+	deadLettered map[string]bool       // keys with a message in the dead-letter queue
+	hadConflict  bool                  // two inputs have been there at once
+	queue        []message
+	history      []string
 }
 
 type message struct {
@@ -51,7 +52,7 @@ type message struct {
 
 func newSchedule(t *testing.T, seed uint64) *schedule {
 	t.Helper()
-	s := &schedule{t: t, live: map[string]version{}, stacks: map[string][]*version{}, dead: map[string]bool{}}
+	s := &schedule{t: t, live: map[string]version{}, stacks: map[string][]*version{}, deadLettered: map[string]bool{}}
 	s.Sim = storetest.Sim{Rand: rand.New(rand.NewPCG(seed, 0)), Store: new(storetest.Memory), Faults: int(seed % maxReceives)}
 	s.Watch = func(verb, key string) {
 		s.history = append(s.history, verb+" "+key)
@@ -74,26 +75,26 @@ func (s *schedule) change(what, key string, stack []*version) {
 		s.live[key] = *stack[len(stack)-1]
 		storetest.Write(s.t, s.Store, key, s.live[key].content)
 	}
-	s.clashed = s.clashed || len(s.live) > 1
+	s.hadConflict = s.hadConflict || len(s.live) > 1
 	for range 1 + s.Rand.IntN(3)/2 {
 		s.queue = append(s.queue, message{key: key})
 	}
 }
 
 // changeSomething changes, removes or restores. A key that has gone stays gone if
-// it has a rival, which is the one limit of the promise.
-func (s *schedule) changeSomething(keys []string, favourites []int) {
+// it has a conflicting input, which is the one limit of the promise.
+func (s *schedule) changeSomething(keys []string, choices []int) {
 	key := keys[s.Rand.IntN(len(keys))]
 	stack, wasUsed := s.stacks[key]
 	_, isLive := s.live[key]
-	switch dice := s.Rand.IntN(6); {
+	switch roll := s.Rand.IntN(6); {
 	case wasUsed && !isLive && len(keys) > 1:
-	case dice == 0 && isLive:
+	case roll == 0 && isLive:
 		s.change("remove", key, append(stack, nil))
-	case dice == 1 && len(stack) > 0:
+	case roll == 1 && len(stack) > 0:
 		s.change("restore", key, stack[:len(stack)-1])
 	default:
-		v := &versions[favourites[s.Rand.IntN(len(favourites))]]
+		v := &versions[choices[s.Rand.IntN(len(choices))]]
 		s.change(fmt.Sprintf("upload %q to", v.content), key, append(stack, v))
 	}
 }
@@ -104,32 +105,32 @@ func (s *schedule) deliver() {
 	s.queue = slices.Delete(s.queue, i, i+1)
 	m.receives++
 	s.Start(func(bucket store.Store) error {
-		_, err := NewUpdater().Update(s.t.Context(), Request{Store: bucket, Key: m.key})
+		_, err := NewUpdater().Update(s.t.Context(), bucket, m.key, time.Time{})
 		return err
 	}, func(err error) {
 		switch {
 		case err == nil:
 		case m.receives < maxReceives:
 			s.queue = append(s.queue, m)
-		case errors.Is(err, ErrNoPlace) || s.clashed: // the faults alone are too few to fail every try
-			s.dead[m.key] = true
+		case errors.Is(err, ErrNeedsRename) || s.hadConflict: // the faults alone are too few to fail every try
+			s.deadLettered[m.key] = true
 		}
 	})
 }
 
-func (s *schedule) play() {
+func (s *schedule) run() {
 	keys := []string{"inputs/a.in"}
 	if s.Rand.IntN(5) == 0 {
-		rivals := []string{"inputs/a.IN", "inputs/a"} // one that a listing finds, and one that it does not
-		keys = append(keys, rivals[s.Rand.IntN(len(rivals))])
+		conflicts := []string{"inputs/a.IN", "inputs/a"} // one that a listing finds, and one that it does not
+		keys = append(keys, conflicts[s.Rand.IntN(len(conflicts))])
 	}
-	favourites := s.Rand.Perm(len(versions))[:2+s.Rand.IntN(2)] // few, so that A, B, A is common
+	choices := s.Rand.Perm(len(versions))[:2+s.Rand.IntN(2)] // few, so that A, B, A is common
 	for changes := 2 + s.Rand.IntN(5); changes > 0 || len(s.queue) > 0; {
-		switch dice := s.Rand.IntN(12); {
-		case dice == 0 && changes > 0:
+		switch roll := s.Rand.IntN(12); {
+		case roll == 0 && changes > 0:
 			changes--
-			s.changeSomething(keys, favourites)
-		case dice <= 4 && len(s.queue) > 0:
+			s.changeSomething(keys, choices)
+		case roll <= 4 && len(s.queue) > 0:
 			s.deliver()
 		default:
 			s.Step()
@@ -140,8 +141,9 @@ func (s *schedule) play() {
 	}
 }
 
-// broken says how the promise fails, if it does.
-func (s *schedule) broken() string {
+// violation describes how the final state breaks the promise that every input has
+// its current result or a dead letter. It is empty if the promise holds.
+func (s *schedule) violation() string {
 	out := storetest.Read(s.t, s.Store, "outputs/a.out")
 	messages := storetest.Read(s.t, s.Store, "outputs/a.err")
 	for key, v := range s.live {
@@ -149,9 +151,9 @@ func (s *schedule) broken() string {
 			return "an input was touched"
 		}
 		input, _ := s.Store.Head(s.t.Context(), key)
-		stored, _ := Find(s.t.Context(), s.Store, key, input.ETag, everything)
+		stored, _ := Find(s.t.Context(), s.Store, key, input.ETag, anyMayExist)
 		hasResult := stored.IsFinished() && out == v.out && strings.Contains(messages, v.err)
-		if !hasResult && !s.dead[key] {
+		if !hasResult && !s.deadLettered[key] {
 			return fmt.Sprintf("%s has neither its result nor a dead letter: .out is %q and .err is %q", key, out, messages)
 		}
 	}
@@ -166,29 +168,29 @@ func TestThePromiseHoldsInEverySchedule(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		for seed := range count {
 			s := newSchedule(t, seed)
-			s.play()
-			if problem := s.broken(); problem != "" {
+			s.run()
+			if problem := s.violation(); problem != "" {
 				t.Fatalf("seed %d: %s, after\n%s", seed, problem, strings.Join(s.history, "\n"))
 			}
 		}
 	})
 }
 
-func TestASeedAlwaysPlaysTheSameSchedule(t *testing.T) {
+func TestASeedAlwaysGivesTheSameSchedule(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		for seed := range uint64(200) {
 			first := newSchedule(t, seed)
-			first.play()
+			first.run()
 			second := newSchedule(t, seed)
-			second.play()
+			second.run()
 			if !slices.Equal(first.history, second.history) {
-				t.Fatalf("seed %d played\n%q\nand then\n%q", seed, first.history, second.history)
+				t.Fatalf("seed %d ran\n%q\nand then\n%q", seed, first.history, second.history)
 			}
 		}
 	})
 }
 
-func TestTheSimulationPlaysTheFirstReadsInEveryOrder(t *testing.T) {
+func TestTheSimulationTriesTheFirstReadsInEveryOrder(t *testing.T) {
 	const reads = 5
 	const orders = 5 * 4 * 3 * 2
 	synctest.Test(t, func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,10 +16,14 @@ import (
 
 const (
 	formatVersion = "1"
-	// solverVersion must change whenever any input could get another result.
-	// isCurrent says which older results still stand.
-	solverVersion = "3"
+	// solverVersion must change whenever any input could get a different result.
+	solverVersion = "4"
 )
+
+// olderSolvers gave the same answers, but refused more: version 3 an .err file or a
+// Hadoop marker in an archive, version 2 also a side past 8, and version 1 also a
+// .tar.gz and a package's metadata.
+var olderSolvers = []string{"1", "2", "3"}
 
 // An Outcome says what became of an input.
 type Outcome string
@@ -32,17 +37,18 @@ const (
 	Unfinished Outcome = "unfinished" // .err only, and never current: time ran out
 )
 
-// These outcomes store nothing.
+// These outcomes are never stored.
 const (
 	Current Outcome = "current" // the results were up to date
 	Gone    Outcome = "gone"    // the input has been deleted
-	Ignored Outcome = "ignored" // the key is no input
+	Ignored Outcome = "ignored" // the key is not an input
 )
 
 // IsRefusal reports whether the input, or a member of it, was refused.
 func (o Outcome) IsRefusal() bool { return o == Refused || o == Partial }
 
-// A stamp is the metadata of a result: what it is the result of.
+// A stamp is the metadata of a result. It says which version of which input the
+// result is for.
 type stamp struct {
 	input, inputETag string
 	format, solver   string
@@ -50,11 +56,11 @@ type stamp struct {
 	cases            int
 }
 
-// adoptedMark is on a result that someone else wrote first, with the very content
-// that we would have. So it is still theirs, and is kept before it changes.
-const adoptedMark = "tempter-adopted"
+// metaAdopted marks a result that someone else wrote first, with exactly the content
+// that we would have. It is still theirs, so it is backed up before it changes.
+const metaAdopted = "tempter-adopted"
 
-func (s stamp) meta() map[string]string {
+func (s stamp) metadata() map[string]string {
 	_, ext := layout.CutInputExt(s.input)
 	return map[string]string{
 		"tempter-format":     s.format,
@@ -66,40 +72,28 @@ func (s stamp) meta() map[string]string {
 	}
 }
 
-// isCurrent reports whether this solver would give the same result. Older ones
-// refused more: a side past 8, and in version 1 also a .tar.gz and the files that
-// lie among a judge's tests.
-func (s stamp) isCurrent() bool {
-	if s.outcome == Unfinished {
-		return false
-	}
-	return s.solver == solverVersion || s.isOlder() && !s.outcome.IsRefusal()
-}
-
-func (s stamp) isOlder() bool { return s.solver == "1" || s.solver == "2" }
-
-// A found is one of an input's two results, as it is stored.
-type found struct {
+// A result is what a HEAD request shows of an .out or an .err.
+type result struct {
 	key, etag string // no ETag if it is missing
-	stamp            // zero if it is missing, or someone else put it there
-	isForeign bool   // it exists, and must not be destroyed
+	stamp            // zero if it is missing, or someone else wrote it
+	isForeign bool   // it exists, and must be backed up before it changes
 }
 
-func (f found) exists() bool { return f.etag != "" }
+func (r result) exists() bool { return r.etag != "" }
 
-func find(ctx context.Context, s store.Store, key string) (found, error) {
+func headResult(ctx context.Context, s store.Store, key string) (result, error) {
 	info, err := s.Head(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
-		return found{key: key}, nil
+		return result{key: key}, nil
 	}
 	if err != nil {
-		return found{}, err
+		return result{}, err
 	}
-	ext, stamped := strings.CutPrefix(info.Meta["tempter-input-name"], "*")
-	f := found{key: key, etag: info.ETag, isForeign: !stamped || info.Meta[adoptedMark] != ""}
-	if stamped {
+	ext, isStamped := strings.CutPrefix(info.Meta["tempter-input-name"], "*")
+	r := result{key: key, etag: info.ETag, isForeign: !isStamped || info.Meta[metaAdopted] != ""}
+	if isStamped {
 		cases, _ := strconv.Atoi(info.Meta["tempter-cases"]) // only for the log
-		f.stamp = stamp{
+		r.stamp = stamp{
 			input:     layout.InputKeyOf(key, ext),
 			inputETag: info.Meta["tempter-input-etag"],
 			format:    info.Meta["tempter-format"],
@@ -108,35 +102,39 @@ func find(ctx context.Context, s store.Store, key string) (found, error) {
 			cases:     cases,
 		}
 	}
-	return f, nil
+	return r, nil
 }
 
-type pair struct{ out, err found }
+// A resultPair is the .out and the .err of one input.
+type resultPair struct{ out, err result }
 
-// everything is the Exists of a caller who has no listing, and so must ask.
-func everything(string) bool { return true }
+// anyMayExist is the [layout.Exists] of a caller that has no listing.
+func anyMayExist(string) bool { return true }
 
-// findPair asks only after the keys that mayExist, and after both at once.
-func findPair(ctx context.Context, s store.Store, input string, mayExist layout.Exists) (p pair, _ error) {
-	p.out.key, p.err.key = layout.ResultKeys(input)
-	var reads errgroup.Group
-	for _, f := range []*found{&p.out, &p.err} {
-		if mayExist(f.key) {
-			reads.Go(func() (err error) {
-				*f, err = find(ctx, s, f.key)
+// headResults gets both results of an input concurrently. A key for which mayExist is
+// false counts as missing.
+func headResults(ctx context.Context, s store.Store, inputKey string, mayExist layout.Exists) (resultPair, error) {
+	var p resultPair
+	p.out.key, p.err.key = layout.ResultKeys(inputKey)
+	var heads errgroup.Group
+	for _, r := range []*result{&p.out, &p.err} {
+		if mayExist(r.key) {
+			heads.Go(func() (err error) {
+				*r, err = headResult(ctx, s, r.key)
 				return err
 			})
 		}
 	}
-	err := reads.Wait()
+	err := heads.Wait()
 	return p, err
 }
 
-// owner returns the input that the results are stamped with, if any.
-func (p pair) owner() string { return cmp.Or(p.out.input, p.err.input) }
+// owner returns the key of the input that the results are stamped with, if any.
+func (p resultPair) owner() string { return cmp.Or(p.out.input, p.err.input) }
 
-// whole returns the stamp of a pair that was written in full for that version of the input.
-func (p pair) whole(input, etag string) (s stamp, ok bool) {
+// completeStamp returns the results' stamp, if they were written in full for that
+// version of the input.
+func (p resultPair) completeStamp(inputKey, etag string) (s stamp, ok bool) {
 	s = p.out.stamp
 	switch {
 	case !p.out.exists():
@@ -147,31 +145,13 @@ func (p pair) whole(input, etag string) (s stamp, ok bool) {
 	default:
 		ok = p.err.stamp == s
 	}
-	return s, ok && s.input == input && s.inputETag == etag
+	return s, ok && s.input == inputKey && s.inputETag == etag
 }
 
-// Stored describes the results that are in the place of one version of an input.
-type Stored struct {
-	Owner            string  // the input that they are stamped with, if any
-	Outcome          Outcome // empty unless they are that version's, whole, and not outgrown
-	OutETag, ErrETag string  // empty for one that does not exist
-}
-
-// IsFinished reports whether the input has its result.
-func (s Stored) IsFinished() bool { return s.Outcome != "" && s.Outcome != Unfinished }
-
-// Find returns what is stored for that version of an input, whichever release
-// solved it. It asks only after the keys that mayExist.
-func Find(ctx context.Context, s store.Store, input, etag string, mayExist layout.Exists) (Stored, error) {
-	p, err := findPair(ctx, s, input, mayExist)
-	stored := Stored{Owner: p.owner(), OutETag: p.out.etag, ErrETag: p.err.etag}
-	whole, isWhole := p.whole(input, etag)
-	if err != nil || !isWhole {
-		return stored, err
-	}
-	isOutgrown, err := p.isOutgrown(ctx, s)
-	if err == nil && !isOutgrown {
-		stored.Outcome = whole.outcome
-	}
-	return stored, err
+// currentStamp is like completeStamp, but also requires that solving the input again
+// would change nothing.
+func (p resultPair) currentStamp(inputKey, etag string) (s stamp, ok bool) {
+	s, ok = p.completeStamp(inputKey, etag)
+	isOlderAnswer := slices.Contains(olderSolvers, s.solver) && !s.outcome.IsRefusal()
+	return s, ok && s.outcome != Unfinished && (s.solver == solverVersion || isOlderAnswer)
 }

@@ -1,3 +1,16 @@
+// Package results keeps outputs/ up to date with inputs/, however many workers run
+// concurrently and wherever one of them crashes.
+//
+// Start with [Updater.Update], which handles one upload. [Find] tells a reader
+// whether an input's stored results are current.
+//
+// Each result is stamped, in its metadata, with the ETag of the input that it
+// answers. A worker reads the input and the stamps, and is done if they match.
+// Otherwise it solves, writes, and then checks the input again, and starts over if
+// that has changed. So a worker that writes a stale result also notices, and fixes
+// it; if it crashes first, its message is redelivered. Conditional writes alone are
+// not enough: when an input goes from A to B and back to A, the condition of a slow
+// worker for B holds.
 package results
 
 import (
@@ -5,195 +18,198 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 )
 
-const maxRounds = 10
+const maxAttempts = 10
 
-// ErrNoPlace means that the input can be given no result until it is renamed.
-var ErrNoPlace = errors.New("no place for the result")
+// ErrNeedsRename means that an input can have no result until it is renamed: another
+// input has the same result key, or that key would be too long.
+var ErrNeedsRename = errors.New("cannot store the result")
 
-// An Updater brings inputs' results in a store up to date, however many workers
-// try at once and wherever any of them dies.
-//
-// Each result is stamped with the version of the input that it answers. A worker
-// reads both at once, and is done if the stamps match. Otherwise it solves, writes,
-// and then looks at the input again, starting over if that has changed. So the
-// last worker to write something stale also finds out, and mends it; if it dies
-// first, its message comes again. Conditional writes alone would not do: when
-// an input goes from A to B and back, the slow worker for B meets its condition.
+// An Updater writes the results of inputs. It is safe for concurrent use.
 type Updater struct {
-	// archives lets one archive be solved at a time, as each may take hundreds of megabytes.
-	archives chan struct{}
+	// archiveSlot allows one archive at a time, as each may take hundreds of megabytes.
+	archiveSlot *semaphore.Weighted
 }
 
-// NewUpdater returns an Updater for all the goroutines of a process.
-func NewUpdater() *Updater { return &Updater{archives: make(chan struct{}, 1)} }
+// NewUpdater returns an Updater, for all the goroutines of a process to share.
+func NewUpdater() *Updater { return &Updater{archiveSlot: semaphore.NewWeighted(1)} }
 
-// A Request asks for the results of an input's current content.
-type Request struct {
-	Store store.Store
-	Key   string
-	// Cutoff, if set, is when to give up solving. The input then gets an .err that
-	// says so, and the caller an error.
-	Cutoff time.Time
-	// Listed says that a listing has shown this to be an input with no rival, so
-	// that the update need not look around.
-	Listed bool
-}
-
-// An Update says what was done for a request.
-type Update struct {
+// A Summary says what an update did.
+type Summary struct {
 	Outcome Outcome
 	Cases   int
-	Kept    []Kept
+	Backups []Backup
 }
 
-// Kept tells of a file that was in the place of a result.
-type Kept struct{ Key, Warning string }
+// A Backup reports that a file which Tempter did not write was at the key of a result.
+type Backup struct{ Key, Warning string }
 
-// Update serves a request. Once it has begun to write, a cancel no longer stops
-// it, since no one else may come to mend what it leaves. A deadline does.
-func (u *Updater) Update(ctx context.Context, r Request) (Update, error) {
-	path, isUnderInputs := strings.CutPrefix(r.Key, layout.Inputs)
-	if !isUnderInputs {
-		return Update{Outcome: Ignored}, nil
-	}
-	w := worker{Updater: u, Request: r, path: path}
-	if err := w.withdrawRefusals(ctx); err != nil {
-		return Update{}, err
-	}
-	if !layout.IsInput(path) {
-		return Update{Outcome: Ignored}, nil
-	}
-	err := w.converge(ctx)
-	return w.done, err
-}
-
-// A worker serves one request.
-type worker struct {
+// A job is the state of one update, across its attempts.
+type job struct {
 	*Updater
-	Request
-	path string
-
-	etag  string // of the input, in this round
-	wrote bool   // in any round
-	done  Update
+	store      store.Store
+	key        string // of the input
+	hasWritten bool
+	summary    Summary
 }
 
-func (w *worker) converge(ctx context.Context) error {
-	lasting, stop := withoutCancel(ctx)
+// Update handles an S3 event for key: it makes the results match the current content.
+//
+// If cutoff is not zero, solving stops at that time. The input then gets an .err that
+// says so, and Update returns an error. Once Update has begun to write, cancelling
+// ctx no longer stops it, as that could leave a stale result. A deadline still does.
+func (u *Updater) Update(ctx context.Context, s store.Store, key string, cutoff time.Time) (Summary, error) {
+	path, isUnderInputs := strings.CutPrefix(key, layout.Inputs)
+	if !isUnderInputs {
+		return Summary{Outcome: Ignored}, nil
+	}
+	err := deleteRefusalsOfMetadata(ctx, s, path)
+	if err != nil || !layout.IsInput(path) {
+		return Summary{Outcome: Ignored}, err
+	}
+	j := job{Updater: u, store: s, key: key}
+	err = j.retryWhileChanging(ctx, cutoff)
+	return j.summary, err
+}
+
+func (j *job) retryWhileChanging(ctx context.Context, cutoff time.Time) error {
+	uncancellable, stop := withoutCancel(ctx)
 	defer stop()
-	for range maxRounds {
-		err := w.round(ctx, lasting)
-		if w.wrote {
-			ctx = lasting
+	for range maxAttempts {
+		if j.hasWritten {
+			ctx = uncancellable
 		}
-		if err == nil && w.done.Outcome != Gone && w.done.Outcome != Current {
-			err = w.lookAgain(ctx)
-		}
-		if err == nil && w.done.Outcome == Unfinished {
-			return fmt.Errorf("out of time after %d cases", w.done.Cases)
-		}
+		err := j.attempt(ctx, cutoff)
 		if !errors.Is(err, store.ErrChanged) {
 			return err
 		}
-		w.Cutoff = time.Time{} // a later round has had less time, so it may not call the file too large
+		cutoff = time.Time{} // a later attempt has less time, so it must not call the file too large
 	}
 	return errors.New("the input or its results keep changing")
 }
 
-// withoutCancel is [context.WithoutCancel], but for the deadline, which it keeps.
-func withoutCancel(ctx context.Context) (context.Context, context.CancelFunc) {
-	deadline, _ := ctx.Deadline()
-	return until(context.WithoutCancel(ctx), deadline)
+// attempt reads, solves, writes and checks again. It returns [store.ErrChanged] if
+// the input or its results changed meanwhile.
+func (j *job) attempt(ctx context.Context, cutoff time.Time) error {
+	j.summary = Summary{Backups: j.summary.Backups}
+	solveCtx, stop := withOptionalDeadline(ctx, cutoff)
+	defer stop()
+
+	// Read the input, its results and its conflicts in one round trip. Their order
+	// does not matter: if the input changes meanwhile, that sends another event.
+	conflicts := make(chan conflictSearch, 1)
+	go func() { conflicts <- findConflicts(ctx, j.store, j.key) }()
+	input, old, err := j.read(ctx, solveCtx)
+	search := <-conflicts
+	if isGone(err) {
+		j.summary.Outcome = Gone
+		return j.solveRemainingConflict(ctx, search)
+	}
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	current, isCurrent := old.currentStamp(j.key, input.ETag)
+	if isCurrent {
+		j.summary.Outcome = Current
+		j.summary.Cases = current.cases
+		return j.deleteRefusalIfMetadata(ctx, current.outcome)
+	}
+	err = j.checkOwnership(ctx, old, search)
+	if err != nil {
+		return err
+	}
+
+	// Solve. A package's metadata is not a valid input, but must not get an .err.
+	out, err := j.solve(solveCtx, j.key, input)
+	if err != nil && solveCtx.Err() != nil && ctx.Err() == nil {
+		out = unfinishedOutput(j.key, input.Body.Size(), out.cases)
+	} else if err != nil {
+		return err
+	}
+	if out.outcome == Refused {
+		isMetadata, err := j.isPackageMetadata(ctx)
+		if err != nil {
+			return err
+		}
+		if isMetadata {
+			out = output{outcome: Ignored}
+		}
+	}
+
+	// Write, and check again.
+	err = j.writeAndCheck(ctx, input.ETag, old, out)
+	if err != nil {
+		return err
+	}
+	if out.outcome == Unfinished {
+		return fmt.Errorf("out of time after %d cases", out.cases)
+	}
+	return j.deleteRefusalIfMetadata(ctx, out.outcome)
 }
 
-// until is [context.WithDeadline], with the zero time for none.
-func until(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
+// read opens the input, whose body obeys bodyCtx, and concurrently gets the stamps of
+// its results.
+func (j *job) read(ctx, bodyCtx context.Context) (*store.Object, resultPair, error) {
+	var old resultPair
+	var oldErr error
+	var heads sync.WaitGroup
+	heads.Go(func() { old, oldErr = headResults(ctx, j.store, j.key, anyMayExist) })
+	input, err := j.store.Get(bodyCtx, j.key)
+	heads.Wait()
+	if err != nil || oldErr == nil {
+		return input, old, err
+	}
+	_ = input.Close()
+	if errors.Is(oldErr, store.ErrKeyTooLong) {
+		oldErr = fmt.Errorf("%w: its key would exceed %d bytes; shorten the input's", ErrNeedsRename, store.MaxKeyLength)
+	}
+	return nil, old, oldErr
+}
+
+// isGone reports whether an error from read means that there is no such input. A
+// key that is still URL-encoded can be too long to exist.
+func isGone(err error) bool {
+	return errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrKeyTooLong)
+}
+
+// writeAndCheck replaces the old results, and then returns [store.ErrChanged] if the
+// input no longer has inputETag, which makes the new ones stale.
+func (j *job) writeAndCheck(ctx context.Context, inputETag string, old resultPair, out output) error {
+	ctx, stop := withoutCancel(ctx)
+	defer stop()
+	j.hasWritten = true
+	j.summary.Outcome = out.outcome
+	j.summary.Cases = out.cases
+	err := j.write(ctx, inputETag, old, out)
+	if err != nil {
+		return err
+	}
+	now, err := j.store.Head(ctx, j.key)
+	if errors.Is(err, store.ErrNotFound) || err == nil && now.ETag != inputETag {
+		return store.ErrChanged
+	}
+	return err
+}
+
+// withoutCancel is like [context.WithoutCancel], but keeps the deadline.
+func withoutCancel(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, _ := ctx.Deadline()
+	return withOptionalDeadline(context.WithoutCancel(ctx), deadline)
+}
+
+// withOptionalDeadline is like [context.WithDeadline], but the zero time means none.
+func withOptionalDeadline(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
 	if deadline.IsZero() {
 		return context.WithCancel(ctx)
 	}
 	return context.WithDeadline(ctx, deadline)
-}
-
-// round reads the input, and writes its results unless they are current.
-func (w *worker) round(ctx, lasting context.Context) error {
-	w.done = Update{Kept: w.done.Kept}
-	solving, stop := until(ctx, w.Cutoff)
-	defer stop()
-	l := w.look(ctx, solving)
-	if l.isGone() {
-		w.done.Outcome = Gone
-		return w.serveRival(ctx, l)
-	}
-	if l.inputErr != nil {
-		return l.inputErr
-	}
-	input := l.input
-	defer input.Close()
-	w.etag = input.ETag
-	isCurrent, err := w.inspect(ctx, l)
-	if err != nil || isCurrent {
-		return err
-	}
-	if layout.IsArchive(w.Key) {
-		select {
-		case w.archives <- struct{}{}:
-			defer func() { <-w.archives }()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	d, err := newDraft(solving, w.Key, input)
-	if err != nil && solving.Err() != nil && ctx.Err() == nil {
-		d = unfinishedDraft(w.Key, input.Body.Size(), d.cases)
-	} else if err != nil {
-		return err
-	}
-	spared, err := w.isSpared(ctx, d.outcome)
-	if err != nil {
-		return err
-	}
-	if spared {
-		d = draft{outcome: Ignored}
-	}
-	w.wrote = true
-	w.done.Outcome = d.outcome
-	w.done.Cases = d.cases
-	return w.write(lasting, l.old, d)
-}
-
-// inspect fails if the results are not current, and this input may not replace them.
-func (w *worker) inspect(ctx context.Context, l look) (isCurrent bool, _ error) {
-	if l.oldErr != nil {
-		return false, l.oldErr
-	}
-	s, isWhole := l.old.whole(w.Key, w.etag)
-	if !isWhole || !s.isCurrent() {
-		return false, w.claim(ctx, l)
-	}
-	spared, err := w.isSpared(ctx, s.outcome)
-	w.done.Outcome = Current
-	w.done.Cases = s.cases
-	return !spared, err
-}
-
-// lookAgain returns [store.ErrChanged] if what was written is stale already.
-func (w *worker) lookAgain(ctx context.Context) error {
-	now, err := w.Store.Head(ctx, w.Key)
-	if errors.Is(err, store.ErrNotFound) || err == nil && now.ETag != w.etag {
-		return store.ErrChanged
-	}
-	if err != nil {
-		return err
-	}
-	spared, err := w.isSpared(ctx, w.done.Outcome)
-	if spared {
-		return store.ErrChanged
-	}
-	return err
 }

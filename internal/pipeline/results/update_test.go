@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
@@ -25,24 +26,25 @@ func bucket(t *testing.T, pairs ...string) store.Store {
 	return s
 }
 
-// update expects an outcome.
+// update runs an update, and checks its outcome.
 func update(t *testing.T, s store.Store, key string, want Outcome) {
 	t.Helper()
-	done, err := NewUpdater().Update(t.Context(), Request{Store: s, Key: key})
+	done, err := NewUpdater().Update(t.Context(), s, key, time.Time{})
 	storetest.Check(t, err)
 	if done.Outcome != want {
 		t.Fatalf("%s: got %s, want %s", key, done.Outcome, want)
 	}
 }
 
-func expectNoPlace(t *testing.T, s store.Store, key string) {
+func expectNeedsRename(t *testing.T, s store.Store, key string) {
 	t.Helper()
-	if _, err := NewUpdater().Update(t.Context(), Request{Store: s, Key: key}); !errors.Is(err, ErrNoPlace) {
+	_, err := NewUpdater().Update(t.Context(), s, key, time.Time{})
+	if !errors.Is(err, ErrNeedsRename) {
 		t.Errorf("%.20s: got %v", key, err)
 	}
 }
 
-func TestKeysThatGetNothing(t *testing.T) {
+func TestKeysThatGetNoResult(t *testing.T) {
 	for _, key := range []string{"outputs/a.in", "a.in", "inputs/", "inputs/a.ans", "inputs/.a.in"} {
 		if got := roundTrips(t, bucket(t, key, storetest.Yes), key, Ignored); got != "" {
 			t.Errorf("%s: %s", key, got)
@@ -55,15 +57,15 @@ func TestTheLongestKey(t *testing.T) {
 	fits := "inputs/" + strings.Repeat("k", store.MaxKeyLength-len("outputs/.out"))
 	s := bucket(t, fits, storetest.Yes, fits+"k", storetest.Yes)
 	update(t, s, fits, Answered)
-	expectNoPlace(t, s, fits+"k")
+	expectNeedsRename(t, s, fits+"k")
 }
 
-func TestAnOutputIsItsFirstInputsUntilThatIsDeleted(t *testing.T) {
+func TestAnOutputBelongsToItsFirstInputUntilThatIsDeleted(t *testing.T) {
 	for _, second := range []string{"inputs/a.in.gz", "inputs/a"} {
 		s := bucket(t, "inputs/a.in", storetest.Bad)
 		update(t, s, "inputs/a.in", Refused)
 		storetest.WriteAll(t, s, second, storetest.No, "inputs/a.in", storetest.Yes)
-		expectNoPlace(t, s, second)
+		expectNeedsRename(t, s, second)
 		update(t, s, "inputs/a.in", Answered)
 		storetest.Expect(t, s, "outputs/a.out", "YES\n")
 
@@ -73,10 +75,10 @@ func TestAnOutputIsItsFirstInputsUntilThatIsDeleted(t *testing.T) {
 	}
 }
 
-func TestRivalsThatArriveTogetherBothFail(t *testing.T) {
+func TestConflictingInputsThatArriveTogetherBothFail(t *testing.T) {
 	s := bucket(t, "inputs/a", storetest.Yes, "inputs/a.in", storetest.Bad)
-	expectNoPlace(t, s, "inputs/a")
-	expectNoPlace(t, s, "inputs/a.in")
+	expectNeedsRename(t, s, "inputs/a")
+	expectNeedsRename(t, s, "inputs/a.in")
 	if written := storetest.Keys(t, s, "outputs/"); written != nil {
 		t.Errorf("it wrote %q", written)
 	}
@@ -94,7 +96,8 @@ func TestVersion1Metadata(t *testing.T) {
 		meta["tempter-solver"] = solver
 		_, err := s.Put(t.Context(), "outputs/a.out", store.PutInput{Body: strings.NewReader("NO\n"), Meta: maps.Clone(meta)})
 		storetest.Check(t, err)
-		if stored, err := Find(t.Context(), s, "inputs/a.in", input.ETag, everything); stored.Outcome != Answered {
+		stored, err := Find(t.Context(), s, "inputs/a.in", input.ETag, anyMayExist)
+		if stored.Outcome != Answered {
 			t.Errorf("got %v, %v", stored, err)
 		}
 		update(t, s, "inputs/a.in", map[string]Outcome{"1": Current, "0": Answered}[solver])
@@ -106,7 +109,7 @@ func TestVersion1Metadata(t *testing.T) {
 	}
 }
 
-func TestSomeoneElsesFileIsKeptBeforeItChanges(t *testing.T) {
+func TestSomeoneElsesFileIsBackedUpBeforeItChanges(t *testing.T) {
 	s := bucket(t, "inputs/a.in", storetest.Yes, "outputs/a.out", "YES\n", "outputs/a.err", "my notes")
 	update(t, s, "inputs/a.in", Answered)
 	update(t, s, "inputs/a.in", Current)
@@ -134,7 +137,7 @@ func TestACancelDoesNotLeaveAStaleResult(t *testing.T) {
 		}
 		return call()
 	}}
-	_, err := NewUpdater().Update(ctx, Request{Store: interrupted, Key: "inputs/a.in"})
+	_, err := NewUpdater().Update(ctx, interrupted, "inputs/a.in", time.Time{})
 	storetest.Check(t, err)
 	storetest.Expect(t, s, "outputs/a.out", "NO\n")
 }
@@ -183,7 +186,8 @@ func TestABrokenReadOfAZipIsNotBadInput(t *testing.T) {
 			}
 			return call()
 		}}
-		if _, err := NewUpdater().Update(t.Context(), Request{Store: breaking, Key: "inputs/w.zip"}); !errors.Is(err, storetest.ErrInjected) {
+		_, err := NewUpdater().Update(t.Context(), breaking, "inputs/w.zip", time.Time{})
+		if !errors.Is(err, storetest.ErrInjected) {
 			t.Errorf("read %d: got %v", failing, err)
 		}
 		storetest.Expect(t, s, "outputs/w.zip.err", storetest.None)
@@ -203,7 +207,7 @@ func TestAPackageUploadedInAnyOrderGetsTheSameResults(t *testing.T) {
 			for _, i := range sim.Rand.Perm(len(paths)) {
 				storetest.Write(t, sim.Store, "inputs/"+paths[i], files[paths[i]])
 				sim.Start(func(s store.Store) error {
-					_, err := NewUpdater().Update(t.Context(), Request{Store: s, Key: "inputs/" + paths[i]})
+					_, err := NewUpdater().Update(t.Context(), s, "inputs/"+paths[i], time.Time{})
 					return err
 				}, func(err error) { storetest.Check(t, err) })
 				for range sim.Rand.IntN(30) {
@@ -217,6 +221,7 @@ func TestAPackageUploadedInAnyOrderGetsTheSameResults(t *testing.T) {
 		}
 	})
 }
+
 func TestZipsOverALimitAreRefusedUnread(t *testing.T) {
 	for want, c := range map[string]struct {
 		members int
@@ -236,4 +241,54 @@ func TestZipsOverALimitAreRefusedUnread(t *testing.T) {
 		update(t, s, "inputs/w.zip", Refused)
 		storetest.ExpectPart(t, s, "outputs/w.zip.err", want)
 	}
+}
+
+func TestARefusalLeftByACrashIsDeletedOnRedelivery(t *testing.T) {
+	s := bucket(t, "inputs/p/tags", "dfs")
+	update(t, s, "inputs/p/tags", Refused)
+	storetest.Write(t, s, "inputs/p/problem.xml", "<problem/>")
+	update(t, s, "inputs/p/tags", Ignored)
+	storetest.Expect(t, s, "outputs/p/tags.err", storetest.None)
+}
+
+func TestRefreshListsNothingUnlessItsInputHasGone(t *testing.T) {
+	s := bucket(t, "inputs/a.in", storetest.Yes)
+	lists := 0
+	counted := storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
+		if verb == "LIST" {
+			lists++
+		}
+		return call()
+	}}
+	refresh := func(want Outcome) {
+		t.Helper()
+		done, err := NewUpdater().Refresh(t.Context(), counted, "inputs/a.in")
+		storetest.Check(t, err)
+		if done.Outcome != want {
+			t.Errorf("got %s, want %s", done.Outcome, want)
+		}
+	}
+	refresh(Answered)
+	refresh(Current)
+	if lists != 0 {
+		t.Errorf("it listed %d times", lists)
+	}
+
+	storetest.Write(t, s, "inputs/a.in.gz", storetest.No)
+	storetest.Check(t, s.Delete(t.Context(), "inputs/a.in", ""))
+	refresh(Gone)
+	storetest.Expect(t, s, "outputs/a.out", "NO\n")
+}
+
+func TestRefreshFixesAResultThatIsStaleOnceWritten(t *testing.T) {
+	s := bucket(t, "inputs/a.in", storetest.Yes)
+	replacing := storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
+		if verb == "PUT" {
+			storetest.Write(t, s, "inputs/a.in", storetest.No)
+		}
+		return call()
+	}}
+	_, err := NewUpdater().Refresh(t.Context(), replacing, "inputs/a.in")
+	storetest.Check(t, err)
+	storetest.Expect(t, s, "outputs/a.out", "NO\n")
 }

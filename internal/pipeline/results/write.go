@@ -4,56 +4,63 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 )
 
-// write puts a draft in the place of the old results, on condition that they are
-// still as they were found.
-func (w *worker) write(ctx context.Context, old pair, d draft) error {
-	s := stamp{input: w.Key, inputETag: w.etag, format: formatVersion, solver: solverVersion, outcome: d.outcome, cases: d.cases}
-	return d.put(w.path, func(path string, content io.ReadSeeker) error {
-		if layout.Outputs+path == old.out.key {
-			return w.replace(ctx, old.out, content, s)
+// write replaces the old results with out, on condition that they have not changed
+// since they were read.
+func (j *job) write(ctx context.Context, inputETag string, old resultPair, out output) error {
+	s := stamp{input: j.key, inputETag: inputETag, format: formatVersion, solver: solverVersion, outcome: out.outcome, cases: out.cases}
+	for _, file := range out.InWriteOrder(strings.TrimPrefix(j.key, layout.Inputs)) {
+		replaced := old.out
+		if layout.IsErrFile(file.Path) {
+			replaced = old.err
 		}
-		return w.replace(ctx, old.err, content, s)
-	})
+		err := j.replace(ctx, replaced, file.Content, s)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (w *worker) replace(ctx context.Context, old found, content io.ReadSeeker, s stamp) error {
+// replace writes one result with the stamp s, or deletes it if content is nil.
+func (j *job) replace(ctx context.Context, old result, content io.ReadSeeker, s stamp) error {
 	if content == nil && !old.exists() || content != nil && old.stamp == s {
 		return nil
 	}
-	meta := s.meta()
+	meta := s.metadata()
 	if old.isForeign {
-		adopted, err := w.adoptOrKeep(ctx, old, content)
+		isAdopted, err := j.adoptOrBackUp(ctx, old.key, content)
 		if errors.Is(err, store.ErrNotFound) {
 			return store.ErrChanged
 		}
 		if err != nil {
 			return err
 		}
-		if adopted {
-			meta[adoptedMark] = "1"
+		if isAdopted {
+			meta[metaAdopted] = "1"
 		}
 	}
 	if content == nil {
-		return w.Store.Delete(ctx, old.key, old.etag)
+		return j.store.Delete(ctx, old.key, old.etag)
 	}
 	contentType := "text/plain; charset=utf-8"
 	if layout.IsArchive(old.key) {
 		contentType = "application/zip"
 	}
-	_, err := w.Store.Put(ctx, old.key, store.PutInput{Body: content, ContentType: contentType, Meta: meta, Conditional: true, IfMatch: old.etag})
+	_, err := j.store.Put(ctx, old.key, store.PutInput{Body: content, ContentType: contentType, Meta: meta, Conditional: true, IfMatch: old.etag})
 	return err
 }
 
-// adoptOrKeep sees to it that someone else's file is not lost: either it holds
-// just what is to be written, or it is kept under another name.
-func (w *worker) adoptOrKeep(ctx context.Context, old found, content io.ReadSeeker) (adopted bool, _ error) {
+// adoptOrBackUp makes sure that someone else's file at key is not lost. If it equals
+// content it is adopted, and needs no backup yet. Otherwise it is backed up.
+func (j *job) adoptOrBackUp(ctx context.Context, key string, content io.ReadSeeker) (isAdopted bool, _ error) {
 	if content != nil {
-		theirs, err := w.Store.Get(ctx, old.key)
+		theirs, err := j.store.Get(ctx, key)
 		if err != nil {
 			return false, err
 		}
@@ -62,13 +69,14 @@ func (w *worker) adoptOrKeep(ctx context.Context, old found, content io.ReadSeek
 		if err != nil {
 			return false, err
 		}
-		if _, err := content.Seek(0, io.SeekStart); err != nil || same {
+		_, err = content.Seek(0, io.SeekStart)
+		if err != nil || same {
 			return same, err
 		}
 	}
-	warning, err := store.BackUp(ctx, w.Store, old.key)
+	warning, err := store.BackUp(ctx, j.store, key)
 	if err == nil {
-		w.done.Kept = append(w.done.Kept, Kept{Key: old.key, Warning: warning})
+		j.summary.Backups = append(j.summary.Backups, Backup{Key: key, Warning: warning})
 	}
 	return false, err
 }

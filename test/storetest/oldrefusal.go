@@ -7,9 +7,9 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// PlantOutgrown stores inputs/NAME.in, whose one answer is YES, and the refusal
+// WriteOldSizeRefusal stores inputs/NAME.in, whose one answer is YES, and the refusal
 // that it got when a side could be at most 8.
-func PlantOutgrown(t *testing.T, s store.Store, name string) {
+func WriteOldSizeRefusal(t *testing.T, s store.Store, name string) {
 	t.Helper()
 	key := "inputs/" + name + ".in"
 	etag, err := s.Put(t.Context(), key, store.PutInput{Body: strings.NewReader("1 9 8\nS.......D\n0 0 0\n")})

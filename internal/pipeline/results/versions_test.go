@@ -8,8 +8,8 @@ import (
 	"example.com/tempter/test/storetest"
 )
 
-// backdate stamps all results with another solver's version.
-func backdate(t *testing.T, s store.Store, solver string) {
+// restamp stamps all results with another solver's version.
+func restamp(t *testing.T, s store.Store, solver string) {
 	t.Helper()
 	for _, key := range storetest.Keys(t, s, "outputs/") {
 		info, err := s.Head(t.Context(), key)
@@ -23,8 +23,8 @@ func backdate(t *testing.T, s store.Store, solver string) {
 	}
 }
 
-func TestOlderRefusalsAreRedoneAndOlderAnswersStand(t *testing.T) {
-	for _, solver := range []string{"1", "2"} {
+func TestOlderRefusalsAreRedoneAndOlderAnswersAreKept(t *testing.T) {
+	for _, solver := range []string{"1", "2", "3"} {
 		for _, c := range []struct {
 			key, content string
 			first, next  Outcome
@@ -36,10 +36,10 @@ func TestOlderRefusalsAreRedoneAndOlderAnswersStand(t *testing.T) {
 		} {
 			s := bucket(t, c.key, c.content)
 			update(t, s, c.key, c.first)
-			backdate(t, s, solver)
+			restamp(t, s, solver)
 			input, err := s.Head(t.Context(), c.key)
 			storetest.Check(t, err)
-			stored, err := Find(t.Context(), s, c.key, input.ETag, everything)
+			stored, err := Find(t.Context(), s, c.key, input.ETag, anyMayExist)
 			storetest.Check(t, err)
 			if stored.Outcome != c.first {
 				t.Errorf("version %s: a reader finds %q, want %s", solver, stored.Outcome, c.first)
@@ -50,9 +50,9 @@ func TestOlderRefusalsAreRedoneAndOlderAnswersStand(t *testing.T) {
 	}
 }
 
-func TestAnInputRefusedForItsSizeIsSolvedAtItsNextLook(t *testing.T) {
+func TestAnInputRefusedByTheOldSizeLimitIsSolvedAtItsNextEvent(t *testing.T) {
 	s := bucket(t)
-	storetest.PlantOutgrown(t, s, "a")
+	storetest.WriteOldSizeRefusal(t, s, "a")
 	update(t, s, "inputs/a.in", Answered)
 	storetest.Expect(t, s, "outputs/a.out", "YES\n")
 	storetest.Expect(t, s, "outputs/a.err", storetest.None)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/test/storetest"
@@ -33,10 +34,10 @@ func roundTrips(t *testing.T, s store.Store, key string, want Outcome) string {
 			return call()
 		}}
 		updated := make(chan error, 1)
-		var done Update
+		var done Summary
 		go func() {
 			var err error
-			done, err = NewUpdater().Update(t.Context(), Request{Store: gated, Key: key})
+			done, err = NewUpdater().Update(t.Context(), gated, key, time.Time{})
 			updated <- err
 		}()
 		synctest.Wait()
@@ -77,7 +78,7 @@ func TestTheRoundTripsOfAnUpdate(t *testing.T) {
 		s := bucket(t)
 		if c.before != "" {
 			storetest.Write(t, s, key, c.before)
-			_, err := NewUpdater().Update(t.Context(), Request{Store: s, Key: key})
+			_, err := NewUpdater().Update(t.Context(), s, key, time.Time{})
 			storetest.Check(t, err)
 		}
 		if c.after != "" {
@@ -89,7 +90,7 @@ func TestTheRoundTripsOfAnUpdate(t *testing.T) {
 	}
 }
 
-func TestAFailedSearchForRivalsCountsOnlyIfItIsNeeded(t *testing.T) {
+func TestAFailedSearchForConflictsMattersOnlyIfItIsNeeded(t *testing.T) {
 	s := bucket(t, "inputs/a.in", storetest.Yes)
 	unlistable := storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
 		if verb == "LIST" {
@@ -97,7 +98,8 @@ func TestAFailedSearchForRivalsCountsOnlyIfItIsNeeded(t *testing.T) {
 		}
 		return call()
 	}}
-	if _, err := NewUpdater().Update(t.Context(), Request{Store: unlistable, Key: "inputs/a.in"}); err == nil {
+	_, err := NewUpdater().Update(t.Context(), unlistable, "inputs/a.in", time.Time{})
+	if err == nil {
 		t.Error("a new file was answered without a search")
 	}
 	update(t, s, "inputs/a.in", Answered)
@@ -106,9 +108,9 @@ func TestAFailedSearchForRivalsCountsOnlyIfItIsNeeded(t *testing.T) {
 	update(t, unlistable, "inputs/a.in", Answered)
 }
 
-// The worker of a deleted input searches for rivals. Before its other reads
-// arrive, a rival is uploaded and answered, and the input comes back.
-func TestAnEarlySearchDoesNotCostARivalItsResult(t *testing.T) {
+// The worker of a deleted input searches for conflicts. Before its other reads
+// arrive, a conflicting input is uploaded and answered, and the input comes back.
+func TestAnEarlySearchDoesNotOverwriteAConflictingInputsResult(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := bucket(t)
 		arrive := make(chan struct{})
@@ -118,7 +120,7 @@ func TestAnEarlySearchDoesNotCostARivalItsResult(t *testing.T) {
 			}
 			return call()
 		}}
-		go expectNoPlace(t, uneven, "inputs/a.in")
+		go expectNeedsRename(t, uneven, "inputs/a.in")
 		synctest.Wait()
 		storetest.Write(t, s, "inputs/a", storetest.No)
 		update(t, s, "inputs/a", Answered)

@@ -13,12 +13,12 @@ import (
 // maxBackups bounds the search for a free name.
 const maxBackups = 1000
 
-// BackUp copies an object that Tempter did not write to a free key, so that its
-// place can be taken, and returns a warning that says so.
+// BackUp copies an object that Tempter did not write to an unused key, so that
+// it can be replaced. It returns a warning for the user that names the copy.
 func BackUp(ctx context.Context, s Store, key string) (warning string, _ error) {
 	for n := 1; n <= maxBackups; n++ {
 		backup := layout.BackupName(key, n)
-		err := copyToFreeKey(ctx, s, key, backup)
+		err := copyIfAbsent(ctx, s, key, backup)
 		if err == nil {
 			return fmt.Sprintf("Tempter has no record of writing it, so it is kept as %s", layout.Printable(layout.Base(backup))), nil
 		}
@@ -26,13 +26,13 @@ func BackUp(ctx context.Context, s Store, key string) (warning string, _ error) 
 			return "", err
 		}
 	}
-	return "", fmt.Errorf("there is no record that Tempter wrote %s, and no name is free to keep it under; move it", key)
+	return "", fmt.Errorf("there is no record that Tempter wrote %s, and every backup name is taken; move it", key)
 }
 
-// copyToFreeKey returns [fs.ErrExist] if the key is taken.
-func copyToFreeKey(ctx context.Context, s Store, from, to string) error {
+// copyIfAbsent returns [fs.ErrExist] if there is an object at the key to.
+func copyIfAbsent(ctx context.Context, s Store, from, to string) error {
 	if d, ok := s.(*Dir); ok {
-		// A hard link keeps the file's mode and times. Not every disk has them.
+		// A hard link keeps the file's mode and times. Not every file system has them.
 		err := os.Link(d.file(from), d.file(to))
 		if err == nil || errors.Is(err, fs.ErrExist) {
 			return err

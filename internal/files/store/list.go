@@ -23,7 +23,7 @@ func (d *Dir) List(ctx context.Context, prefix string) ([]ListEntry, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, classify(d.file(folder), err)
+		return nil, wrapFileError(d.file(folder), err)
 	}
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !strings.HasPrefix(folder+entry.Name(), prefix) })
 	listing := d.walk(ctx, nil, folder, entries)
@@ -46,7 +46,7 @@ func (d *Dir) walk(ctx context.Context, listing []ListEntry, folder string, entr
 		case ctx.Err() == nil:
 			below, err := os.ReadDir(d.file(key))
 			if err != nil || len(below) == 0 {
-				listing = append(listing, ListEntry{Key: key + "/", Err: classify(d.file(key), err)})
+				listing = append(listing, ListEntry{Key: key + "/", Err: wrapFileError(d.file(key), err)})
 			}
 			listing = d.walk(ctx, listing, key+"/", below)
 		}
@@ -55,7 +55,7 @@ func (d *Dir) walk(ctx context.Context, listing []ListEntry, folder string, entr
 }
 
 func describeLink(path string) (*Link, error) {
-	broken := fmt.Errorf("%s is %w, but a link that leads to none", path, ErrNotFile)
+	broken := fmt.Errorf("%s is %w, nor a link to one", path, ErrNotFile)
 	target, err := RealPath(path)
 	if err != nil {
 		return nil, broken
@@ -71,9 +71,9 @@ func describeLink(path string) (*Link, error) {
 	return LinkBetween(filepath.ToSlash(folder)+"/", filepath.ToSlash(target), stat.IsDir()), nil
 }
 
-// LinkBetween describes a link that lies in folder, and leads to target.
+// LinkBetween describes a link in folder that leads to target.
 func LinkBetween(folder, target string, toFolder bool) *Link {
-	link := &Link{ToFolder: toFolder, Circles: strings.HasPrefix(folder, strings.TrimSuffix(target, "/")+"/")}
+	link := &Link{ToFolder: toFolder, IsCycle: strings.HasPrefix(folder, strings.TrimSuffix(target, "/")+"/")}
 	for folder != "" && !strings.HasPrefix(target+"/", folder) {
 		folder = layout.Parent(folder)
 		link.Up++

@@ -1,0 +1,60 @@
+package store
+
+import (
+	"crypto/rand"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// A TempFile is the new content of a local file, written beside it under a hidden
+// name, so that the file can be replaced atomically.
+type TempFile struct {
+	ETag string
+
+	root         *os.Root
+	name, target string // within root
+}
+
+// WriteTemp writes a TempFile for the file target within root. The caller must
+// call [TempFile.Discard].
+func WriteTemp(root *os.Root, target string, write func(io.Writer) error) (*TempFile, error) {
+	err := root.MkdirAll(filepath.Dir(target), 0o777)
+	if err != nil {
+		return nil, err
+	}
+	t := &TempFile{root: root, name: filepath.Join(filepath.Dir(target), ".tempter-"+rand.Text()), target: target}
+	file, err := root.OpenFile(t.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	err = write(file)
+	err = errors.Join(err, file.Close())
+	if err == nil {
+		t.ETag, err = FileETag(t.Path())
+	}
+	if err != nil {
+		t.Discard()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Path returns where the temporary file is.
+func (t *TempFile) Path() string { return filepath.Join(t.root.Name(), t.name) }
+
+// Commit renames the temporary file over its target.
+func (t *TempFile) Commit() error { return t.root.Rename(t.name, t.target) }
+
+// Discard removes the temporary file. After Commit it does nothing.
+func (t *TempFile) Discard() { _ = t.root.Remove(t.name) }
+
+// CreateRoot opens a folder, and creates it first if necessary.
+func CreateRoot(path string) (*os.Root, error) {
+	err := os.MkdirAll(path, 0o777)
+	if err != nil {
+		return nil, err
+	}
+	return os.OpenRoot(path)
+}

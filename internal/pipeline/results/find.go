@@ -1,0 +1,61 @@
+package results
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+)
+
+// Stored describes the results that are stored for one version of an input.
+type Stored struct {
+	Owner            string  // the key of the input that they are stamped with, if any
+	Outcome          Outcome // empty if they are missing, half written or out of date
+	OutETag, ErrETag string  // empty for a file that does not exist
+}
+
+// IsFinished reports whether the input has its final result.
+func (s Stored) IsFinished() bool { return s.Outcome != "" && s.Outcome != Unfinished }
+
+// Find returns what is stored for the input at key with that ETag, whichever release
+// solved it. It makes requests only for the keys that mayExist.
+func Find(ctx context.Context, s store.Store, key, etag string, mayExist layout.Exists) (Stored, error) {
+	p, err := headResults(ctx, s, key, mayExist)
+	stored := Stored{Owner: p.owner(), OutETag: p.out.etag, ErrETag: p.err.etag}
+	complete, isComplete := p.completeStamp(key, etag)
+	if err != nil || !isComplete {
+		return stored, err
+	}
+	isOutOfDate, err := refusedByOldSizeLimit(ctx, s, p.err)
+	if err == nil && !isOutOfDate {
+		stored.Outcome = complete.outcome
+	}
+	return stored, err
+}
+
+// refusedByOldSizeLimit reports whether an .err refuses a maze for a side past 8, as
+// solver versions 1 and 2 did.
+//
+// A worker solves every older refusal again. A reader cannot wait for that, as no
+// event may come, and most refusals would only be repeated. Those versions stored the
+// reason only as text, so it searches the text.
+func refusedByOldSizeLimit(ctx context.Context, s store.Store, errFile result) (bool, error) {
+	const oldMessage = "N and M must be 1 to 8,"
+	const maxErrFileSize = 1 << 20
+	if !errFile.outcome.IsRefusal() || errFile.solver != "1" && errFile.solver != "2" {
+		return false, nil
+	}
+	messages, err := s.Get(ctx, errFile.key)
+	if errors.Is(err, store.ErrNotFound) { // the input has just been answered
+		return true, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	defer messages.Close()
+	text, err := io.ReadAll(io.LimitReader(messages.Body, maxErrFileSize))
+	return bytes.Contains(text, []byte(oldMessage)), err
+}
