@@ -2,9 +2,11 @@ package judge
 
 import (
 	"context"
+	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"example.com/tempter/solver"
 )
@@ -26,7 +28,6 @@ type batch struct {
 type wideCase struct {
 	GridCase
 	index int // in the batch's cases and answers
-	err   error
 }
 
 // size returns how many cases the batch is to hold. Mazes beyond the statement's
@@ -46,7 +47,7 @@ func (b *batch) add(c *GridCase) {
 	b.cases[len(b.cases)-1].set(c)
 }
 
-func (b *batch) solve(ctx context.Context, wideSolvers chan *solver.Solver) error {
+func (b *batch) solve(ctx context.Context) error {
 	b.answers = slices.Grow(b.answers[:0], len(b.cases))[:len(b.cases)]
 	from := 0
 	for i := range b.wide {
@@ -58,7 +59,7 @@ func (b *batch) solve(ctx context.Context, wideSolvers chan *solver.Solver) erro
 	if err := b.solveNarrow(ctx, from, len(b.cases)); err != nil {
 		return err
 	}
-	return b.solveWide(ctx, wideSolvers)
+	return b.solveWide(ctx)
 }
 
 func (b *batch) solveNarrow(ctx context.Context, from, to int) error {
@@ -77,30 +78,20 @@ func (b *batch) solveNarrow(ctx context.Context, from, to int) error {
 	return nil
 }
 
-// solveWide hands the wide cases out one at a time, to each solver that comes
-// free, because one of them can cost more than all the rest.
-func (b *batch) solveWide(ctx context.Context, solvers chan *solver.Solver) error {
+// solveWide shares the wide cases among all cores, one case at a time, because one
+// of them can cost more than all the rest.
+func (b *batch) solveWide(ctx context.Context) error {
 	var taken atomic.Int32
-	var workers sync.WaitGroup
-	for range min(cap(solvers), len(b.wide)) {
-		workers.Go(func() {
-			s := <-solvers
-			defer func() { solvers <- s }()
-			for ctx.Err() == nil {
-				i := int(taken.Add(1)) - 1
-				if i >= len(b.wide) {
-					return
-				}
-				c := &b.wide[i]
-				b.answers[c.index], c.err = s.SolveGrid(ctx, c.Grid, c.T)
+	var workers errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), len(b.wide)) {
+		workers.Go(func() (err error) {
+			var s solver.Solver
+			for i := int(taken.Add(1)); i <= len(b.wide) && err == nil; i = int(taken.Add(1)) {
+				c := &b.wide[i-1]
+				b.answers[c.index], err = s.SolveGrid(ctx, c.Grid, c.T)
 			}
+			return err
 		})
 	}
-	workers.Wait()
-	for i := range b.wide {
-		if b.wide[i].err != nil {
-			return b.wide[i].err
-		}
-	}
-	return ctx.Err()
+	return workers.Wait()
 }

@@ -18,7 +18,7 @@ type window [padding]byte
 // and returns how many it took. Anything else it leaves to readLoose.
 func (r *Reader) readClean(cases []Case) (n int) {
 	s := &r.scan
-	if s.column != 0 || s.afterCR || r.err != nil || r.tolerant {
+	if s.column != 0 || s.afterCR || r.err != nil {
 		return 0
 	}
 	for ; n < len(cases) && s.pos < s.end; n++ {

@@ -15,7 +15,7 @@ const longestLooseNumber = 4
 // else, and every fault, it leaves to readTolerant.
 func (r *Reader) readLoose(c *GridCase, maxSide int) bool {
 	s := &r.scan
-	if s.pos == s.end || s.afterCR || r.tolerant {
+	if s.pos == s.end || s.afterCR {
 		return false
 	}
 	text := s.buf

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -114,11 +115,10 @@ func pathsAgree(t *testing.T, input string) {
 		// How early a broken stream is noticed depends on the size of the reads.
 		tolerant = NewReader(strings.NewReader(input), "a.in")
 	}
-	tolerant.tolerant = true
-	fast.scan.source.limit = 1 << 20
-	tolerant.scan.source.limit = 1 << 20
+	fast.scan.decoder.remaining = 1 << 20
+	tolerant.scan.decoder.remaining = 1 << 20
 	byFast := readAll(fast).printable()
-	byTolerant := readAll(tolerant).printable()
+	byTolerant := readAllWith(tolerant, withoutFastPaths).printable()
 	if byFast != byTolerant {
 		t.Fatalf("%q:\n    fast %s\ntolerant %s", input, byFast, byTolerant)
 	}
@@ -211,11 +211,12 @@ func TestThePathsAgreeOnDamagedLayoutsAtEverySplit(t *testing.T) {
 		clean := randomFile(rng, 4, 2+rng.IntN(solver.MaxGridSide-1))
 		input := damage(rng, endLines(rng, clean, lineEnds[first:last+1]))
 		tolerant := NewReader(strings.NewReader(input), "a.in")
-		tolerant.tolerant = true
-		want := readAll(tolerant).printable()
+		want := readAllWith(tolerant, withoutFastPaths).printable()
 		for size := 1; size <= len(input); size++ {
 			fast := NewReader(nil, "a.in")
-			fast.scan.source.text = &pieces{text: input, size: size} // with no other buffer between
+			// The pieces go straight into the scanner's buffer.
+			fast.scan.decoder.text = &pieces{text: input, size: size}
+			fast.scan.decoder.buffered = new(bufio.Reader)
 			got := readAll(fast).printable()
 			if got != want {
 				t.Fatalf("seed %d, %q in pieces of %d:\n    fast %s\ntolerant %s", seed, input, size, got, want)
@@ -262,7 +263,7 @@ func FuzzReader(f *testing.F) {
 		pathsAgree(t, input)
 		var s solver.Solver
 		r := NewReader(strings.NewReader(input), "a.in")
-		r.scan.source.limit = 1 << 20
+		r.scan.decoder.remaining = 1 << 20
 		for c, err := r.Read(); err == nil; c, err = r.Read() {
 			if _, err := s.Solve(c.Maze, c.T); err != nil {
 				t.Fatalf("%q: %v", input, err)

@@ -19,14 +19,13 @@ type Reader struct {
 	cases    int
 	warnings []string
 	err      error
-	tolerant bool // tests set it to leave out the fast paths
 }
 
 // NewReader returns a Reader whose errors and warnings call the input name.
 func NewReader(input io.Reader, name string) *Reader {
 	return &Reader{
 		name: name,
-		scan: scanner{source: source{input: watched{Reader: input}, limit: MaxBytes}},
+		scan: scanner{decoder: decoder{input: stickyReader{Reader: input}, remaining: MaxBytes}},
 	}
 }
 
@@ -118,7 +117,7 @@ func (r *Reader) finish() error {
 	at := r.scan.position()
 	r.warn(at, fmt.Sprintf("all from line %d on follows 0 0 0 and was ignored, as a judge ignores it: %q", at.line, r.scan.excerpt()))
 	// Read a gzip stream to its end, where its checksum is.
-	for r.scan.source.compressed && r.scan.need(1) {
+	for r.scan.decoder.compressed && r.scan.need(1) {
 		r.scan.pos = r.scan.end
 	}
 	return io.EOF
@@ -126,13 +125,13 @@ func (r *Reader) finish() error {
 
 func (r *Reader) endedCleanly() bool { return r.scan.err == io.EOF } //nolint:errorlint // only a bare EOF is a clean end
 
-// rootCause returns the source's error if it had one, and otherwise err. Text
+// rootCause returns the decoder's error if it had one, and otherwise err. Text
 // that a failed read cut short can look like bad input, or like a whole file.
 func (r *Reader) rootCause(err error) error {
 	if r.scan.err == nil || r.endedCleanly() {
 		return err
 	}
-	if fault, ok := errors.AsType[*sourceFault](r.scan.err); ok {
+	if fault, ok := errors.AsType[*decodeError](r.scan.err); ok {
 		return r.refuse(r.scan.position(), fault.problem, fault.hint)
 	}
 	return r.scan.err

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"bytes"
-	"io"
 	"unicode"
 	"unicode/utf8"
 
@@ -50,14 +49,12 @@ const (
 	largeBuffer = 128 << 10
 	excerptSide = 40               // bytes shown on each side of a fault
 	padding     = longestClean + 8 // past the buffer's end, for the fast paths' loads
-
-	maxEmptyReads = 100 // in a row, before the input counts as stuck
 )
 
 // A scanner turns UTF-8 into symbols. It reads only when the symbol asked for
 // is not in its buffer, so a case typed at a terminal needs nothing after it.
 type scanner struct {
-	source     source
+	decoder    decoder
 	beforeRead func() error
 	err        error // why no more will come after buf[:end]
 
@@ -191,7 +188,6 @@ func (s *scanner) skipBlankLines() symbol {
 
 // need reads until n bytes are ahead, and reports whether they are.
 func (s *scanner) need(n int) bool {
-	emptyReads := 0
 	for s.end-s.pos < n && s.err == nil {
 		if s.beforeRead != nil {
 			s.err = s.beforeRead()
@@ -201,16 +197,8 @@ func (s *scanner) need(n int) bool {
 		}
 		s.makeRoom()
 		var read int
-		read, s.err = s.source.Read(s.buf[s.end : len(s.buf)-padding])
+		read, s.err = s.decoder.Read(s.buf[s.end : len(s.buf)-padding])
 		s.end += read
-		if read > 0 {
-			emptyReads = 0
-			continue
-		}
-		emptyReads++
-		if emptyReads == maxEmptyReads && s.err == nil {
-			s.err = io.ErrNoProgress
-		}
 	}
 	return s.end-s.pos >= n
 }

@@ -47,8 +47,6 @@ type pipeline struct {
 	filling *batch      // takes the cases being read
 	ordered chan *batch // dispatched, in input order
 	free    chan *batch // emitted, and ready for reuse
-
-	wideSolvers chan *solver.Solver // one for each core, from the first wide case on
 }
 
 func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
@@ -81,24 +79,12 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 // dispatch starts solving the cases read so far.
 func (p *pipeline) dispatch(ctx context.Context) error {
 	b := p.filling
-	if len(b.wide) > 0 && p.wideSolvers == nil {
-		p.wideSolvers = solverForEachCore()
-	}
 	if len(b.cases) > 0 {
-		wideSolvers := p.wideSolvers
-		go func() { b.done <- b.solve(ctx, wideSolvers) }()
+		go func() { b.done <- b.solve(ctx) }()
 		p.ordered <- b
 		p.filling = p.emptyBatch()
 	}
 	return ctx.Err()
-}
-
-func solverForEachCore() chan *solver.Solver {
-	solvers := make(chan *solver.Solver, runtime.GOMAXPROCS(0))
-	for range cap(solvers) {
-		solvers <- new(solver.Solver)
-	}
-	return solvers
 }
 
 func (p *pipeline) emptyBatch() *batch {

@@ -65,27 +65,41 @@ func TestAnswersComeInOrderUpToAFault(t *testing.T) {
 
 // If Solve waited for more input, this test would never end.
 func TestATypedCaseIsAnsweredAtOnce(t *testing.T) {
-	input, keyboard := io.Pipe()
-	r := NewReader(input, "stdin")
-	r.Interactive = true
-	screen := make(chan bool)
-	done := make(chan error)
-	go func() {
-		done <- Solve(t.Context(), r, func(answers []bool) error {
-			screen <- answers[0]
-			return nil
-		})
-	}()
-	for typed, want := range map[string]bool{"1 2 1\nSD\n": true, "2 1 3\rS\rD\r": false, "1 12 11 \nS..........D \n": true} {
-		_, _ = io.WriteString(keyboard, typed)
-		got := <-screen
-		if got != want {
-			t.Errorf("%q: got %v", typed, got)
+	// The first is the shortest case there is, so decoding must not wait for more.
+	typed := []string{"1 2 1SD\n", "2 1 3\rS\rD\r", "1 12 11 \nS..........D \n"}
+	want := []bool{true, false, true}
+	for name, encoding := range map[string]struct {
+		mark   string
+		encode func(string) string
+	}{
+		"UTF-8":             {encode: strings.Clone},
+		"UTF-8 with a mark": {mark: "\ufeff", encode: strings.Clone},
+		"UTF-16":            {mark: "\xff\xfe", encode: func(text string) string { return asUTF16(text, false)[2:] }},
+	} {
+		input, keyboard := io.Pipe()
+		r := NewReader(input, "stdin")
+		r.Interactive = true
+		screen := make(chan bool)
+		done := make(chan error)
+		go func() {
+			done <- Solve(t.Context(), r, func(answers []bool) error {
+				screen <- answers[0]
+				return nil
+			})
+		}()
+		_, _ = io.WriteString(keyboard, encoding.mark)
+		for i, text := range typed {
+			_, _ = io.WriteString(keyboard, encoding.encode(text))
+			got := <-screen
+			if got != want[i] {
+				t.Errorf("%s: %q gave %v", name, text, got)
+			}
 		}
-	}
-	_, _ = io.WriteString(keyboard, "0 0 0\n")
-	if err := <-done; err != nil {
-		t.Error(err)
+		_, _ = io.WriteString(keyboard, encoding.encode("0 0 0\n"))
+		err := <-done
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }
 
