@@ -2,7 +2,7 @@ package solver
 
 import "math/bits"
 
-// A set of cells is a uint64 with a byte for each row:
+// A set of cells is a bitboard, a uint64 with a byte for each row:
 //
 //	 0  1  2 …  7      east is <<1, south is <<8
 //	 8  9 10 … 15
@@ -21,14 +21,14 @@ func neighbours(cells uint64) uint64 {
 	return east(cells) | west(cells) | (cells<<8 | cells>>8)
 }
 
-// twiceBeside returns the cells that have two or more neighbours in cells.
-func twiceBeside(cells uint64) uint64 {
+// withTwoNeighbours returns the cells that have two or more neighbours in cells.
+func withTwoNeighbours(cells uint64) uint64 {
 	e, w, s, n := east(cells), west(cells), cells<<8, cells>>8
 	return e&w | s&n | (e|w)&(s|n)
 }
 
-// flood returns seed and all of within that is connected to it.
-func flood(seed, within uint64) uint64 {
+// floodFill returns seed and all of within that is connected to it.
+func floodFill(seed, within uint64) uint64 {
 	for {
 		wider := seed | neighbours(seed)&within
 		if wider == seed {

@@ -2,13 +2,15 @@
 // the start to the door in exactly T moves, never entering a cell twice? The
 // door ends the walk, so it cannot be crossed.
 //
-// A [Maze] has 1 to 8 rows and columns, a [Grid] 1 to 12, and T is any number
-// from 0 up. For either, a [Solver] gives the answer, a path or the reason that
-// there is none, and every T that works.
+// Start with [Solver.Solve]. A [Maze] has 1 to 8 rows and columns, a [Grid] 1 to
+// 12, and T is any number from 0 up. For either, a [Solver] gives the answer, a
+// path or the reason that there is none, and every T that works.
 //
-// Most cases fall to a pruned depth-first search within a few nodes. The search
-// has a budget, and what exceeds it goes to a dynamic program whose cost is
-// bounded by the maze's width, so no maze is slow.
+// A pruned depth-first search (search.go) decides most cases within a few nodes.
+// It has a budget, and what exceeds it goes to a dynamic program over frontier
+// states (sweep.go), whose cost is bounded by the maze's width, so no maze is
+// slow. A maze is "wide" if it does not fit a Maze, and has its own version of
+// both engines (wide*.go).
 //
 // The package does no I/O: [example.com/tempter/solver/judge] reads and writes
 // the judge's format.

@@ -16,7 +16,7 @@ const (
 func (r Reason) Describe() string {
 	switch r {
 	case Unreachable:
-		return "walls part the door from the start"
+		return "walls separate the door from the start"
 	case TooSoon:
 		return "the door opens too soon: even the shortest walk is longer"
 	case WrongParity:
@@ -37,17 +37,17 @@ type Explanation struct {
 
 // Explain answers as Solve does, in a form that can be checked.
 func (s *Solver) Explain(m Maze, t int) (Explanation, error) {
-	p, fault := m.puzzle(t)
-	if fault != "" {
-		return Explanation{}, invalid(fault)
+	p, problem := m.puzzle(t)
+	if problem != "" {
+		return Explanation{}, invalid(problem)
 	}
-	reached := flood(p.head, p.free)
+	reached := floodFill(p.head, p.free)
 	p.free &= reached
 	var reason Reason
 	switch {
 	case neighbours(reached)&p.door == 0:
 		reason = Unreachable
-	case p.shortest(&s.search.rings) == 0:
+	case p.shortest(&s.search.levels) == 0:
 		reason = TooSoon
 	case !p.parityFits():
 		reason = WrongParity

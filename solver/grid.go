@@ -43,40 +43,40 @@ func (g *Grid) symbol(c Cell) byte {
 	return '.'
 }
 
-func (g *Grid) holds(c Cell) bool {
+func (g *Grid) contains(c Cell) bool {
 	return uint(c.Row) < uint(g.Rows) && uint(c.Col) < uint(g.Cols)
 }
 
-// puzzle turns the maze into areas, or says what is wrong with it.
-func (g *Grid) puzzle(moves int) (_ widePuzzle, fault string) {
+// puzzle turns the maze into wideBoards, or says what is wrong with it.
+func (g *Grid) puzzle(moves int) (_ widePuzzle, problem string) {
 	if uint(g.Rows-1) >= MaxGridSide || uint(g.Cols-1) >= MaxGridSide {
 		return widePuzzle{}, "each side of the maze must be 1 to 12"
 	}
-	if !g.holds(g.Start) || !g.holds(g.Door) {
+	if !g.contains(g.Start) || !g.contains(g.Door) {
 		return widePuzzle{}, endOutside
 	}
-	var rows [areaSide]uint16
+	var rows [wideStride]uint16
 	for row := range g.Rows {
 		rows[row] = 1<<g.Cols - 1
 	}
-	p := widePuzzle{head: spot(g.Start), door: spot(g.Door), moves: moves}
-	between := areaOf(&rows).less(p.head).less(p.door)
-	walls := areaOf(&g.Walls)
-	p.free = between.less(walls)
+	p := widePuzzle{head: wideBit(g.Start), door: wideBit(g.Door), moves: moves}
+	between := wideBoardOf(&rows).andNot(p.head).andNot(p.door)
+	walls := wideBoardOf(&g.Walls)
+	p.free = between.andNot(walls)
 	switch {
 	case g.Start == g.Door:
-		fault = endsCoincide
-	case !walls.less(between).isEmpty() || g.Walls[12]|g.Walls[13]|g.Walls[14]|g.Walls[15] != 0:
-		fault = wallMisplaced
+		problem = endsCoincide
+	case !walls.andNot(between).isEmpty() || g.Walls[12]|g.Walls[13]|g.Walls[14]|g.Walls[15] != 0:
+		problem = wallMisplaced
 	case moves < 0:
-		fault = negativeTime
+		problem = negativeTime
 	}
-	return p, fault
+	return p, problem
 }
 
-// narrow returns a valid grid as a Maze, if it fits in one. This is what picks
-// the engines: those of a Maze work on one word, and are several times faster.
-func (g *Grid) narrow() (m Maze, fits bool) {
+// asMaze returns a valid grid as a Maze, if it fits in one. This is what picks the
+// engines: those of a Maze work on one word, and are several times faster.
+func (g *Grid) asMaze() (m Maze, fits bool) {
 	if g.Rows > MaxSide || g.Cols > MaxSide {
 		return Maze{}, false
 	}

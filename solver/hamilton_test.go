@@ -62,17 +62,20 @@ func TestHamiltonianPathsInOpenRectangles(t *testing.T) {
 			for m := range openMazes(rows, cols) {
 				moves := rows*cols - 1
 				want := hamiltonian(m.Grid())
-				if got := mustSolve(t, &s, m, moves); got != want {
+				got := mustSolve(t, &s, m, moves)
+				if got != want {
 					t.Fatalf("Solve = %v, against the theorem, for\n%v", got, m)
 				}
 				p, _ := m.puzzle(moves)
-				if got := p.parityFits() && s.decide(p, 0); got != want {
+				got = p.parityFits() && s.decide(p, 0)
+				if got != want {
 					t.Fatalf("the sweep says %v, against the theorem, for\n%v", got, m)
 				}
 				if rows*cols > 36 { // too slow for the search alone
 					continue
 				}
-				if got := p.parityFits() && s.decide(p, math.MaxInt); got != want {
+				got = p.parityFits() && s.decide(p, math.MaxInt)
+				if got != want {
 					t.Fatalf("the search says %v, against the theorem, for\n%v", got, m)
 				}
 			}

@@ -32,7 +32,7 @@ func (m Maze) String() string {
 	return m.Grid().String()
 }
 
-func (m *Maze) holds(c Cell) bool {
+func (m *Maze) contains(c Cell) bool {
 	return uint(c.Row) < uint(m.Rows) && uint(c.Col) < uint(m.Cols)
 }
 
@@ -45,25 +45,25 @@ const (
 )
 
 // puzzle turns the maze into bitboards, or says what is wrong with it.
-func (m *Maze) puzzle(moves int) (_ puzzle, fault string) {
+func (m *Maze) puzzle(moves int) (_ puzzle, problem string) {
 	grid := rectangle(m.Rows, m.Cols)
 	start, door := m.Start.Bit(), m.Door.Bit()
 	switch {
 	case uint(m.Rows-1)|uint(m.Cols-1) >= MaxSide:
-		fault = "each side of the maze must be 1 to 8"
-	case !m.holds(m.Start) || !m.holds(m.Door):
-		fault = endOutside
+		problem = "each side of the maze must be 1 to 8"
+	case !m.contains(m.Start) || !m.contains(m.Door):
+		problem = endOutside
 	case start == door:
-		fault = endsCoincide
+		problem = endsCoincide
 	case m.Walls&^(grid^start^door) != 0:
-		fault = wallMisplaced
+		problem = wallMisplaced
 	case moves < 0:
-		fault = negativeTime
+		problem = negativeTime
 	}
-	return puzzle{free: grid ^ m.Walls ^ start ^ door, head: start, door: door, moves: moves}, fault
+	return puzzle{free: grid ^ m.Walls ^ start ^ door, head: start, door: door, moves: moves}, problem
 }
 
-func invalid(fault string) error { return fmt.Errorf("%w: %s", ErrInvalid, fault) }
+func invalid(problem string) error { return fmt.Errorf("%w: %s", ErrInvalid, problem) }
 
 func cellOf(bit uint64) Cell {
 	i := bits.TrailingZeros64(bit)

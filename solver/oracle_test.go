@@ -58,7 +58,7 @@ func bruteForce(g Grid) (times []int) {
 	return times
 }
 
-func isWalk(g Grid, moves int, path []Cell) bool {
+func isValidWalk(g Grid, moves int, path []Cell) bool {
 	if len(path) != moves+1 || path[0] != g.Start || path[moves] != g.Door {
 		return false
 	}

@@ -1,7 +1,8 @@
 package solver
 
-// A puzzle asks for a walk from head to door in exactly moves moves, through
-// free cells. Its methods are the pruning rules that the engines share.
+// A puzzle is what is left of a case: find a walk from head, the dog's current
+// cell, to door in exactly moves moves, through free cells. Its methods are the
+// pruning rules that the engines share.
 type puzzle struct {
 	free       uint64 // holds neither head nor door
 	head, door uint64
@@ -27,17 +28,17 @@ func (p puzzle) parityFits() bool {
 	return (count((p.head|p.door)&black)^p.moves)&1 == 0
 }
 
-// spare returns how many free cells of the head's colour, and of the other, a
+// spareCells returns how many free cells of the head's colour, and of the other, a
 // walk would leave unused. Between its ends the walk has moves-1 cells, which
 // alternate, starting with the other colour.
-func (p puzzle) spare() (same, other int) {
+func (p puzzle) spareCells() (same, other int) {
 	colour := colourOf(p.head)
 	return count(p.free&colour) - (p.moves-1)>>1, count(p.free&^colour) - p.moves>>1
 }
 
 // enoughCells is sound because no cell is used twice.
 func (p puzzle) enoughCells() bool {
-	same, other := p.spare()
+	same, other := p.spareCells()
 	return same|other >= 0 // neither is negative
 }
 
@@ -45,8 +46,8 @@ func (p puzzle) enoughCells() bool {
 // that leads nowhere; going on to the end costs more than it saves. It is sound
 // because a walk enters and leaves a free cell by two different neighbours.
 func (p puzzle) withoutDeadEnds() uint64 {
-	free := p.free & twiceBeside(p.free|p.head|p.door)
-	return free & twiceBeside(free|p.head|p.door)
+	free := p.free & withTwoNeighbours(p.free|p.head|p.door)
+	return free & withTwoNeighbours(free|p.head|p.door)
 }
 
 // afterForcedMoves advances each end while it has just one choice. It is sound
@@ -71,10 +72,10 @@ func (p puzzle) afterForcedMoves() puzzle {
 func (p puzzle) withoutPockets(walk uint64) uint64 {
 	off := p.free &^ walk
 	// A region is no pocket if one of its cells has two neighbours on the walk.
-	off &^= flood(off&twiceBeside(walk), off)
+	off &^= floodFill(off&withTwoNeighbours(walk), off)
 	free := p.free
 	for off != 0 {
-		region := flood(lowest(off), off)
+		region := floodFill(lowest(off), off)
 		if count(neighbours(region)&walk) < 2 {
 			free &^= region
 		}

@@ -1,10 +1,10 @@
 package solver
 
-// A finding is what a search found within its budget.
-type finding uint8
+// An outcome is what a search found within its budget.
+type outcome uint8
 
 const (
-	no finding = iota
+	no outcome = iota
 	yes
 	undecided
 )
@@ -14,11 +14,11 @@ const (
 // are methods of puzzle, each with the reason that it is sound.
 type search struct {
 	budget int // nodes left
-	rings  rings
+	levels bfsLevels
 }
 
 // visit decides a puzzle whose parity fits.
-func (s *search) visit(p puzzle) finding {
+func (s *search) visit(p puzzle) outcome {
 	s.budget--
 	if s.budget < 0 {
 		return undecided
@@ -28,7 +28,7 @@ func (s *search) visit(p puzzle) finding {
 	if !p.enoughCells() {
 		return no
 	}
-	walk := p.shortest(&s.rings)
+	walk := p.shortest(&s.levels)
 	if walk == 0 { // the door is too far, or cut off
 		return no
 	}
@@ -44,17 +44,18 @@ func (s *search) visit(p puzzle) finding {
 }
 
 // branch tries each move of the end that has fewer.
-func (s *search) branch(p puzzle) finding {
+func (s *search) branch(p puzzle) outcome {
 	back := p.reversed()
 	if count(back.choices()) < count(p.choices()) {
 		p = back
 	}
 	// Cells with few ways out come first: left for later, they become dead ends.
 	choices := p.choices()
-	roomy := twiceBeside(p.free)
-	for _, group := range [...]uint64{choices &^ roomy, choices & roomy} {
+	wellConnected := withTwoNeighbours(p.free)
+	for _, group := range [...]uint64{choices &^ wellConnected, choices & wellConnected} {
 		for ; group != 0; group &= group - 1 {
-			if found := s.visit(p.step(lowest(group))); found != no {
+			found := s.visit(p.step(lowest(group)))
+			if found != no {
 				return found
 			}
 		}

@@ -2,25 +2,27 @@ package solver
 
 import "math/bits"
 
-// rings is the scratch space of shortest: the cells at each distance.
-type rings [64]uint64
+// bfsLevels is the scratch space of a breadth-first search: the cells at each
+// distance.
+type bfsLevels [64]uint64
 
 // shortest returns the cells of a shortest walk, its ends included, or none if
 // every walk takes more than p.moves. Pruning on that is sound because no walk
 // is shorter than the shortest.
-func (p puzzle) shortest(r *rings) uint64 {
-	if walk := p.elbow(); walk != 0 {
+func (p puzzle) shortest(r *bfsLevels) uint64 {
+	walk := p.oneTurnWalk()
+	if walk != 0 {
 		if count(walk)-1 > p.moves {
 			return 0
 		}
 		return walk
 	}
-	ring := p.head
+	level := p.head
 	unseen := p.free
-	for distance := 0; distance < p.moves && ring != 0; distance++ {
-		r[distance%len(r)] = ring
-		ring = neighbours(ring)
-		if ring&p.door != 0 {
+	for distance := 0; distance < p.moves && level != 0; distance++ {
+		r[distance%len(r)] = level
+		level = neighbours(level)
+		if level&p.door != 0 {
 			walk := p.door
 			for at := p.door; distance >= 0; distance-- {
 				at = lowest(neighbours(at) & r[distance%len(r)])
@@ -28,15 +30,15 @@ func (p puzzle) shortest(r *rings) uint64 {
 			}
 			return walk
 		}
-		ring &= unseen
-		unseen &^= ring
+		level &= unseen
+		unseen &^= level
 	}
 	return 0
 }
 
-// elbow returns a walk that turns at most once, if walls leave one. It is a
+// oneTurnWalk returns a walk that turns at most once, if walls leave one. It is a
 // shortest walk, and is found without a loop.
-func (p puzzle) elbow() uint64 {
+func (p puzzle) oneTurnWalk() uint64 {
 	upper := uint(bits.TrailingZeros64(p.head | p.door))
 	lower := uint(bits.Len64(p.head|p.door) - 1)
 	// Each end's row is the index of its first cell, and its column a bit in row 0.
@@ -45,13 +47,13 @@ func (p puzzle) elbow() uint64 {
 	across := max(upperCol, lowerCol)*2 - min(upperCol, lowerCol)
 	down := firstCol << upperRow & (firstCol >> (56 - lowerRow))
 
-	shut := ^(p.free | p.head | p.door)
+	blocked := ^(p.free | p.head | p.door)
 	acrossFirst := across<<upperRow | down*lowerCol
 	downFirst := down*upperCol | across<<lowerRow
-	if downFirst&shut != 0 {
+	if downFirst&blocked != 0 {
 		downFirst = 0
 	}
-	if acrossFirst&shut != 0 {
+	if acrossFirst&blocked != 0 {
 		return downFirst
 	}
 	return acrossFirst

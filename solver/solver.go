@@ -11,24 +11,22 @@ type Solver struct {
 	search search
 	sweep  sweep
 	wide   *wideSearch // made when the first wide maze comes
-
-	wideSteps int // taken by the last wide sweep, which the hill-climbing benchmark reads
 }
 
 // Solve reports whether the dog can reach the door in exactly t moves.
 func (s *Solver) Solve(m Maze, t int) (bool, error) {
-	p, fault := m.puzzle(t)
-	if fault != "" {
-		return false, invalid(fault)
+	p, problem := m.puzzle(t)
+	if problem != "" {
+		return false, invalid(problem)
 	}
 	return p.enoughCells() && p.parityFits() && s.decide(p, nodeBudget), nil
 }
 
 // Times returns every t for which Solve says yes, in ascending order.
 func (s *Solver) Times(m Maze) ([]int, error) {
-	p, fault := m.puzzle(0)
-	if fault != "" {
-		return nil, invalid(fault)
+	p, problem := m.puzzle(0)
+	if problem != "" {
+		return nil, invalid(problem)
 	}
 	return s.sweep.lengths(p), nil
 }
@@ -36,7 +34,8 @@ func (s *Solver) Times(m Maze) ([]int, error) {
 // decide picks the engine for a puzzle whose parity fits.
 func (s *Solver) decide(p puzzle, budget int) bool {
 	s.search.budget = budget
-	if found := s.search.visit(p); found != undecided {
+	found := s.search.visit(p)
+	if found != undecided {
 		return found == yes
 	}
 	return s.sweep.solve(p)

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func draw(rows ...string) Maze {
+func parseMaze(rows ...string) Maze {
 	m := Maze{Rows: len(rows), Cols: len(rows[0])}
 	for row, text := range rows {
 		for col, symbol := range text {
@@ -28,7 +28,7 @@ func draw(rows ...string) Maze {
 
 func randomMaze(rng *rand.Rand, rows, cols int, walls float64) Maze {
 	g := randomGrid(rng, rows, cols, walls)
-	m, _ := g.narrow()
+	m, _ := g.asMaze()
 	return m
 }
 
@@ -41,8 +41,8 @@ func mustSolve(t *testing.T, s *Solver, m Maze, moves int) bool {
 }
 
 // check compares Times, Solve, each engine and Explain, at every T, with want,
-// the times that work. The search runs alone for up to patience nodes.
-func check(t *testing.T, s *Solver, m Maze, want []int, patience int) {
+// the times that work. The search runs alone for up to searchBudget nodes.
+func check(t *testing.T, s *Solver, m Maze, want []int, searchBudget int) {
 	t.Helper()
 	times, err := s.Times(m)
 	if err != nil {
@@ -53,13 +53,15 @@ func check(t *testing.T, s *Solver, m Maze, want []int, patience int) {
 	}
 	for moves := range m.Rows*m.Cols + 2 {
 		works := slices.Contains(want, moves)
-		if got := mustSolve(t, s, m, moves); got != works {
+		got := mustSolve(t, s, m, moves)
+		if got != works {
 			t.Fatalf("Solve = %v for T=%d in\n%v", got, moves, m)
 		}
 		p, _ := m.puzzle(moves)
 		if p.parityFits() {
-			for _, budget := range []int{0, patience} {
-				if got := s.decide(p, budget); got != works {
+			for _, budget := range []int{0, searchBudget} {
+				got := s.decide(p, budget)
+				if got != works {
 					t.Fatalf("a budget of %d says %v for T=%d in\n%v", budget, got, moves, m)
 				}
 			}
@@ -68,7 +70,7 @@ func check(t *testing.T, s *Solver, m Maze, want []int, patience int) {
 		if err != nil {
 			t.Fatalf("Explain: %v for T=%d in\n%v", err, moves, m)
 		}
-		if isWalk(m.Grid(), moves, e.Path) != works {
+		if isValidWalk(m.Grid(), moves, e.Path) != works {
 			t.Fatalf("the path is %v for T=%d, where %v work, in\n%v", e.Path, moves, want, m)
 		}
 		if !reasonFits(e.Reason, moves, want) {
@@ -132,19 +134,19 @@ func TestEnginesAgreeOnLargeMazes(t *testing.T) {
 }
 
 func TestReasons(t *testing.T) {
-	ring := draw("SD.", ".X.", "...")
+	ring := parseMaze("SD.", ".X.", "...")
 	for _, c := range []struct {
 		maze  Maze
 		moves int
 		want  Reason
 	}{
-		{maze: draw("SX", "XD"), moves: 2, want: Unreachable},
-		{maze: draw("SXD", "..."), moves: 2, want: TooSoon},
+		{maze: parseMaze("SX", "XD"), moves: 2, want: Unreachable},
+		{maze: parseMaze("SXD", "..."), moves: 2, want: TooSoon},
 		{maze: ring, moves: 0, want: TooSoon},
 		{maze: ring, moves: 2, want: WrongParity},
 		{maze: ring, moves: 9, want: TooFewCells},
 		{maze: ring, moves: math.MaxInt, want: TooFewCells},
-		{maze: draw("SD..", "XX.."), moves: 3, want: TooFewCells},
+		{maze: parseMaze("SD..", "XX.."), moves: 3, want: TooFewCells},
 		{maze: ring, moves: 5, want: NoSuchPath},
 	} {
 		var s Solver
@@ -177,17 +179,21 @@ func TestInvalidCases(t *testing.T) {
 		"wall outside":    {Rows: 2, Cols: 2, Door: door, Walls: Cell{Row: 2, Col: 0}.Bit()},
 		"door under wall": {Rows: 2, Cols: 2, Door: door, Walls: door.Bit()},
 	} {
-		if _, err := s.Solve(m, 2); !errors.Is(err, ErrInvalid) {
+		_, err := s.Solve(m, 2)
+		if !errors.Is(err, ErrInvalid) {
 			t.Errorf("%s: Solve gave %v", name, err)
 		}
-		if _, err := s.Explain(m, 2); !errors.Is(err, ErrInvalid) {
+		_, err = s.Explain(m, 2)
+		if !errors.Is(err, ErrInvalid) {
 			t.Errorf("%s: Explain gave %v", name, err)
 		}
-		if _, err := s.Times(m); !errors.Is(err, ErrInvalid) {
+		_, err = s.Times(m)
+		if !errors.Is(err, ErrInvalid) {
 			t.Errorf("%s: Times gave %v", name, err)
 		}
 	}
-	if _, err := s.Solve(draw("SD"), -1); !errors.Is(err, ErrInvalid) {
+	_, err := s.Solve(parseMaze("SD"), -1)
+	if !errors.Is(err, ErrInvalid) {
 		t.Errorf("negative T: Solve gave %v", err)
 	}
 }
@@ -209,10 +215,11 @@ func TestACaseAllocatesNothing(t *testing.T) {
 	}
 }
 
-func TestTheStatedBound(t *testing.T) {
+func TestNumberOfFrontierStatesMatchesTheDocs(t *testing.T) {
 	for width, want := range map[int]int{6: 926, 8: 8315, 9: 25_074, 10: 75_792, 11: 229_496, 12: 695_723} {
-		if got := len(profiles([]profile{finished}, 0, width+1, 0, 2)); got != want {
-			t.Errorf("width %d has %d profiles, not %d", width, got, want)
+		got := len(appendStates([]frontierState{finished}, 0, width+1, 0, 2))
+		if got != want {
+			t.Errorf("width %d has %d states, not %d", width, got, want)
 		}
 	}
 }

@@ -1,6 +1,6 @@
 package solver
 
-// A rope is a walk held as its edges, so that every part of it can be reshaped
+// An edgeWalk is a walk held as its edges, so that every part of it can be reshaped
 // at once. Stretching one proves most YES cases without any search.
 //
 // Both reshapings swap which sides of a 2×2 square are edges, and name the
@@ -9,31 +9,32 @@ package solver
 //	a─b      a b         a─b      a b
 //	     →   │ │           │  →   │
 //	. .      c─d         . d      c─d
-//	  bulge: two           flip: as long as before, but another
-//	  moves longer         cell is free, and may allow a bulge
-type rope struct {
+//	  detour: two          flip: as long as before, but another
+//	  moves longer         cell is free, and may allow a detour
+type edgeWalk struct {
 	across, down uint64 // the cells with an edge to the east, and to the south
 	free         uint64 // the cells that the walk could still take
 }
 
-// newRope takes a shortest walk. Two of its cells that touch are consecutive,
+// newEdgeWalk takes a shortest walk. Two of its cells that touch are consecutive,
 // or there would be a shorter one.
-func newRope(walk, free uint64) rope {
-	return rope{across: walk & west(walk), down: walk & (walk >> 8), free: free &^ walk}
+func newEdgeWalk(walk, free uint64) edgeWalk {
+	return edgeWalk{across: walk & west(walk), down: walk & (walk >> 8), free: free &^ walk}
 }
 
 // toggle swaps the sides of squares, and which of changed are free.
-func (r rope) toggle(squares, changed uint64) rope {
-	return rope{
+func (r edgeWalk) toggle(squares, changed uint64) edgeWalk {
+	return edgeWalk{
 		across: r.across ^ (squares | squares<<8),
 		down:   r.down ^ (squares | squares<<1),
 		free:   r.free ^ changed,
 	}
 }
 
-// bulge pushes edges south, east, north and west wherever there is room. Of
-// squares that would take the same cell, only the first does.
-func (r rope) bulge() rope {
+// addDetours replaces edges with three-move detours to the south, east, north and
+// west, wherever there is room. Of squares that would take the same cell, only the
+// first does.
+func (r edgeWalk) addDetours() edgeWalk {
 	q := r.across & (r.free >> 8) & (r.free >> 9)
 	q &^= q << 1
 	r = r.toggle(q, q<<8|q<<9)
@@ -51,10 +52,10 @@ func (r rope) bulge() rope {
 	return r.toggle(q, q|q<<8)
 }
 
-// flip moves the corners that point north-west, and then those that point
-// north-east, into the free cell opposite. Corners that point the same way
-// share no edge, so they cannot clash.
-func (r rope) flip() rope {
+// flipCorners moves the corners that point north-west, and then those that point
+// north-east, into the free cell opposite. Corners that point the same way share
+// no edge, so they cannot conflict.
+func (r edgeWalk) flipCorners() edgeWalk {
 	q := r.across & r.down & (r.free >> 9)
 	r = r.toggle(q, q|q<<9)
 
@@ -63,20 +64,20 @@ func (r rope) flip() rope {
 }
 
 // stretch lengthens a shortest walk, and returns its cells once it has p.moves
-// or more, or will grow no further. Each bulge adds two moves and is valid
+// or more, or will grow no further. Each detour adds two moves and is valid
 // without the others, so every smaller length of the same parity has a walk too.
 func (p puzzle) stretch(walk uint64) uint64 {
-	r := newRope(walk, p.free)
+	r := newEdgeWalk(walk, p.free)
 	open := p.free | walk
 	for {
 		before := r.free
-		r = r.bulge()
+		r = r.addDetours()
 		walk = open &^ r.free
 		if count(walk) > p.moves {
 			return walk
 		}
 		if r.free == before {
-			return open &^ r.flip().bulge().free
+			return open &^ r.flipCorners().addDetours().free
 		}
 	}
 }

@@ -5,29 +5,29 @@ import (
 	"math/bits"
 )
 
-// A sweep is the bounded engine: a frontier dynamic program. It passes the
-// cells in reading order and keeps each way that a partial walk can cross the
-// frontier (see profile), with the numbers of cells that it can have left out.
+// A sweep is the bounded engine: a frontier dynamic program. It passes the cells
+// in reading order and keeps each reachable frontierState, with the numbers of
+// cells that a partial walk in that state can have left out.
 //
-// A maze whose shorter side is 6 has 926 profiles, and one of 8 has 8,315. A
-// sweep takes at most one step for each cell and profile, whatever the walls
-// and T: 33,336 steps for 6×6 and 532,160 for 8×8.
+// A maze whose shorter side is 6 has 926 states, and one of 8 has 8,315. A sweep
+// takes at most one step for each cell and state, whatever the walls and T:
+// 33,336 steps for 6×6 and 532,160 for 8×8.
 type sweep struct {
 	now, next layer
-	steps     int // taken by the last run
+	steps     int // taken by the last run; the measure of cost in the worst-case benchmark
 }
 
-// skips holds two sets of numbers, a bit a number: in its low half how many
+// skipCounts holds two sets of numbers, a bit a number: in its low half how many
 // free cells of the head's colour a partial walk can have left out, and in its
 // high half how many of the other colour.
-type skips uint64
+type skipCounts uint64
 
-const noSkips skips = 1<<32 | 1
+const noSkips skipCounts = 1<<32 | 1
 
 // A layer holds the live states at one cell.
 type layer struct {
-	skips []skips // by state; zero unless live
-	live  []state
+	skips []skipCounts // by state; zero unless live
+	live  []stateID
 }
 
 // solve decides a puzzle whose parity fits.
@@ -36,7 +36,7 @@ func (s *sweep) solve(p puzzle) bool {
 	if p.moves == 0 || !p.enoughCells() {
 		return false
 	}
-	same, other := p.spare()
+	same, other := p.spareCells()
 	return s.run(p, same, other)>>same&1 != 0
 }
 
@@ -58,7 +58,7 @@ func (s *sweep) lengths(p puzzle) (lengths []int) {
 // that colour or other of the other, which is sound because no later cell can
 // undo that. Neither count passes 31 in a whole walk.
 func (s *sweep) run(p puzzle, same, other int) uint32 {
-	p, width := p.upright()
+	p, width := p.bestOrientation()
 	t := tableFor(width)
 	s.now.reset(t.states)
 	s.next.reset(t.states)
@@ -98,11 +98,11 @@ func (s *sweep) run(p puzzle, same, other int) uint32 {
 // pass moves every live state past an open cell. Leaving the cell out adds one
 // to each number in half, the mask of the cell's colour. Numbers outside room
 // would then pass their limit, and are dropped.
-func (s *sweep) pass(transitions []transition, blocked uint8, half, room skips) {
+func (s *sweep) pass(transitions []transition, blocked uint8, half, room skipCounts) {
 	from, to := s.now.skips, s.next.skips
 	live := s.next.live[:cap(s.next.live)]
 	n := 0
-	add := func(next state, with skips, possible bool) {
+	add := func(next stateID, with skipCounts, possible bool) {
 		if !possible || next == impossibleState {
 			return
 		}
@@ -118,9 +118,9 @@ func (s *sweep) pass(transitions []transition, blocked uint8, half, room skips) 
 		t := &transitions[st]
 		have := from[st]
 		from[st] = 0
-		add(t.through[0], have, t.edges[0]&blocked == 0)
-		add(t.through[1], have, t.edges[1]&blocked == 0)
-		add(t.past, have&^half|have&room<<1, have&room != 0)
+		add(t.take[0], have, t.edges[0]&blocked == 0)
+		add(t.take[1], have, t.edges[1]&blocked == 0)
+		add(t.skip, have&^half|have&room<<1, have&room != 0)
 	}
 	s.next.live = live[:n]
 	s.now.live = s.now.live[:0]
@@ -130,7 +130,7 @@ func (s *sweep) pass(transitions []transition, blocked uint8, half, room skips) 
 // state has a successor of its own.
 func (s *sweep) passWall(transitions []transition) {
 	for _, st := range s.now.live {
-		next := transitions[st].past
+		next := transitions[st].skip
 		s.next.skips[next] = s.now.skips[st]
 		s.now.skips[st] = 0
 		s.next.live = append(s.next.live, next)
@@ -140,7 +140,7 @@ func (s *sweep) passWall(transitions []transition) {
 
 func (l *layer) reset(states int) {
 	if len(l.skips) < states {
-		*l = layer{skips: make([]skips, states), live: make([]state, 0, states)}
+		*l = layer{skips: make([]skipCounts, states), live: make([]stateID, 0, states)}
 	}
 	for _, st := range l.live {
 		l.skips[st] = 0
@@ -148,10 +148,10 @@ func (l *layer) reset(states int) {
 	l.live = l.live[:0]
 }
 
-// upright turns the puzzle to make the sweep cheap, and returns its width:
-// first narrow, then with the head and the door late, since each multiplies the
-// profiles from there on.
-func (p puzzle) upright() (best puzzle, width int) {
+// bestOrientation rotates or mirrors the puzzle to make the sweep cheap, and
+// returns its width. It prefers a narrow one, then one with the head and the door
+// late, since each multiplies the states from there on.
+func (p puzzle) bestOrientation() (best puzzle, width int) {
 	bestCost := math.MaxInt
 	for turn := range 4 {
 		if turn%2 == 0 {

@@ -2,20 +2,20 @@ package solver
 
 import "sync"
 
-// A state numbers a profile in its table.
-type state uint16
+// A stateID is a frontierState's index in its table.
+type stateID uint16
 
 const (
-	impossibleState state = iota
+	impossibleState stateID = iota
 	finishedState
 	emptyState
 )
 
 // A transition lists the states that can follow one at a cell.
 type transition struct {
-	through [2]state
-	edges   [2]uint8 // the edges that each of those adds
-	past    state
+	take  [2]stateID
+	edges [2]uint8 // the edges that each of those adds
+	skip  stateID
 }
 
 // A table holds the transitions of one width, by column and state. It is the
@@ -38,19 +38,19 @@ func tableFor(width int) *table {
 }
 
 func (t *table) build(width int) {
-	all := profiles([]profile{impossibleState: impossible, finishedState: finished}, 0, width+1, 0, 2)
-	numbers := make([]state, 1<<(2*(width+1)))
+	all := appendStates([]frontierState{impossibleState: impossible, finishedState: finished}, 0, width+1, 0, 2)
+	numbers := make([]stateID, 1<<(2*(width+1)))
 	for s := int(emptyState); s < len(all); s++ {
-		numbers[all[s]] = state(s)
+		numbers[all[s]] = stateID(s)
 	}
-	number := func(p profile, col int) state {
+	number := func(p frontierState, col int) stateID {
 		if p == finished {
 			return finishedState
 		}
 		if p != impossible && col == width-1 {
 			p <<= 2 // the step moves back to the left edge
 		}
-		if p >= profile(len(numbers)) {
+		if p >= frontierState(len(numbers)) {
 			return impossibleState
 		}
 		return numbers[p]
@@ -58,13 +58,13 @@ func (t *table) build(width int) {
 	column := func(col int, terminal bool) []transition {
 		list := make([]transition, len(all))
 		for s := int(finishedState); s < len(all); s++ {
-			first, second := all[s].through(col, terminal)
+			first, second := all[s].take(col, terminal)
 			list[s] = transition{
-				through: [2]state{number(first, col), number(second, col)},
-				edges:   [2]uint8{first.edges(col), second.edges(col)},
+				take:  [2]stateID{number(first, col), number(second, col)},
+				edges: [2]uint8{first.edges(col), second.edges(col)},
 			}
 			if !terminal {
-				list[s].past = number(all[s].past(col), col)
+				list[s].skip = number(all[s].skip(col), col)
 			}
 		}
 		return list

@@ -15,28 +15,28 @@ var everyRectangle = flag.Bool("every-rectangle", false, "check every start and 
 // A wideEngine decides a puzzle whose parity fits, or gives up.
 type wideEngine struct {
 	name   string
-	decide func(widePuzzle) finding
+	decide func(widePuzzle) outcome
 }
 
 // wideEngines returns each engine alone, and the sweep in each of its directions
 // without a beam before it.
-func wideEngines() []wideEngine {
+func wideEngines(ctx context.Context) []wideEngine {
 	search := new(wideSearch)
 	sweep := new(wideSweep)
 	direction := 0
 	return []wideEngine{
-		{name: "the search", decide: func(p widePuzzle) finding {
+		{name: "the search", decide: func(p widePuzzle) outcome {
 			search.budget = 500
 			return search.visit(p)
 		}},
-		{name: "the beams", decide: func(p widePuzzle) finding { return sweep.solve(p, []int{1, 2, 8, 64}) }},
-		{name: "one sweep", decide: func(p widePuzzle) finding {
+		{name: "the beams", decide: func(p widePuzzle) outcome { return sweep.solve(ctx, p, []int{1, 2, 8, 64}) }},
+		{name: "one sweep", decide: func(p widePuzzle) outcome {
 			if p.moves == 0 || !p.enoughCells() {
 				return no
 			}
 			direction = (direction + 1) % directions
-			sweep.plans[0].lay(&p, direction)
-			found, _ := sweep.run(&sweep.plans[0], 2000)
+			sweep.plans[0].build(&p, direction)
+			found, _ := sweep.run(ctx, &sweep.plans[0], 2000)
 			return found
 		}},
 	}
@@ -68,7 +68,7 @@ func checkWide(t *testing.T, s *Solver, engines []wideEngine, g Grid, want []int
 		if err != nil {
 			t.Fatalf("explainWide: %v for T=%d in\n%v", err, moves, g)
 		}
-		if isWalk(g, moves, e.Path) != works {
+		if isValidWalk(g, moves, e.Path) != works {
 			t.Fatalf("the path is %v for T=%d, where %v work, in\n%v", e.Path, moves, want, g)
 		}
 		if !reasonFits(e.Reason, moves, want) {
@@ -77,7 +77,7 @@ func checkWide(t *testing.T, s *Solver, engines []wideEngine, g Grid, want []int
 	}
 }
 
-func mustTime(t *testing.T, s *Solver, g Grid) []int {
+func mustTimesGrid(t *testing.T, s *Solver, g Grid) []int {
 	t.Helper()
 	times, err := s.TimesGrid(t.Context(), g)
 	if err != nil {
@@ -86,9 +86,9 @@ func mustTime(t *testing.T, s *Solver, g Grid) []int {
 	return times
 }
 
-// corridors returns a maze of crossing passages with a few more cells open, which
+// corridorGrid returns a maze of crossing passages with a few more cells open, which
 // has loops and gaps among its lengths, and few enough walks for brute force.
-func corridors(rng *rand.Rand, rows, cols int) Grid {
+func corridorGrid(rng *rand.Rand, rows, cols int) Grid {
 	g := randomGrid(rng, rows, cols, 0)
 	for n := range rows * cols {
 		c := nthCell(n, cols)
@@ -105,7 +105,7 @@ func corridors(rng *rand.Rand, rows, cols int) Grid {
 
 func TestWideSparseMazesAgainstBruteForce(t *testing.T) {
 	var s Solver
-	engines := wideEngines()
+	engines := wideEngines(t.Context())
 	rng := rand.New(rand.NewPCG(4, 4))
 	withGaps := 0
 	for i := range 200 {
@@ -114,12 +114,13 @@ func TestWideSparseMazesAgainstBruteForce(t *testing.T) {
 		if i%2 == 0 {
 			rows, cols = cols, rows
 		}
-		g := corridors(rng, rows, cols)
+		g := corridorGrid(rng, rows, cols)
 		if i%3 == 0 {
 			g = randomGrid(rng, rows, cols, min(0.4, float64(rows*cols)/200))
 		}
 		want := bruteForce(g)
-		if got := mustTime(t, &s, g); !slices.Equal(got, want) {
+		got := mustTimesGrid(t, &s, g)
+		if !slices.Equal(got, want) {
 			t.Fatalf("TimesGrid = %v, want %v for\n%v", got, want, g)
 		}
 		checkWide(t, &s, engines, g, want)
@@ -134,24 +135,25 @@ func TestWideSparseMazesAgainstBruteForce(t *testing.T) {
 
 func TestWideEnginesAgreeWithNarrowOnes(t *testing.T) {
 	var s Solver
-	engines := wideEngines()
+	engines := wideEngines(t.Context())
 	rng := rand.New(rand.NewPCG(5, 5))
 	for range 250 {
 		m := randomMaze(rng, 1+rng.IntN(MaxSide), 2+rng.IntN(MaxSide-1), rng.Float64()*0.3)
 		want, _ := s.Times(m)
 		checkWide(t, &s, engines, m.Grid(), want)
-		// Walled into the far corner of a wide maze, it lies across the words of an area.
-		far := moved(m.Grid(), MaxGridSide, MaxGridSide, func(c Cell) Cell {
+		// Walled into the far corner of a wide maze, it lies across the words of a wideBoard.
+		far := mapCells(m.Grid(), MaxGridSide, MaxGridSide, func(c Cell) Cell {
 			return Cell{Row: c.Row + MaxGridSide - m.Rows, Col: c.Col + MaxGridSide - m.Cols}
 		})
-		if got := mustTime(t, &s, far); !slices.Equal(got, want) {
+		got := mustTimesGrid(t, &s, far)
+		if !slices.Equal(got, want) {
 			t.Fatalf("TimesGrid = %v, want %v for\n%v", got, want, far)
 		}
 	}
 }
 
-// moved returns a maze of walls with each open cell of g in a new place.
-func moved(g Grid, rows, cols int, place func(Cell) Cell) Grid {
+// mapCells returns a maze of walls with each open cell of g in a new place.
+func mapCells(g Grid, rows, cols int, place func(Cell) Cell) Grid {
 	to := Grid{Rows: rows, Cols: cols, Start: place(g.Start), Door: place(g.Door)}
 	for row := range rows {
 		to.Walls[row] = 1<<cols - 1
@@ -165,24 +167,25 @@ func moved(g Grid, rows, cols int, place func(Cell) Cell) Grid {
 	return to
 }
 
-func TestWideAnswersSurviveTurningAndMirroring(t *testing.T) {
+func TestWideAnswersSurviveRotationAndMirroring(t *testing.T) {
 	var s Solver
-	engines := wideEngines()
+	engines := wideEngines(t.Context())
 	rng := rand.New(rand.NewPCG(6, 6))
 	for i := range 16 {
 		g := randomGrid(rng, 9+rng.IntN(4), 9+rng.IntN(4), 0.05+rng.Float64()*0.25)
-		want := mustTime(t, &s, g)
+		want := mustTimesGrid(t, &s, g)
 		if i%4 == 0 {
 			checkWide(t, &s, engines, g, want)
 		}
 		for turn := range 8 { // a mirror and a transposition in turn reach all eight
 			from := g
 			if turn%2 == 0 {
-				g = moved(from, from.Rows, from.Cols, func(c Cell) Cell { return Cell{Row: c.Row, Col: from.Cols - 1 - c.Col} })
+				g = mapCells(from, from.Rows, from.Cols, func(c Cell) Cell { return Cell{Row: c.Row, Col: from.Cols - 1 - c.Col} })
 			} else {
-				g = moved(from, from.Cols, from.Rows, func(c Cell) Cell { return Cell{Row: c.Col, Col: c.Row} })
+				g = mapCells(from, from.Cols, from.Rows, func(c Cell) Cell { return Cell{Row: c.Col, Col: c.Row} })
 			}
-			if got := mustTime(t, &s, g); !slices.Equal(got, want) {
+			got := mustTimesGrid(t, &s, g)
+			if !slices.Equal(got, want) {
 				t.Fatalf("%v work in\n%vbut %v in\n%v", want, from, got, g)
 			}
 		}
@@ -210,7 +213,7 @@ func TestHamiltonianPathsInWideRectangles(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if isWalk(g, cells-1, e.Path) != hamiltonian(g) {
+			if isValidWalk(g, cells-1, e.Path) != hamiltonian(g) {
 				t.Fatalf("the path is %v, against the theorem, for\n%v", e.Path, g)
 			}
 		}
@@ -232,17 +235,21 @@ func TestInvalidGrids(t *testing.T) {
 		"wall beside":     {Rows: 2, Cols: 8, Door: door, Walls: [16]uint16{1 << 8}},
 		"door under wall": {Rows: 9, Cols: 9, Door: door, Walls: [16]uint16{1: 2}},
 	} {
-		if _, err := s.SolveGrid(t.Context(), g, 2); !errors.Is(err, ErrInvalid) {
+		_, err := s.SolveGrid(t.Context(), g, 2)
+		if !errors.Is(err, ErrInvalid) {
 			t.Errorf("%s: SolveGrid gave %v", name, err)
 		}
-		if _, err := s.ExplainGrid(t.Context(), g, 2); !errors.Is(err, ErrInvalid) {
+		_, err = s.ExplainGrid(t.Context(), g, 2)
+		if !errors.Is(err, ErrInvalid) {
 			t.Errorf("%s: ExplainGrid gave %v", name, err)
 		}
-		if _, err := s.TimesGrid(t.Context(), g); !errors.Is(err, ErrInvalid) {
+		_, err = s.TimesGrid(t.Context(), g)
+		if !errors.Is(err, ErrInvalid) {
 			t.Errorf("%s: TimesGrid gave %v", name, err)
 		}
 	}
-	if _, err := s.SolveGrid(t.Context(), Grid{Rows: 9, Cols: 9, Door: door}, -1); !errors.Is(err, ErrInvalid) {
+	_, err := s.SolveGrid(t.Context(), Grid{Rows: 9, Cols: 9, Door: door}, -1)
+	if !errors.Is(err, ErrInvalid) {
 		t.Errorf("negative T: SolveGrid gave %v", err)
 	}
 }
@@ -252,21 +259,23 @@ func TestACancelledSweepGivesNoAnswer(t *testing.T) {
 	cancel()
 	g := Grid{Rows: 12, Cols: 12, Start: Cell{Row: 5, Col: 5}, Door: Cell{Row: 5, Col: 6}}
 	p, _ := g.puzzle(143)
-	sweep := wideSweep{cancelled: ctx.Done()}
-	if found := sweep.solve(p, nil); found != undecided {
+	var sweep wideSweep
+	found := sweep.solve(ctx, p, nil)
+	if found != undecided {
 		t.Errorf("the sweep found %v", found)
 	}
-	if sweep.steps > stepsAtOnce {
+	if sweep.steps > stepsPerChunk {
 		t.Errorf("the sweep took %d steps", sweep.steps)
 	}
 
 	var s Solver
 	rng := rand.New(rand.NewPCG(8, 8))
 	g = randomGrid(rng, 12, 12, 0.15)
-	if _, err := s.TimesGrid(ctx, g); !errors.Is(err, context.Canceled) {
+	_, err := s.TimesGrid(ctx, g)
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("TimesGrid gave %v", err)
 	}
-	if len(mustTime(t, &s, g)) == 0 {
+	if len(mustTimesGrid(t, &s, g)) == 0 {
 		t.Errorf("no T works after a cancel, in\n%v", g)
 	}
 }

@@ -1,40 +1,40 @@
 package solver
 
-// A widePuzzle is a puzzle on areas. Each method is the rule of the same name on
-// puzzle, which says why it is sound. Generic code would share them, but calls
-// through a dictionary and so slows both; tests hold the two together instead.
+// A widePuzzle is a puzzle on wideBoards. Each method matches one on puzzle, which
+// says why it is sound. Generic code would share them, but calls through a
+// dictionary and so slows both; tests check that the two agree instead.
 type widePuzzle struct {
-	free       area // holds neither head nor door
-	head, door area
+	free       wideBoard // holds neither head nor door
+	head, door wideBoard
 	moves      int
 }
 
-func (p *widePuzzle) step(next area) {
-	p.free = p.free.less(next)
+func (p *widePuzzle) step(next wideBoard) {
+	p.free = p.free.andNot(next)
 	p.head = next
 	p.moves--
 }
 
 func (p *widePuzzle) reverse() { p.head, p.door = p.door, p.head }
 
-func (p *widePuzzle) choices() area { return p.head.neighbours().and(p.free) }
+func (p *widePuzzle) choices() wideBoard { return p.head.neighbours().and(p.free) }
 
-func (p *widePuzzle) parityFits() bool { return p.door.meets(p.head.colour()) == (p.moves%2 == 0) }
+func (p *widePuzzle) parityFits() bool { return p.door.intersects(p.head.colour()) == (p.moves%2 == 0) }
 
-func (p *widePuzzle) spare() (same, other int) {
+func (p *widePuzzle) spareCells() (same, other int) {
 	colour := p.head.colour()
-	return p.free.and(colour).count() - (p.moves-1)>>1, p.free.less(colour).count() - p.moves>>1
+	return p.free.and(colour).count() - (p.moves-1)>>1, p.free.andNot(colour).count() - p.moves>>1
 }
 
 func (p *widePuzzle) enoughCells() bool {
-	same, other := p.spare()
+	same, other := p.spareCells()
 	return same|other >= 0 // neither is negative
 }
 
 func (p *widePuzzle) dropDeadEnds() {
 	ends := p.head.or(p.door)
 	for range 2 {
-		p.free = p.free.and(p.free.or(ends).twiceBeside())
+		p.free = p.free.and(p.free.or(ends).withTwoNeighbours())
 	}
 }
 
@@ -52,28 +52,28 @@ func (p *widePuzzle) makeForcedMoves() {
 	}
 }
 
-func (p *widePuzzle) dropPockets(walk area) {
-	off := p.free.less(walk)
-	off = off.less(off.and(walk.twiceBeside()).flood(off))
+func (p *widePuzzle) dropPockets(walk wideBoard) {
+	off := p.free.andNot(walk)
+	off = off.andNot(off.and(walk.withTwoNeighbours()).floodFill(off))
 	for !off.isEmpty() {
-		region := off.lowest().flood(off)
+		region := off.lowest().floodFill(off)
 		if region.neighbours().and(walk).count() < 2 {
-			p.free = p.free.less(region)
+			p.free = p.free.andNot(region)
 		}
-		off = off.less(region)
+		off = off.andNot(region)
 	}
 }
 
-// wideRings is the scratch space of shortest: the cells at each distance.
-type wideRings [MaxGridSide * MaxGridSide]area
+// wideBFSLevels is bfsLevels for a wide puzzle.
+type wideBFSLevels [MaxGridSide * MaxGridSide]wideBoard
 
-func (p *widePuzzle) shortest(r *wideRings) area {
-	ring := p.head
+func (p *widePuzzle) shortest(r *wideBFSLevels) wideBoard {
+	level := p.head
 	unseen := p.free
-	for distance := 0; distance < p.moves && !ring.isEmpty(); distance++ {
-		r[distance] = ring
-		ring = ring.neighbours()
-		if ring.meets(p.door) {
+	for distance := 0; distance < p.moves && !level.isEmpty(); distance++ {
+		r[distance] = level
+		level = level.neighbours()
+		if level.intersects(p.door) {
 			walk := p.door
 			for at := p.door; distance >= 0; distance-- {
 				at = at.neighbours().and(r[distance]).lowest()
@@ -81,8 +81,8 @@ func (p *widePuzzle) shortest(r *wideRings) area {
 			}
 			return walk
 		}
-		ring = ring.and(unseen)
-		unseen = unseen.less(ring)
+		level = level.and(unseen)
+		unseen = unseen.andNot(level)
 	}
-	return area{}
+	return wideBoard{}
 }

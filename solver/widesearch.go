@@ -1,13 +1,13 @@
 package solver
 
-// A wideSearch is a search on areas.
+// A wideSearch is a search on wideBoards.
 type wideSearch struct {
 	budget int // nodes left
-	rings  wideRings
+	levels wideBFSLevels
 }
 
 // visit decides a puzzle whose parity fits.
-func (s *wideSearch) visit(p widePuzzle) finding {
+func (s *wideSearch) visit(p widePuzzle) outcome {
 	s.budget--
 	if s.budget < 0 {
 		return undecided
@@ -17,7 +17,7 @@ func (s *wideSearch) visit(p widePuzzle) finding {
 	if !p.enoughCells() {
 		return no
 	}
-	walk := p.shortest(&s.rings)
+	walk := p.shortest(&s.levels)
 	if walk.isEmpty() {
 		return no
 	}
@@ -32,14 +32,14 @@ func (s *wideSearch) visit(p widePuzzle) finding {
 	return s.branch(&p)
 }
 
-func (s *wideSearch) branch(p *widePuzzle) finding {
+func (s *wideSearch) branch(p *widePuzzle) outcome {
 	if p.door.neighbours().and(p.free).count() < p.choices().count() {
 		p.reverse()
 	}
 	choices := p.choices()
-	roomy := p.free.twiceBeside()
-	for _, group := range [...]area{choices.less(roomy), choices.and(roomy)} {
-		for ; !group.isEmpty(); group = group.less(group.lowest()) {
+	wellConnected := p.free.withTwoNeighbours()
+	for _, group := range [...]wideBoard{choices.andNot(wellConnected), choices.and(wellConnected)} {
+		for ; !group.isEmpty(); group = group.andNot(group.lowest()) {
 			next := *p
 			next.step(group.lowest())
 			found := s.visit(next)

@@ -5,11 +5,11 @@ import "context"
 // SolveGrid is Solve for a Grid. A hard one can take a large part of a second,
 // so it gives up with ctx's error if that ends first.
 func (s *Solver) SolveGrid(ctx context.Context, g Grid, t int) (bool, error) {
-	p, fault := g.puzzle(t)
-	if fault != "" {
-		return false, invalid(fault)
+	p, problem := g.puzzle(t)
+	if problem != "" {
+		return false, invalid(problem)
 	}
-	m, fits := g.narrow()
+	m, fits := g.asMaze()
 	if fits {
 		return s.Solve(m, t)
 	}
@@ -19,13 +19,13 @@ func (s *Solver) SolveGrid(ctx context.Context, g Grid, t int) (bool, error) {
 	return s.decideWide(ctx, p)
 }
 
-// TimesGrid is Times for a Grid, and heeds ctx as SolveGrid does.
+// TimesGrid is Times for a Grid, and honours ctx as SolveGrid does.
 func (s *Solver) TimesGrid(ctx context.Context, g Grid) ([]int, error) {
-	_, fault := g.puzzle(0)
-	if fault != "" {
-		return nil, invalid(fault)
+	_, problem := g.puzzle(0)
+	if problem != "" {
+		return nil, invalid(problem)
 	}
-	m, fits := g.narrow()
+	m, fits := g.asMaze()
 	if fits {
 		return s.Times(m)
 	}
@@ -43,13 +43,13 @@ func (s *Solver) TimesGrid(ctx context.Context, g Grid) ([]int, error) {
 	return times, nil
 }
 
-// ExplainGrid is Explain for a Grid, and heeds ctx as SolveGrid does.
+// ExplainGrid is Explain for a Grid, and honours ctx as SolveGrid does.
 func (s *Solver) ExplainGrid(ctx context.Context, g Grid, t int) (Explanation, error) {
-	p, fault := g.puzzle(t)
-	if fault != "" {
-		return Explanation{}, invalid(fault)
+	p, problem := g.puzzle(t)
+	if problem != "" {
+		return Explanation{}, invalid(problem)
 	}
-	m, fits := g.narrow()
+	m, fits := g.asMaze()
 	if fits {
 		return s.Explain(m, t)
 	}
@@ -57,12 +57,12 @@ func (s *Solver) ExplainGrid(ctx context.Context, g Grid, t int) (Explanation, e
 }
 
 func (s *Solver) explainWide(ctx context.Context, p widePuzzle) (Explanation, error) {
-	reached := p.head.flood(p.free)
+	reached := p.head.floodFill(p.free)
 	p.free = p.free.and(reached)
 	switch {
-	case !reached.neighbours().meets(p.door):
+	case !reached.neighbours().intersects(p.door):
 		return Explanation{Reason: Unreachable}, nil
-	case p.shortest(&s.wideSearch().rings).isEmpty():
+	case p.shortest(&s.wideSearch().levels).isEmpty():
 		return Explanation{Reason: TooSoon}, nil
 	case !p.parityFits():
 		return Explanation{Reason: WrongParity}, nil
@@ -85,7 +85,7 @@ func (s *Solver) widePath(ctx context.Context, p widePuzzle) ([]Cell, error) {
 	path := append(make([]Cell, 0, p.moves+1), p.head.cell())
 	for p.moves > 1 {
 		choices := p.choices()
-		for ; choices.count() > 1; choices = choices.less(choices.lowest()) {
+		for ; choices.count() > 1; choices = choices.andNot(choices.lowest()) {
 			next := p
 			next.step(choices.lowest())
 			works, err := s.decideWide(ctx, next)
@@ -104,14 +104,15 @@ func (s *Solver) widePath(ctx context.Context, p widePuzzle) ([]Cell, error) {
 
 // decideWide picks the engine for a wide puzzle whose parity fits.
 func (s *Solver) decideWide(ctx context.Context, p widePuzzle) (bool, error) {
-	if err := ctx.Err(); err != nil {
+	err := ctx.Err()
+	if err != nil {
 		return false, err
 	}
 	search := s.wideSearch()
 	search.budget = nodeBudget
 	found := search.visit(p)
 	if found == undecided {
-		found, s.wideSteps = sweepWide(ctx, p)
+		found = sweepWide(ctx, p)
 	}
 	if found == undecided {
 		return false, ctx.Err()

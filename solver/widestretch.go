@@ -1,34 +1,34 @@
 package solver
 
-// A wideRope is a rope on areas.
-type wideRope struct{ across, down, free area }
+// A wideEdgeWalk is an edgeWalk on wideBoards.
+type wideEdgeWalk struct{ across, down, free wideBoard }
 
-func (r *wideRope) toggle(squares, changed area) {
+func (r *wideEdgeWalk) toggle(squares, changed wideBoard) {
 	r.across = r.across.xor(squares.or(squares.south()))
 	r.down = r.down.xor(squares.or(squares.east()))
 	r.free = r.free.xor(changed)
 }
 
-func (r *wideRope) bulge() {
+func (r *wideEdgeWalk) addDetours() {
 	q := r.across.and(r.free.and(r.free.west()).north())
-	q = q.less(q.east())
+	q = q.andNot(q.east())
 	r.toggle(q, q.or(q.east()).south())
 
 	q = r.down.and(r.free.and(r.free.north()).west())
-	q = q.less(q.south())
+	q = q.andNot(q.south())
 	r.toggle(q, q.or(q.south()).east())
 
 	q = r.across.north().and(r.free).and(r.free.west())
-	q = q.less(q.east())
+	q = q.andNot(q.east())
 	r.toggle(q, q.or(q.east()))
 
 	q = r.down.west().and(r.free).and(r.free.north())
-	q = q.less(q.south())
+	q = q.andNot(q.south())
 	r.toggle(q, q.or(q.south()))
 }
 
-// flipDown moves the corners that point north into the free cell opposite.
-func (r *wideRope) flipDown() {
+// flipCornersDown moves the corners that point north into the free cell opposite.
+func (r *wideEdgeWalk) flipCornersDown() {
 	q := r.across.and(r.down).and(r.free.north().west())
 	r.toggle(q, q.or(q.south().east()))
 
@@ -36,8 +36,8 @@ func (r *wideRope) flipDown() {
 	r.toggle(q, q.east().or(q.south()))
 }
 
-// flipUp does the same for those that point south.
-func (r *wideRope) flipUp() {
+// flipCornersUp does the same for those that point south.
+func (r *wideEdgeWalk) flipCornersUp() {
 	q := r.across.north().and(r.down.west()).and(r.free)
 	r.toggle(q, q.or(q.south().east()))
 
@@ -46,20 +46,20 @@ func (r *wideRope) flipUp() {
 }
 
 // stretch differs from puzzle's in that it goes on after a flip that helped,
-// since a node of a wide search is dearer.
-func (p *widePuzzle) stretch(walk area) area {
-	r := wideRope{across: walk.and(walk.west()), down: walk.and(walk.north()), free: p.free.less(walk)}
+// since a node of a wide search is more expensive.
+func (p *widePuzzle) stretch(walk wideBoard) wideBoard {
+	r := wideEdgeWalk{across: walk.and(walk.west()), down: walk.and(walk.north()), free: p.free.andNot(walk)}
 	open := p.free.or(walk)
 	length := walk.count()
 	for stalls := 0; length <= p.moves && stalls < 3; {
 		switch stalls {
 		case 1:
-			r.flipDown()
+			r.flipCornersDown()
 		case 2:
-			r.flipUp()
+			r.flipCornersUp()
 		}
-		r.bulge()
-		walk = open.less(r.free)
+		r.addDetours()
+		walk = open.andNot(r.free)
 		stalls++
 		if walk.count() > length {
 			length = walk.count()

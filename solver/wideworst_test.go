@@ -13,28 +13,33 @@ import (
 
 var climbs = flag.Int("climbs", 12, "how many times BenchmarkWorstWideCase starts afresh")
 
-type wideTrial struct {
+type wideBenchCase struct {
 	grid  Grid
 	moves int
 }
 
-func (c wideTrial) String() string {
+func (c wideBenchCase) String() string {
 	return fmt.Sprintf("%d %d %d\n%v", c.grid.Rows, c.grid.Cols, c.moves, c.grid)
 }
 
-// work is trial.work for a wide case.
-func (c wideTrial) work(s *Solver) int {
-	s.wideSearch().budget = nodeBudget
-	s.wideSteps = 0
-	if _, err := s.SolveGrid(context.Background(), c.grid, c.moves); err != nil {
+// work is benchCase.work for a wide case. It follows SolveGrid, but with a sweep
+// of its own, whose steps it can read.
+func (c wideBenchCase) work(sweep *wideSweep) int {
+	p, problem := c.grid.puzzle(c.moves)
+	if problem != "" || !p.enoughCells() || !p.parityFits() {
 		return 0
 	}
-	return nodeBudget - s.wide.budget + s.wideSteps
+	search := wideSearch{budget: nodeBudget}
+	sweep.steps = 0
+	if search.visit(p) == undecided {
+		sweep.solve(context.Background(), p, beamWidths[:])
+	}
+	return nodeBudget - search.budget + sweep.steps
 }
 
-// nudged changes a few things. It keeps T's parity, and often its distance from
+// mutated changes a few things. It keeps T's parity, and often its distance from
 // the count of open cells, since most other changes make a case trivial.
-func (c wideTrial) nudged(rng *rand.Rand) wideTrial {
+func (c wideBenchCase) mutated(rng *rand.Rand) wideBenchCase {
 	g := &c.grid
 	for range 1 + rng.IntN(3) {
 		cell := Cell{Row: rng.IntN(g.Rows), Col: rng.IntN(g.Cols)}
@@ -63,15 +68,15 @@ func (c wideTrial) nudged(rng *rand.Rand) wideTrial {
 }
 
 // climbWide stops after a number of tries or of steps, so that it is the same on every run.
-func climbWide(s *Solver, rng *rand.Rand) wideTrial {
+func climbWide(s *wideSweep, rng *rand.Rand) wideBenchCase {
 	const side = MaxGridSide
 	walls := rng.Float64() * 0.2
-	best := wideTrial{grid: randomGrid(rng, side, side, walls)}
+	best := wideBenchCase{grid: randomGrid(rng, side, side, walls)}
 	best.moves = int(side * side * (1 - walls) * (1 - rng.Float64()*rng.Float64()))
 	most := best.work(s)
 	spent := 0
 	for try := 0; try < 20_000 && spent < 100_000_000; try++ {
-		next := best.nudged(rng)
+		next := best.mutated(rng)
 		work := next.work(s)
 		spent += work
 		if work >= most {
@@ -85,8 +90,8 @@ func climbWide(s *Solver, rng *rand.Rand) wideTrial {
 // BenchmarkWorstWideCase is BenchmarkWorstCase for 12×12. It also reports the
 // memory that the hardest case takes, and how soon a deadline stops it.
 func BenchmarkWorstWideCase(b *testing.B) {
-	var s Solver
-	var worst wideTrial
+	var s wideSweep
+	var worst wideBenchCase
 	var file []byte
 	most := 0
 	rng := rand.New(rand.NewPCG(MaxGridSide, *seed))
@@ -100,7 +105,8 @@ func BenchmarkWorstWideCase(b *testing.B) {
 		}
 	}
 	if *saveTo != "" {
-		if err := os.WriteFile(filepath.Join(*saveTo, "worst12.in"), append(file, "0 0 0\n"...), 0o644); err != nil {
+		err := os.WriteFile(filepath.Join(*saveTo, "worst12.in"), append(file, "0 0 0\n"...), 0o644)
+		if err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -113,17 +119,18 @@ func BenchmarkWorstWideCase(b *testing.B) {
 	deadline := time.Now().Add(b.Elapsed() / time.Duration(2*b.N))
 	ctx, cancel := context.WithDeadline(b.Context(), deadline)
 	defer cancel()
-	if _, err := s.SolveGrid(ctx, worst.grid, worst.moves); err != nil {
+	_, err := new(Solver).SolveGrid(ctx, worst.grid, worst.moves)
+	if err != nil {
 		b.ReportMetric(float64(time.Since(deadline).Microseconds()), "µs-past-a-deadline")
 	}
 }
 
 // megabytes returns the size of a new sweep's tables after it has solved the case.
-func (c wideTrial) megabytes() float64 {
+func (c wideBenchCase) megabytes() float64 {
 	var s wideSweep
 	p, _ := c.grid.puzzle(c.moves)
-	s.solve(p, beams[:])
-	size := 16*(cap(s.now)+cap(s.next.partials)) + 4*cap(s.next.slots)
+	s.solve(context.Background(), p, beamWidths[:])
+	size := 16*(cap(s.now)+cap(s.next.entries)) + 4*cap(s.next.slots)
 	for _, pl := range s.plans {
 		size += cap(pl.bounds)
 	}

@@ -15,24 +15,25 @@ var (
 	seed   = flag.Uint64("seed", 1, "the seed of BenchmarkWorstCase")
 )
 
-type trial struct {
+type benchCase struct {
 	maze  Maze
 	moves int
 }
 
 // work estimates a case's cost in sweep steps. Unlike a time, it is the same on
 // every run.
-func (c trial) work(s *Solver) int {
+func (c benchCase) work(s *Solver) int {
 	const stepsPerNode = 25
 	s.search.budget = nodeBudget
 	s.sweep.steps = 0
-	if _, err := s.Solve(c.maze, c.moves); err != nil {
+	_, err := s.Solve(c.maze, c.moves)
+	if err != nil {
 		return 0
 	}
 	return (nodeBudget-s.search.budget)*stepsPerNode + s.sweep.steps
 }
 
-func (c trial) nudged(rng *rand.Rand) trial {
+func (c benchCase) mutated(rng *rand.Rand) benchCase {
 	for range 1 + rng.IntN(3) {
 		cell := Cell{Row: rng.IntN(c.maze.Rows), Col: rng.IntN(c.maze.Cols)}
 		change := rng.IntN(6)
@@ -52,11 +53,11 @@ func (c trial) nudged(rng *rand.Rand) trial {
 	return c
 }
 
-func climb(s *Solver, rng *rand.Rand, side int) trial {
-	best := trial{maze: randomMaze(rng, side, side, 0.1), moves: side*side*3/4 + rng.IntN(4)}
+func climb(s *Solver, rng *rand.Rand, side int) benchCase {
+	best := benchCase{maze: randomMaze(rng, side, side, 0.1), moves: side*side*3/4 + rng.IntN(4)}
 	most := best.work(s)
 	for range 4000 {
-		next := best.nudged(rng)
+		next := best.mutated(rng)
 		work := next.work(s)
 		if work >= most {
 			best = next
@@ -73,7 +74,7 @@ func BenchmarkWorstCase(b *testing.B) {
 		name := fmt.Sprint("worst", side)
 		b.Run(name, func(b *testing.B) {
 			var s Solver
-			var worst trial
+			var worst benchCase
 			var file []byte
 			rng := rand.New(rand.NewPCG(uint64(side), *seed))
 			for range 100 {
@@ -85,7 +86,8 @@ func BenchmarkWorstCase(b *testing.B) {
 			}
 			file = append(file, "0 0 0\n"...)
 			if *saveTo != "" {
-				if err := os.WriteFile(filepath.Join(*saveTo, name+".in"), file, 0o644); err != nil {
+				err := os.WriteFile(filepath.Join(*saveTo, name+".in"), file, 0o644)
+				if err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -30,7 +30,7 @@ func explained(t *testing.T, text string) Case {
 func TestJSONHasAPathOrAReason(t *testing.T) {
 	for input, want := range map[string]string{
 		"2 2 2\nS.\nXD\n": `{"case":3,"line":1,"t":2,"maze":["S.","XD"],"answer":"YES","path":[[0,0],[0,1],[1,1]]}`,
-		"\n1 3 2\nSXD\n":  `{"case":3,"line":2,"t":2,"maze":["SXD"],"answer":"NO","reason":"unreachable","why":"walls part the door from the start"}`,
+		"\n1 3 2\nSXD\n":  `{"case":3,"line":2,"t":2,"maze":["SXD"],"answer":"NO","reason":"unreachable","why":"walls separate the door from the start"}`,
 	} {
 		got, err := json.Marshal(explained(t, input))
 		if err != nil {
@@ -86,7 +86,7 @@ func TestMovesOfThreeDigitsStandApart(t *testing.T) {
 
 func TestANoIsDrawnWithItsReason(t *testing.T) {
 	c := explained(t, "1 3 2\nSXD\n")
-	const want = "Case 3 (line 1), T = 2: NO, walls part the door from the start\n" +
+	const want = "Case 3 (line 1), T = 2: NO, walls separate the door from the start\n" +
 		"  S  X  D\n" +
 		"No T works.\n"
 	if got := c.Draw(false); got != want {

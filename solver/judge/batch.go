@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	batchCases = 4096
-	largeCases = 128 // in a batch of large mazes
+	batchCases      = 4096
+	largeBatchCases = 128 // in a batch of large mazes
 )
 
 // A batch is a run of cases that are answered together.
 type batch struct {
-	cases   []Case     // where a wide one only holds its place
-	wide    []wideCase // apart, so that the others stay small
+	cases   []Case     // with a placeholder for each wide case
+	wide    []wideCase // kept separately, so that a Case stays small
 	answers []bool
 	solver  solver.Solver
 	done    chan error
@@ -34,7 +34,7 @@ type wideCase struct {
 // bounds cost far more, and a short file of them should still fill every core.
 func (b *batch) size() int {
 	if len(b.cases) == 0 || len(b.wide) > 0 || b.cases[0].Maze.Rows*b.cases[0].Maze.Cols > 36 {
-		return largeCases
+		return largeBatchCases
 	}
 	return batchCases
 }
@@ -51,12 +51,14 @@ func (b *batch) solve(ctx context.Context) error {
 	b.answers = slices.Grow(b.answers[:0], len(b.cases))[:len(b.cases)]
 	from := 0
 	for i := range b.wide {
-		if err := b.solveNarrow(ctx, from, b.wide[i].index); err != nil {
+		err := b.solveNarrow(ctx, from, b.wide[i].index)
+		if err != nil {
 			return err
 		}
 		from = b.wide[i].index + 1
 	}
-	if err := b.solveNarrow(ctx, from, len(b.cases)); err != nil {
+	err := b.solveNarrow(ctx, from, len(b.cases))
+	if err != nil {
 		return err
 	}
 	return b.solveWide(ctx)

@@ -19,7 +19,7 @@ type GridCase struct {
 // isWide reports whether a maze of that size is too large for a [solver.Maze].
 func isWide(rows, cols int) bool { return max(rows, cols) > solver.MaxSide }
 
-// set makes c the same case as from. Of a wide maze, only the size holds. It
+// set makes c the same case as from. For a wide maze, only the size is valid. It
 // writes in place, because copying a Case just after building it stalls the CPU.
 func (c *Case) set(from *GridCase) {
 	g := &from.Grid
@@ -30,7 +30,7 @@ func (c *Case) set(from *GridCase) {
 	c.Line = from.Line
 }
 
-// packRows gives each of four narrow rows a byte.
+// packRows packs four rows of up to eight columns into a byte each.
 func packRows(rows []uint16) uint64 {
 	return uint64(rows[0]) | uint64(rows[1])<<8 | uint64(rows[2])<<16 | uint64(rows[3])<<24
 }

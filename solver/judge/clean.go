@@ -7,15 +7,16 @@ import (
 	"example.com/tempter/solver"
 )
 
-// longestClean is more bytes than a clean case has. An index taken modulo it is
+// maxCleanBytes is more bytes than a clean case has. An index taken modulo it is
 // unchanged, and needs no bounds check.
-const longestClean = 128
+const maxCleanBytes = 128
 
 type window [padding]byte
 
-// readClean is the fastest path. It fills cases for as long as they are narrow,
-// wholly in the buffer and laid out exactly as in the statement, with LF or CRLF,
-// and returns how many it took. Anything else it leaves to readLoose.
+// readClean is the fastest path. It fills cases for as long as they fit a
+// [solver.Maze], are wholly in the buffer and are laid out exactly as in the
+// statement, with LF or CRLF. It returns how many it read, and leaves anything
+// else to readLoose.
 func (r *Reader) readClean(cases []Case) (n int) {
 	s := &r.scan
 	if s.column != 0 || s.afterCR || r.err != nil {
@@ -43,7 +44,7 @@ func parseClean(text *window, c *Case) int {
 	if (rows-1)|(cols-1) >= solver.MaxSide || tens > 9 || text[1] != ' ' || text[3] != ' ' {
 		return 0
 	}
-	twoDigits := flag(units <= 9)
+	twoDigits := boolToUint(units <= 9)
 	c.Maze.Rows, c.Maze.Cols = int(rows), int(cols)
 	c.T = int(tens + twoDigits*(9*tens+units))
 
@@ -62,12 +63,12 @@ func parseClean(text *window, c *Case) int {
 	last := first + rows*stride
 	inRow := ^uint64(0) >> ((64 - 8*cols) % 64)
 	inMaze := eachByte >> ((64 - 8*rows) % 64) * (1<<(cols%64) - 1)
-	bit1, bit2, wrong, wrongEnd := readRows(text, first, last, stride)
+	bit1, bit2, badCells, badLineEnd := readRows(text, first, last, stride)
 
 	start, door := bit1&^bit2&inMaze, bit2&^bit1&inMaze
 	// One branch covers a wrong cell, a wrong line end, a second S and a second D.
-	faults := wrong&inRow | uint64(wrongEnd&endBytes) | start&(start-1) | door&(door-1)
-	if faults != 0 || start == 0 || door == 0 {
+	problems := badCells&inRow | uint64(badLineEnd&endBytes) | start&(start-1) | door&(door-1)
+	if problems != 0 || start == 0 || door == 0 {
 		return 0
 	}
 	c.Maze.Start, c.Maze.Door = cellAt(start), cellAt(door)
@@ -76,26 +77,26 @@ func parseClean(text *window, c *Case) int {
 }
 
 // readRows reads the lines between the line feeds at first and last, from the
-// bottom up, with one load for each row. wrong has a byte for each column, which
+// bottom up, with one load for each row. badCells has a byte for each column, which
 // is zero if the column holds only cells; columns past the row hold junk.
-// wrongEnd does the same for the CR and the LF that may end each line.
-func readRows(text *window, first, last, stride uint) (bit1, bit2, wrong uint64, wrongEnd uint16) {
+// badLineEnd does the same for the CR and the LF that may end each line.
+func readRows(text *window, first, last, stride uint) (bit1, bit2, badCells uint64, badLineEnd uint16) {
 	for last != first {
-		end := (last - 1) % longestClean
-		wrongEnd |= binary.LittleEndian.Uint16(text[end:end+2]) ^ ('\n'<<8 | '\r')
+		end := (last - 1) % maxCleanBytes
+		badLineEnd |= binary.LittleEndian.Uint16(text[end:end+2]) ^ ('\n'<<8 | '\r')
 		last -= stride
-		start := (last + 1) % longestClean
+		start := (last + 1) % maxCleanBytes
 		word := binary.LittleEndian.Uint64(text[start : start+8])
 		left, right := packCodes(word)
-		wrong |= word ^ (leftHalf.text[left] | rightHalf.text[right])
+		badCells |= word ^ (leftHalf.text[left] | rightHalf.text[right])
 		bit1 = bit1<<8 | leftHalf.bit1[left] | rightHalf.bit1[right]
 		bit2 = bit2<<8 | leftHalf.bit2[left] | rightHalf.bit2[right]
 	}
-	return bit1, bit2, wrong, wrongEnd
+	return bit1, bit2, badCells, badLineEnd
 }
 
-// flag lets arithmetic stand in for a branch that would often be guessed wrong.
-func flag(b bool) uint {
+// boolToUint lets arithmetic replace a branch that would often be mispredicted.
+func boolToUint(b bool) uint {
 	if b {
 		return 1
 	}

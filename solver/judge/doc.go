@@ -1,5 +1,6 @@
 // Package judge reads and writes the judge's format for "Tempter of the Bone",
-// in constant memory.
+// in constant memory. Start with [NewReader], and pass it to [Solve] with a
+// [Writer] for the answers.
 //
 // A file is a list of cases, and then 0 0 0:
 //

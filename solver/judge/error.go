@@ -7,14 +7,14 @@ import (
 	"unicode/utf8"
 )
 
-// An Error is a fault in the input itself, which reading again will not mend.
+// An Error is a mistake in the input itself, which reading again will not fix.
 // An error from the underlying reader is returned as it is, never as an Error.
 type Error struct {
 	File         string
 	Line, Column int    // from 1; columns count characters
 	Case         int    // from 1
 	Problem      string // what is wrong
-	Text         string // the input around the fault, if there is any
+	Text         string // the input around the error, if there is any
 	Hint         string // what to do about it
 }
 
@@ -38,8 +38,8 @@ func (p position) in(file string) string {
 	return fmt.Sprintf("%s:%d:%d", file, p.line, p.column)
 }
 
-// refuse reports a fault on the line that is being read.
-func (r *Reader) refuse(at position, problem, hint string) *Error {
+// errorAt returns an Error on the line that is being read.
+func (r *Reader) errorAt(at position, problem, hint string) *Error {
 	return &Error{
 		File:    r.name,
 		Line:    at.line,
@@ -51,8 +51,8 @@ func (r *Reader) refuse(at position, problem, hint string) *Error {
 	}
 }
 
-// unexpected refuses the next symbol. If that is binary, wrongly encoded or not
-// ASCII, the error says so in place of the given problem or hint.
+// unexpected returns an Error at the next symbol. If that is binary, wrongly
+// encoded or not ASCII, the error says so in place of the given problem or hint.
 func (r *Reader) unexpected(problem, hint string) *Error {
 	at := r.scan.position()
 	sym := r.scan.peek()
@@ -66,14 +66,14 @@ func (r *Reader) unexpected(problem, hint string) *Error {
 	case sym == other && len(raw) > 1:
 		hint = "it may be invisible, or only look right: retype it"
 	}
-	return r.refuse(at, problem, hint)
+	return r.errorAt(at, problem, hint)
 }
 
 func (r *Reader) warn(at position, message string) {
 	r.warnings = append(r.warnings, at.in(r.name)+": warning: "+message)
 }
 
-func counted(n int, noun string) string {
+func pluralize(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

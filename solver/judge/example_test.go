@@ -14,7 +14,8 @@ func ExampleSolve() {
 	input := strings.NewReader("4 4 5S.X...X...XD....3 4 5S.X...X....D0 0 0")
 	r := judge.NewReader(input, "sample.in")
 	w := judge.NewWriter(os.Stdout)
-	if err := judge.Solve(context.Background(), r, w.Write); err != nil {
+	err := judge.Solve(context.Background(), r, w.Write)
+	if err != nil {
 		log.Fatal(err)
 	}
 	// Output:

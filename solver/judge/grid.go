@@ -8,8 +8,8 @@ import (
 
 const swappedHint = "N and M may be swapped: N counts the rows"
 
-// A grid collects a maze's cells in reading order.
-type grid struct {
+// A gridBuilder collects a maze's cells in reading order.
+type gridBuilder struct {
 	*solver.Grid
 	cells       int
 	start, door bool
@@ -18,9 +18,10 @@ type grid struct {
 }
 
 func (r *Reader) readMaze(m *solver.Grid, header position) error {
-	g := grid{Grid: m}
+	g := gridBuilder{Grid: m}
 	for row := 0; g.cells < m.Rows*m.Cols; row++ {
-		if err := r.readRow(&g, row); err != nil {
+		err := r.readRow(&g, row)
+		if err != nil {
 			return err
 		}
 	}
@@ -29,22 +30,22 @@ func (r *Reader) readMaze(m *solver.Grid, header position) error {
 		if g.start {
 			missing = "D"
 		}
-		err := r.refuse(header, "the maze has no "+missing, "it needs one S, the start, and one D, the door")
+		err := r.errorAt(header, "the maze has no "+missing, "it needs one S, the start, and one D, the door")
 		err.Text = string(g.text[:g.cells])
 		return err
 	}
 	sym := r.scan.peek()
 	switch {
 	case sym == lineEnd:
-		r.scan.take(sym) // so that readClean may take the next case
+		r.scan.consume(sym) // so that readClean may take the next case
 	case sym == inputEnd && !r.endedCleanly():
-		return r.cutOff()
+		return r.truncatedError()
 	}
 	return nil
 }
 
 // readRow reads a line of cells: one row, or else the whole grid.
-func (r *Reader) readRow(g *grid, row int) error {
+func (r *Reader) readRow(g *gridBuilder, row int) error {
 	r.scan.skipBlankLines()
 	at := r.scan.position()
 	found, next, err := r.readCells(g)
@@ -53,27 +54,27 @@ func (r *Reader) readRow(g *grid, row int) error {
 	}
 	whole := g.Rows * g.Cols
 	switch {
-	case row == 0 && found == whole && g.swapped():
+	case row == 0 && found == whole && g.sidesLookSwapped():
 		problem := fmt.Sprintf("%d groups of %d cells where the header says %d rows of %d", g.Cols, g.Rows, g.Rows, g.Cols)
-		return r.refuse(at, problem, swappedHint)
+		return r.errorAt(at, problem, swappedHint)
 	case g.cells == whole && (row == 0 || found == g.Cols), found == g.Cols && next == lineEnd:
 		return nil
 	case next == inputEnd && g.cells < whole && (row == 0 || found <= g.Cols):
-		return r.cutOff()
+		return r.truncatedError()
 	case found == 0 || found == g.Cols:
-		problem := fmt.Sprintf("the maze has %d of its %s", g.cells/g.Cols, counted(g.Rows, "row"))
-		return r.refuse(r.scan.position(), problem, "add the rest, or correct N")
+		problem := fmt.Sprintf("the maze has %d of its %s", g.cells/g.Cols, pluralize(g.Rows, "row"))
+		return r.errorAt(r.scan.position(), problem, "add the rest, or correct N")
 	}
 	hint := fmt.Sprintf("a grid has a row a line, or all its %d cells on one line", whole)
 	if row == 0 && found == g.Rows {
 		hint = swappedHint
 	}
-	return r.refuse(at, fmt.Sprintf("%s where the header says %d", counted(found, "cell"), g.Cols), hint)
+	return r.errorAt(at, fmt.Sprintf("%s where the header says %d", pluralize(found, "cell"), g.Cols), hint)
 }
 
 // readCells reads up to the end of the line or the next header, and counts all
 // the cells, whether or not they fit.
-func (r *Reader) readCells(g *grid) (found int, next symbol, err error) {
+func (r *Reader) readCells(g *gridBuilder) (found int, next symbol, err error) {
 	for ; ; found++ {
 		sym, gap := r.scan.skipBlanks()
 		if !sym.isCell() {
@@ -88,15 +89,15 @@ func (r *Reader) readCells(g *grid) (found int, next symbol, err error) {
 		if g.cells < g.Rows*g.Cols {
 			added := g.add(sym, gap)
 			if !added {
-				return 0, 0, r.refuse(r.scan.position(), fmt.Sprintf("a second %c", sym), "a maze has one S and one D")
+				return 0, 0, r.errorAt(r.scan.position(), fmt.Sprintf("a second %c", sym), "a maze has one S and one D")
 			}
 		}
-		r.scan.take(sym)
+		r.scan.consume(sym)
 	}
 }
 
 // add places a cell, unless it is a second start or door.
-func (g *grid) add(sym symbol, gap int) bool {
+func (g *gridBuilder) add(sym symbol, gap int) bool {
 	cell := solver.Cell{Row: g.cells / g.Cols, Col: g.cells % g.Cols}
 	switch {
 	case sym == 'S' && g.start, sym == 'D' && g.door:
@@ -117,9 +118,9 @@ func (g *grid) add(sym symbol, gap int) bool {
 	return true
 }
 
-// swapped reports whether a grid on one line is laid out as M groups of N
+// sidesLookSwapped reports whether a grid on one line is laid out as M groups of N
 // cells: one kind of gap within the groups, or none, and other kinds between.
-func (g *grid) swapped() bool {
+func (g *gridBuilder) sidesLookSwapped() bool {
 	if g.Rows == g.Cols || g.Rows == 1 || g.Cols == 1 {
 		return false
 	}

@@ -6,13 +6,13 @@ import (
 	"example.com/tempter/solver"
 )
 
-// longestLooseNumber is in digits, and far too few to overflow.
-const longestLooseNumber = 4
+// maxLooseDigits is far too few for a number to overflow.
+const maxLooseDigits = 4
 
 // readLoose is the second fast path, and reports whether it took a case. It
 // takes one of any size that is wholly in the buffer, whose rows have no gaps
 // within them, and whose other gaps are spaces, tabs, LF and CRLF. Anything
-// else, and every fault, it leaves to readTolerant.
+// else, and every error, it leaves to readTolerant.
 func (r *Reader) readLoose(c *GridCase, maxSide int) bool {
 	s := &r.scan
 	if s.pos == s.end || s.afterCR {
@@ -40,7 +40,7 @@ func (r *Reader) readLoose(c *GridCase, maxSide int) bool {
 	return ok
 }
 
-// skipGap passes spaces, tabs, LF and CRLF, and counts the line ends.
+// skipGap skips spaces, tabs, LF and CRLF, and counts the line ends.
 func skipGap(text []byte, p int) (end, lines int) {
 	for ; ; p++ {
 		switch c := text[p]; {
@@ -59,7 +59,7 @@ func parseNumber(text []byte, p int) (n, end int) {
 	for end = p; symbol(text[end]).isDigit(); end++ {
 		n = 10*n + int(text[end]-'0')
 	}
-	if end == p || end-p > longestLooseNumber {
+	if end == p || end-p > maxLooseDigits {
 		return -1, end
 	}
 	return n, end
@@ -72,42 +72,42 @@ const (
 	lineGap
 )
 
-// parseRows fills in a grid whose size is set, and passes the gap after it.
+// parseRows fills in a grid whose size is set, and skips the gap after it.
 func parseRows(text []byte, p int, g *solver.Grid) (end, lines int, ok bool) {
 	cols := g.Cols
 	inWord := ^uint64(0) >> (uint(64-8*min(cols, 8)) % 64)
-	inRow := (lanes(1)<<(uint(cols)%64) - 1) * eachLane
-	var ends tally
+	inRow := (rowMasks(1)<<(uint(cols)%64) - 1) * eachMask
+	var ends cellFinder
 	var gapsBetween, gap uint
 	walls := g.Walls[:g.Rows]
 	for row := range walls {
-		cells, wrong := parseCells(binary.LittleEndian.Uint64(text[p : p+8]))
-		if wrong&inWord != 0 {
+		cells, badCells := parseCells(binary.LittleEndian.Uint64(text[p : p+8]))
+		if badCells&inWord != 0 {
 			return 0, 0, false
 		}
 		rowEnd := p + cols
 		if cols > 8 {
 			// The row's last eight cells overlap its first eight.
-			last, wrong := parseCells(binary.LittleEndian.Uint64(text[rowEnd-8 : rowEnd]))
-			if wrong != 0 {
+			last, badCells := parseCells(binary.LittleEndian.Uint64(text[rowEnd-8 : rowEnd]))
+			if badCells != 0 {
 				return 0, 0, false
 			}
 			cells |= last << (uint(cols-8) % 64)
 		}
 		cells &= inRow
-		walls[row] = uint16(cells >> wallLane)
+		walls[row] = uint16(cells >> wallShift)
 		ends = ends.with(cells)
 
 		gapsBetween |= gap
 		var ended int
 		p, ended = skipGap(text, rowEnd)
 		lines += ended
-		gap = noGap << (flag(p > rowEnd) + flag(ended > 0))
+		gap = noGap << (boolToUint(p > rowEnd) + boolToUint(ended > 0))
 	}
 	var oneStart, oneDoor bool
-	g.Start, oneStart = ends.only(startLane, g.Rows)
-	g.Door, oneDoor = ends.only(doorLane, g.Rows)
-	// Gaps of mixed kinds may be a fault: rows that share a line, or N and M swapped.
+	g.Start, oneStart = ends.find(startShift, g.Rows)
+	g.Door, oneDoor = ends.find(doorShift, g.Rows)
+	// Gaps of mixed kinds may be an error: rows that share a line, or N and M swapped.
 	evenlyLaidOut := gapsBetween&(gapsBetween-1) == 0
 	lastRowEnds := gap == lineGap || symbol(text[p]).isDigit()
 	return p, lines, oneStart && oneDoor && evenlyLaidOut && lastRowEnds

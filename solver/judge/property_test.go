@@ -12,14 +12,14 @@ import (
 	"example.com/tempter/solver"
 )
 
-// splitter hands out its text in pieces of random size.
-type splitter struct {
+// randomChunkReader hands out its text in pieces of random size.
+type randomChunkReader struct {
 	text    string
 	rng     *rand.Rand
 	largest int
 }
 
-func (s *splitter) Read(p []byte) (int, error) {
+func (s *randomChunkReader) Read(p []byte) (int, error) {
 	if s.text == "" {
 		return 0, io.EOF
 	}
@@ -68,20 +68,20 @@ func endLines(rng *rand.Rand, text string, lineEnds []string) string {
 	return out.String()
 }
 
-// mangle applies a random mix of the changes that must not matter.
-func mangle(rng *rand.Rand, text string) string {
+// reformat applies a random mix of the changes that must not matter.
+func reformat(rng *rand.Rand, text string) string {
 	pick := func(options ...string) string { return options[rng.IntN(len(options))] }
 	gap := pick(" ", ",", ";", "\t", "\u00a0", ", ")
 	for _, change := range []func(string) string{
-		func(s string) string { return swap(s, "...", "…") },
-		func(s string) string { return swap(s, " ", gap) },
+		func(s string) string { return replaceAll(s, "...", "…") },
+		func(s string) string { return replaceAll(s, " ", gap) },
 		func(s string) string {
-			return swap(s, ".", "."+gap, "X", "X"+gap, "S", "S"+gap, "D", "D"+gap, "…", "."+gap+"."+gap+"."+gap)
+			return replaceAll(s, ".", "."+gap, "X", "X"+gap, "S", "S"+gap, "D", "D"+gap, "…", "."+gap+"."+gap+"."+gap)
 		},
-		func(s string) string { return swap(s, "\n", pick("", " ", "\n\n", "\n\t", " \n", ",,\n,,,\n")) },
+		func(s string) string { return replaceAll(s, "\n", pick("", " ", "\n\n", "\n\t", " \n", ",,\n,,,\n")) },
 		strings.ToLower,
 		fullWidth,
-		func(s string) string { return swap(s, "\n", pick("\r\n", "\r", "\r\r\n", "\u2029")) },
+		func(s string) string { return replaceAll(s, "\n", pick("\r\n", "\r", "\r\r\n", "\u2029")) },
 		func(s string) string { return s + "\x1a" },
 		func(s string) string { return pick("\ufeff"+s, asUTF16(s, true), asUTF16(s, false)) },
 		gzipped,
@@ -93,24 +93,25 @@ func mangle(rng *rand.Rand, text string) string {
 	return text
 }
 
-func TestAnyMixOfHarmlessChangesAndAnySplit(t *testing.T) {
+func TestReformattedInputReadsTheSameInAnyChunks(t *testing.T) {
 	for seed := range uint64(4000) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		clean := randomFile(rng, rng.IntN(1+rng.IntN(40)), 2+rng.IntN(solver.MaxGridSide-1))
-		input := mangle(rng, clean)
-		split := &splitter{text: input, rng: rng, largest: 1 << rng.IntN(14)}
+		input := reformat(rng, clean)
+		split := &randomChunkReader{text: input, rng: rng, largest: 1 << rng.IntN(14)}
 		got := readAll(NewReader(split, "a.in"))
-		if err := got.isClean(clean); err != nil {
+		err := got.checkClean(clean)
+		if err != nil {
 			t.Fatalf("seed %d: %v, from %q", seed, err, input)
 		}
 	}
 }
 
-// pathsAgree reads input with the fast paths, whole, and without them, in pieces.
-func pathsAgree(t *testing.T, input string) {
+// checkPathsAgree reads input with the fast paths, whole, and without them, in pieces.
+func checkPathsAgree(t *testing.T, input string) {
 	t.Helper()
 	fast := NewReader(strings.NewReader(input), "a.in")
-	tolerant := NewReader(&splitter{text: input, rng: rand.New(rand.NewPCG(0, 0)), largest: 7}, "a.in")
+	tolerant := NewReader(&randomChunkReader{text: input, rng: rand.New(rand.NewPCG(0, 0)), largest: 7}, "a.in")
 	if strings.HasPrefix(input, "\x1f\x8b") {
 		// How early a broken stream is noticed depends on the size of the reads.
 		tolerant = NewReader(strings.NewReader(input), "a.in")
@@ -124,9 +125,9 @@ func pathsAgree(t *testing.T, input string) {
 	}
 }
 
-func (r reading) printable() string { return fmt.Sprint(r.cases, r.lines, r.warnings, r.err) }
+func (r readResult) printable() string { return fmt.Sprint(r.cases, r.lines, r.warnings, r.err) }
 
-func TestBothPathsAgreeOnEveryChangedByte(t *testing.T) {
+func TestFastAndSlowPathsAgreeOnEveryChangedByte(t *testing.T) {
 	for _, input := range []string{
 		"1 2 1\nSD\n2 3 12\nS.X\n..D\n0 0 0",
 		"1 2 1\r\nSD\r\n1 8 7\r\nSX.....D\r\n0 0 0",
@@ -136,17 +137,18 @@ func TestBothPathsAgreeOnEveryChangedByte(t *testing.T) {
 	} {
 		for i := range len(input) {
 			for b := range 256 {
-				pathsAgree(t, input[:i]+string([]byte{byte(b)})+input[i+1:])
+				checkPathsAgree(t, input[:i]+string([]byte{byte(b)})+input[i+1:])
 			}
 		}
 	}
 }
 
 func TestCleanTextTakesTheFastPath(t *testing.T) {
-	for _, input := range []string{sample, swap(sample, "\n", "\r\n")} {
+	for _, input := range []string{sample, replaceAll(sample, "\n", "\r\n")} {
 		r := NewReader(strings.NewReader(input), "a.in")
 		// The first case fills the buffer, which the fast path never does.
-		if _, err := r.Read(); err != nil {
+		_, err := r.Read()
+		if err != nil {
 			t.Fatal(err)
 		}
 		n := r.readClean(make([]Case, 2))
@@ -163,7 +165,8 @@ func TestEveryLayoutTakesAFastPath(t *testing.T) {
 	for _, layout := range layouts {
 		input := endLines(rng, clean, layout.lineEnds)
 		r := NewReader(strings.NewReader(input+"\n"), "a.in")
-		if _, err := r.ReadGrid(); err != nil {
+		_, err := r.ReadGrid()
+		if err != nil {
 			t.Fatal(err)
 		}
 		for number := 2; number <= cases; number++ {
@@ -175,9 +178,9 @@ func TestEveryLayoutTakesAFastPath(t *testing.T) {
 	}
 }
 
-// damage inserts, replaces or removes a few bytes, often so that the text is
+// corrupt inserts, replaces or removes a few bytes, often so that the text is
 // still nearly right.
-func damage(rng *rand.Rand, text string) string {
+func corrupt(rng *rand.Rand, text string) string {
 	inserts := []string{"", "", " ", "\n", "\r", "\r\n", ".", "X", "S", "D", "s", "0", "9", "00000", "-", ",", "\x00", "\x0e", "\x1a", "…"}
 	for range rng.IntN(3) {
 		at := rng.IntN(len(text))
@@ -186,14 +189,14 @@ func damage(rng *rand.Rand, text string) string {
 	return text
 }
 
-// pieces hands out its text in pieces of one size. It leaves the rest in the
+// chunkReader hands out its text in pieces of one size. It leaves the rest in the
 // buffer too, as a Reader may, for a path that looks too far to find.
-type pieces struct {
+type chunkReader struct {
 	text string
 	size int
 }
 
-func (p *pieces) Read(b []byte) (int, error) {
+func (p *chunkReader) Read(b []byte) (int, error) {
 	if p.text == "" {
 		return 0, io.EOF
 	}
@@ -202,20 +205,20 @@ func (p *pieces) Read(b []byte) (int, error) {
 	return n, nil
 }
 
-func TestThePathsAgreeOnDamagedLayoutsAtEverySplit(t *testing.T) {
+func TestFastAndSlowPathsAgreeOnCorruptInputInAnyChunks(t *testing.T) {
 	lineEnds := []string{"", " ", "\t ", "\n", " \n", "\r\n", " \r\n", "\n  ", "\n\n", "\r"}
 	for seed := range uint64(600) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		first := rng.IntN(len(lineEnds))
 		last := min(first+rng.IntN(2), len(lineEnds)-1)
 		clean := randomFile(rng, 4, 2+rng.IntN(solver.MaxGridSide-1))
-		input := damage(rng, endLines(rng, clean, lineEnds[first:last+1]))
+		input := corrupt(rng, endLines(rng, clean, lineEnds[first:last+1]))
 		tolerant := NewReader(strings.NewReader(input), "a.in")
 		want := readAllWith(tolerant, withoutFastPaths).printable()
 		for size := 1; size <= len(input); size++ {
 			fast := NewReader(nil, "a.in")
 			// The pieces go straight into the scanner's buffer.
-			fast.scan.decoder.text = &pieces{text: input, size: size}
+			fast.scan.decoder.text = &chunkReader{text: input, size: size}
 			fast.scan.decoder.buffered = new(bufio.Reader)
 			got := readAll(fast).printable()
 			if got != want {
@@ -228,18 +231,18 @@ func TestThePathsAgreeOnDamagedLayoutsAtEverySplit(t *testing.T) {
 func TestReadIsReadGridUpToItsLimit(t *testing.T) {
 	for seed := range uint64(500) {
 		rng := rand.New(rand.NewPCG(seed, 2))
-		input := mangle(rng, randomFile(rng, 20, solver.MaxSide+1))
+		input := reformat(rng, randomFile(rng, 20, solver.MaxSide+1))
 		narrow := NewReader(strings.NewReader(input), "a.in")
 		wide := NewReader(strings.NewReader(input), "a.in")
 		for want, err := wide.ReadGrid(); err == nil; want, err = wide.ReadGrid() {
 			c, err := narrow.Read()
 			if max(want.Grid.Rows, want.Grid.Cols) > solver.MaxSide {
-				fault, ok := errors.AsType[*Error](err)
+				inputErr, ok := errors.AsType[*Error](err)
 				if !ok {
 					t.Fatalf("seed %d: got %v for a wide maze, want an *Error", seed, err)
 				}
-				if !strings.Contains(fault.Hint, "must be 1 to 8,") {
-					t.Fatalf("seed %d: %v does not name the limit", seed, fault)
+				if !strings.Contains(inputErr.Hint, "must be 1 to 8,") {
+					t.Fatalf("seed %d: %v does not name the limit", seed, inputErr)
 				}
 				break
 			}
@@ -256,16 +259,17 @@ func FuzzReader(f *testing.F) {
 	for range 20 {
 		clean := randomFile(rng, 3, solver.MaxGridSide)
 		f.Add(clean)
-		f.Add(mangle(rng, clean))
+		f.Add(reformat(rng, clean))
 	}
 	f.Add("Title\n" + sample + "more")
 	f.Fuzz(func(t *testing.T, input string) {
-		pathsAgree(t, input)
+		checkPathsAgree(t, input)
 		var s solver.Solver
 		r := NewReader(strings.NewReader(input), "a.in")
 		r.scan.decoder.remaining = 1 << 20
 		for c, err := r.Read(); err == nil; c, err = r.Read() {
-			if _, err := s.Solve(c.Maze, c.T); err != nil {
+			_, err := s.Solve(c.Maze, c.T)
+			if err != nil {
 				t.Fatalf("%q: %v", input, err)
 			}
 		}

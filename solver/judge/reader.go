@@ -39,7 +39,8 @@ func (r *Reader) Read() (Case, error) {
 		return narrow[0], nil
 	}
 	var c GridCase
-	if err := r.read(&c, solver.MaxSide); err != nil {
+	err := r.read(&c, solver.MaxSide)
+	if err != nil {
 		return Case{}, err
 	}
 	narrow[0].set(&c)
@@ -54,20 +55,22 @@ func (r *Reader) ReadGrid() (GridCase, error) {
 		return GridCase{Grid: narrow[0].Maze.Grid(), T: narrow[0].T, Line: narrow[0].Line}, nil
 	}
 	var c GridCase
-	if err := r.read(&c, solver.MaxGridSide); err != nil {
+	err := r.read(&c, solver.MaxGridSide)
+	if err != nil {
 		return GridCase{}, err
 	}
 	return c, nil
 }
 
-// read takes a case that readClean has left.
+// read reads a case that readClean could not.
 func (r *Reader) read(c *GridCase, maxSide int) error {
 	if r.err != nil {
 		return r.err
 	}
 	taken := r.readLoose(c, maxSide)
 	if !taken {
-		if err := r.readTolerant(c, maxSide); err != nil {
+		err := r.readTolerant(c, maxSide)
+		if err != nil {
 			r.err = r.rootCause(err)
 			return r.err
 		}
@@ -80,9 +83,12 @@ func (r *Reader) read(c *GridCase, maxSide int) error {
 // a look. There are never more than two.
 func (r *Reader) Warnings() []string { return r.warnings }
 
+// readTolerant is the slow path, a symbol at a time. It accepts the whole grammar,
+// and is the only path that reports errors and warnings.
 func (r *Reader) readTolerant(c *GridCase, maxSide int) error {
 	if r.cases == 0 {
-		if err := r.skipTitles(); err != nil {
+		err := r.skipTitles()
+		if err != nil {
 			return err
 		}
 	}
@@ -99,14 +105,14 @@ func (r *Reader) readTolerant(c *GridCase, maxSide int) error {
 		return err
 	}
 	if h == (header{}) {
-		return r.finish()
+		return r.readTrailer()
 	}
 	*c = GridCase{Grid: solver.Grid{Rows: h.rows, Cols: h.cols}, T: h.moves, Line: start.line}
 	return r.readMaze(&c.Grid, start)
 }
 
-// finish warns of any text after 0 0 0, and returns io.EOF.
-func (r *Reader) finish() error {
+// readTrailer warns of any text after 0 0 0, and returns io.EOF.
+func (r *Reader) readTrailer() error {
 	if r.Interactive {
 		return io.EOF
 	}
@@ -117,7 +123,7 @@ func (r *Reader) finish() error {
 	at := r.scan.position()
 	r.warn(at, fmt.Sprintf("all from line %d on follows 0 0 0 and was ignored, as a judge ignores it: %q", at.line, r.scan.excerpt()))
 	// Read a gzip stream to its end, where its checksum is.
-	for r.scan.decoder.compressed && r.scan.need(1) {
+	for r.scan.decoder.compressed && r.scan.fill(1) {
 		r.scan.pos = r.scan.end
 	}
 	return io.EOF
@@ -131,8 +137,9 @@ func (r *Reader) rootCause(err error) error {
 	if r.scan.err == nil || r.endedCleanly() {
 		return err
 	}
-	if fault, ok := errors.AsType[*decodeError](r.scan.err); ok {
-		return r.refuse(r.scan.position(), fault.problem, fault.hint)
+	decodeErr, ok := errors.AsType[*decodeError](r.scan.err)
+	if ok {
+		return r.errorAt(r.scan.position(), decodeErr.problem, decodeErr.hint)
 	}
 	return r.scan.err
 }

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/width"
 )
 
-// A symbol is a character with its harmless differences taken away: a digit, a
-// sign, an upper-case letter, '.', or one of these.
+// A symbol is a normalized character: a digit, a sign, an upper-case letter, '.',
+// or one of the constants below.
 type symbol byte
 
 const (
@@ -45,10 +45,10 @@ const (
 	ctrlZ    = 0x1a
 	ellipsis = "…"
 
-	smallBuffer = 4 << 10
-	largeBuffer = 128 << 10
-	excerptSide = 40               // bytes shown on each side of a fault
-	padding     = longestClean + 8 // past the buffer's end, for the fast paths' loads
+	smallBuffer   = 4 << 10
+	largeBuffer   = 128 << 10
+	excerptRadius = 40                // bytes shown on each side of an error
+	padding       = maxCleanBytes + 8 // past the buffer's end, for the fast paths' loads
 )
 
 // A scanner turns UTF-8 into symbols. It reads only when the symbol asked for
@@ -70,7 +70,7 @@ func (s *scanner) position() position { return position{line: s.line + 1, column
 
 // peek returns the next symbol and leaves it there.
 func (s *scanner) peek() symbol {
-	if s.pos == s.end && !s.need(1) {
+	if s.pos == s.end && !s.fill(1) {
 		s.size = 0
 		return inputEnd
 	}
@@ -89,20 +89,20 @@ func (s *scanner) peek() symbol {
 	case c < utf8.RuneSelf:
 		return asciiSymbols[c]
 	}
-	return s.peekWide()
+	return s.peekNonASCII()
 }
 
 // atFinalCtrlZ reads ahead, and reports whether the input ends within a short
 // run of Ctrl-Z and line ends.
 func (s *scanner) atFinalCtrlZ() bool {
-	more := s.need(padding)
+	more := s.fill(padding)
 	return !more && len(bytes.Trim(s.buf[s.pos:s.end], "\x1a\r\n")) == 0
 }
 
-// peekWide is peek for a character that is not ASCII.
-func (s *scanner) peekWide() symbol {
+// peekNonASCII is peek for a character that is not ASCII.
+func (s *scanner) peekNonASCII() symbol {
 	for !utf8.FullRune(s.buf[s.pos:s.end]) {
-		more := s.need(s.end - s.pos + 1)
+		more := s.fill(s.end - s.pos + 1)
 		if !more {
 			break
 		}
@@ -117,7 +117,8 @@ func (s *scanner) peekWide() symbol {
 	case unicode.IsSpace(c) || c == '\ufeff':
 		return blank
 	}
-	if narrow := width.LookupRune(c).Folded(); narrow > 0 && narrow < utf8.RuneSelf {
+	narrow := width.LookupRune(c).Folded()
+	if narrow > 0 && narrow < utf8.RuneSelf {
 		return asciiSymbols[narrow]
 	}
 	return other
@@ -126,8 +127,8 @@ func (s *scanner) peekWide() symbol {
 // raw returns the text of the symbol peeked at.
 func (s *scanner) raw() string { return string(s.buf[s.pos : s.pos+s.size]) }
 
-// take passes the symbol peeked at, which must not be inputEnd.
-func (s *scanner) take(sym symbol) {
+// consume moves past the symbol peeked at, which must not be inputEnd.
+func (s *scanner) consume(sym symbol) {
 	if s.size == len(ellipsis) && s.raw() == ellipsis {
 		// An ellipsis is three cells, so it stays until it has been taken three times.
 		s.dots = (s.dots + 1) % 3
@@ -148,7 +149,7 @@ func (s *scanner) take(sym symbol) {
 	}
 }
 
-// advance passes the ASCII text before pos, which has that many line feeds.
+// advance moves to pos, past ASCII text that has that many line feeds.
 func (s *scanner) advance(pos, lines int) {
 	s.line += lines
 	s.column += pos - s.pos
@@ -166,7 +167,7 @@ func (s *scanner) advance(pos, lines int) {
 func (s *scanner) skipBlanks() (sym symbol, gap int) {
 	for sym = s.peek(); sym == blank; sym = s.peek() {
 		gap += int(s.buf[s.pos])
-		s.take(sym)
+		s.consume(sym)
 	}
 	return sym, gap
 }
@@ -178,7 +179,7 @@ func (s *scanner) skipBlankLines() symbol {
 		if sym != lineEnd {
 			return sym
 		}
-		s.take(sym)
+		s.consume(sym)
 		for !s.afterCR && s.pos < s.end && s.buf[s.pos] == '\n' {
 			s.pos++
 			s.line++
@@ -186,8 +187,8 @@ func (s *scanner) skipBlankLines() symbol {
 	}
 }
 
-// need reads until n bytes are ahead, and reports whether they are.
-func (s *scanner) need(n int) bool {
+// fill reads until n bytes are ahead, and reports whether they are.
+func (s *scanner) fill(n int) bool {
 	for s.end-s.pos < n && s.err == nil {
 		if s.beforeRead != nil {
 			s.err = s.beforeRead()
@@ -203,10 +204,10 @@ func (s *scanner) need(n int) bool {
 	return s.end-s.pos >= n
 }
 
-// makeRoom drops what has been read, but for an excerpt's worth. The buffer is
-// small until a file has filled it.
+// makeRoom drops what has been consumed, except for enough to show an excerpt. The
+// buffer stays small until a file has filled it.
 func (s *scanner) makeRoom() {
-	from := max(0, s.pos-excerptSide)
+	from := max(0, s.pos-excerptRadius)
 	kept := s.buf[from:s.end]
 	if s.buf == nil {
 		s.buf = make([]byte, smallBuffer+padding)
@@ -220,10 +221,10 @@ func (s *scanner) makeRoom() {
 // excerpt returns the part of the current line around the next symbol.
 func (s *scanner) excerpt() string {
 	ahead := 0
-	for ahead < excerptSide && s.need(ahead+1) && s.buf[s.pos+ahead] != '\n' && s.buf[s.pos+ahead] != '\r' {
+	for ahead < excerptRadius && s.fill(ahead+1) && s.buf[s.pos+ahead] != '\n' && s.buf[s.pos+ahead] != '\r' {
 		ahead++
 	}
-	text := s.buf[max(0, s.pos-excerptSide) : s.pos+ahead]
+	text := s.buf[max(0, s.pos-excerptRadius) : s.pos+ahead]
 	text = text[bytes.LastIndexAny(text, "\r\n")+1:]
 	return string(text)
 }

@@ -16,7 +16,7 @@ const maxBatches = 24
 // at a time; the slice is reused afterwards. What has been read is answered
 // before more is waited for.
 //
-// On bad input, Solve emits the answers before the fault and returns an
+// On bad input, Solve emits the answers before the error and returns an
 // [*Error]. Cancelling ctx stops it, but not within a Read that blocks.
 func Solve(ctx context.Context, r *Reader, emit func(answers []bool) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -61,7 +61,8 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 			b.cases = b.cases[:len(b.cases)+n]
 		} else {
 			var c GridCase
-			if err := r.read(&c, solver.MaxGridSide); err != nil {
+			err := r.read(&c, solver.MaxGridSide)
+			if err != nil {
 				_ = p.dispatch(ctx) // its only error is ctx's, which Solve checks
 				return err
 			}
@@ -69,7 +70,8 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 			p.filling.add(&c)
 		}
 		if len(p.filling.cases) >= p.filling.size() {
-			if err := p.dispatch(ctx); err != nil {
+			err := p.dispatch(ctx)
+			if err != nil {
 				return err
 			}
 		}

@@ -12,7 +12,7 @@ import (
 	"example.com/tempter/solver"
 )
 
-// answerOneByOne answers the cases before the first fault.
+// answerOneByOne answers the cases before the first error.
 func answerOneByOne(t *testing.T, input string) (answers []bool) {
 	t.Helper()
 	var s solver.Solver
@@ -27,7 +27,7 @@ func answerOneByOne(t *testing.T, input string) (answers []bool) {
 	return answers
 }
 
-func TestAnswersComeInOrderUpToAFault(t *testing.T) {
+func TestAnswersComeInOrderUpToAnError(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 0))
 	const end = "0 0 0\n"
 	var mixed strings.Builder
@@ -40,18 +40,18 @@ func TestAnswersComeInOrderUpToAFault(t *testing.T) {
 		6400:   mixed.String() + "13 13 1\n" + sample,
 	} {
 		want := answerOneByOne(t, input)
-		for _, in := range []io.Reader{strings.NewReader(input), &splitter{text: input, rng: rng, largest: 999}} {
+		for _, in := range []io.Reader{strings.NewReader(input), &randomChunkReader{text: input, rng: rng, largest: 999}} {
 			var got []bool
 			err := Solve(t.Context(), NewReader(in, "a.in"), func(answers []bool) error {
 				got = append(got, answers...)
 				return nil
 			})
-			fault, ok := errors.AsType[*Error](err)
+			inputErr, ok := errors.AsType[*Error](err)
 			if !ok {
 				t.Fatalf("got %v, want an *Error", err)
 			}
-			if fault.Case != cases+1 {
-				t.Errorf("the fault is in case %d, want %d", fault.Case, cases+1)
+			if inputErr.Case != cases+1 {
+				t.Errorf("the error is in case %d, want %d", inputErr.Case, cases+1)
 			}
 			if len(got) != cases {
 				t.Errorf("got %d answers, want %d", len(got), cases)
@@ -103,9 +103,9 @@ func TestATypedCaseIsAnsweredAtOnce(t *testing.T) {
 	}
 }
 
-type endless string
+type endlessReader string
 
-func (e endless) Read(p []byte) (n int, _ error) {
+func (e endlessReader) Read(p []byte) (n int, _ error) {
 	for len(p)-n >= len(e) {
 		n += copy(p[n:], e)
 	}
@@ -114,11 +114,11 @@ func (e endless) Read(p []byte) (n int, _ error) {
 
 func TestEndlessInputCanBeStopped(t *testing.T) {
 	full := errors.New("disk full")
-	err := Solve(t.Context(), NewReader(endless("1 2 1\nSD\n"), "a.in"), func([]bool) error { return full })
+	err := Solve(t.Context(), NewReader(endlessReader("1 2 1\nSD\n"), "a.in"), func([]bool) error { return full })
 	if !errors.Is(err, full) {
 		t.Errorf("a failed write: got %v", err)
 	}
-	for _, rest := range []endless{"1 2 1\nSD\n", "1 12 11\nS..........D\n", "\n"} {
+	for _, rest := range []endlessReader{"1 2 1\nSD\n", "1 12 11\nS..........D\n", "\n"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		input := io.MultiReader(strings.NewReader("1 2 1\nSD\n"), rest)
 		err := Solve(ctx, NewReader(input, "a.in"), func([]bool) error {
