@@ -3,9 +3,9 @@ package judge
 import (
 	"bufio"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -16,7 +16,7 @@ const MaxBytes int64 = 8 << 30
 
 const (
 	gzipMagic     = "\x1f\x8b"
-	readAhead     = 64 << 10 // bytes asked of the input at a time
+	maxReadAhead  = 64 << 10 // bytes asked of the input at a time
 	maxEmptyReads = 100      // in a row, before the input counts as stuck
 )
 
@@ -29,14 +29,19 @@ func (e *decodeError) Error() string { return e.problem }
 // A decoder turns the input, which may be gzip or UTF-16, into UTF-8.
 type decoder struct {
 	input      stickyReader
-	buffered   *bufio.Reader // the input, decompressed
-	text       io.Reader     // buffered, as UTF-8; nil until the first Read
-	remaining  int64         // of MaxBytes
+	buffered   *bufio.Reader // the input, decompressed; nil until the first Read
+	toUTF8     transform.Transformer
+	remaining  int64 // of MaxBytes
 	compressed bool
 }
 
+func newDecoder(input io.Reader) decoder {
+	// BOMOverride waits for three bytes, fewer than any case that is typed.
+	return decoder{input: stickyReader{Reader: input}, toUTF8: unicode.BOMOverride(transform.Nop), remaining: MaxBytes}
+}
+
 func (d *decoder) Read(p []byte) (int, error) {
-	n, err := d.readAvailable(p)
+	n, err := d.decode(p)
 	d.remaining -= int64(n)
 	switch {
 	case d.remaining < 0:
@@ -53,34 +58,36 @@ func (d *decoder) Read(p []byte) (int, error) {
 	return n, &decodeError{problem: problem, hint: "compress or upload the file again"}
 }
 
-// readAvailable reads all the text that has arrived, and waits only if there is
-// none. A transform.Reader returns 4 KiB a call, too little for a batch of cases.
-func (d *decoder) readAvailable(p []byte) (n int, err error) {
-	if d.text == nil {
+// decode returns all the text that has arrived, and waits only if there is none.
+// A transform.Reader would return 4 KiB a call, too little for a batch of cases.
+func (d *decoder) decode(p []byte) (n int, err error) {
+	if d.buffered == nil {
 		err = d.open()
 	}
-	for err == nil && n < len(p) && (n == 0 || d.buffered.Buffered() >= utf8.UTFMax) {
-		var more int
-		more, err = d.text.Read(p[n:])
-		n += more
+	// The buffer grows with the scanner's, so that a small file stays cheap.
+	d.buffered = bufio.NewReaderSize(d.buffered, min(len(p), maxReadAhead))
+	for need := 1; n == 0 && err == nil; need = d.buffered.Buffered() + 1 {
+		_, err = d.buffered.Peek(need)
+		arrived, _ := d.buffered.Peek(d.buffered.Buffered())
+		var used int
+		// Its only errors say that it needs more input or more room.
+		n, used, _ = d.toUTF8.Transform(p, arrived, errors.Is(err, io.EOF))
+		_, _ = d.buffered.Discard(used)
 	}
 	return n, err
 }
 
-// open waits for the first three bytes at most, which is less than any case.
+// open buffers the input, and decompresses it if it is gzip.
 func (d *decoder) open() error {
-	d.buffered = bufio.NewReaderSize(&d.input, readAhead)
+	d.buffered = bufio.NewReader(&d.input)
 	start, _ := d.buffered.Peek(len(gzipMagic)) // an error comes again at the next read
 	d.compressed = string(start) == gzipMagic
-	if d.compressed {
-		unzipped, err := gzip.NewReader(d.buffered)
-		if err != nil {
-			return err
-		}
-		d.buffered = bufio.NewReaderSize(unzipped, readAhead)
+	if !d.compressed {
+		return nil
 	}
-	d.text = transform.NewReader(d.buffered, unicode.BOMOverride(transform.Nop))
-	return nil
+	unzipped, err := gzip.NewReader(d.buffered)
+	d.buffered = bufio.NewReader(unzipped)
+	return err
 }
 
 // A stickyReader keeps returning the input's first error. That error also tells a

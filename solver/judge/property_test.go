@@ -1,13 +1,14 @@
 package judge
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/transform"
 
 	"example.com/tempter/solver"
 )
@@ -189,20 +190,16 @@ func corrupt(rng *rand.Rand, text string) string {
 	return text
 }
 
-// chunkReader hands out its text in pieces of one size. It leaves the rest in the
-// buffer too, as a Reader may, for a path that looks too far to find.
-type chunkReader struct {
-	text string
+// A chunker passes text on in pieces of one size. It leaves the rest in the buffer
+// too, for a path that looks too far to find.
+type chunker struct {
+	transform.NopResetter
 	size int
 }
 
-func (p *chunkReader) Read(b []byte) (int, error) {
-	if p.text == "" {
-		return 0, io.EOF
-	}
-	n := min(copy(b, p.text), p.size)
-	p.text = p.text[n:]
-	return n, nil
+func (c chunker) Transform(dst, src []byte, _ bool) (nDst, nSrc int, _ error) {
+	n := min(copy(dst, src), c.size)
+	return n, n, nil
 }
 
 func TestFastAndSlowPathsAgreeOnCorruptInputInAnyChunks(t *testing.T) {
@@ -216,10 +213,8 @@ func TestFastAndSlowPathsAgreeOnCorruptInputInAnyChunks(t *testing.T) {
 		tolerant := NewReader(strings.NewReader(input), "a.in")
 		want := readAllWith(tolerant, withoutFastPaths).printable()
 		for size := 1; size <= len(input); size++ {
-			fast := NewReader(nil, "a.in")
-			// The pieces go straight into the scanner's buffer.
-			fast.scan.decoder.text = &chunkReader{text: input, size: size}
-			fast.scan.decoder.buffered = new(bufio.Reader)
+			fast := NewReader(strings.NewReader(input), "a.in")
+			fast.scan.decoder.toUTF8 = chunker{size: size}
 			got := readAll(fast).printable()
 			if got != want {
 				t.Fatalf("seed %d, %q in pieces of %d:\n    fast %s\ntolerant %s", seed, input, size, got, want)

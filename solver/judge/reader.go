@@ -23,10 +23,7 @@ type Reader struct {
 
 // NewReader returns a Reader whose errors and warnings call the input name.
 func NewReader(input io.Reader, name string) *Reader {
-	return &Reader{
-		name: name,
-		scan: scanner{decoder: decoder{input: stickyReader{Reader: input}, remaining: MaxBytes}},
-	}
+	return &Reader{name: name, scan: scanner{decoder: newDecoder(input)}}
 }
 
 // Read returns the next case, or io.EOF after the last. Bad input gives an
