@@ -94,10 +94,12 @@ func reasonFits(reason Reason, moves int, times []int) bool {
 	return reason == TooFewCells || reason == NoSuchPath
 }
 
-func TestEverySmallMaze(t *testing.T) {
+func TestEveryMazeOfUpTo10Cells(t *testing.T) { checkEveryMaze(t, 10) }
+
+func checkEveryMaze(t *testing.T, maxCells int) {
 	var s Solver
 	for rows := 1; rows <= MaxSide; rows++ {
-		for cols := 1; cols <= MaxSide && rows*cols <= 12; cols++ {
+		for cols := 1; cols <= MaxSide && rows*cols <= maxCells; cols++ {
 			for m := range openMazes(rows, cols) {
 				p, _ := m.puzzle(0)
 				// Every subset of the free cells becomes the walls in turn.

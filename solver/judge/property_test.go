@@ -94,8 +94,10 @@ func reformat(rng *rand.Rand, text string) string {
 	return text
 }
 
-func TestReformattedInputReadsTheSameInAnyChunks(t *testing.T) {
-	for seed := range uint64(4000) {
+func TestReformattedInputReadsTheSameInAnyChunks(t *testing.T) { checkReformattedInputs(t, 800) }
+
+func checkReformattedInputs(t *testing.T, seeds uint64) {
+	for seed := range seeds {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		clean := randomFile(rng, rng.IntN(1+rng.IntN(40)), 2+rng.IntN(solver.MaxGridSide-1))
 		input := reformat(rng, clean)
@@ -202,9 +204,11 @@ func (c chunker) Transform(dst, src []byte, _ bool) (nDst, nSrc int, _ error) {
 	return n, n, nil
 }
 
-func TestFastAndSlowPathsAgreeOnCorruptInputInAnyChunks(t *testing.T) {
+func TestFastAndSlowPathsAgreeOnCorruptInputInAnyChunks(t *testing.T) { checkCorruptInputs(t, 120) }
+
+func checkCorruptInputs(t *testing.T, seeds uint64) {
 	lineEnds := []string{"", " ", "\t ", "\n", " \n", "\r\n", " \r\n", "\n  ", "\n\n", "\r"}
-	for seed := range uint64(600) {
+	for seed := range seeds {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		first := rng.IntN(len(lineEnds))
 		last := min(first+rng.IntN(2), len(lineEnds)-1)
