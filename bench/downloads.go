@@ -1,13 +1,12 @@
 package main
 
 import (
-	"archive/zip"
-	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"time"
+
+	"example.com/tempter/test/archivetest"
 )
 
 // platforms gives the path of a student's zip in each download, as a format of
@@ -41,9 +40,11 @@ func (b *bench) compareDownloads(c course, students int) {
 	zips := c.studentZips(students)
 	for _, platform := range platforms {
 		folder := b.newFolder(c)
-		folder.write("submissions/download.zip", deflated(students, func(student int) (name, content string) {
-			return fmt.Sprintf(platform.path, student, 100+student), zips[student]
-		}))
+		var members []string
+		for student, content := range zips {
+			members = append(members, fmt.Sprintf(platform.path, student, 100+student), content)
+		}
+		folder.write("submissions/download.zip", archivetest.DeflatedZip(members...))
 		contenders = append(contenders, &contender{name: platform.name, folder: folder, best: time.Hour})
 	}
 	check(exec.CommandContext(b.ctx, "sync").Run())
@@ -83,21 +84,11 @@ func finalPeakMB(pid int) (peak float64) {
 
 func (c course) studentZips(students int) (zips []string) {
 	for student := range students {
-		zips = append(zips, deflated(len(c.inputs), func(input int) (name, content string) {
-			return fmt.Sprint(input, ".out"), c.submission(student, input)
-		}))
+		var members []string
+		for input := range c.inputs {
+			members = append(members, fmt.Sprint(input, ".out"), c.submission(student, input))
+		}
+		zips = append(zips, archivetest.DeflatedZip(members...))
 	}
 	return zips
-}
-
-// deflated returns a zip of n compressed members.
-func deflated(n int, member func(i int) (name, content string)) string {
-	var out bytes.Buffer
-	z := zip.NewWriter(&out)
-	for i := range n {
-		name, content := member(i)
-		must(io.WriteString(must(z.Create(name)), content))
-	}
-	check(z.Close())
-	return out.String()
 }

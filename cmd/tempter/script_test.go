@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"example.com/tempter/test/storetest"
+	"example.com/tempter/test/archivetest"
 )
 
 // TestMain lets the scripts run this test binary as tempter, so that what they
@@ -54,12 +54,12 @@ func zipFiles(ts *testscript.TestScript, _ bool, args []string) {
 	for i := 2; i < len(args); i += 2 {
 		args[i] = ts.ReadFile(args[i])
 	}
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(storetest.Zip(args[1:]...)), 0o600))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(archivetest.Zip(args[1:]...)), 0o600))
 }
 
 // gzip TO FROM
 func gzipFile(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(storetest.Gzip(ts.ReadFile(args[1]))), 0o600))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(archivetest.Gzip(ts.ReadFile(args[1]))), 0o600))
 }
 
 // await PATTERN waits for a file to exist.

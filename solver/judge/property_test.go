@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/tempter/solver"
+	"example.com/tempter/test/archivetest"
 )
 
 // randomChunkReader hands out its text in pieces of random size.
@@ -85,7 +86,7 @@ func reformat(rng *rand.Rand, text string) string {
 		func(s string) string { return replaceAll(s, "\n", pick("\r\n", "\r", "\r\r\n", "\u2029")) },
 		func(s string) string { return s + "\x1a" },
 		func(s string) string { return pick("\ufeff"+s, asUTF16(s, true), asUTF16(s, false)) },
-		gzipped,
+		archivetest.Gzip,
 	} {
 		if rng.IntN(3) == 0 {
 			text = change(text)

@@ -1,15 +1,14 @@
 package blackbox
 
 import (
-	"archive/zip"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
+
+	"example.com/tempter/test/archivetest"
 )
 
 // Inputs of one case each.
@@ -25,6 +24,20 @@ type Files map[string]string
 
 // Names returns the paths, sorted.
 func (f Files) Names() []string { return slices.Sorted(maps.Keys(f)) }
+
+// Zip returns an uncompressed zip of the files, in the order of their names.
+func (f Files) Zip() string { return archivetest.Zip(f.pairs()...) }
+
+// DeflatedZip is [Files.Zip] with every member compressed.
+func (f Files) DeflatedZip() string { return archivetest.DeflatedZip(f.pairs()...) }
+
+func (f Files) pairs() []string {
+	var pairs []string
+	for _, name := range f.Names() {
+		pairs = append(pairs, name, f[name])
+	}
+	return pairs
+}
 
 // Folder returns a new temporary folder that holds files.
 func Folder(tb testing.TB, files Files) string {
@@ -47,19 +60,7 @@ func Write(tb testing.TB, dir string, files Files) {
 // Read returns the plain files under dir. It follows no link below dir.
 func Read(tb testing.TB, dir string) Files {
 	tb.Helper()
-	return readAll(tb, os.DirFS(dir))
-}
-
-// Unzip returns a zip's members.
-func Unzip(tb testing.TB, content string) Files {
-	tb.Helper()
-	members, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
-	Must(tb, err)
-	return readAll(tb, members)
-}
-
-func readAll(tb testing.TB, folder fs.FS) Files {
-	tb.Helper()
+	folder := os.DirFS(dir)
 	files := Files{}
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
@@ -71,25 +72,4 @@ func readAll(tb testing.TB, folder fs.FS) Files {
 	})
 	Must(tb, err)
 	return files
-}
-
-// Zip returns a zip of files in the order of their names. It compresses only
-// members of 64 KiB or more, since starting a compressor for each of 200,000
-// small ones would take seconds.
-func Zip(tb testing.TB, files Files) string {
-	tb.Helper()
-	var content strings.Builder
-	w := zip.NewWriter(&content)
-	for _, name := range files.Names() {
-		header := &zip.FileHeader{Name: name, Method: zip.Store}
-		if len(files[name]) >= 64<<10 {
-			header.Method = zip.Deflate
-		}
-		member, err := w.CreateHeader(header)
-		Must(tb, err)
-		_, err = io.WriteString(member, files[name])
-		Must(tb, err)
-	}
-	Must(tb, w.Close())
-	return content.String()
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/gradetest"
 	"example.com/tempter/test/storetest"
 )
@@ -46,6 +47,6 @@ func TestTheWidestMazeFits(t *testing.T) {
 		b.click("article h3 a", "a.in")
 		b.wantWholeMaze("#ranking .maze")
 	})
-	feedback := storetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
+	feedback := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
 	atBothWidths(t, feedback["Ann/feedback.html"], func(_ *testing.T, b tab) { b.wantWholeMaze("svg") })
 }

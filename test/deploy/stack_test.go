@@ -73,7 +73,7 @@ func (a *account) newStack(parameters map[string]string) *stack {
 	blackbox.Must(a.t, err)
 	a.createBucket(artifacts)
 	for function, binary := range binaries {
-		a.put(artifacts, function, blackbox.Zip(a.t, blackbox.Files{"bootstrap": binary}))
+		a.put(artifacts, function, blackbox.Files{"bootstrap": binary}.DeflatedZip())
 	}
 	s := &stack{account: a, parameters: map[string]string{"Architecture": local.HostArchitecture(), "GradeScheduleState": "DISABLED"}}
 	maps.Copy(s.parameters, parameters)

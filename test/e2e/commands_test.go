@@ -17,6 +17,7 @@ import (
 
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -102,7 +103,7 @@ func TestSubmit(t *testing.T) {
 		o.want(o.stderr, strings.HasPrefix, c.stderr)
 	}
 
-	storetest.Write(t, dir, "p.zip", storetest.Zip("good.in", storetest.No, "bad.in", storetest.Bad))
+	storetest.Write(t, dir, "p.zip", archivetest.Zip("good.in", storetest.No, "bad.in", storetest.Bad))
 	o := tempter(t, s, "submit", file, filepath.Join(folder, "p.zip"), "--bucket", s.Name, "--prefix", "inputs/w", "-o", filepath.Join(folder, "out"))
 	o.wantCode(1)
 	o.want(o.stderr, strings.Contains, "inputs/w/p.zip/bad.in")

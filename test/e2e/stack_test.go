@@ -19,6 +19,7 @@ import (
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/gradetest"
 	"example.com/tempter/test/storetest"
 )
@@ -79,8 +80,8 @@ func TestFixtures(t *testing.T) {
 
 func TestTheWholePath(t *testing.T) {
 	s, _ := start(t, local.Options{})
-	settle(t, s, "a b+%41/迷.in", storetest.Yes, "z.in.gz", storetest.Gzip(storetest.No), "notes.txt", storetest.Unended, "x.in", storetest.Bad,
-		"pack.zip", storetest.Zip("m.in", storetest.Yes), "x.ans", "NO\n", ".DS_Store", "?")
+	settle(t, s, "a b+%41/迷.in", storetest.Yes, "z.in.gz", archivetest.Gzip(storetest.No), "notes.txt", storetest.Unended, "x.in", storetest.Bad,
+		"pack.zip", archivetest.Zip("m.in", storetest.Yes), "x.ans", "NO\n", ".DS_Store", "?")
 	others := []string{"a b+%41/迷.out", "YES\n", "z.out", "NO\n", "notes.txt.out", "YES\n", "notes.txt.err", "warning", "pack.zip", "m.out"}
 	expect(t, s, 0, append(others, "x.err", "inputs/x.in:2:2: case 1: ")...)
 	settle(t, s, "x.in", storetest.No)

@@ -16,6 +16,7 @@ import (
 
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/files/s3store"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -78,11 +79,11 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 	input := strings.Repeat("1 2 1\nSD\n1 2 3\nSD\n", 300_000) + "0 0 0\n"
 	want := strings.Repeat("YES\nNO\n", 300_000)
 	storetest.Write(t, bucket, "inputs/a.in", input)
-	storetest.Write(t, bucket, "inputs/z.zip", storetest.Zip("m.in", input, "n.in", storetest.No))
+	storetest.Write(t, bucket, "inputs/z.zip", archivetest.Zip("m.in", input, "n.in", storetest.No))
 	solve := emulate(t, "SolveFunction", endpoint, 60)
 	_, err := solve(t.Context(), local.PutEvent("tempter", "inputs/a.in", "inputs/z.zip"))
 	storetest.Check(t, err)
-	members := storetest.Unzip(t, storetest.Read(t, bucket, "outputs/z.zip"))
+	members := archivetest.Unzip(t, storetest.Read(t, bucket, "outputs/z.zip"))
 	if storetest.Read(t, bucket, "outputs/a.out") != want {
 		t.Error("a.out is wrong")
 	}

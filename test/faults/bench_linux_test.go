@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"example.com/tempter/infra/local"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/blackbox"
 )
 
@@ -76,8 +77,8 @@ func BenchmarkRivalsOfJunk(b *testing.B) {
 	files := numbered("inputs/p%d.in", inputs, blackbox.Yes)
 	maps.Copy(files, numbered("submissions/student1/p%d.out", inputs, "YES\n"))
 	// Zipped twice, the junk shrinks to almost nothing.
-	oneTry := blackbox.Zip(b, numbered("p%d.out", inputs, strings.Repeat("x ", 8<<20)))
-	files["submissions/student2.zip"] = blackbox.Zip(b, numbered("try%d.zip", 8, oneTry))
+	oneTry := numbered("p%d.out", inputs, strings.Repeat("x ", 8<<20)).DeflatedZip()
+	files["submissions/student2.zip"] = numbered("try%d.zip", 8, oneTry).DeflatedZip()
 	for b.Loop() {
 		r := measureGrade(b, blackbox.Folder(b, files))
 		for input := range numbered("p%d.in", inputs, "") {
@@ -98,7 +99,7 @@ func BenchmarkSolvingAHundredZips(b *testing.B) {
 	const zips = 100
 	padding := make([]byte, 3<<20)
 	rand.Read(padding)
-	content := blackbox.Zip(b, blackbox.Files{"a.in": blackbox.Yes, "padding.ans": string(padding)})
+	content := blackbox.Files{"a.in": blackbox.Yes, "padding.ans": string(padding)}.Zip()
 	for b.Loop() {
 		dir := blackbox.Folder(b, numbered("%d.zip", zips, content))
 		out := filepath.Join(b.TempDir(), "out")
@@ -129,9 +130,9 @@ func uploadBatch(b *testing.B, bucket string, keys []string) string {
 // one member is an input, so the cost is that of holding the zips.
 func BenchmarkTenZipsInOneBatch(b *testing.B) {
 	const zips = 10
-	members := numbered("part%d.zip", 2, blackbox.Zip(b, numbered(strings.Repeat("n", 100)+"%d.ans", 99_000, "")))
+	members := numbered("part%d.zip", 2, numbered(strings.Repeat("n", 100)+"%d.ans", 99_000, "").Zip())
 	members["a.in"] = blackbox.Yes
-	uploads := numbered("inputs/%d.zip", zips, blackbox.Zip(b, members))
+	uploads := numbered("inputs/%d.zip", zips, members.DeflatedZip())
 	for b.Loop() {
 		cloud := idleCloud(b, uploads)
 		cloud.Invoke("SolveFunction", string(local.PutEvent(cloud.Name, "inputs/gone.in"))) // builds and starts it
@@ -145,7 +146,7 @@ func BenchmarkTenZipsInOneBatch(b *testing.B) {
 		}
 		results := cloud.Read("outputs/")
 		for key := range numbered("outputs/%d.zip", zips, "") {
-			wantFile(b, blackbox.Unzip(b, results[key]), "a.out", "YES\n")
+			wantFile(b, archivetest.Unzip(b, results[key]), "a.out", "YES\n")
 		}
 	}
 }

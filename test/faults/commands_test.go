@@ -11,7 +11,7 @@ func TestAnOSErrorCarriesNoEscapeSequence(t *testing.T) {
 	t.Parallel()
 	// The name is legal in a zip, and too long for a file system.
 	member := "\x1b[2J" + strings.Repeat("a", 300) + ".in"
-	dir := blackbox.Folder(t, blackbox.Files{"pack.zip": blackbox.Zip(t, blackbox.Files{member: blackbox.Yes})})
+	dir := blackbox.Folder(t, blackbox.Files{"pack.zip": blackbox.Files{member: blackbox.Yes}.Zip()})
 
 	got := blackbox.Run(t, dir, "solve", "-o", "out", "pack.zip")
 

@@ -38,7 +38,7 @@ func TestADeniedReadMakesTheCommandsRunIncomplete(t *testing.T) {
 	t.Parallel()
 	zipped := blackbox.Files{
 		"inputs/week1/a.in":        blackbox.Yes,
-		"submissions/student1.zip": blackbox.Zip(t, blackbox.Files{"week1/a.out": "YES\n"}),
+		"submissions/student1.zip": blackbox.Files{"week1/a.out": "YES\n"}.Zip(),
 	}
 	for name, c := range map[string]struct {
 		files  blackbox.Files

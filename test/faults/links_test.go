@@ -68,7 +68,7 @@ func TestStaffsLinksAreFollowed(t *testing.T) {
 		"week1/a.in":           blackbox.Yes,
 		"b.in":                 blackbox.No,
 		"student1/week1/a.out": "YES\n",
-		"student2.zip":         blackbox.Zip(t, blackbox.Files{"week2/b.out": "NO\n"}),
+		"student2.zip":         blackbox.Files{"week2/b.out": "NO\n"}.Zip(),
 		"outputs/.keep":        "",
 		"reports/.keep":        "",
 	})

@@ -46,7 +46,7 @@ func TestSubmitRefusesToReplaceItsOwnZip(t *testing.T) {
 	t.Parallel()
 	cloud := blackbox.Start(t, local.Options{})
 	for name, content := range map[string]string{
-		"week1.zip":  blackbox.Zip(t, blackbox.Files{"a.in": blackbox.Yes}),
+		"week1.zip":  blackbox.Files{"a.in": blackbox.Yes}.Zip(),
 		"broken.zip": "this is no zip",
 	} {
 		dir := blackbox.Folder(t, blackbox.Files{name: content})
@@ -96,7 +96,7 @@ func TestSolveKeepsTheUsersFiles(t *testing.T) {
 		"their own a.err":                  {"solve -o d d", blackbox.Yes, blackbox.Files{"d/a.err": "my notes\n"}, "YES\n"},
 		"a zip beside its folder": {"solve -o . .", blackbox.Yes, blackbox.Files{
 			"d/a.out": official,
-			"d.zip":   blackbox.Zip(t, blackbox.Files{"a.in": blackbox.Yes}),
+			"d.zip":   blackbox.Files{"a.in": blackbox.Yes}.Zip(),
 		}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

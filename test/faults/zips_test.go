@@ -32,7 +32,7 @@ func littered(tb testing.TB, zips, dotfiles int) string {
 	tb.Helper()
 	inner := numbered(".%d", dotfiles, "")
 	inner["week1/"] = "" // one member that is kept can hold its zip's whole list in memory
-	outer := blackbox.Zip(tb, numbered("part%d.zip", zips, blackbox.Zip(tb, inner)))
+	outer := numbered("part%d.zip", zips, inner.Zip()).DeflatedZip()
 	return blackbox.Folder(tb, course(blackbox.Files{"submissions/student2.zip": outer}))
 }
 
@@ -47,13 +47,13 @@ func TestLitterCountsAgainstAStudentsLimit(t *testing.T) {
 // crowded returns a course whose class.zip has student2 at the limit on members.
 func crowded(tb testing.TB) string {
 	tb.Helper()
-	right := blackbox.Zip(tb, blackbox.Files{"a.out": "YES\n"})
+	right := blackbox.Files{"a.out": "YES\n"}.Zip()
 	class := blackbox.Files{
 		"student1.zip": right,
-		"student2.zip": blackbox.Zip(tb, numbered("%d", maxMembers-1, "")),
+		"student2.zip": numbered("%d", maxMembers-1, "").Zip(),
 		"student3.zip": right,
 	}
-	return blackbox.Folder(tb, blackbox.Files{"inputs/a.in": blackbox.Yes, "class.zip": blackbox.Zip(tb, class)})
+	return blackbox.Folder(tb, blackbox.Files{"inputs/a.in": blackbox.Yes, "class.zip": class.DeflatedZip()})
 }
 
 func TestEachStudentInAClassZipHasTheirOwnLimit(t *testing.T) {
@@ -69,7 +69,7 @@ func TestRivalsOfJunkAreNotReadToTheirEnds(t *testing.T) {
 	t.Parallel()
 	junk := strings.Repeat("x ", 4<<20)
 	checksum := binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE([]byte(junk)))
-	rivals := blackbox.Zip(t, numbered("try%d/a.out", 2, junk))
+	rivals := numbered("try%d/a.out", 2, junk).DeflatedZip()
 	spoiled := strings.ReplaceAll(rivals, string(checksum), "oops")
 
 	r := blackbox.Grade(t, blackbox.Folder(t, course(blackbox.Files{"submissions/student2.zip": spoiled})))
@@ -85,14 +85,14 @@ func TestAStrayFileDoesNotMakeTheClassOneStudent(t *testing.T) {
 	t.Parallel()
 	for name, stray := range map[string]blackbox.Files{
 		"a member that leads outside":       {"../a.out": "YES\n"},
-		"such a member in a student's zip":  {"class/student3.zip": blackbox.Zip(t, blackbox.Files{"../a.out": "YES\n"})},
+		"such a member in a student's zip":  {"class/student3.zip": blackbox.Files{"../a.out": "YES\n"}.Zip()},
 		"a README beside the students":      {"class/README.txt": "Week 1\n"},
 		"a README beside the class' folder": {"README.txt": "Week 1\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			stray["class/student1.zip"] = blackbox.Zip(t, blackbox.Files{"a.out": "YES\n"})
-			stray["class/student2.zip"] = blackbox.Zip(t, blackbox.Files{"a.out": "NO\n"})
-			dir := blackbox.Folder(t, blackbox.Files{"inputs/a.in": blackbox.Yes, "download.zip": blackbox.Zip(t, stray)})
+			stray["class/student1.zip"] = blackbox.Files{"a.out": "YES\n"}.Zip()
+			stray["class/student2.zip"] = blackbox.Files{"a.out": "NO\n"}.Zip()
+			dir := blackbox.Folder(t, blackbox.Files{"inputs/a.in": blackbox.Yes, "download.zip": stray.Zip()})
 
 			r := blackbox.Grade(t, dir, "--submissions", "download.zip")
 
@@ -106,7 +106,7 @@ func TestAStrayFileDoesNotMakeTheClassOneStudent(t *testing.T) {
 func TestSolveDoesNotHoldEveryZipOpen(t *testing.T) {
 	t.Parallel()
 	const zips = 100
-	dir := blackbox.Folder(t, numbered("zips/%d.zip", zips, blackbox.Zip(t, blackbox.Files{"a.in": blackbox.Yes})))
+	dir := blackbox.Folder(t, numbered("zips/%d.zip", zips, blackbox.Files{"a.in": blackbox.Yes}.Zip()))
 	shell, err := exec.LookPath("sh")
 	blackbox.Must(t, err)
 	cmd := blackbox.NewCommand(t, dir, "solve", "-o", "out", "zips")
@@ -139,7 +139,7 @@ func TestACloudRunFetchesEachStudentsZipTwiceAtMost(t *testing.T) {
 	cloud := blackbox.Start(t, local.Options{Intercept: count.before})
 	problems := numbered("inputs/p%d.in", inputs, blackbox.Yes)
 	cloud.Write(problems)
-	cloud.Write(numbered("submissions/student%d.zip", students, blackbox.Zip(t, numbered("p%d.out", inputs, "YES\n"))))
+	cloud.Write(numbered("submissions/student%d.zip", students, numbered("p%d.out", inputs, "YES\n").Zip()))
 
 	r := cloud.GradeByFunction(`{"task": "grade"}`)
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -76,9 +77,9 @@ func (d Dress) Download(rng *rand.Rand, class []Work) (pairs []string) {
 		}
 		switch rng.IntN(4) {
 		case 0:
-			files = []string{"hw.zip", storetest.Zip(files...)}
+			files = []string{"hw.zip", archivetest.Zip(files...)}
 		case 1:
-			files = []string{"hw.tar.gz", storetest.TarGz(files...)}
+			files = []string{"hw.tar.gz", archivetest.TarGz(files...)}
 		}
 		hasEarlier := d.earlier != "" && rng.IntN(2) == 0 && !strings.HasPrefix(files[0], "hw.")
 		for file := range slices.Chunk(files, 2) {
@@ -99,9 +100,9 @@ func Put(t *testing.T, s store.Store, place string, pairs []string) {
 	t.Helper()
 	switch {
 	case strings.HasSuffix(place, ".zip"):
-		storetest.Write(t, s, place, storetest.Zip(pairs...))
+		storetest.Write(t, s, place, archivetest.Zip(pairs...))
 	case strings.HasSuffix(place, ".tar.gz"):
-		storetest.Write(t, s, place, storetest.TarGz(pairs...))
+		storetest.Write(t, s, place, archivetest.TarGz(pairs...))
 	default:
 		for pair := range slices.Chunk(pairs, 2) {
 			storetest.Write(t, s, place+pair[0], pair[1])

@@ -11,6 +11,7 @@ import (
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/setter/gen"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -48,7 +49,7 @@ func Plant(t *testing.T, s store.Store) map[string]string {
 		files["submissions/utf16/"+stem+".TXT"] = fromWindows
 		zipped = append(zipped, "zipped/"+stem+".ans", strings.ToLower(answers.String()))
 	}
-	files["submissions/zipped.zip"] = storetest.Zip(zipped...)
+	files["submissions/zipped.zip"] = archivetest.Zip(zipped...)
 	files["inputs/w2/disputed.ans"] = strings.Replace(files["inputs/w2/disputed.ans"], "NO", "YES", 1)
 	files["submissions/wrong/w1/a.out"] = strings.Replace(files["inputs/w1/a.ans"], "YES", "NO", 1)
 	files["submissions/short/w1/b.out"] = strings.Join(strings.Fields(files["inputs/w1/b.ans"])[:9], "\n")

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"example.com/tempter/infra/local"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/blackbox"
 )
 
@@ -149,8 +150,8 @@ func wantSameRosterRun(t *testing.T, stored, after blackbox.Files) {
 	if after[now+"import.csv"] != stored[then+"import.csv"] {
 		t.Errorf("import.csv is %q, want %q", after[now+"import.csv"], stored[then+"import.csv"])
 	}
-	got := blackbox.Unzip(t, after[now+"feedback.zip"]).Names()
-	want := blackbox.Unzip(t, stored[then+"feedback.zip"]).Names()
+	got := blackbox.Files(archivetest.Unzip(t, after[now+"feedback.zip"])).Names()
+	want := blackbox.Files(archivetest.Unzip(t, stored[then+"feedback.zip"])).Names()
 	if !slices.Equal(got, want) {
 		t.Errorf("feedback.zip holds %q, want %q", got, want)
 	}
@@ -175,9 +176,9 @@ func wantLateStudentAssigned(t *testing.T, stored, after blackbox.Files) {
 	if after[added] == "" {
 		t.Errorf("%s is missing", added)
 	}
-	want := blackbox.Unzip(t, stored[handoutKey])
+	want := archivetest.Unzip(t, stored[handoutKey])
 	want["Grace Hopper_s3/week1/own.in"] = after[added]
-	got := blackbox.Unzip(t, after[handoutKey])
+	got := archivetest.Unzip(t, after[handoutKey])
 	for name, content := range want {
 		if got[name] != content {
 			t.Errorf("the handout's %s is %q, want %q", name, got[name], content)

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"archive/zip"
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -16,6 +15,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -70,8 +70,8 @@ func inMemory(t *testing.T, pairs ...string) store.Store {
 func staff() WalkOptions { return WalkOptions{Budget: NewBudget()} }
 
 func TestArchivesAreFolders(t *testing.T) {
-	for ext, pack := range map[string]func(...string) string{".zip": storetest.Zip, ".tar.gz": storetest.TarGz, ".TGZ": storetest.TarGz} {
-		third := storetest.Zip("c", "3", "fourth.zip", storetest.Zip("d", "4"))
+	for ext, pack := range map[string]func(...string) string{".zip": archivetest.Zip, ".tar.gz": archivetest.TarGz, ".TGZ": archivetest.TarGz} {
+		third := archivetest.Zip("c", "3", "fourth.zip", archivetest.Zip("d", "4"))
 		s := inMemory(t, "plain", "0", "w"+ext, pack(
 			"./w/a", "1", `w\sub\b`, "2", "w/.hidden", "", "../evil", "",
 			"w/second"+ext, pack("second/third.zip", third), "w/broken.zip", "?", "w/other.zip", "7z\xbc\xaf\x27\x1c"))
@@ -86,8 +86,8 @@ func TestArchivesAreFolders(t *testing.T) {
 }
 
 func TestLinksWithinAnArchive(t *testing.T) {
-	const to = storetest.LinkTo
-	for _, pack := range []func(...string) string{storetest.Zip, storetest.TarGz} {
+	const to = archivetest.LinkTo
+	for _, pack := range []func(...string) string{archivetest.Zip, archivetest.TarGz} {
 		s := inMemory(t, "p.zip", pack(
 			"g1/a", "A", "g2/a", to+"../g1/a", "g3", to+"g1", "far", to+"g3/a",
 			"out", to+"../x", "absolute", to+"/etc/hostname", "self", to+"self", "g4/up", to+"../g4"))
@@ -115,8 +115,8 @@ func TestAnOwnersLinksStayAtHome(t *testing.T) {
 }
 
 func TestLitterIsSpentFromTheBudget(t *testing.T) {
-	litter := storetest.Zip(".1", "", ".2", "", "a", "A")
-	s := inMemory(t, "s.zip", storetest.Zip("1.zip", litter, "2.zip", litter, "3.zip", "is not even read"))
+	litter := archivetest.Zip(".1", "", ".2", "", "a", "A")
+	s := inMemory(t, "s.zip", archivetest.Zip("1.zip", litter, "2.zip", litter, "3.zip", "is not even read"))
 	owner := staff()
 	owner.Budget.members = 7
 	expect(t, contents(t, s, owner), map[string]string{"s/1/a": "A", "s/2.zip": "!" + errTooMany.Error(), "s/3.zip": "!" + errTooMany.Error()})
@@ -125,16 +125,16 @@ func TestLitterIsSpentFromTheBudget(t *testing.T) {
 func TestATarballIsSpentFromTheBudget(t *testing.T) {
 	owner := staff()
 	owner.Budget.unpacked = 5000
-	s := inMemory(t, "s.tgz", storetest.TarGz("a", strings.Repeat(" ", 10_000)))
+	s := inMemory(t, "s.tgz", archivetest.TarGz("a", strings.Repeat(" ", 10_000)))
 	expect(t, contents(t, s, owner), map[string]string{"s.tgz": "!" + errTooLarge.Error()})
 }
 
 func TestAMemberOfAReplacedArchiveIsGone(t *testing.T) {
-	s := inMemory(t, "s.zip", storetest.Zip("a", "A", "b", "B"))
+	s := inMemory(t, "s.zip", archivetest.Zip("a", "A", "b", "B"))
 	tree := New(s, 1)
 	files, err := tree.SingleFile("s.zip").Files(t.Context())
 	storetest.Check(t, err)
-	storetest.Write(t, s, "s.zip", storetest.Zip("b", "B"))
+	storetest.Write(t, s, "s.zip", archivetest.Zip("b", "B"))
 	visited := 0
 	storetest.Check(t, tree.Visit(t.Context(), []Ref{files[0].Ref, files[1].Ref}, func(_ context.Context, i int, c File) error {
 		visited++
@@ -148,22 +148,12 @@ func TestAMemberOfAReplacedArchiveIsGone(t *testing.T) {
 	}
 }
 
-func rawZip(headers ...zip.FileHeader) string {
-	var out bytes.Buffer
-	z := zip.NewWriter(&out)
-	for i := range headers {
-		_, _ = z.CreateRaw(&headers[i]) // to memory
-	}
-	_ = z.Close()
-	return out.String()
-}
-
 func TestWhatAZipSaysOfItsMembers(t *testing.T) {
 	unicodePath := func(raw, name string) []byte {
 		field := binary.LittleEndian.AppendUint32([]byte{0x75, 0x70, byte(5 + len(name)), 0, 1}, crc32.ChecksumIEEE([]byte(raw)))
 		return append(field, name...)
 	}
-	s := inMemory(t, "s.zip", rawZip(
+	s := inMemory(t, "s.zip", archivetest.RawZip(
 		zip.FileHeader{Name: "??", Extra: unicodePath("??", "한글")},
 		zip.FileHeader{Name: "renamed", Extra: unicodePath("before", "stale")},
 		zip.FileHeader{Name: "large", Method: 9},
@@ -199,7 +189,7 @@ func TestNamesInOlderEncodings(t *testing.T) {
 		for i := 0; i < len(pairs); i += 2 {
 			headers = append(headers, zip.FileHeader{Name: pairs[i]})
 		}
-		tree := New(inMemory(t, "s.zip", rawZip(headers...)), 1)
+		tree := New(inMemory(t, "s.zip", archivetest.RawZip(headers...)), 1)
 		tree.ExpectedNames = c.known
 		files, err := tree.SingleFile("s.zip").Files(t.Context())
 		storetest.Check(t, err)
@@ -217,7 +207,7 @@ func TestNamesInOlderEncodings(t *testing.T) {
 }
 
 func TestNamesInAnUnknownEncodingStayWholeAndDistinct(t *testing.T) {
-	s := inMemory(t, "s.zip", storetest.Zip("\xff\xfe\\\xb0/a", "1", "\xff\xfe\\\xb1/a", "2"))
+	s := inMemory(t, "s.zip", archivetest.Zip("\xff\xfe\\\xb0/a", "1", "\xff\xfe\\\xb1/a", "2"))
 	got := contents(t, s, staff())
 	for path := range got {
 		if strings.Count(path, "/") != 2 {
@@ -230,7 +220,7 @@ func TestNamesInAnUnknownEncodingStayWholeAndDistinct(t *testing.T) {
 }
 
 func TestABrokenReadIsNotTheArchivesFault(t *testing.T) {
-	s := inMemory(t, "s.zip", storetest.Zip("a", strings.Repeat(" ", maxHeld)))
+	s := inMemory(t, "s.zip", archivetest.Zip("a", strings.Repeat(" ", maxHeld)))
 	for failing := range 3 {
 		reads := 0
 		tree := New(storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {

@@ -14,6 +14,7 @@ import (
 	"example.com/tempter/internal/setter/validate"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -128,7 +129,7 @@ func TestTheHandout(t *testing.T) {
 			_, files := write(t, a)
 			key, err := a.PutHandout(t.Context(), func(string) {})
 			storetest.Check(t, err)
-			got := storetest.Unzip(t, storetest.Read(t, s, key))
+			got := archivetest.Unzip(t, storetest.Read(t, s, key))
 			if !maps.EqualFunc(got, want, func(content, key string) bool { return content == files[key] }) {
 				t.Errorf("the zip holds %q", slices.Collect(maps.Keys(got)))
 			}

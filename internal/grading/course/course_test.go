@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -80,7 +81,7 @@ func TestAStudentsManyFilesAreNotAllHeld(t *testing.T) {
 		members = append(members, "a.out", "", "stray", "")
 	}
 	s := new(storetest.Memory)
-	storetest.Write(t, s, "submissions/s.zip", storetest.Zip(members...))
+	storetest.Write(t, s, "submissions/s.zip", archivetest.Zip(members...))
 	class, err := Read(t.Context(), tree.New(s, 1), Query{Inputs: []string{"a.in", "b.in"}})
 	storetest.Check(t, err)
 	if got := len(class.Students[0].HandIns); got != maxKept {

@@ -9,6 +9,7 @@ import (
 
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/gradetest"
 	"example.com/tempter/test/storetest"
 )
@@ -91,7 +92,7 @@ func TestDownloads(t *testing.T) {
 		"Canvas": {
 			files: one("submissions/x_y_LATE_101_901_a.out", "NO", "submissions/x_y_LATE_101_902_a-1.out", "YES",
 				"submissions/学生_102_903_a.out", "NO", "submissions/学生_102_904_a (1).out", "YES",
-				"submissions/LATE_anon_k3Zq_905_hw.tar-1.gz", storetest.TarGz("a.out", "YES"),
+				"submissions/LATE_anon_k3Zq_905_hw.tar-1.gz", archivetest.TarGz("a.out", "YES"),
 				"submissions/t_103_text.html", "<title>HW: T</title><h1>HW: T</h1><div><p>Y<b>ES</b>&nbsp;</p></div>"),
 			grades: "anon_k3Zq AC t_103 AC x_y_101 AC 学生_102 WA", notes: []string{"conflict 学生_102 submissions/学生_102_903_a.out"},
 		},

@@ -14,6 +14,7 @@ import (
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/gradetest"
 	"example.com/tempter/test/storetest"
 )
@@ -182,7 +183,7 @@ func TestWhatGoesAfterThePlanIsNobodysGrade(t *testing.T) {
 		"submissions/t/a.out": "s AC t UNGRADED",
 		"inputs/a.in":         "s UNGRADED t UNGRADED",
 	} {
-		s := courseOf(t, "inputs/a.in", storetest.Yes, "submissions/s.zip", storetest.Zip("a.out", "YES"), "submissions/t/a.out", "YES")
+		s := courseOf(t, "inputs/a.in", storetest.Yes, "submissions/s.zip", archivetest.Zip("a.out", "YES"), "submissions/t/a.out", "YES")
 		g := Grader{Store: s}
 		plan, err := g.Plan(t.Context(), "")
 		storetest.Check(t, err)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -15,7 +16,7 @@ const (
 	elf = "\x7fELF\x02\x01\x01\x00"
 )
 
-var zipOf = storetest.Zip
+var zipOf = archivetest.Zip
 
 // A scenario is a course, as pairs of a key and its content, and what it must get.
 type scenario struct {
@@ -78,7 +79,7 @@ func TestStudentsFiles(t *testing.T) {
 			grades: "s MISSING MISSING", notes: []string{"unmatched s submissions/s/a.out"},
 		},
 		"a folder around the right folders": {
-			files:  []string{"inputs/1/a.in", yes, "inputs/2/a.in", no, "submissions/s/hw.tgz", storetest.TarGz("1/a.out", "YES", "2/a.out", "NO")},
+			files:  []string{"inputs/1/a.in", yes, "inputs/2/a.in", no, "submissions/s/hw.tgz", archivetest.TarGz("1/a.out", "YES", "2/a.out", "NO")},
 			grades: "s AC AC",
 		},
 		"two files that agree": {files: two("submissions/s/a.out", "YES", "submissions/s/a.txt", "yes\r\n"), grades: "s AC MISSING"},

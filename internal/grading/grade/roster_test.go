@@ -11,6 +11,7 @@ import (
 	"example.com/tempter/internal/grading/course/roster"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -159,7 +160,7 @@ func TestPersonalInputsMakeOneColumn(t *testing.T) {
 func TestNoFeedbackPageHoldsAnythingOfAnotherStudent(t *testing.T) {
 	s := courseOf(t, personalCourse...)
 	r := gradeAt(t, s, 1, "")
-	pages := storetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
+	pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
 	// What marks each student: their name, their files' folder, and their own maze.
 	marks := map[string][]string{
 		"Name-Right_right/":        {"Name-Right", "right/", `"S.D"`},
@@ -199,7 +200,7 @@ func TestMoodleTakesTheFeedbackOfTheAssignmentInHand(t *testing.T) {
 		"submissions/week1/"+moodle("S", 1)+"a.out", "YES", "submissions/week2/"+moodle("S", 2)+"a.out", "NO")
 	for prefix, folder := range map[string]string{"week1/": moodle("S", 1), "week2/": moodle("S", 2)} {
 		r := gradeAt(t, s, 1, prefix)
-		if pages := storetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback))); pages[folder+"feedback.html"] == "" {
+		if pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback))); pages[folder+"feedback.html"] == "" {
 			t.Errorf("%s: the pages are %q", prefix, slices.Collect(maps.Keys(pages)))
 		}
 	}

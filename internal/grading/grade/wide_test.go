@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/gradetest"
 	"example.com/tempter/test/storetest"
 )
@@ -23,7 +24,7 @@ func TestAWideMazeIsGradedAndDrawn(t *testing.T) {
 	drawn := r.Inputs[0].Wrong[0]
 	expectEqual(t, "the maze drawn", strings.Join(drawn.Maze, " "), strings.Join(strings.Fields(gradetest.Widest)[3:], " "))
 	expectEqual(t, "its path's length", len(drawn.Path), 144)
-	page := storetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))["t/feedback.html"]
+	page := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))["t/feedback.html"]
 	expectEqual(t, "the squares in the feedback", strings.Count(page, "<rect"), 144)
 	expectEqual(t, "the labels in the feedback", strings.Count(page, "<text"), 144)
 }

@@ -15,6 +15,7 @@ import (
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -134,7 +135,7 @@ func TestWaitingEndsWhenNoResultCanCome(t *testing.T) {
 
 func TestStatus(t *testing.T) {
 	s := new(storetest.Memory)
-	storetest.WriteAll(t, s, "inputs/a.in", storetest.Yes, "inputs/bad.in", storetest.Bad, "inputs/p.zip", storetest.Zip("x.in", storetest.Bad),
+	storetest.WriteAll(t, s, "inputs/a.in", storetest.Yes, "inputs/bad.in", storetest.Bad, "inputs/p.zip", archivetest.Zip("x.in", storetest.Bad),
 		"inputs/stale.in", storetest.Yes, "inputs/w/warned.in", storetest.Unended, "inputs/a.ans", "", "inputs/w/", "")
 	solve(t, s, storetest.Keys(t, s, "inputs/")...)
 	storetest.WriteAll(t, s, "inputs/stale.in", storetest.No, "inputs/a.in.gz", "", "inputs/slow.in", storetest.Yes, "inputs/w/new.in", "")

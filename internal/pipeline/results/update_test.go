@@ -2,7 +2,6 @@ package results
 
 import (
 	"archive/zip"
-	"bytes"
 	"context"
 	"errors"
 	"maps"
@@ -16,6 +15,7 @@ import (
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -148,9 +148,9 @@ func TestArchives(t *testing.T) {
 	storetest.ExpectPart(t, s, "outputs/w.zip.err", "inputs/w.zip: the archive is broken")
 
 	damaged := "1 2 1\nSD\n0 0 0\ndamaged here" + strings.Repeat(" ", 10_000)
-	storetest.Write(t, s, "inputs/w.zip", strings.Replace(storetest.Zip(
+	storetest.Write(t, s, "inputs/w.zip", strings.Replace(archivetest.Zip(
 		"a/1.in", storetest.Yes, `a\2.IN`, storetest.Unended, "bad.in", storetest.Bad, "damaged.in", damaged,
-		"inner.tgz", storetest.TarGz("inner/3.in", storetest.No), "caf\x82.in", storetest.Yes,
+		"inner.tgz", archivetest.TarGz("inner/3.in", storetest.No), "caf\x82.in", storetest.Yes,
 		"twin.in", storetest.Yes, "twin.in.gz", storetest.No, "../evil.in", storetest.Yes, "/abs.in", storetest.Yes,
 		"a/", "", "a/1.ans", "NO", "__MACOSX/a/._1.in", "junk", "config.yaml", "",
 	), "damaged here", "DAMAGED here", 1))
@@ -160,7 +160,7 @@ func TestArchives(t *testing.T) {
 		"a/1.out": "YES\n", "a/2.out": "YES\n", "a/2.err": "inputs/w.zip/a/2.IN:3:1: warning", "bad.err": "inputs/w.zip/bad.in:2:2: case 1",
 		"damaged.err": "checksum", "inner/3.out": "NO\n", "café.out": "YES\n", "twin.err": "twin.in.gz would have the same output",
 	}
-	if got := storetest.Unzip(t, storetest.Read(t, s, "outputs/w.zip")); !maps.EqualFunc(got, want, strings.Contains) {
+	if got := archivetest.Unzip(t, storetest.Read(t, s, "outputs/w.zip")); !maps.EqualFunc(got, want, strings.Contains) {
 		t.Errorf("got %q", got)
 	}
 	summary := storetest.Read(t, s, "outputs/w.zip.err")
@@ -168,13 +168,13 @@ func TestArchives(t *testing.T) {
 		t.Errorf("want six messages, and got\n%s", summary)
 	}
 
-	storetest.Write(t, s, "inputs/w.zip", storetest.Zip("a.in", storetest.Yes))
+	storetest.Write(t, s, "inputs/w.zip", archivetest.Zip("a.in", storetest.Yes))
 	update(t, s, "inputs/w.zip", Answered)
 	storetest.Expect(t, s, "outputs/w.zip.err", storetest.None)
 }
 
 func TestABrokenReadOfAZipIsNotBadInput(t *testing.T) {
-	s := bucket(t, "inputs/w.zip", storetest.Zip("a.in", strings.Repeat(" ", 5<<20)+storetest.Yes))
+	s := bucket(t, "inputs/w.zip", archivetest.Zip("a.in", strings.Repeat(" ", 5<<20)+storetest.Yes))
 	for _, failing := range []int{1, 2, 3, 10} {
 		reads := 0
 		breaking := storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
@@ -231,13 +231,11 @@ func TestZipsOverALimitAreRefusedUnread(t *testing.T) {
 		"expands past the limit":  {members: 3, size: 3 << 30},
 		"limit of 200000 members": {members: tree.MaxMembers + 1},
 	} {
-		var content bytes.Buffer
-		z := zip.NewWriter(&content)
+		var headers []zip.FileHeader
 		for i := range c.members {
-			_, _ = z.CreateRaw(&zip.FileHeader{Name: strconv.Itoa(i), UncompressedSize64: c.size}) // to memory
+			headers = append(headers, zip.FileHeader{Name: strconv.Itoa(i), UncompressedSize64: c.size})
 		}
-		_ = z.Close()
-		s := bucket(t, "inputs/w.zip", content.String())
+		s := bucket(t, "inputs/w.zip", archivetest.RawZip(headers...))
 		update(t, s, "inputs/w.zip", Refused)
 		storetest.ExpectPart(t, s, "outputs/w.zip.err", want)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
@@ -32,7 +33,7 @@ func TestOlderRefusalsAreRedoneAndOlderAnswersAreKept(t *testing.T) {
 			{key: "inputs/a.in", content: storetest.Yes, first: Answered, next: Current},
 			{key: "inputs/a.in", content: storetest.Unended, first: Warned, next: Current},
 			{key: "inputs/a.in", content: storetest.Bad, first: Refused, next: Refused},
-			{key: "inputs/a.zip", content: storetest.Zip("a.in", storetest.Bad), first: Partial, next: Partial},
+			{key: "inputs/a.zip", content: archivetest.Zip("a.in", storetest.Bad), first: Partial, next: Partial},
 		} {
 			s := bucket(t, c.key, c.content)
 			update(t, s, c.key, c.first)
