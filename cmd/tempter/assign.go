@@ -13,7 +13,7 @@ import (
 	"example.com/tempter/internal/grading/course/roster"
 )
 
-type assigning struct {
+type assignOptions struct {
 	assign.Assignment
 	aws            awsFlags
 	place          place
@@ -21,7 +21,7 @@ type assigning struct {
 }
 
 func assignCommand() *cobra.Command {
-	var a assigning
+	var a assignOptions
 	cmd := &cobra.Command{
 		Use:   "assign (DIR | s3://BUCKET[/BASE]) NAME",
 		Short: "Give each student on the roster an input of their own",
@@ -57,7 +57,7 @@ func addRosterFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "roster", "", "take the class list from `FILE`, not from the course's roster.csv")
 }
 
-func (a *assigning) run(ctx context.Context) (err error) {
+func (a *assignOptions) run(ctx context.Context) (err error) {
 	a.Store, a.Workers, err = a.place.open(ctx, &a.aws)
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func (a *assigning) run(ctx context.Context) (err error) {
 	bar := startProgress("assigning", int64(len(a.Roster.People)))
 	defer bar.stop()
 	a.Progress = func() { bar.advance(1) }
-	tally, err := a.Write(ctx)
+	counts, err := a.Write(ctx)
 	if err != nil {
 		return err
 	}
@@ -84,14 +84,14 @@ func (a *assigning) run(ctx context.Context) (err error) {
 	if a.Roster.Guess != "" {
 		bar.println("warning: the roster: " + a.Roster.Guess)
 	}
-	if tally.Unlike > 0 {
-		bar.println(fmt.Sprintf("warning: %d files that were there already were made with other flags, so the new ones may not be as hard", tally.Unlike))
+	if counts.OtherOptions > 0 {
+		bar.println(fmt.Sprintf("warning: %d files that were there already were made with other flags, so the new ones may not be as hard", counts.OtherOptions))
 	}
-	_, err = fmt.Printf("Files written: %d. Students who had one: %d.\nHand out: %s\n", tally.Written, tally.Had, handout)
+	_, err = fmt.Printf("Files written: %d. Students who had one: %d.\nHand out: %s\n", counts.Written, counts.Existing, handout)
 	return err
 }
 
-func (a *assigning) writeHandout(ctx context.Context, warn func(string)) (where string, _ error) {
+func (a *assignOptions) writeHandout(ctx context.Context, warn func(string)) (where string, _ error) {
 	if a.output == "" {
 		key, err := a.PutHandout(ctx, warn)
 		return a.place.locate(key), err

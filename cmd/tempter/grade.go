@@ -18,16 +18,19 @@ import (
 	"example.com/tempter/internal/grading/report"
 )
 
-type grading struct {
-	aws                         awsFlags
-	place                       place
-	inputs, submissions, prefix string
-	roster, assignment          string
-	strict                      bool
+type gradeOptions struct {
+	aws         awsFlags
+	place       place
+	inputs      string
+	submissions string
+	prefix      string
+	roster      string
+	assignment  string
+	strict      bool
 }
 
 func gradeCommand() *cobra.Command {
-	var g grading
+	var g gradeOptions
 	cmd := &cobra.Command{
 		Use:   "grade [DIR | s3://BUCKET[/BASE]]",
 		Short: "Grade a course, and write its gradebook and report",
@@ -60,7 +63,7 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 	return cmd
 }
 
-func (g *grading) open(ctx context.Context) (grader grade.Grader, err error) {
+func (g *gradeOptions) open(ctx context.Context) (grader grade.Grader, err error) {
 	if g.place.isBucket() && g.inputs != "" {
 		return grader, errors.New("--inputs would replace the bucket's outputs with those of other files; give a local DIR")
 	}
@@ -80,7 +83,7 @@ func (g *grading) open(ctx context.Context) (grader grade.Grader, err error) {
 	return grader, err
 }
 
-// mount lets the local path, if one is given, stand for a folder of the course.
+// mount replaces a folder of the course by a local path, if one is given.
 func mount(grader *grade.Grader, folder, path string) (course.Root, error) {
 	if path == "" {
 		return course.Root{}, nil
@@ -98,7 +101,7 @@ func mount(grader *grade.Grader, folder, path string) (course.Root, error) {
 	return course.Root{Name: filepath.Base(absolute), IsArchive: isArchive && !stat.IsDir()}, err
 }
 
-func (g *grading) run(ctx context.Context) error {
+func (g *gradeOptions) run(ctx context.Context) error {
 	grader, err := g.open(ctx)
 	if err != nil {
 		return err
@@ -107,19 +110,20 @@ func (g *grading) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Print(r.Summary(g.place.locate)); err != nil {
+	_, err = fmt.Print(r.Summary(g.place.locate))
+	if err != nil {
 		return err
 	}
 	switch {
 	case !r.Complete:
-		return errors.New("the run is incomplete, and has no scores; mend what it could not read, and run it again")
+		return errors.New("the run is incomplete, and has no scores; fix what it could not read, and run it again")
 	case g.strict && len(r.Attention) > 0:
 		return badInput
 	}
 	return nil
 }
 
-func (g *grading) grade(ctx context.Context, grader grade.Grader) (*report.Report, error) {
+func (g *gradeOptions) grade(ctx context.Context, grader grade.Grader) (*report.Report, error) {
 	now := time.Now()
 	header, err := report.NewHeader(ctx, grader.Store, now, now, g.prefix)
 	if err != nil {

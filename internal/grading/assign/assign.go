@@ -1,4 +1,5 @@
-// Package assign gives each student on a roster an input of their own.
+// Package assign gives each student on a roster an input of their own. Start with
+// [Assignment.Write], and then hand the files out with [Assignment.PutHandout].
 package assign
 
 import (
@@ -23,8 +24,8 @@ import (
 	"example.com/tempter/internal/setter/gen"
 )
 
-// maxDeals is how often a student's file is dealt again for answers that nobody has.
-const maxDeals = 10_000
+// maxSeedTries is how many seeds are tried to give a student answers that nobody else has.
+const maxSeedTries = 10_000
 
 // An Assignment is one personal input for a whole class.
 type Assignment struct {
@@ -37,22 +38,23 @@ type Assignment struct {
 	Progress func()
 
 	deck  *gen.Deck
-	hands []hand // for each person of the roster
+	files []studentFile // for each person of the roster
 }
 
-// A hand is one student's file: there already, or to be dealt from a seed.
-type hand struct {
+// A studentFile is one student's input. It exists already, or is generated from a seed.
+type studentFile struct {
 	key    string
 	exists bool
 	seed   [32]byte
 }
 
-// A Tally says what Write did.
-type Tally struct {
-	Written, Had int
-	// Unlike counts the files that were there, and have another number of cases or
-	// of YES than those that these options give.
-	Unlike int
+// Counts says what Write did.
+type Counts struct {
+	Written  int
+	Existing int
+	// OtherOptions counts the existing files whose number of cases, or of YES, shows
+	// that they were generated with other options.
+	OtherOptions int
 }
 
 // PathOf returns the path of the input that a user calls name.
@@ -66,37 +68,37 @@ func PathOf(name string) (string, error) {
 }
 
 // Write stores a file for each student who has none. It changes no other.
-func (a *Assignment) Write(ctx context.Context) (Tally, error) {
-	if err := a.checkNotShared(ctx); err != nil {
-		return Tally{}, err
+func (a *Assignment) Write(ctx context.Context) (Counts, error) {
+	err := a.checkNotShared(ctx)
+	if err != nil {
+		return Counts{}, err
 	}
 	name := sha256.Sum256([]byte(a.Path))
-	var err error
 	a.deck, err = gen.NewDeck(ctx, a.Options, binary.LittleEndian.Uint64(name[:]))
 	if err != nil {
-		return Tally{}, err
+		return Counts{}, err
 	}
 	existing, err := a.listExisting(ctx)
 	if err != nil {
-		return Tally{}, err
+		return Counts{}, err
 	}
-	taken, unlike, err := a.solveExisting(ctx, existing)
+	taken, otherOptions, err := a.solveExisting(ctx, existing)
 	if err != nil {
-		return Tally{}, err
+		return Counts{}, err
 	}
-	tally, err := a.deal(existing, taken)
+	counts, err := a.chooseSeeds(existing, taken)
 	if err != nil {
-		return Tally{}, err
+		return Counts{}, err
 	}
-	if tally.Written > 0 {
-		tally.Unlike = unlike
+	if counts.Written > 0 {
+		counts.OtherOptions = otherOptions
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(max(a.Workers, 1))
-	for i := range a.hands {
+	for i := range a.files {
 		group.Go(func() error { return a.put(ctx, i) })
 	}
-	return tally, group.Wait()
+	return counts, group.Wait()
 }
 
 func (a *Assignment) checkNotShared(ctx context.Context) error {
@@ -114,7 +116,8 @@ func (a *Assignment) listExisting(ctx context.Context) (map[string]string, error
 	existing := map[string]string{}
 	for _, key := range keys {
 		folder, path, ok := layout.CutPersonal(key[len(layout.Inputs):])
-		if out, _ := layout.ResultPaths(path); ok && out == wanted {
+		out, _ := layout.ResultPaths(path)
+		if ok && out == wanted {
 			existing[folder] = key
 		}
 	}
@@ -123,15 +126,15 @@ func (a *Assignment) listExisting(ctx context.Context) (map[string]string, error
 
 type digest [sha256.Size]byte
 
-// solveExisting returns the lists of answers that are taken.
-func (a *Assignment) solveExisting(ctx context.Context, existing map[string]string) (taken map[digest]bool, unlike int, _ error) {
+// solveExisting returns the digests of the existing files' answers.
+func (a *Assignment) solveExisting(ctx context.Context, existing map[string]string) (taken map[digest]bool, otherOptions int, _ error) {
 	var refs []tree.Ref
 	for _, key := range existing {
 		refs = append(refs, tree.Ref{Key: key})
 	}
 	_, sample := a.deck.Deal([32]byte{})
 	digests := make([]digest, len(refs))
-	isUnlike := make([]bool, len(refs))
+	hasOtherOptions := make([]bool, len(refs))
 	err := tree.New(a.Store, a.Workers).Visit(ctx, refs, func(ctx context.Context, i int, c tree.File) error {
 		solved, err := answers.Solve(ctx, refs[i].Key, c)
 		if err != nil {
@@ -139,44 +142,46 @@ func (a *Assignment) solveExisting(ctx context.Context, existing map[string]stri
 		}
 		text, _ := io.ReadAll(solved.Answers.Text()) // from memory
 		digests[i] = sha256.Sum256(text)
-		isUnlike[i] = solved.Answers.Len() != a.Options.Cases || len(text) != len(sample)
+		hasOtherOptions[i] = solved.Answers.Len() != a.Options.Cases || len(text) != len(sample)
 		return nil
 	})
 	taken = map[digest]bool{}
 	for i := range refs {
 		taken[digests[i]] = true
-		if isUnlike[i] {
-			unlike++
+		if hasOtherOptions[i] {
+			otherOptions++
 		}
 	}
-	return taken, unlike, err
+	return taken, otherOptions, err
 }
 
-// deal finds a seed for each student without a file. It depends on nobody else,
-// unless its answers are taken.
-func (a *Assignment) deal(existing map[string]string, taken map[digest]bool) (tally Tally, _ error) {
+// chooseSeeds finds a seed for each student without a file. A seed depends only on
+// the student's id, unless another student has the answers that it gives.
+func (a *Assignment) chooseSeeds(existing map[string]string, taken map[digest]bool) (counts Counts, _ error) {
 	for _, p := range a.Roster.People {
 		folder := course.PersonalFolder(p.ID)
-		if key, ok := existing[folder]; ok {
-			a.hands = append(a.hands, hand{key: key, exists: true})
-			tally.Had++
+		key, exists := existing[folder]
+		if exists {
+			a.files = append(a.files, studentFile{key: key, exists: true})
+			counts.Existing++
 			continue
 		}
-		seed, ok := a.freeSeed(p.ID, taken)
+		seed, ok := a.unusedSeed(p.ID, taken)
 		if !ok {
-			return Tally{}, fmt.Errorf("%d cases of this kind cannot give %d students different answers; raise --cases", a.Options.Cases, len(a.Roster.People))
+			return Counts{}, fmt.Errorf("%d cases of this kind cannot give %d students different answers; raise --cases", a.Options.Cases, len(a.Roster.People))
 		}
-		a.hands = append(a.hands, hand{key: layout.Inputs + layout.PersonalPath(folder, a.Path), seed: seed})
-		tally.Written++
+		a.files = append(a.files, studentFile{key: layout.Inputs + layout.PersonalPath(folder, a.Path), seed: seed})
+		counts.Written++
 	}
-	return tally, nil
+	return counts, nil
 }
 
-func (a *Assignment) freeSeed(id string, taken map[digest]bool) (seed [32]byte, ok bool) {
-	for try := range maxDeals {
+func (a *Assignment) unusedSeed(id string, taken map[digest]bool) (seed [32]byte, ok bool) {
+	for try := range maxSeedTries {
 		seed = sha256.Sum256(fmt.Appendf(nil, "%d %q %q %d", a.Options.Seed, a.Path, id, try))
 		_, answers := a.deck.Deal(seed)
-		if sum := digest(sha256.Sum256(answers)); !taken[sum] {
+		sum := digest(sha256.Sum256(answers))
+		if !taken[sum] {
 			taken[sum] = true
 			return seed, true
 		}
@@ -188,14 +193,14 @@ func (a *Assignment) put(ctx context.Context, i int) error {
 	if a.Progress != nil {
 		defer a.Progress()
 	}
-	h := &a.hands[i]
-	if h.exists {
+	file := &a.files[i]
+	if file.exists {
 		return nil
 	}
-	input, _ := a.deck.Deal(h.seed)
-	_, err := a.Store.Put(ctx, h.key, store.PutInput{Body: bytes.NewReader(input), ContentType: "text/plain; charset=utf-8", Conditional: true})
-	if errors.Is(err, store.ErrChanged) { // one has come meanwhile, and that is the one to hand out
-		h.exists = true
+	input, _ := a.deck.Deal(file.seed)
+	_, err := a.Store.Put(ctx, file.key, store.PutInput{Body: bytes.NewReader(input), ContentType: "text/plain; charset=utf-8", Conditional: true})
+	if errors.Is(err, store.ErrChanged) { // another run wrote one first, so hand that one out
+		file.exists = true
 		return nil
 	}
 	return err

@@ -34,15 +34,15 @@ func class(from, to int) string {
 	return list.String()
 }
 
-func write(t *testing.T, a *Assignment) (Tally, map[string]string) {
+func write(t *testing.T, a *Assignment) (Counts, map[string]string) {
 	t.Helper()
-	tally, err := a.Write(t.Context())
+	counts, err := a.Write(t.Context())
 	storetest.Check(t, err)
 	files := map[string]string{}
 	for _, key := range storetest.Keys(t, a.Store, "inputs/") {
 		files[key] = storetest.Read(t, a.Store, key)
 	}
-	return tally, files
+	return counts, files
 }
 
 // describe returns a file's answers, and what each case asks, whatever its order and its mirroring.
@@ -62,9 +62,9 @@ func describe(t *testing.T, file string) (answers string, questions []string) {
 func TestFilesAreEquallyHardAndNoTwoHaveTheSameAnswers(t *testing.T) {
 	s := new(storetest.Memory)
 	_, first := write(t, assignment(t, s, class(30, 60), 8)) // 8 cases have 70 orders at most
-	tally, files := write(t, assignment(t, s, class(0, 60), 8))
-	if tally != (Tally{Written: 30, Had: 30}) {
-		t.Errorf("the tally is %+v", tally)
+	counts, files := write(t, assignment(t, s, class(0, 60), 8))
+	if counts != (Counts{Written: 30, Existing: 30}) {
+		t.Errorf("the counts is %+v", counts)
 	}
 	_, want := describe(t, files["inputs/students/s0/w/a_1.in"])
 	seen := map[string]bool{}
@@ -110,8 +110,8 @@ func TestWhatCannotBeAssignedWritesNothing(t *testing.T) {
 func TestOtherOptionsForALateStudentAreNoticed(t *testing.T) {
 	s := new(storetest.Memory)
 	write(t, assignment(t, s, class(0, 2), 10))
-	if tally, _ := write(t, assignment(t, s, class(0, 3), 20)); tally.Unlike != 2 {
-		t.Errorf("the tally is %+v", tally)
+	if counts, _ := write(t, assignment(t, s, class(0, 3), 20)); counts.OtherOptions != 2 {
+		t.Errorf("the counts is %+v", counts)
 	}
 }
 

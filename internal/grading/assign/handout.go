@@ -12,9 +12,9 @@ import (
 	"example.com/tempter/internal/grading/course"
 )
 
-// handoutMark is the metadata by which a stored handout is known for ours. Its
+// handoutMetadata is the metadata that shows that Tempter wrote a handout. Its
 // value is the version of the zip's layout.
-const handoutMark = "tempter-handout"
+const handoutMetadata = "tempter-handout"
 
 // WriteHandout writes the students' files as one zip, laid out like the feedback.
 // Write must have succeeded.
@@ -22,26 +22,27 @@ func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 	z := zip.NewWriter(w)
 	folders := course.Folders{}
 	for i, p := range a.Roster.People {
-		_, path, _ := layout.CutPersonal(a.hands[i].key[len(layout.Inputs):])
+		_, path, _ := layout.CutPersonal(a.files[i].key[len(layout.Inputs):])
 		name := course.ReturnPath(folders.Take(course.ReturnFolder(a.Roster.Platform, p)), path)
 		member, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
 		if err != nil {
 			return err
 		}
-		if err := a.copyHand(ctx, member, a.hands[i]); err != nil {
+		err = a.copyFile(ctx, member, a.files[i])
+		if err != nil {
 			return err
 		}
 	}
 	return z.Close()
 }
 
-func (a *Assignment) copyHand(ctx context.Context, w io.Writer, h hand) error {
-	if !h.exists {
-		input, _ := a.deck.Deal(h.seed)
+func (a *Assignment) copyFile(ctx context.Context, w io.Writer, file studentFile) error {
+	if !file.exists {
+		input, _ := a.deck.Deal(file.seed)
 		_, err := w.Write(input)
 		return err
 	}
-	object, err := a.Store.Get(ctx, h.key)
+	object, err := a.Store.Get(ctx, file.key)
 	if err != nil {
 		return err
 	}
@@ -58,13 +59,13 @@ func (a *Assignment) PutHandout(ctx context.Context, warn func(message string)) 
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return "", err
 	}
-	if err == nil && old.Meta[handoutMark] == "" {
+	if err == nil && old.Meta[handoutMetadata] == "" {
 		warning, err := store.BackUp(ctx, a.Store, key)
 		if err != nil {
 			return "", err
 		}
 		warn(layout.Printable(key) + ": warning: " + warning)
 	}
-	write := store.PutInput{ContentType: "application/zip", Meta: map[string]string{handoutMark: "1"}}
+	write := store.PutInput{ContentType: "application/zip", Meta: map[string]string{handoutMetadata: "1"}}
 	return key, store.PutStream(ctx, a.Store, key, write, func(w io.Writer) error { return a.WriteHandout(ctx, w) })
 }

@@ -14,7 +14,7 @@ type Gap struct {
 	Columns []int
 }
 
-// Assemble makes the report, but for its changes. With any gap it is incomplete.
+// Assemble joins the results of the shards into a report. Any gap makes it incomplete.
 func Assemble(h gradebook.Header, frame Frame, shards []Graded, gaps []Gap) *report.Report {
 	r := &report.Report{Gradebook: gradebook.Gradebook{
 		Header:    h,
@@ -49,12 +49,12 @@ func Assemble(h gradebook.Header, frame Frame, shards []Graded, gaps []Gap) *rep
 	}
 	for _, c := range personal {
 		addCells(r, c)
-		addOwnInput(r, c)
+		addPersonalInput(r, c)
 	}
 	noteCopies(r, personal)
 	for row := range r.Students {
-		settleOwnInputs(r, &r.Students[row])
-		fillRow(r, row, frame.Students[row].OutOfReach)
+		markUncounted(r, &r.Students[row])
+		fillEmptyCells(r, row, frame.Students[row].OutOfReach)
 		r.Attention = append(r.Attention, explainMissing(&r.Students[row], frame.Students[row])...)
 	}
 	finishInputs(r)
@@ -115,8 +115,8 @@ func addCells(r *report.Report, c *Column) {
 	}
 }
 
-// fillRow gives a verdict to the cells that no file did.
-func fillRow(r *report.Report, row int, outOfReach bool) {
+// fillEmptyCells gives a verdict to the cells that have no graded file.
+func fillEmptyCells(r *report.Report, row int, outOfReach bool) {
 	for column, input := range r.Inputs {
 		g := &r.Students[row].Grades[column]
 		g.Input = input.Path

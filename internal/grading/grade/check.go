@@ -15,16 +15,16 @@ type check struct {
 	column *Column
 
 	answers.Comparison
-	version string
-	err     error  // a lasting one
-	reallyA string // what the file is, if it is plainly no answer at all
+	version    string
+	err        error  // a permanent error in reading the file
+	notAnswers string // what the file is instead, if it is clearly not a list of answers
 }
 
-func (c *check) source() gradebook.FileVersion {
+func (c *check) fileVersion() gradebook.FileVersion {
 	return gradebook.FileVersion{File: c.Ref.String(), Version: c.version}
 }
 
-// compareAll fills in the checks, and calls after for each.
+// compareAll reads and compares the file of each check, and then calls after.
 func (w *work) compareAll(ctx context.Context, checks []check, after func()) error {
 	refs := make([]tree.Ref, 0, len(checks))
 	readable := make([]*check, 0, len(checks))
@@ -62,16 +62,17 @@ func (c *check) read(file tree.File) error {
 	}
 	c.Comparison, err = c.column.key.Compare(text, file.Size)
 	head := c.Head
-	c.Head = nil // or every wrong file's would be held
+	c.Head = nil // to save memory
 	if err != nil || head == nil {
 		return err
 	}
-	if format := tree.DetectFormat(head); format.Name != "" {
+	format := tree.DetectFormat(head)
+	if format.Name != "" {
 		return tree.UnsupportedError(format)
 	}
-	c.reallyA = course.Disguised(head)
-	if c.reallyA == "" && c.Match == course.Sole {
-		c.reallyA = "no list of YES and NO"
+	c.notAnswers = course.Disguised(head)
+	if c.notAnswers == "" && c.Match == course.Sole {
+		c.notAnswers = "no list of YES and NO"
 	}
 	return nil
 }
@@ -80,14 +81,15 @@ func (w *work) gradeSubmissions(ctx context.Context) error {
 	checks := make([]check, 0, w.Files())
 	for i, task := range w.Tasks {
 		for j := range task.Submissions {
-			if w.Columns[i].canGrade() {
+			if w.Columns[i].isGradable() {
 				checks = append(checks, check{Submission: &task.Submissions[j], column: &w.Columns[i]})
 			} else {
 				w.advance()
 			}
 		}
 	}
-	if err := w.compareAll(ctx, checks, w.advance); err != nil {
+	err := w.compareAll(ctx, checks, w.advance)
+	if err != nil {
 		return err
 	}
 	for len(checks) > 0 {
@@ -98,7 +100,7 @@ func (w *work) gradeSubmissions(ctx context.Context) error {
 		}
 		cell := verdict(checks[:n])
 		if cell.Case != 0 {
-			first.column.miss(cell.Case, cell.misses)
+			first.column.countMistakes(cell.Case, cell.misses)
 		}
 		first.column.Cells = append(first.column.Cells, cell)
 		checks = checks[n:]

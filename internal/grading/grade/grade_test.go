@@ -96,7 +96,7 @@ func TestThePlantedCourse(t *testing.T) {
 	expectEqual(t, "the short file's end", r.Students[4].Grades[1].Case, 10)
 	expectEqual(t, "the wrong file's mistake", wrong.Mismatch, gradebook.Mismatch{Case: firstYes, Expected: "YES", Found: "NO"})
 	expectEqual(t, "its version", wrong.Version, submitted.ETag)
-	expectEqual(t, "the case drawn", r.Inputs[0].Wrong[0].Number, firstYes)
+	expectEqual(t, "the case explained", r.Inputs[0].Wrong[0].Number, firstYes)
 	expectEqual(t, "its path's length", len(r.Inputs[0].Wrong[0].Path), r.Inputs[0].Wrong[0].T+1)
 }
 

@@ -1,8 +1,11 @@
-// Package grade gives verdicts. It plans a run from what the course holds, grades
-// a shard of that plan, and assembles the shards into a report.
+// Package grade gives each student a verdict for each input.
 //
-// Our own trouble is never a grade: a file that we are not let at, or that has
-// gone since the plan was made, leaves its cell ungraded and the run incomplete.
+// Start with [Grader.Plan], which lists the work. [Grader.Run] then does all of it
+// in one process. The grade function instead splits the plan with [Shard.Split],
+// calls [Grader.Work] for each shard, and joins the results with [Assemble].
+//
+// An access error never becomes a grade. If access to a file is denied, or the file
+// is deleted after planning, its cell is UNGRADED and the run is incomplete.
 package grade
 
 import (
@@ -21,10 +24,10 @@ const RemoteWorkers = 16
 type Grader struct {
 	Store   store.Store
 	Workers int // objects read at once
-	// InputsArchive, if set, names the one archive in inputs/, which stands for that folder.
+	// InputsArchive, if set, names an archive in inputs/ to use in place of that folder.
 	InputsArchive string
 	Submissions   course.Root
-	RosterFile    string // a local one, in place of the course's own
+	RosterFile    string // a local file to use in place of the course's roster
 	// Progress, if set, is called after each of a shard's [Shard.Files].
 	Progress func()
 }

@@ -14,7 +14,7 @@ import (
 	"example.com/tempter/internal/grading/gradebook"
 )
 
-// An inputList is what planning makes of inputs/.
+// An inputList is the work that the files in inputs/ give rise to.
 type inputList struct {
 	prefix    string
 	hasRoster bool
@@ -24,7 +24,7 @@ type inputList struct {
 }
 
 func (g *Grader) listInputs(ctx context.Context, t *tree.Tree, prefix string, hasRoster bool) (*inputList, error) {
-	listing, err := g.listing(ctx, t)
+	listing, err := g.findInputs(ctx, t)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func (g *Grader) listInputs(ctx context.Context, t *tree.Tree, prefix string, ha
 	return l, nil
 }
 
-func (g *Grader) listing(ctx context.Context, t *tree.Tree) (inputs.Listing, error) {
+func (g *Grader) findInputs(ctx context.Context, t *tree.Tree) (inputs.Listing, error) {
 	if g.InputsArchive != "" {
 		return inputs.ListArchive(ctx, t, layout.Inputs+g.InputsArchive, layout.ArchiveFolder(g.InputsArchive), layout.Inputs)
 	}
@@ -47,7 +47,7 @@ func (g *Grader) listing(ctx context.Context, t *tree.Tree) (inputs.Listing, err
 	return inputs.List(ctx, folder)
 }
 
-// isWanted reports whether a file's column has the prefix.
+// isWanted reports whether a file's column is under the run's prefix.
 func (l *inputList) isWanted(path string) bool {
 	if l.hasRoster {
 		_, path, _ = layout.CutPersonal(path)
@@ -66,48 +66,50 @@ func (l *inputList) addUpdates(inputs []tree.Entry) {
 	wanted := map[string]bool{}
 	var keys []string
 	for _, e := range inputs {
-		if _, known := wanted[e.Ref.Key]; !known {
+		_, known := wanted[e.Ref.Key]
+		if !known {
 			keys = append(keys, e.Ref.Key)
 		}
 		canBeRead := e.Err == nil || errors.As(e.Err, new(tree.InputError)) && e.Link == nil
 		wanted[e.Ref.Key] = wanted[e.Ref.Key] || canBeRead && l.isWanted(e.Path)
 	}
-	clashes := layout.Conflicts(keys)
+	conflicts := layout.Conflicts(keys)
 	for i, key := range keys {
 		if wanted[key] {
-			l.updates = append(l.updates, Update{Key: key, HasRival: clashes[i] != nil})
+			l.updates = append(l.updates, Update{Key: key, HasConflict: conflicts[i] != nil})
 		}
 	}
 }
 
 func (l *inputList) addTasks(entries []tree.Entry) {
-	clashes := layout.Conflicts(inputs.Paths(entries))
+	conflicts := layout.Conflicts(inputs.Paths(entries))
 	for i, e := range entries {
 		task := Task{Path: e.Path, Input: e.Ref}
-		switch group := clashes[i]; {
+		group := conflicts[i]
+		switch {
 		case errors.Is(e.Err, inputs.ErrEmptyArchive):
 			l.warn(e, e.Err.Error())
 			continue
 		case i > 0 && e.Path == entries[i-1].Path: // one column serves both
 			continue
 		case group != nil && group[0] == i:
-			task.Problem = layout.ConflictMessage(entries[group[1]].Ref.String())
+			task.InputError = layout.ConflictMessage(entries[group[1]].Ref.String())
 		case group != nil:
-			task.Problem = layout.ConflictMessage(entries[group[0]].Ref.String())
+			task.InputError = layout.ConflictMessage(entries[group[0]].Ref.String())
 		default:
-			task.fail(e.Err, "")
+			task.setError(e.Err, "")
 		}
 		l.tasks = append(l.tasks, task)
 	}
 }
 
-// fail records why an input or its official answers cannot be read, if they cannot.
-func (t *Task) fail(err error, preface string) {
+// setError records why an input or its official answers cannot be read. It ignores nil.
+func (t *Task) setError(err error, prefix string) {
 	switch {
 	case tree.IsInaccessible(err):
-		t.Trouble = preface + err.Error()
+		t.AccessError = prefix + err.Error()
 	case err != nil:
-		t.Problem = preface + err.Error()
+		t.InputError = prefix + err.Error()
 	}
 }
 
@@ -127,12 +129,12 @@ func (l *inputList) addOfficial(official []tree.Entry) {
 			continue
 		}
 		for _, task := range byStem[stems[found]] {
-			task.fail(e.Err, unreadableOfficial(e.Ref))
+			task.setError(e.Err, officialErrorPrefix(e.Ref))
 			task.Official = append(task.Official, e.Ref)
 		}
 	}
 }
 
-func unreadableOfficial(file tree.Ref) string {
+func officialErrorPrefix(file tree.Ref) string {
 	return fmt.Sprintf("the official answers in %q cannot be read: ", file)
 }

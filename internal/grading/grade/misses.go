@@ -11,9 +11,9 @@ import (
 // maxRanked is how many of an input's most missed cases the report has.
 const maxRanked = 10
 
-// miss counts one student's mistakes, of which the first is that case.
-func (c *Column) miss(first int, all []int) {
-	c.draw(first)
+// countMistakes adds the cases that one student got wrong.
+func (c *Column) countMistakes(first int, all []int) {
+	c.addFirstMistake(first)
 	if c.misses == nil {
 		c.misses = map[int]int{}
 	}
@@ -22,8 +22,8 @@ func (c *Column) miss(first int, all []int) {
 	}
 }
 
-// wanted returns the numbers of the cases that need a picture.
-func (c *Column) wanted() map[int]bool {
+// casesToExplain returns the numbers of the cases that the report may show.
+func (c *Column) casesToExplain() map[int]bool {
 	wanted := maps.Clone(c.wrong)
 	for number := range c.misses {
 		wanted[number] = true
@@ -31,12 +31,12 @@ func (c *Column) wanted() map[int]bool {
 	return wanted
 }
 
-// keepDrawn sorts the pictures into the column. All that were missed stay until
-// the shards are added up.
-func (c *Column) keepDrawn(drawn []gradebook.Case) {
+// keepExplained stores explained cases in the column. It keeps every missed case,
+// because the ranking is known only once the shards are added up.
+func (c *Column) keepExplained(explained []gradebook.Case) {
 	c.Input.Wrong = nil
 	c.Input.Missed = nil
-	for _, one := range drawn {
+	for _, one := range explained {
 		if c.wrong[one.Number] {
 			c.Input.Wrong = append(c.Input.Wrong, one)
 		}

@@ -39,7 +39,7 @@ func (w *work) updateOutput(ctx context.Context, updater *results.Updater, updat
 	}
 	var done results.Summary
 	var err error
-	if update.HasRival {
+	if update.HasConflict {
 		done, err = updater.Update(ctx, w.Store, update.Key, time.Time{})
 	} else {
 		done, err = updater.Refresh(ctx, w.Store, update.Key)

@@ -11,14 +11,14 @@ import (
 	"example.com/tempter/internal/grading/report"
 )
 
-// A column is one of the gradebook's: a shared input, or each student's own.
+// A column of the gradebook is one shared input, or a personal input for each student.
 type column struct {
 	path   string
 	shared *Task
 	own    map[string]*Task // by the student's folder
 }
 
-// columnsOf groups tasks by their column. Only with a roster are any personal.
+// columnsOf groups tasks by their column. Inputs are personal only if there is a roster.
 func columnsOf(tasks []Task, hasRoster bool) []*column {
 	byPath := map[string]*column{}
 	var columns []*column
@@ -42,7 +42,7 @@ func columnsOf(tasks []Task, hasRoster bool) []*column {
 	slices.SortFunc(columns, func(a, b *column) int { return strings.Compare(a.path, b.path) })
 	for _, c := range columns {
 		if c.shared != nil && len(c.own) > 0 {
-			c.shared.Problem = "students have files of their own under this path too; rename or remove one or the other"
+			c.shared.InputError = "students have files of their own under this path too; rename or remove one or the other"
 		}
 	}
 	return columns
@@ -54,15 +54,15 @@ func (c *column) taskOf(student *course.Student) *Task {
 		return c.shared
 	}
 	for _, folder := range student.OwnFolders {
-		if task := c.own[folder]; task != nil {
-			return task
+		if c.own[folder] != nil {
+			return c.own[folder]
 		}
 	}
 	return nil
 }
 
-// addOwnInput puts a personal input with the one grade that it is for.
-func addOwnInput(r *report.Report, c *Column) {
+// addPersonalInput stores a personal input in its student's grade.
+func addPersonalInput(r *report.Report, c *Column) {
 	g := &r.Students[c.Owner.Row].Grades[c.Column]
 	g.Own = &c.Input
 	for _, warning := range c.Warnings {
@@ -70,9 +70,9 @@ func addOwnInput(r *report.Report, c *Column) {
 	}
 }
 
-// settleOwnInputs marks a student's grades whose own input is at fault, or missing.
-// They do not count for that student.
-func settleOwnInputs(r *report.Report, student *gradebook.Student) {
+// markUncounted leaves a personal input that is bad or missing out of its
+// student's score.
+func markUncounted(r *report.Report, student *gradebook.Student) {
 	for column, input := range r.Inputs {
 		g := &student.Grades[column]
 		if !input.Personal || input.Verdict != "" {
@@ -86,7 +86,7 @@ func settleOwnInputs(r *report.Report, student *gradebook.Student) {
 		}
 		g.Verdict = g.Own.Verdict
 		student.Uncounted++
-		if g.Own.Path != "" || !student.OffRoster { // who has a note already
+		if g.Own.Path != "" || !student.OffRoster { // a student off the roster has a note already
 			r.Attention = append(r.Attention, gradebook.Note{
 				Kind: kindOf(g.Verdict), Student: student.Name, Input: input.Path, Path: g.Own.File, Message: g.Own.Problem,
 			})
@@ -103,7 +103,8 @@ func noteCopies(r *report.Report, columns []*Column) {
 	owners := map[answers]int{}
 	for _, c := range columns {
 		key := answers{column: c.Column, digest: c.Digest}
-		if row, known := owners[key]; c.Digest != "" && (!known || c.Owner.Row < row) {
+		row, known := owners[key]
+		if c.Digest != "" && (!known || c.Owner.Row < row) {
 			owners[key] = c.Owner.Row
 		}
 	}

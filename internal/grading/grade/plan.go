@@ -18,7 +18,7 @@ type Plan struct {
 	Shard
 }
 
-// A Frame is the gradebook's rows and columns, and what planning had to say.
+// A Frame is the gradebook's rows and columns, and the notes from planning.
 type Frame struct {
 	Inputs    []string             `json:"inputs"`
 	Personal  []int                `json:"personal,omitempty"` // the columns in which each student has their own input
@@ -28,7 +28,7 @@ type Frame struct {
 	Notes     []gradebook.Note     `json:"notes"`
 }
 
-// A Shard is work that needs no other.
+// A Shard is a part of the work that can be done independently.
 type Shard struct {
 	Updates []Update `json:"updates"`
 	Tasks   []Task   `json:"tasks"`
@@ -36,8 +36,8 @@ type Shard struct {
 
 // An Update is an object whose outputs are to be brought up to date.
 type Update struct {
-	Key      string `json:"key"`
-	HasRival bool   `json:"has_rival,omitempty"`
+	Key         string `json:"key"`
+	HasConflict bool   `json:"has_rival,omitempty"`
 }
 
 // A Task is one input, with some or all of its submissions.
@@ -46,9 +46,9 @@ type Task struct {
 	Owner  *Owner   `json:"owner,omitempty"`
 	Path   string   `json:"path"`
 	Input  tree.Ref `json:"input"`
-	// Problem makes it JE from the start, and Trouble leaves it ungraded.
-	Problem string `json:"problem,omitempty"`
-	Trouble string `json:"trouble,omitempty"`
+	// InputError makes the input JE, and AccessError makes it UNGRADED.
+	InputError  string `json:"problem,omitempty"`
+	AccessError string `json:"trouble,omitempty"`
 
 	Official    []tree.Ref   `json:"official,omitempty"`
 	Submissions []Submission `json:"submissions,omitempty"` // by row, in the order of [course.Student.HandIns]
@@ -65,7 +65,7 @@ type Submission struct {
 	course.HandIn
 }
 
-// Plan lists the course, and matches files to the inputs whose paths have prefix.
+// Plan lists the course, and matches files to the inputs whose paths start with prefix.
 // A roster that cannot be understood gives a [*roster.Error].
 func (g *Grader) Plan(ctx context.Context, prefix string) (Plan, error) {
 	list, err := roster.Load(ctx, g.Store, g.RosterFile)
@@ -94,7 +94,7 @@ func (g *Grader) Plan(ctx context.Context, prefix string) (Plan, error) {
 	if list != nil && list.Guess != "" {
 		plan.Notes = append(plan.Notes, gradebook.Note{Kind: gradebook.Warning, Path: layout.Roster, Message: list.Guess})
 	}
-	handOut(class.Students, columns)
+	attachFiles(class.Students, columns)
 	for _, c := range columns {
 		if strings.HasPrefix(c.path, prefix) {
 			plan.addColumn(c)
@@ -103,11 +103,12 @@ func (g *Grader) Plan(ctx context.Context, prefix string) (Plan, error) {
 	return plan, nil
 }
 
-// handOut moves the students' files to the tasks that they answer.
-func handOut(students []course.Student, columns []*column) {
+// attachFiles moves the students' files to the tasks that they answer.
+func attachFiles(students []course.Student, columns []*column) {
 	for row := range students {
 		for _, h := range students[row].HandIns {
-			if task := columns[h.Input].taskOf(&students[row]); task != nil {
+			task := columns[h.Input].taskOf(&students[row])
+			if task != nil {
 				task.Submissions = append(task.Submissions, Submission{Row: row, HandIn: h})
 			}
 		}
@@ -125,7 +126,8 @@ func (p *Plan) addColumn(c *column) {
 	}
 	p.Personal = append(p.Personal, index)
 	for row := range p.Students {
-		if found := c.taskOf(&p.Students[row]); found != nil {
+		found := c.taskOf(&p.Students[row])
+		if found != nil {
 			task := *found
 			task.Column = index
 			task.Owner = &Owner{Row: row}

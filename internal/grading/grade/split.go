@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// inputWeight is what solving an input and updating its outputs counts for, in files.
+// inputWeight is the cost of solving an input and updating its outputs, measured in
+// graded files.
 const inputWeight = 20
 
 // Files returns the number of files that Work reports progress for.
@@ -20,13 +21,13 @@ func (s Shard) Files() int {
 // Split cuts the work into shards of about size files, or larger ones if there
 // would be more than limit.
 //
-// Plain files for shared inputs are parted by input, since each shard that has an
+// Plain files for shared inputs are split by input, since each shard that has an
 // input must solve it. Personal inputs, and all the files of a student who handed
-// in an archive, are parted by student, so that each archive is fetched once.
+// in an archive, are split by student, so that each archive is fetched once.
 func (s Shard) Split(size, limit int) []Shard {
-	byInput, byStudent := s.part()
+	byInput, byStudent := s.partition()
 	for {
-		p := packer{size: size, pending: map[string]Update{}}
+		p := shardBuilder{size: size, pending: map[string]Update{}}
 		for _, update := range s.Updates {
 			p.pending[update.Key] = update
 		}
@@ -40,14 +41,16 @@ func (s Shard) Split(size, limit int) []Shard {
 	}
 }
 
-// A share is one student's part of a task.
-type share struct {
-	row, task   int
+// A studentTask is one student's part of a task.
+type studentTask struct {
+	row         int
+	task        int
 	submissions []Submission
 }
 
-// part returns the shared tasks with only the plain students' files, and all else by row.
-func (s Shard) part() (byInput []Task, byStudent []share) {
+// partition separates the work to split by input from the work to split by student,
+// which it sorts by row.
+func (s Shard) partition() (byInput []Task, byStudent []studentTask) {
 	hasArchive := map[int]bool{}
 	for _, task := range s.Tasks {
 		for _, submission := range task.Submissions {
@@ -58,16 +61,16 @@ func (s Shard) part() (byInput []Task, byStudent []share) {
 	}
 	for i, task := range s.Tasks {
 		if task.Owner != nil {
-			byStudent = append(byStudent, share{row: task.Owner.Row, task: i, submissions: task.Submissions})
+			byStudent = append(byStudent, studentTask{row: task.Owner.Row, task: i, submissions: task.Submissions})
 			continue
 		}
 		if len(hasArchive) > 0 {
 			rest := task.Submissions
 			task.Submissions = nil
 			for len(rest) > 0 {
-				n := wholeRows(rest, 1, Submission.rowOf)
+				n := countWholeRows(rest, 1, Submission.rowOf)
 				if hasArchive[rest[0].Row] {
-					byStudent = append(byStudent, share{row: rest[0].Row, task: i, submissions: rest[:n]})
+					byStudent = append(byStudent, studentTask{row: rest[0].Row, task: i, submissions: rest[:n]})
 				} else {
 					task.Submissions = append(task.Submissions, rest[:n]...)
 				}
@@ -76,15 +79,15 @@ func (s Shard) part() (byInput []Task, byStudent []share) {
 		}
 		byInput = append(byInput, task)
 	}
-	slices.SortStableFunc(byStudent, func(a, b share) int { return a.row - b.row })
+	slices.SortStableFunc(byStudent, func(a, b studentTask) int { return a.row - b.row })
 	return byInput, byStudent
 }
 
-func (s Submission) rowOf() int { return s.Row }
-func (s share) rowOf() int      { return s.row }
+func (s Submission) rowOf() int  { return s.Row }
+func (s studentTask) rowOf() int { return s.row }
 
-// wholeRows returns how many items to take so as to have size, and no row in part.
-func wholeRows[T Submission | share](items []T, size int, row func(T) int) int {
+// countWholeRows returns how many items to take to reach size without splitting a row.
+func countWholeRows[T Submission | studentTask](items []T, size int, row func(T) int) int {
 	n := min(size, len(items))
 	for n < len(items) && row(items[n]) == row(items[n-1]) {
 		n++
@@ -92,14 +95,16 @@ func wholeRows[T Submission | share](items []T, size int, row func(T) int) int {
 	return n
 }
 
-type packer struct {
+// A shardBuilder fills shards one after another.
+type shardBuilder struct {
 	size    int
-	pending map[string]Update // those that no shard has yet
+	pending map[string]Update // the updates that no shard has yet
 	shards  []Shard
 	room    int // in the last shard
 }
 
-func (p *packer) withRoom(weight int) *Shard {
+// shardWithRoom returns the last shard, or a new one if weight does not fit there.
+func (p *shardBuilder) shardWithRoom(weight int) *Shard {
 	if weight > p.room {
 		p.shards = append(p.shards, Shard{})
 		p.room = p.size
@@ -108,40 +113,41 @@ func (p *packer) withRoom(weight int) *Shard {
 	return &p.shards[len(p.shards)-1]
 }
 
-func (p *packer) addUpdate(shard *Shard, key string) {
-	if update, ok := p.pending[key]; ok {
+func (p *shardBuilder) addUpdate(shard *Shard, key string) {
+	update, ok := p.pending[key]
+	if ok {
 		shard.Updates = append(shard.Updates, update)
 		delete(p.pending, key)
 	}
 }
 
-func (p *packer) packByInput(tasks []Task) {
+func (p *shardBuilder) packByInput(tasks []Task) {
 	for _, task := range tasks {
 		rest := task.Submissions
 		for more := true; more; more = len(rest) > 0 {
-			n := wholeRows(rest, p.size, Submission.rowOf)
+			n := countWholeRows(rest, p.size, Submission.rowOf)
 			task.Submissions = rest[:n]
 			rest = rest[n:]
-			shard := p.withRoom(inputWeight + len(task.Official) + n)
+			shard := p.shardWithRoom(inputWeight + len(task.Official) + n)
 			shard.Tasks = append(shard.Tasks, task)
 			p.addUpdate(shard, task.Input.Key)
-			task.Official = nil // once is enough
+			task.Official = nil // only the first shard checks them
 		}
 	}
 }
 
-func (p *packer) packByStudent(tasks []Task, shares []share) {
-	for len(shares) > 0 {
-		n := wholeRows(shares, p.size, share.rowOf)
-		byTask := slices.SortedStableFunc(slices.Values(shares[:n]), func(a, b share) int { return cmp.Compare(a.task, b.task) })
-		shares = shares[n:]
+func (p *shardBuilder) packByStudent(tasks []Task, studentTasks []studentTask) {
+	for len(studentTasks) > 0 {
+		n := countWholeRows(studentTasks, p.size, studentTask.rowOf)
+		byTask := slices.SortedStableFunc(slices.Values(studentTasks[:n]), func(a, b studentTask) int { return cmp.Compare(a.task, b.task) })
+		studentTasks = studentTasks[n:]
 		p.room = 0
-		shard := p.withRoom(p.size)
+		shard := p.shardWithRoom(p.size)
 		for i, one := range byTask {
 			if i == 0 || one.task != byTask[i-1].task {
 				task := tasks[one.task]
 				task.Submissions = nil
-				if task.Owner == nil { // its own shard checks them
+				if task.Owner == nil { // packByInput has given them to a shard
 					task.Official = nil
 				}
 				shard.Tasks = append(shard.Tasks, task)
@@ -153,11 +159,12 @@ func (p *packer) packByStudent(tasks []Task, shares []share) {
 	}
 }
 
-// packUpdates packs those that no task has brought along, such as a former student's.
-func (p *packer) packUpdates(updates []Update) {
+// packUpdates packs the updates of inputs that have no task, such as a former student's.
+func (p *shardBuilder) packUpdates(updates []Update) {
 	for _, update := range updates {
-		if _, ok := p.pending[update.Key]; ok {
-			p.addUpdate(p.withRoom(inputWeight), update.Key)
+		_, ok := p.pending[update.Key]
+		if ok {
+			p.addUpdate(p.shardWithRoom(inputWeight), update.Key)
 		}
 	}
 }

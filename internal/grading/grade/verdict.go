@@ -26,24 +26,24 @@ type Cell struct {
 // point and asks for attention.
 func verdict(checks []check) Cell {
 	if i := slices.IndexFunc(checks, func(c check) bool { return tree.IsInaccessible(c.err) }); i >= 0 {
-		return checks[i].cell(gradebook.Ungraded).needing(gradebook.Incomplete, checks[i].err.Error())
+		return checks[i].cell(gradebook.Ungraded).withAttention(gradebook.Incomplete, checks[i].err.Error())
 	}
 	first := checks[0]
-	checks = slices.DeleteFunc(checks, func(c check) bool { return c.reallyA != "" })
+	checks = slices.DeleteFunc(checks, func(c check) bool { return c.notAnswers != "" })
 	if len(checks) == 0 {
 		cell := Cell{Row: first.Row, Grade: gradebook.Grade{Verdict: gradebook.Missing}}
 		if first.Match != course.Sole { // that is a stray too, and is named as one
-			cell.Note = fmt.Sprintf("handed in %s, which is %s", layout.Base(first.Ref.String()), first.reallyA)
+			cell.Note = fmt.Sprintf("handed in %s, which is %s", layout.Base(first.Ref.String()), first.notAnswers)
 		}
 		return cell
 	}
-	rivals := best(checks)
-	cell := decide(rivals)
-	if first := rivals[0]; first.Attempt != nil && slices.ContainsFunc(checks, first.replaces) {
+	candidates := best(checks)
+	cell := decide(candidates)
+	if first := candidates[0]; first.Attempt != nil && slices.ContainsFunc(checks, first.replaces) {
 		cell.Attempt = first.Attempt.Label + ", the latest of several"
 	}
 	beaten := slices.IndexFunc(checks, func(c check) bool {
-		return c.Match > rivals[0].Match && c.err == nil && c.Digest != rivals[0].Digest && !rivals[0].replaces(c)
+		return c.Match > candidates[0].Match && c.err == nil && c.Digest != candidates[0].Digest && !candidates[0].replaces(c)
 	})
 	if beaten >= 0 && cell.Note == "" {
 		cell.Note = fmt.Sprintf("%q differs, and was passed over because its name fits less well", checks[beaten].Ref)
@@ -78,24 +78,24 @@ func best(checks []check) []check {
 }
 
 // decide grades files that have an equal claim.
-func decide(rivals []check) Cell {
-	readable := slices.IndexFunc(rivals, func(c check) bool { return c.err == nil })
+func decide(candidates []check) Cell {
+	readable := slices.IndexFunc(candidates, func(c check) bool { return c.err == nil })
 	if readable < 0 {
-		return rivals[0].cell(gradebook.Missing).needing(gradebook.Unreadable, rivals[0].err.Error())
+		return candidates[0].cell(gradebook.Missing).withAttention(gradebook.Unreadable, candidates[0].err.Error())
 	}
-	chosen := rivals[readable]
+	chosen := candidates[readable]
 	// Of two files that are named as the answers and differ, one is wrong. If the
 	// names are only guesses, neither may be meant as the answers.
-	inDoubt := gradebook.WA
+	undecided := gradebook.WA
 	if chosen.Match >= course.Renamed {
-		inDoubt = gradebook.Missing
+		undecided = gradebook.Missing
 	}
-	differing := slices.IndexFunc(rivals, func(c check) bool { return c.err == nil && c.Digest != chosen.Digest })
+	differing := slices.IndexFunc(candidates, func(c check) bool { return c.err == nil && c.Digest != chosen.Digest })
 	switch {
 	case differing >= 0:
-		return chosen.cell(inDoubt).needing(gradebook.Conflict, fmt.Sprintf("%q and %q differ, and neither is known to be the later; remove one", chosen.Ref, rivals[differing].Ref))
-	case len(rivals) > course.MaxRivals:
-		return chosen.cell(inDoubt).needing(gradebook.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxRivals))
+		return chosen.cell(undecided).withAttention(gradebook.Conflict, fmt.Sprintf("%q and %q differ, and neither is known to be the later; remove one", chosen.Ref, candidates[differing].Ref))
+	case len(candidates) > course.MaxRivals:
+		return chosen.cell(undecided).withAttention(gradebook.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxRivals))
 	}
 	cell := chosen.cell(gradebook.AC)
 	if chosen.Case != 0 {
@@ -106,8 +106,8 @@ func decide(rivals []check) Cell {
 			cell.Digest = chosen.Digest
 		}
 	}
-	if i := slices.IndexFunc(rivals, func(c check) bool { return c.err != nil }); i >= 0 {
-		cell.Note = fmt.Sprintf("%q was passed over: %v", rivals[i].Ref, rivals[i].err)
+	if i := slices.IndexFunc(candidates, func(c check) bool { return c.err != nil }); i >= 0 {
+		cell.Note = fmt.Sprintf("%q was passed over: %v", candidates[i].Ref, candidates[i].err)
 	}
 	return cell
 }
@@ -115,7 +115,7 @@ func decide(rivals []check) Cell {
 func (c *check) cell(verdict gradebook.Verdict) Cell {
 	return Cell{Row: c.Row, Grade: gradebook.Grade{
 		Verdict:     verdict,
-		FileVersion: c.source(),
+		FileVersion: c.fileVersion(),
 		ByName:      c.Match != course.Exact,
 		Match:       c.Match.Code(),
 		Guess:       c.Match.Guess(),
@@ -123,7 +123,7 @@ func (c *check) cell(verdict gradebook.Verdict) Cell {
 	}}
 }
 
-func (c Cell) needing(kind gradebook.Kind, note string) Cell {
+func (c Cell) withAttention(kind gradebook.Kind, note string) Cell {
 	c.Attention = kind
 	c.Note = note
 	return c

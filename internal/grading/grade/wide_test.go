@@ -21,9 +21,9 @@ func TestAWideMazeIsGradedAndDrawn(t *testing.T) {
 	if !strings.Contains(r.Inputs[1].Problem, "must be 1 to 12") {
 		t.Errorf("%q does not name the limit", r.Inputs[1].Problem)
 	}
-	drawn := r.Inputs[0].Wrong[0]
-	expectEqual(t, "the maze drawn", strings.Join(drawn.Maze, " "), strings.Join(strings.Fields(gradetest.Widest)[3:], " "))
-	expectEqual(t, "its path's length", len(drawn.Path), 144)
+	explained := r.Inputs[0].Wrong[0]
+	expectEqual(t, "the maze explained", strings.Join(explained.Maze, " "), strings.Join(strings.Fields(gradetest.Widest)[3:], " "))
+	expectEqual(t, "its path's length", len(explained.Path), 144)
 	page := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))["t/feedback.html"]
 	expectEqual(t, "the squares in the feedback", strings.Count(page, "<rect"), 144)
 	expectEqual(t, "the labels in the feedback", strings.Count(page, "<text"), 144)

@@ -16,13 +16,13 @@ import (
 	"example.com/tempter/solver/judge"
 )
 
-// Graded is a graded shard.
+// Graded is the result of a shard.
 type Graded struct {
 	Columns []Column         `json:"columns"`
 	Notes   []gradebook.Note `json:"notes,omitempty"`
 }
 
-// A Column is a graded task.
+// A Column is the result of a task.
 type Column struct {
 	Column   int             `json:"column"`
 	Owner    *Owner          `json:"owner,omitempty"`
@@ -36,24 +36,25 @@ type Column struct {
 	misses map[int]int  // how many got each case wrong
 }
 
-// canGrade reports whether nothing has yet been found wrong with the input.
-func (c *Column) canGrade() bool { return c.Input.Verdict == "" }
+// isGradable reports whether nothing has yet been found wrong with the input.
+func (c *Column) isGradable() bool { return c.Input.Verdict == "" }
 
-func (c *Column) mark(verdict gradebook.Verdict, problem string) {
+func (c *Column) setVerdict(verdict gradebook.Verdict, problem string) {
 	c.Input.Verdict = verdict
 	c.Input.Problem = problem
 }
 
-// fail marks a column whose input or official answers cannot be read.
-func (c *Column) fail(err error, preface string) {
+// setError records that the input or its official answers cannot be read.
+func (c *Column) setError(err error, prefix string) {
 	verdict := gradebook.JE
 	if tree.IsInaccessible(err) {
 		verdict = gradebook.Ungraded
 	}
-	c.mark(verdict, preface+err.Error())
+	c.setVerdict(verdict, prefix+err.Error())
 }
 
-func (c *Column) draw(wrongCase int) {
+// addFirstMistake marks a case to be explained in the report.
+func (c *Column) addFirstMistake(wrongCase int) {
 	if c.wrong == nil {
 		c.wrong = map[int]bool{}
 	}
@@ -61,27 +62,29 @@ func (c *Column) draw(wrongCase int) {
 }
 
 // Work grades a shard. The right answers come only from solving each input, once:
-// nothing in outputs/ can sway a grade.
+// nothing in outputs/ can change a grade.
 func (g *Grader) Work(ctx context.Context, shard Shard) (Graded, error) {
 	w := work{Grader: g, Shard: shard, tree: tree.New(g.Store, g.Workers)}
 	for _, task := range shard.Tasks {
 		column := Column{Column: task.Column, Owner: task.Owner, Input: gradebook.Input{Path: task.Path, FileVersion: gradebook.FileVersion{File: task.Input.String()}}}
 		switch {
-		case task.Trouble != "":
-			column.mark(gradebook.Ungraded, task.Trouble)
-		case task.Problem != "":
-			column.mark(gradebook.JE, task.Problem)
+		case task.AccessError != "":
+			column.setVerdict(gradebook.Ungraded, task.AccessError)
+		case task.InputError != "":
+			column.setVerdict(gradebook.JE, task.InputError)
 		}
 		w.Columns = append(w.Columns, column)
 	}
-	for _, step := range []func(context.Context) error{w.solve, w.checkOfficial, w.gradeSubmissions, w.drawWrongCases, w.updateOutputs} {
-		if err := step(ctx); err != nil {
+	for _, step := range []func(context.Context) error{w.solve, w.checkOfficial, w.gradeSubmissions, w.explainMistakes, w.updateOutputs} {
+		err := step(ctx)
+		if err != nil {
 			return Graded{}, err
 		}
 	}
 	return w.Graded, nil
 }
 
+// work is the state of one call to Work.
 type work struct {
 	*Grader
 	Shard
@@ -109,16 +112,16 @@ func (w *work) visitInputs(ctx context.Context, wanted func(*Column) bool, use f
 }
 
 func (w *work) solve(ctx context.Context) error {
-	return w.visitInputs(ctx, (*Column).canGrade, func(ctx context.Context, c *Column, input tree.File) error {
+	return w.visitInputs(ctx, (*Column).isGradable, func(ctx context.Context, c *Column, input tree.File) error {
 		solved, err := answers.Solve(ctx, c.Input.File, input)
 		c.Input.Version = input.Version
 		switch {
 		case tree.IsPermanent(err):
-			c.fail(err, "")
+			c.setError(err, "")
 		case err != nil:
 			return err
 		case solved.Refused:
-			c.mark(gradebook.JE, strings.Join(solved.Messages, "\n"))
+			c.setVerdict(gradebook.JE, strings.Join(solved.Messages, "\n"))
 		default:
 			c.key = answers.NewKey(solved.Answers)
 			c.Input.Cases = solved.Answers.Len()
@@ -131,49 +134,51 @@ func (w *work) solve(ctx context.Context) error {
 	})
 }
 
+// checkOfficial makes an input JE if its official answers disagree with the solver.
 func (w *work) checkOfficial(ctx context.Context) error {
 	var checks []check
 	for i, task := range w.Tasks {
 		for _, ref := range task.Official {
-			if w.Columns[i].canGrade() {
+			if w.Columns[i].isGradable() {
 				checks = append(checks, check{column: &w.Columns[i], Submission: &Submission{HandIn: course.HandIn{Ref: ref}}})
 			}
 		}
 	}
-	if err := w.compareAll(ctx, checks, func() {}); err != nil {
+	err := w.compareAll(ctx, checks, func() {})
+	if err != nil {
 		return err
 	}
 	for _, c := range checks {
-		c.column.Input.Official = append(c.column.Input.Official, c.source())
+		c.column.Input.Official = append(c.column.Input.Official, c.fileVersion())
 		switch {
-		case !c.column.canGrade():
+		case !c.column.isGradable():
 		case c.err != nil:
-			c.column.fail(c.err, unreadableOfficial(c.Ref))
+			c.column.setError(c.err, officialErrorPrefix(c.Ref))
 		case c.Case != 0:
-			c.column.mark(gradebook.JE, fmt.Sprintf("%q disagrees with the solver at case %d: expected %s, found %s", c.Ref, c.Case, c.Expected, c.Found))
-			c.column.draw(c.Case)
+			c.column.setVerdict(gradebook.JE, fmt.Sprintf("%q disagrees with the solver at case %d: expected %s, found %s", c.Ref, c.Case, c.Expected, c.Found))
+			c.column.addFirstMistake(c.Case)
 		}
 	}
 	return nil
 }
 
-// drawWrongCases reads inputs again, without solving them, for their mazes.
-func (w *work) drawWrongCases(ctx context.Context) error {
+// explainMistakes reads inputs again, without solving them, for their mazes.
+func (w *work) explainMistakes(ctx context.Context) error {
 	hasWrong := func(c *Column) bool { return len(c.wrong) > 0 }
 	return w.visitInputs(ctx, hasWrong, func(ctx context.Context, c *Column, input tree.File) (err error) {
-		var drawn []gradebook.Case
+		var explained []gradebook.Case
 		if input.Version == c.Input.Version {
-			drawn, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c.wanted(), c.Input.Cases)
+			explained, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c.casesToExplain(), c.Input.Cases)
 		}
-		c.keepDrawn(drawn)
-		if tree.IsPermanent(err) { // the verdicts stand without pictures, as they do if it has been replaced
+		c.keepExplained(explained)
+		if tree.IsPermanent(err) { // the verdicts are still right without the mazes
 			return nil
 		}
 		return err
 	})
 }
 
-func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cases int) (drawn []gradebook.Case, _ error) {
+func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cases int) (explained []gradebook.Case, _ error) {
 	var s solver.Solver
 	last := min(cases, slices.Max(slices.Collect(maps.Keys(wanted))))
 	for number := 1; number <= last && ctx.Err() == nil; number++ {
@@ -182,12 +187,12 @@ func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cas
 			return nil, err
 		}
 		if wanted[number] {
-			explained, err := explain.New(ctx, &s, number, next)
+			c, err := explain.New(ctx, &s, number, next)
 			if err != nil {
 				return nil, err
 			}
-			drawn = append(drawn, gradebook.Case(explained))
+			explained = append(explained, gradebook.Case(c))
 		}
 	}
-	return drawn, ctx.Err()
+	return explained, ctx.Err()
 }

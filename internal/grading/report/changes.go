@@ -11,28 +11,28 @@ import (
 	"example.com/tempter/internal/grading/gradebook"
 )
 
-// earlier is as much of a report as a comparison needs.
-type earlier struct {
+// previousReport is the part of report.json that a comparison needs.
+type previousReport struct {
 	Attention []gradebook.Note
-	Inputs    []earlierInput
-	Students  []earlierStudent
+	Inputs    []previousInput
+	Students  []previousStudent
 }
 
-type earlierInput struct {
+type previousInput struct {
 	Path, Version string
 	Verdict       gradebook.Verdict
 }
 
-type earlierStudent struct {
+type previousStudent struct {
 	Name, ID string
 	Aliases  []string
-	Grades   []earlierGrade
+	Grades   []previousGrade
 }
 
-type earlierGrade struct {
+type previousGrade struct {
 	Input   string
 	Verdict gradebook.Verdict
-	Own     *earlierInput
+	Own     *previousInput
 }
 
 // compare fills in the changes since the previous run.
@@ -41,7 +41,7 @@ func (r *Report) compare(ctx context.Context, s store.Store) error {
 	if r.Previous == "" || !r.Complete && len(r.Inputs) == 0 {
 		return nil
 	}
-	before, _, err := store.ReadJSON[earlier](ctx, s, Key(r.Previous, JSON))
+	before, _, err := store.ReadJSON[previousReport](ctx, s, Key(r.Previous, JSON))
 	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrMalformed) {
 		r.warn("the previous report is gone or damaged, so no changes are listed")
 		r.Previous = ""
@@ -70,12 +70,12 @@ func (r *Report) warn(message string) {
 	r.Totals.Attention++
 }
 
-func (r *Report) listChanges(before earlier) {
-	inputs := map[string]earlierInput{}
+func (r *Report) listChanges(before previousReport) {
+	inputs := map[string]previousInput{}
 	for _, input := range before.Inputs {
 		inputs[input.Path] = input
 	}
-	pairs, gone := pairUp(before.Students, r.Students)
+	pairs, gone := pairStudents(before.Students, r.Students)
 	for row := range r.Students {
 		r.addChanges(&r.Students[row], pairs[row], inputs)
 	}
@@ -88,29 +88,30 @@ func (r *Report) listChanges(before earlier) {
 	}
 }
 
-// pairUp finds each student's earlier row, or nil. A row's name may change when a
+// pairStudents finds each student's previous row, or nil. A row's name may change when a
 // roster or a download is added, so its id and its other names count too.
-func pairUp(before []earlierStudent, now []gradebook.Student) (pairs, gone []*earlierStudent) {
-	pairs = make([]*earlierStudent, len(now))
-	paired := map[*earlierStudent]bool{}
-	pairBy := func(keyOf func(*earlierStudent) string, keysOf func(*gradebook.Student) []string) {
-		rows := map[string]*earlierStudent{}
+func pairStudents(before []previousStudent, now []gradebook.Student) (pairs, gone []*previousStudent) {
+	pairs = make([]*previousStudent, len(now))
+	paired := map[*previousStudent]bool{}
+	pairBy := func(keyOf func(*previousStudent) string, keysOf func(*gradebook.Student) []string) {
+		rows := map[string]*previousStudent{}
 		for i := range before {
 			rows[keyOf(&before[i])] = &before[i]
 		}
 		for row := range now {
 			for _, key := range keysOf(&now[row]) {
-				if was := rows[asInJSON(key)]; key != "" && was != nil && pairs[row] == nil && !paired[was] {
+				was := rows[validUTF8(key)]
+				if key != "" && was != nil && pairs[row] == nil && !paired[was] {
 					pairs[row] = was
 					paired[was] = true
 				}
 			}
 		}
 	}
-	name := func(s *earlierStudent) string { return s.Name }
+	name := func(s *previousStudent) string { return s.Name }
 	pairBy(name, func(s *gradebook.Student) []string { return []string{s.Name} })
 	pairBy(name, func(s *gradebook.Student) []string { return s.Aliases })
-	pairBy(func(s *earlierStudent) string { return s.ID }, func(s *gradebook.Student) []string { return []string{s.ID} })
+	pairBy(func(s *previousStudent) string { return s.ID }, func(s *gradebook.Student) []string { return []string{s.ID} })
 	for i := range before {
 		if !paired[&before[i]] {
 			gone = append(gone, &before[i])
@@ -120,16 +121,16 @@ func pairUp(before []earlierStudent, now []gradebook.Student) (pairs, gone []*ea
 }
 
 // addChanges lists how one student's grades differ from what they were.
-func (r *Report) addChanges(student *gradebook.Student, before *earlierStudent, inputs map[string]earlierInput) {
-	name := asInJSON(student.Name)
-	was := map[string]earlierGrade{}
+func (r *Report) addChanges(student *gradebook.Student, before *previousStudent, inputs map[string]previousInput) {
+	name := validUTF8(student.Name)
+	was := map[string]previousGrade{}
 	if before != nil {
 		for _, g := range before.Grades {
 			was[g.Input] = g
 		}
 	}
 	for column, g := range student.Grades {
-		path := asInJSON(g.Input)
+		path := validUTF8(g.Input)
 		old := was[path]
 		delete(was, path)
 		if old.Verdict == g.Verdict || g.Verdict == gradebook.Ungraded {
@@ -155,5 +156,5 @@ func (r *Report) addChanges(student *gradebook.Student, before *earlierStudent, 
 	}
 }
 
-// asInJSON returns a name as it reads back: a local file's need not be UTF-8.
-func asInJSON(name string) string { return strings.Map(func(r rune) rune { return r }, name) }
+// validUTF8 replaces invalid bytes as JSON does. A local file's name may have them.
+func validUTF8(name string) string { return strings.Map(func(r rune) rune { return r }, name) }

@@ -8,21 +8,22 @@ import (
 	"example.com/tempter/internal/grading/course/roster"
 )
 
-func asText(name string) string { return roster.AsText(asInJSON(name)) }
+func csvCell(name string) string { return roster.AsText(validUTF8(name)) }
 
 func (r *Report) writeCSV(w io.Writer) error {
-	if _, err := io.WriteString(w, "\ufeff"); err != nil { // or Excel will not read UTF-8
+	_, err := io.WriteString(w, "\ufeff") // Excel needs it to read UTF-8
+	if err != nil {
 		return err
 	}
 	out := csv.NewWriter(w)
 	out.UseCRLF = true
 	row := []string{"student", "score", "max_score"}
 	for _, input := range r.Inputs {
-		row = append(row, asText(input.Path))
+		row = append(row, csvCell(input.Path))
 	}
 	_ = out.Write(row) // out.Error returns any failure
 	for _, student := range r.Students {
-		row = append(row[:0], asText(student.Name), "", "")
+		row = append(row[:0], csvCell(student.Name), "", "")
 		if r.Complete { // a partial score must not be imported as a grade
 			row[1] = strconv.Itoa(student.Score)
 			row[2] = strconv.Itoa(r.MaxScore(&student))

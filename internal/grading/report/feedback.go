@@ -34,7 +34,8 @@ func (r *Report) writeFeedback(w io.Writer) error {
 		}
 		page.Reset(member)
 		r.writeFeedbackPage(page, student)
-		if err := page.Flush(); err != nil {
+		err = page.Flush()
+		if err != nil {
 			return err
 		}
 	}
@@ -44,7 +45,7 @@ func (r *Report) writeFeedback(w io.Writer) error {
 // writeFeedbackPage reads only this student's row and the inputs, so that nothing
 // of anyone else can reach it. Errors show when w is flushed.
 func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
-	name := html.EscapeString(asInJSON(cmp.Or(s.FullName, s.Name)))
+	name := html.EscapeString(validUTF8(cmp.Or(s.FullName, s.Name)))
 	title := html.EscapeString(r.title())
 	fmt.Fprintf(w, `<!doctype html>
 <html lang="en">
@@ -62,14 +63,15 @@ func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
 	fmt.Fprint(w, "<table>\n")
 	for i := range s.Grades {
 		g := &s.Grades[i]
-		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s\n", html.EscapeString(asInJSON(g.Input)), g.Verdict, html.EscapeString(asInJSON(remark(g))))
+		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s\n", html.EscapeString(validUTF8(g.Input)), g.Verdict, html.EscapeString(validUTF8(remark(g))))
 	}
 	fmt.Fprint(w, "</table>\n")
 	for column := range s.Grades {
 		g := &s.Grades[column]
-		drawn := cmp.Or(g.Own, &r.Inputs[column]).Wrong
-		if i := slices.IndexFunc(drawn, func(c gradebook.Case) bool { return c.Number == g.Case }); i >= 0 && g.Verdict == gradebook.WA {
-			writeMistake(w, g, drawn[i])
+		explained := cmp.Or(g.Own, &r.Inputs[column]).Wrong
+		i := slices.IndexFunc(explained, func(c gradebook.Case) bool { return c.Number == g.Case })
+		if i >= 0 && g.Verdict == gradebook.WA {
+			writeMistake(w, g, explained[i])
 		}
 	}
 }
@@ -105,7 +107,7 @@ func writeMistake(w *bufio.Writer, g *gradebook.Grade, c gradebook.Case) {
 		why = c.Why
 	}
 	fmt.Fprintf(w, "<section>\n<h2>%s, case %d</h2>\n<p>Line %d, T = %d. The answer is <b>%s</b>: %s.</p>\n",
-		html.EscapeString(asInJSON(g.Input)), c.Number, c.Line, c.T, c.Answer, html.EscapeString(why))
+		html.EscapeString(validUTF8(g.Input)), c.Number, c.Line, c.T, c.Answer, html.EscapeString(why))
 	writeMaze(w, c)
 	fmt.Fprint(w, "</section>\n")
 }
@@ -113,7 +115,8 @@ func writeMistake(w *bufio.Writer, g *gradebook.Grade, c gradebook.Case) {
 // writeMaze draws in SVG, whose walls print even where backgrounds do not.
 func writeMaze(w *bufio.Writer, c gradebook.Case) {
 	const side = 36
-	width, height := side*len(c.Maze[0]), side*len(c.Maze)
+	width := side * len(c.Maze[0])
+	height := side * len(c.Maze)
 	fmt.Fprintf(w, `<svg width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" aria-label="%s">`, width, height, strings.Join(c.Maze, " "))
 	fmt.Fprint(w, `<polyline points="`)
 	for _, cell := range c.Path {
@@ -128,7 +131,8 @@ func writeMaze(w *bufio.Writer, c gradebook.Case) {
 			}
 			fmt.Fprint(w, "/>")
 			label := strings.Trim(string(cell), ".X")
-			if move := slices.Index(c.Path, [2]int{row, col}); move > 0 && label == "" {
+			move := slices.Index(c.Path, [2]int{row, col})
+			if move > 0 && label == "" {
 				label = fmt.Sprint(move)
 			}
 			if label != "" {

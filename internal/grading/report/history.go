@@ -17,8 +17,9 @@ import (
 const (
 	latestKey = layout.Reports + "latest.json"
 	runTime   = "20060102T150405.000Z"
-	// maxMoves bounds the tries at latest.json. Each that fails means that another run moved it.
-	maxMoves = 10
+	// maxLatestTries bounds the writes of latest.json. A write fails only if another
+	// run has changed the file.
+	maxLatestTries = 10
 )
 
 // RunID names a run by its time, so that a retry is the same run, and so that
@@ -32,9 +33,9 @@ func RunID(at time.Time, prefix string) string {
 	return fmt.Sprintf("%s-%x", id, sum[:4])
 }
 
-// NewHeader names the run for the time at, and the one that it follows: the
-// newest complete run over everything, or over the same prefix. A run that is
-// dated after now has in truth come before, and is followed too.
+// NewHeader names the run for the time at, and finds the previous run: the newest
+// complete one over everything, or over the same prefix. A run that is dated in the
+// future has already happened, so it also counts as previous.
 func NewHeader(ctx context.Context, s store.Store, at, now time.Time, prefix string) (gradebook.Header, error) {
 	h := gradebook.Header{Version: gradebook.Version, Time: at.UTC().Truncate(time.Millisecond), Prefix: strings.TrimPrefix(prefix, layout.Inputs)}
 	h.Run = RunID(at, h.Prefix)
@@ -67,10 +68,10 @@ func lastOfPrefix(ctx context.Context, s store.Store, run, after string) (string
 	if err != nil {
 		return "", err
 	}
-	prefixMark := run[len(runTime):]
+	prefixHash := run[len(runTime):]
 	for _, key := range slices.Backward(keys) {
 		other := strings.TrimSuffix(key[len(layout.Reports):], "/"+JSON)
-		if !strings.HasSuffix(other, prefixMark) || other >= run || other <= after {
+		if !strings.HasSuffix(other, prefixHash) || other >= run || other <= after {
 			continue
 		}
 		r, _, err := store.ReadJSON[struct{ Complete bool }](ctx, s, key)
@@ -81,35 +82,36 @@ func lastOfPrefix(ctx context.Context, s store.Store, run, after string) (string
 	return "", nil
 }
 
-type pointer struct {
+type latestFile struct {
 	Version int    `json:"version"`
 	Run     string `json:"run"`
 	Report  string `json:"report"`
 }
 
-// latest returns no run if latest.json is missing or names none.
-func latest(ctx context.Context, s store.Store) (p pointer, etag string, err error) {
-	p, etag, err = store.ReadJSON[pointer](ctx, s, latestKey)
+// latest reads latest.json. Run is empty if the file is missing or is not ours.
+func latest(ctx context.Context, s store.Store) (p latestFile, etag string, err error) {
+	p, etag, err = store.ReadJSON[latestFile](ctx, s, latestKey)
 	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrMalformed) {
-		return pointer{}, etag, nil
+		return latestFile{}, etag, nil
 	}
 	return p, etag, err
 }
 
-// moveLatest points latest.json at a run, unless a later one has got there first.
-// follows is the run that it was found to follow, whatever their dates.
-func moveLatest(ctx context.Context, s store.Store, run, follows string) error {
-	for range maxMoves {
+// updateLatest points latest.json at a run, unless a later one has got there first.
+// It always replaces previous, even if that is dated later.
+func updateLatest(ctx context.Context, s store.Store, run, previous string) error {
+	for range maxLatestTries {
 		last, etag, err := latest(ctx, s)
-		if err != nil || last.Run >= run && last.Run != follows {
+		if err != nil || last.Run >= run && last.Run != previous {
 			return err
 		}
-		if last.Run == "" && etag != "" { // it is not ours
-			if _, err := store.BackUp(ctx, s, latestKey); err != nil {
+		if last.Run == "" && etag != "" { // someone else wrote the file
+			_, err := store.BackUp(ctx, s, latestKey)
+			if err != nil {
 				return err
 			}
 		}
-		_, err = store.WriteJSON(ctx, s, latestKey, pointer{Version: gradebook.Version, Run: run, Report: Key(run, JSON)}, etag)
+		_, err = store.WriteJSON(ctx, s, latestKey, latestFile{Version: gradebook.Version, Run: run, Report: Key(run, JSON)}, etag)
 		if !errors.Is(err, store.ErrChanged) {
 			return err
 		}

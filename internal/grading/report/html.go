@@ -35,7 +35,7 @@ type pageRow struct {
 	Details  map[int]gradebook.Grade `json:"details"`  // by column, where there is more to say
 }
 
-// WritePage writes the staff's page for a report just as it stands.
+// WritePage writes report.html, the staff's page.
 func (r *Report) WritePage(w io.Writer) error {
 	script, err := joinScripts()
 	if err != nil {
@@ -49,11 +49,13 @@ func (r *Report) WritePage(w io.Writer) error {
 		data.Students[i] = r.pageRow(&r.Students[i])
 	}
 	head, tail, _ := strings.Cut(strings.NewReplacer("/*STYLE*/", style, "/*SCRIPT*/", script).Replace(page), "/*DATA*/")
-	if _, err := io.WriteString(w, head); err != nil {
+	_, err = io.WriteString(w, head)
+	if err != nil {
 		return err
 	}
 	// The encoder escapes <, so no name can end the script.
-	if err := json.NewEncoder(w).Encode(data); err != nil {
+	err = json.NewEncoder(w).Encode(data)
+	if err != nil {
 		return err
 	}
 	_, err = io.WriteString(w, tail)
@@ -79,7 +81,7 @@ func (r *Report) pageRow(student *gradebook.Student) pageRow {
 		verdicts[column] = g.Verdict[0]
 		g.Input = ""
 		g.Version = ""
-		g.Own = shownOfOwn(g.Own)
+		g.Own = ownInputForPage(g.Own)
 		if g.Verdict == gradebook.WA || g.ByName || g.Guess != "" || g.Note != "" || g.Attempt != "" || g.Late || g.Own != nil {
 			details[column] = g
 		}
@@ -94,9 +96,9 @@ func (r *Report) pageRow(student *gradebook.Student) pageRow {
 	}
 }
 
-// shownOfOwn returns what the page shows of a student's own input. For most that
+// ownInputForPage returns what the page shows of a student's own input. For most that
 // is nothing, which keeps the page of a large class small.
-func shownOfOwn(own *gradebook.Input) *gradebook.Input {
+func ownInputForPage(own *gradebook.Input) *gradebook.Input {
 	if own == nil || own.Problem == "" && len(own.Wrong) == 0 {
 		return nil
 	}

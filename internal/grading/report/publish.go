@@ -10,7 +10,7 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// The files of a report. JSON is written last, so it means that all are there.
+// The files of a report. JSON is written last, so it shows that the others are there.
 const (
 	CSV      = "grades.csv"
 	Import   = "import.csv"   // of a complete run with a roster
@@ -23,8 +23,9 @@ const (
 func Key(run, file string) string { return layout.Reports + run + "/" + file }
 
 type reportFile struct {
-	name, contentType string
-	render            func(io.Writer) error
+	name        string
+	contentType string
+	render      func(io.Writer) error
 }
 
 func (r *Report) files() []reportFile {
@@ -42,21 +43,23 @@ func (r *Report) files() []reportFile {
 }
 
 // Publish compares the report with the previous one, writes its files, and then
-// moves latest.json if it should.
+// points latest.json at it, if the run is complete and has no prefix.
 func (r *Report) Publish(ctx context.Context, s store.Store) error {
-	follows := r.Previous // which compare forgets if that report is gone
-	if err := r.compare(ctx, s); err != nil {
+	previous := r.Previous // compare clears it if that report is gone
+	err := r.compare(ctx, s)
+	if err != nil {
 		return err
 	}
 	for _, file := range r.files() {
-		if err := store.PutStream(ctx, s, Key(r.Run, file.name), store.PutInput{ContentType: file.contentType}, file.render); err != nil {
+		err := store.PutStream(ctx, s, Key(r.Run, file.name), store.PutInput{ContentType: file.contentType}, file.render)
+		if err != nil {
 			return err
 		}
 	}
 	if !r.Complete || r.Prefix != "" {
 		return nil
 	}
-	return moveLatest(ctx, s, r.Run, follows)
+	return updateLatest(ctx, s, r.Run, previous)
 }
 
 func (r *Report) writeJSON(w io.Writer) error { return json.NewEncoder(w).Encode(r) }

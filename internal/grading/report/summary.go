@@ -12,7 +12,7 @@ import (
 // maxShown is how many notes, and how many downloads, a summary lists.
 const maxShown = 10
 
-// Headline returns a run's gist, in ASCII and short enough for the subject of an e-mail.
+// Headline returns a one-line summary, in ASCII and short enough for the subject of an e-mail.
 func (r *Report) Headline() string {
 	state := "graded"
 	if !r.Complete {
@@ -29,8 +29,8 @@ func (r *Report) HasNews() bool {
 	return !r.Complete || len(r.Changes) > 0 || r.hasNewNotes
 }
 
-// Summary returns what the terminal, and the run's message, say of it. locate
-// turns a key into what the user would open.
+// Summary returns the text for the terminal and for the run's SNS message. locate
+// turns a key into a path or URL that the user can open.
 func (r *Report) Summary(locate func(key string) string) string {
 	var out strings.Builder
 	writeAlarm(&out, r)
@@ -62,7 +62,7 @@ func (r *Report) Summary(locate func(key string) string) string {
 	return out.String()
 }
 
-// writeAlarm says first what makes all the rest doubtful.
+// writeAlarm writes the warning that comes first if no grade can be trusted.
 func writeAlarm(out *strings.Builder, r *Report) {
 	switch {
 	case !r.Complete:
@@ -113,7 +113,8 @@ func writeNotes(out *strings.Builder, r *Report) {
 	for _, note := range shown {
 		fmt.Fprintf(out, "  %-11s  %s\n", note.Kind, describe(note))
 	}
-	if more := r.Totals.Attention - gradebook.CountNotes(shown); more > 0 {
+	more := r.Totals.Attention - gradebook.CountNotes(shown)
+	if more > 0 {
 		fmt.Fprintf(out, "  and %d more, in the report\n", more)
 	}
 }
