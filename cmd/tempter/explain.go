@@ -40,11 +40,11 @@ reason for NO, and list every T that would work. NO_COLOR turns colour off.`,
 			if asJSON {
 				return explainAsJSON(cmd.Context(), r, only)
 			}
-			gap := ""
+			separator := ""
 			colour := wantsColour()
 			return explainEach(cmd.Context(), r, only, func(c explain.Case) error {
-				_, err := fmt.Print(gap, c.Draw(colour))
-				gap = "\n"
+				_, err := fmt.Print(separator, c.Draw(colour))
+				separator = "\n"
 				return err
 			})
 		},
@@ -54,21 +54,22 @@ reason for NO, and list every T that would work. NO_COLOR turns colour off.`,
 	return cmd
 }
 
-// explainAsJSON streams one document, which is whole even after bad input.
+// explainAsJSON streams one JSON document, which is complete even after bad input.
 func explainAsJSON(ctx context.Context, r *judge.Reader, only int) error {
 	fmt.Print(`{"version":1,"cases":[`)
 	defer fmt.Print("\n]}\n")
-	gap := "\n"
+	separator := "\n"
 	return explainEach(ctx, r, only, func(c explain.Case) error {
 		text, err := json.Marshal(c)
 		if err == nil {
-			_, err = fmt.Print(gap, string(text))
+			_, err = fmt.Print(separator, string(text))
 		}
-		gap = ",\n"
+		separator = ",\n"
 		return err
 	})
 }
 
+// explainEach calls show for every case, or just for case number only if that is not 0.
 func explainEach(ctx context.Context, r *judge.Reader, only int, show func(explain.Case) error) error {
 	var s solver.Solver
 	for number := 1; only == 0 || number <= only; number++ {
@@ -87,7 +88,8 @@ func explainEach(ctx context.Context, r *judge.Reader, only int, show func(expla
 		if err != nil {
 			return err
 		}
-		if err := show(explained); err != nil {
+		err = show(explained)
+		if err != nil {
 			return err
 		}
 	}

@@ -45,10 +45,8 @@ program, each with its answers and a line that says what it is for.`,
 			if hard {
 				return misuse(cmd, errors.New("--hard needs --suite"))
 			}
-			if !cmd.Flags().Changed("cases") && options.MaxCases > 0 {
-				options.Cases = min(options.Cases, options.MaxCases)
-			}
-			if err := options.Check(); err != nil {
+			err := options.Check()
+			if err != nil {
 				return misuse(cmd, err)
 			}
 			if output == "" {
@@ -64,15 +62,22 @@ program, each with its answers and a line that says what it is for.`,
 	return cmd
 }
 
+// addGenFlags adds the flags that choose generated cases. It sets the command's
+// PreRun, which lowers the default of --cases to fit --max-cases.
 func addGenFlags(cmd *cobra.Command, options *gen.Options) {
 	flags := cmd.Flags()
-	flags.IntVarP(&options.Cases, "cases", "n", 100, "the number of cases")
+	flags.IntVarP(&options.Cases, "cases", "n", 100, "the number of cases; by default no more than --max-cases")
 	flags.StringVar((*string)(&options.Difficulty), "difficulty", gen.Difficulties[0], "the `KIND` of cases")
 	flags.IntVar(&options.Rows, "rows", 0, "the rows of every maze (default varied)")
 	flags.IntVar(&options.Cols, "cols", 0, "the columns of every maze (default varied)")
 	flags.Uint64Var(&options.Seed, "seed", 1, "another seed gives another file")
 	addBoundsFlags(cmd, &options.Bounds)
 	_ = cmd.RegisterFlagCompletionFunc("difficulty", cobra.FixedCompletions(gen.Difficulties, cobra.ShellCompDirectiveNoFileComp))
+	cmd.PreRun = func(*cobra.Command, []string) {
+		if !flags.Changed("cases") && options.MaxCases > 0 {
+			options.Cases = min(options.Cases, options.MaxCases)
+		}
+	}
 }
 
 func genFiles(ctx context.Context, path string, options gen.Options) error {
@@ -107,7 +112,8 @@ func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {
 	if folder == "" {
 		return misuse(cmd, errors.New("--suite needs -o DIR"))
 	}
-	if err := spec.Check(); err != nil {
+	err := spec.Check()
+	if err != nil {
 		return misuse(cmd, err)
 	}
 	ctx := interruptible(cmd.Context())
@@ -115,13 +121,14 @@ func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {
 	if err != nil {
 		return err
 	}
-	var members []icpc.Member
+	var files []icpc.File
 	var list strings.Builder
 	for _, test := range tests {
-		members = append(members, icpc.MembersOf(test.Name, test)...)
+		files = append(files, icpc.TestFiles(test.Name, test)...)
 		fmt.Fprintf(&list, "%-24s %s\n", test.Name+".in", test.Purpose)
 	}
-	if err := saveMembers(ctx, folder, members); err != nil {
+	err = saveFiles(ctx, folder, files)
+	if err != nil {
 		return err
 	}
 	_, err = fmt.Print(list.String())

@@ -1,16 +1,12 @@
 package main
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -36,18 +32,24 @@ DIR must be new or empty. Kattis wants its name to have only lower-case letters 
 			if output == "" {
 				return misuse(cmd, errors.New("-o is required"))
 			}
-			if err := spec.Check(); err != nil {
+			err := spec.Check()
+			if err != nil {
 				return misuse(cmd, err)
 			}
 			ctx := interruptible(cmd.Context())
-			members, err := icpc.Make(ctx, spec)
+			files, err := icpc.Make(ctx, spec)
 			if err != nil {
 				return err
 			}
-			if err := savePackage(ctx, output, members); err != nil {
+			if layout.HasExt(output, ".zip") {
+				err = saveFiles(ctx, output, files)
+			} else {
+				err = icpc.WriteDir(output, files)
+			}
+			if err != nil {
 				return err
 			}
-			_, err = fmt.Printf("Wrote %s, with %d files.\n", layout.Printable(output), len(members))
+			_, err = fmt.Printf("Wrote %s, with %d files.\n", layout.Printable(output), len(files))
 			return err
 		},
 	}
@@ -56,63 +58,18 @@ DIR must be new or empty. Kattis wants its name to have only lower-case letters 
 	return cmd
 }
 
-// savePackage is saveMembers for a judge, which takes every file in the folder as
-// part of the problem. So it leaves no record there, and mixes nothing with what is.
-func savePackage(ctx context.Context, path string, members []icpc.Member) error {
+// saveFiles writes files into a folder, or into a zip if path names one.
+func saveFiles(ctx context.Context, path string, files []icpc.File) error {
 	if layout.HasExt(path, ".zip") {
-		return saveMembers(ctx, path, members)
-	}
-	if err := os.MkdirAll(path, 0o777); err != nil {
-		return err
-	}
-	if err := holdsNoOther(path, members); err != nil {
-		return err
-	}
-	for _, m := range members {
-		file := filepath.Join(path, m.Path)
-		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(file, m.Content, 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// holdsNoOther fails if the folder has a file that is not one of the members.
-func holdsNoOther(path string, members []icpc.Member) error {
-	contents := map[string][]byte{}
-	for _, m := range members {
-		contents[m.Path] = m.Content
-	}
-	folder := os.DirFS(path)
-	return fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		if want, ok := contents[name]; ok && entry.Type().IsRegular() {
-			have, err := fs.ReadFile(folder, name)
-			if err != nil || bytes.Equal(have, want) {
-				return err
-			}
-		}
-		return fmt.Errorf("%s is no part of this package; choose a new or empty folder", filepath.Join(path, name))
-	})
-}
-
-// saveMembers writes files into a folder, or into a zip if path names one.
-func saveMembers(ctx context.Context, path string, members []icpc.Member) error {
-	if layout.HasExt(path, ".zip") {
-		return saveFile(ctx, path, warnOnStderr, func(w io.Writer) error { return writeZip(w, members) })
+		return saveFile(ctx, path, warnOnStderr, func(w io.Writer) error { return icpc.WriteZip(w, files) })
 	}
 	saver, err := local.NewSaver(path, warnOnStderr)
 	if err != nil {
 		return err
 	}
 	defer saver.Close()
-	for _, m := range members {
-		err = saver.Stage(ctx, m.Path, store.From(bytes.NewReader(m.Content)))
+	for _, f := range files {
+		err = saver.Stage(ctx, f.Path, store.From(bytes.NewReader(f.Content)))
 		if err != nil {
 			return err
 		}
@@ -120,29 +77,12 @@ func saveMembers(ctx context.Context, path string, members []icpc.Member) error 
 	return saver.Commit(ctx)
 }
 
-// saveFile writes one file, and keeps any in its place that Tempter did not write.
-func saveFile(ctx context.Context, path string, warn func(string), fill func(io.Writer) error) error {
+// saveFile writes one file, and backs up any in its place that Tempter did not write.
+func saveFile(ctx context.Context, path string, warn func(string), write func(io.Writer) error) error {
 	saver, err := local.NewSaver(filepath.Dir(path), warn)
 	if err != nil {
 		return err
 	}
 	defer saver.Close()
-	return saver.Save(ctx, filepath.Base(path), fill)
-}
-
-func writeZip(w io.Writer, members []icpc.Member) error {
-	z := zip.NewWriter(w)
-	for _, m := range members {
-		// A fixed time, so that the same flags give the same bytes.
-		header := &zip.FileHeader{Name: m.Path, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
-		header.SetMode(0o644)
-		member, err := z.CreateHeader(header)
-		if err != nil {
-			return err
-		}
-		if _, err := member.Write(m.Content); err != nil {
-			return err
-		}
-	}
-	return z.Close()
+	return saver.Save(ctx, filepath.Base(path), write)
 }

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"example.com/tempter/internal/files/inputs"
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/internal/setter/validate"
 )
@@ -18,58 +21,118 @@ const (
 	kattisInvalid exitCode = 43
 )
 
+// A validation is one run of `tempter validate`.
+type validation struct {
+	bounds    statement.Bounds
+	maxFaults int
+	worst     exitCode
+}
+
 func validateCommand() *cobra.Command {
 	var kattis bool
-	var limit int
-	var bounds statement.Bounds
+	var v validation
 	cmd := &cobra.Command{
-		Use:   "validate [FILE...]",
-		Short: "Hold files to the statement's exact layout and bounds",
-		Long: `Hold each FILE, or stdin, to the statement's exact layout and bounds
-(1 < N, M < 7; 0 < T < 50) or to others, and list its faults. A valid file prints nothing.`,
-		Example: examples("tempter validate sample.in week1.in", "tempter validate --kattis < sample.in"),
+		Use:   "validate [PATH...]",
+		Short: "Check files against the statement's exact layout and bounds",
+		Long: `Check each PATH, or stdin, against the statement's exact layout and bounds
+(1 < N, M < 7; 0 < T < 50) or others, and list its faults. A valid file prints nothing.
+For a folder or an archive, check the inputs that 'tempter solve -o' would solve.`,
+		Example: examples("tempter validate sample.in week1.in", "tempter validate tests week2.zip", "tempter validate --kattis < sample.in"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if limit < 1 {
+			if v.maxFaults < 1 {
 				return misuse(cmd, errors.New("--max-faults must be 1 or more"))
 			}
-			if err := bounds.Check(); err != nil {
+			err := v.bounds.Check()
+			if err != nil {
 				return misuse(cmd, err)
 			}
 			if len(paths) == 0 {
 				paths = []string{"-"}
 			}
-			var worst exitCode
 			for _, path := range paths {
-				valid, err := validateFile(path, bounds, limit)
-				worst.note(os.Stderr, !valid, err)
+				err := v.checkPath(cmd.Context(), path)
+				v.worst.note(os.Stderr, false, err)
 			}
 			switch {
-			case kattis && worst == 0:
+			case kattis && v.worst == 0:
 				return kattisValid
-			case kattis && worst == badInput:
+			case kattis && v.worst == badInput:
 				return kattisInvalid
 			}
-			return worst
+			return v.worst
 		},
 	}
 	cmd.Flags().BoolVar(&kattis, "kattis", false, "exit as an ICPC input validator: 42 if valid, 43 if not")
-	cmd.Flags().IntVar(&limit, "max-faults", 50, "list at most `N` faults a file")
-	addBoundsFlags(cmd, &bounds)
+	cmd.Flags().IntVar(&v.maxFaults, "max-faults", 50, "list at most `N` faults a file")
+	addBoundsFlags(cmd, &v.bounds)
 	return cmd
 }
 
-func validateFile(path string, bounds statement.Bounds, limit int) (valid bool, _ error) {
+// checkPath checks the inputs of a folder or archive. Any other path is read as a
+// stream, so it may be a pipe.
+func (v *validation) checkPath(ctx context.Context, path string) error {
+	if path != "-" && inputs.IsCollection(path) {
+		return visitInputs(ctx, path, func(name, _ string, input tree.File) error {
+			v.check(name, input)
+			return nil
+		})
+	}
 	file, name, err := openInput(path)
 	if err != nil {
-		return false, err
+		return err
 	}
 	defer file.Close()
-	faults, more, err := validate.Check(file, bounds, limit)
+	v.check(name, tree.File{Reader: file})
+	return nil
+}
+
+// check prints one input's faults, or why it cannot be read.
+func (v *validation) check(name string, input tree.File) {
+	name = layout.Printable(name)
+	var faults []validate.Fault
+	var more bool
+	err := input.Err
+	if err == nil {
+		faults, more, err = validate.Check(input, v.bounds, v.maxFaults)
+	}
 	for _, fault := range faults {
-		fmt.Fprintf(os.Stderr, "%s:%v\n", layout.Printable(name), fault)
+		fmt.Fprintf(os.Stderr, "%s:%v\n", name, fault)
 	}
 	if more {
-		fmt.Fprintf(os.Stderr, "%s: there are more faults; mend these, or raise --max-faults\n", layout.Printable(name))
+		fmt.Fprintf(os.Stderr, "%s: there are more faults; fix these, or raise --max-faults\n", name)
 	}
-	return len(faults) == 0, err
+	if errors.As(err, new(tree.InputError)) { // such as a damaged archive
+		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+		v.worst.note(os.Stderr, true, nil)
+		return
+	}
+	v.worst.note(os.Stderr, len(faults) > 0, err)
+}
+
+// visitInputs opens each input in a local file, folder or archive, one at a time.
+// It gives visit the input's name for messages, and its path within the collection.
+func visitInputs(ctx context.Context, path string, visit func(name, path string, input tree.File) error) error {
+	source, err := inputs.ListLocal(ctx, path, inputs.Options{})
+	if err != nil {
+		return err
+	}
+	if len(source.Inputs) == 0 {
+		return inputs.NoneFound(path)
+	}
+	var readable []tree.Entry
+	var refs []tree.Ref
+	for _, e := range source.Inputs {
+		if e.Err == nil {
+			readable = append(readable, e)
+			refs = append(refs, e.Ref)
+			continue
+		}
+		err = visit(source.Name(e), e.Path, tree.File{Err: e.Err})
+		if err != nil {
+			return err
+		}
+	}
+	return source.Tree.Visit(ctx, refs, func(_ context.Context, i int, input tree.File) error {
+		return visit(source.Name(readable[i]), readable[i].Path, input)
+	})
 }

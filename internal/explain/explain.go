@@ -1,4 +1,5 @@
 // Package explain shows why a case has its answer, to people and to programs.
+// Start with [New] or [WithTimes], and print the [Case] with [Case.Draw] or as JSON.
 package explain
 
 import (
@@ -12,7 +13,7 @@ import (
 	"example.com/tempter/solver/judge"
 )
 
-// A Case is a case with its proof. Its JSON is part of report.json.
+// A Case is a case with a winning path, or the reason for NO. Its JSON is part of report.json.
 type Case struct {
 	Number int           `json:"case"`
 	Line   int           `json:"line"`

@@ -49,12 +49,13 @@ func TestAYesIsDrawnWithItsMovesNumbered(t *testing.T) {
 		"  S  D  .  X\n" +
 		"  1  2  .  X\n" +
 		"T that work: 1 3 5\n"
-	if got := c.Draw(false); got != want {
+	got := c.Draw(false)
+	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 
-func TestMovesOfThreeDigitsStandApart(t *testing.T) {
+func TestThreeDigitMovesAreSeparated(t *testing.T) {
 	// Rows of twelve cells, walked to and fro.
 	snake := func(moves int) Case {
 		c := Case{T: moves, Answer: "YES"}
@@ -89,7 +90,8 @@ func TestANoIsDrawnWithItsReason(t *testing.T) {
 	const want = "Case 3 (line 1), T = 2: NO, walls separate the door from the start\n" +
 		"  S  X  D\n" +
 		"No T works.\n"
-	if got := c.Draw(false); got != want {
+	got := c.Draw(false)
+	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
@@ -101,12 +103,13 @@ func TestColourAddsOnlyStyles(t *testing.T) {
 		t.Errorf("the move is not green in %q", coloured)
 	}
 	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, "")
-	if plain := c.Draw(false); stripped != plain {
+	plain := c.Draw(false)
+	if stripped != plain {
 		t.Errorf("without its styles it is\n%swant\n%s", stripped, plain)
 	}
 }
 
-func TestACancelStopsAWideCase(t *testing.T) {
+func TestCancellationStopsAWideCase(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	open := solver.Grid{Rows: 12, Cols: 12, Door: solver.Cell{Col: 11}}

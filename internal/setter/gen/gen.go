@@ -1,4 +1,5 @@
-// Package gen makes seeded test files, within the statement's bounds.
+// Package gen makes seeded test files, within the statement's bounds. Start with
+// [Write] for one file, or [NewCaseSet] for a variant for each student.
 package gen
 
 import (
@@ -13,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/solver"
-	"example.com/tempter/solver/judge"
 )
 
 // A Difficulty is a kind of file.
@@ -64,34 +65,29 @@ func (o Options) Check() error {
 
 const caseFormat = "%d %d %d\n%v" // of the rows, the columns, T and the maze
 
-// Write writes a file to input, and its answers to answers.
-func Write(ctx context.Context, input, answers io.Writer, o Options) error {
-	if err := o.Check(); err != nil {
+// Write writes a file to input, and its answers to output.
+func Write(ctx context.Context, input, output io.Writer, o Options) error {
+	err := o.Check()
+	if err != nil {
 		return err
 	}
 	g := generator{Options: o, rng: rand.New(rand.NewPCG(o.Seed, 0))}
+	// A bufio.Writer keeps its first error, so Flush reports any that is ignored here.
 	in := bufio.NewWriter(input)
-	ans := bufio.NewWriter(answers)
-	lines := judge.NewWriter(ans)
+	out := bufio.NewWriter(output)
 	for range o.Cases {
 		c, err := g.next(ctx)
 		if err != nil {
 			return err
 		}
-		if _, err := fmt.Fprintf(in, caseFormat, c.maze.Rows, c.maze.Cols, c.t, c.maze); err != nil {
-			return err
+		_, inErr := fmt.Fprintf(in, caseFormat, c.maze.Rows, c.maze.Cols, c.t, c.maze)
+		_, outErr := out.WriteString(answers.Word(c.yes) + "\n")
+		if inErr != nil || outErr != nil {
+			break
 		}
-		if err := lines.Write([]bool{c.yes}); err != nil {
-			return err
-		}
 	}
-	if _, err := in.WriteString(statement.Terminator); err != nil {
-		return err
-	}
-	if err := in.Flush(); err != nil {
-		return err
-	}
-	return ans.Flush()
+	_, _ = in.WriteString(statement.Terminator)
+	return cmp.Or(in.Flush(), out.Flush())
 }
 
 // A generator makes cases. The order of its random draws decides the file, so
@@ -102,44 +98,45 @@ type generator struct {
 	solver solver.Solver
 }
 
-// A card is a case with its answer.
-type card struct {
+// A solvedCase is a maze and T, with the answer.
+type solvedCase struct {
 	maze solver.Grid
 	t    int
 	yes  bool
 }
 
-func (g *generator) next(ctx context.Context) (card, error) {
+func (g *generator) next(ctx context.Context) (solvedCase, error) {
 	if g.Difficulty == Balanced {
 		return g.balanced(ctx)
 	}
 	return g.draw(ctx)
 }
 
-func (g *generator) draw(ctx context.Context) (card, error) {
-	if err := ctx.Err(); err != nil {
-		return card{}, err
+func (g *generator) draw(ctx context.Context) (solvedCase, error) {
+	err := ctx.Err()
+	if err != nil {
+		return solvedCase{}, err
 	}
-	m, t := g.question()
+	m, t := g.mazeAndT()
 	yes, err := g.solver.SolveGrid(ctx, m, t)
-	return card{maze: m, t: t, yes: yes}, err
+	return solvedCase{maze: m, t: t, yes: yes}, err
 }
 
-func (g *generator) question() (solver.Grid, int) {
+func (g *generator) mazeAndT() (solver.Grid, int) {
 	switch g.Difficulty {
 	case Uniform:
 		m := g.maze(2, 0.4)
 		return m, 1 + g.rng.IntN(g.T())
 	case Tight:
-		return g.timed(g.maze(g.Side(), 0.12), 6)
+		return g.withT(g.maze(g.Side(), 0.12), 6)
 	case Traps:
-		return g.timed(g.trapped(g.maze(g.Side(), 0)), 10)
+		return g.withT(g.withTrap(g.maze(g.Side(), 0)), 10)
 	default:
-		return g.timed(g.maze(g.Side()-2, 0.3), g.Side()*g.Side())
+		return g.withT(g.maze(g.Side()-2, 0.3), g.Side()*g.Side())
 	}
 }
 
-func (g *generator) balanced(ctx context.Context) (card, error) {
+func (g *generator) balanced(ctx context.Context) (solvedCase, error) {
 	wantYes := g.rng.IntN(2) == 0
 	for {
 		c, err := g.draw(ctx)
@@ -191,8 +188,8 @@ func addWall(m *solver.Grid, wall solver.Cell) {
 	}
 }
 
-// trapped walls off the door, or builds a row of wall with one gap.
-func (g *generator) trapped(m solver.Grid) solver.Grid {
+// withTrap walls off the door, or builds a row of wall with one gap.
+func (g *generator) withTrap(m solver.Grid) solver.Grid {
 	gap := g.cell(m)
 	wallOffDoor := g.rng.IntN(3) == 0
 	for i := range m.Rows * m.Cols {
@@ -207,8 +204,8 @@ func (g *generator) trapped(m solver.Grid) solver.Grid {
 	return m
 }
 
-// timed picks a T of the right parity, up to slack below the count of open cells.
-func (g *generator) timed(m solver.Grid, slack int) (solver.Grid, int) {
+// withT picks a T of the right parity, up to slack below the count of open cells.
+func (g *generator) withT(m solver.Grid, slack int) (solver.Grid, int) {
 	open := m.Rows * m.Cols
 	for _, row := range m.Walls {
 		open -= bits.OnesCount16(row)

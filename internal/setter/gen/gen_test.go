@@ -14,13 +14,14 @@ import (
 func generate(t *testing.T, o Options) (input, answers string) {
 	t.Helper()
 	var in, ans strings.Builder
-	if err := Write(t.Context(), &in, &ans, o); err != nil {
+	err := Write(t.Context(), &in, &ans, o)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return in.String(), ans.String()
 }
 
-func TestFilesAreValidSeededAndRightlyAnswered(t *testing.T) {
+func TestFilesAreValidSeededAndCorrectlyAnswered(t *testing.T) {
 	for _, name := range Difficulties {
 		for _, size := range [][2]int{{0, 0}, {2, 3}, {3, 2}, {6, 0}} {
 			rows, cols := size[0], size[1]
@@ -43,13 +44,15 @@ func checkFile(t *testing.T, o Options) {
 
 	var solved strings.Builder
 	r := judge.NewReader(strings.NewReader(input), "a.in")
-	if err := judge.Solve(t.Context(), r, judge.NewWriter(&solved).Write); err != nil {
+	err = judge.Solve(t.Context(), r, judge.NewWriter(&solved).Write)
+	if err != nil {
 		t.Fatal(err)
 	}
 	if solved.String() != answers {
 		t.Error("the answers are not the solver's")
 	}
-	if n := strings.Count(answers, "\n"); n != o.Cases {
+	n := strings.Count(answers, "\n")
+	if n != o.Cases {
 		t.Errorf("got %d answers, want %d", n, o.Cases)
 	}
 
@@ -76,15 +79,17 @@ func TestBalancedIsHalfYesWithNoEasyNo(t *testing.T) {
 	if len(reasons) != 2 {
 		t.Errorf("got the reasons %v, want only YES and %s", reasons, solver.NoSuchPath)
 	}
-	if n := reasons[""]; n < 450 {
+	n := reasons[""]
+	if n < 450 {
 		t.Errorf("only %d of 1000 cases are YES", n)
 	}
-	if n := reasons[solver.NoSuchPath]; n < 450 {
+	n = reasons[solver.NoSuchPath]
+	if n < 450 {
 		t.Errorf("only %d of 1000 cases are a hard NO", n)
 	}
 }
 
-func TestFilesKeepToOtherBounds(t *testing.T) {
+func TestFilesStayWithinOtherBounds(t *testing.T) {
 	for _, name := range Difficulties {
 		for _, bounds := range []statement.Bounds{{MaxT: 1}, {MaxT: 4}, {MaxSide: 3, MaxT: 5}, {MaxSide: solver.MaxGridSide, MaxT: 20}} {
 			if Difficulty(name) == Balanced && bounds.MaxT == 1 {

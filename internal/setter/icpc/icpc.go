@@ -1,5 +1,6 @@
 // Package icpc writes the problem as a package in the ICPC's legacy format, which
-// DOMjudge and Kattis import.
+// DOMjudge and Kattis import. Start with [Make], and pass its files to [WriteDir]
+// or [WriteZip].
 package icpc
 
 import (
@@ -14,49 +15,49 @@ import (
 	"example.com/tempter/internal/setter/suite"
 )
 
-// files are the package's own, with @NAME@ where a bound goes.
+// templates are a package's fixed files, with @NAME@ where a bound goes.
 //
 //go:embed files
-var files embed.FS
+var templates embed.FS
 
-// A Member is one file of a package.
-type Member struct {
+// A File is one file of a package.
+type File struct {
 	Path    string
 	Content []byte
 }
 
 // Make returns the package whose tests are the suite for that spec.
-func Make(ctx context.Context, spec suite.Spec) ([]Member, error) {
+func Make(ctx context.Context, spec suite.Spec) ([]File, error) {
 	tests, err := suite.Make(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	members, err := fillIn(spec)
+	files, err := renderTemplates(spec)
 	for _, test := range tests {
 		stem := "data/secret/" + test.Name
 		if test.IsSample {
 			stem = "data/sample/" + test.Name
 		}
-		members = append(members, MembersOf(stem, test)...)
+		files = append(files, TestFiles(stem, test)...)
 	}
-	return members, err
+	return files, err
 }
 
-// MembersOf returns a test's input, its answers and the line that says what it is for.
-func MembersOf(stem string, test suite.Test) []Member {
-	return []Member{
+// TestFiles returns a test's input, its answers and the line that says what it is for.
+func TestFiles(stem string, test suite.Test) []File {
+	return []File{
 		{Path: stem + ".in", Content: test.Input},
 		{Path: stem + ".ans", Content: test.Answers},
 		{Path: stem + ".desc", Content: []byte(test.Purpose + "\n")},
 	}
 }
 
-func fillIn(spec suite.Spec) (members []Member, _ error) {
+func renderTemplates(spec suite.Spec) (files []File, _ error) {
 	cases := "several cases"
 	if spec.MaxCases > 0 {
 		cases = fmt.Sprintf("up to $%d$ cases", spec.MaxCases)
 	}
-	blanks := strings.NewReplacer(
+	placeholders := strings.NewReplacer(
 		"@MAX_SIDE@", strconv.Itoa(spec.Side()),
 		"@MAX_T@", strconv.Itoa(spec.T()),
 		"@MAX_CASES@", strconv.Itoa(spec.MaxCases),
@@ -64,20 +65,20 @@ func fillIn(spec suite.Spec) (members []Member, _ error) {
 		"@UUID@", uuid(spec),
 	)
 	for _, s := range submissionsFor(spec) {
-		members = append(members, Member{Path: "submissions/" + s.path, Content: []byte(blanks.Replace(s.source()))})
+		files = append(files, File{Path: "submissions/" + s.path, Content: []byte(placeholders.Replace(s.code()))})
 	}
-	err := fs.WalkDir(files, "files", func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(templates, "files", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		text, err := files.ReadFile(path)
-		members = append(members, Member{Path: strings.TrimPrefix(path, "files/"), Content: []byte(blanks.Replace(string(text)))})
+		text, err := templates.ReadFile(path)
+		files = append(files, File{Path: strings.TrimPrefix(path, "files/"), Content: []byte(placeholders.Replace(string(text)))})
 		return err
 	})
-	return members, err
+	return files, err
 }
 
-// uuid names the problem. Other tests or bounds make another problem.
+// uuid identifies the problem. Another seed or other bounds give another UUID.
 func uuid(spec suite.Spec) string {
 	id := sha256.Sum256(fmt.Appendf(nil, "tempter %d %d %d %d %t", spec.Seed, spec.Side(), spec.T(), spec.MaxCases, spec.Hard))
 	id[6] = id[6]&0x0f | 0x80 // version 8, for one made by a rule of our own

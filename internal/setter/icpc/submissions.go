@@ -8,14 +8,14 @@ import (
 )
 
 //go:embed programs/search.cpp
-var search string
+var searchCode string
 
 // A submission is the textbook search, or that with one change.
 type submission struct{ path, about, from, to string }
 
 const aboutSearch = "A depth-first search, pruned by parity, distance and the count of open cells."
 
-var wrong = []submission{
+var wrongSubmissions = []submission{
 	{
 		path: "wrong_answer/arrives_early.cpp", about: "It lets the dog wait at the door.",
 		from: "if (left == 0) escaped = true;", to: "escaped = true;",
@@ -30,7 +30,7 @@ var wrong = []submission{
 	},
 }
 
-var slow = []submission{
+var slowSubmissions = []submission{
 	{
 		path: "time_limit_exceeded/no_parity.cpp", about: "It searches mazes that parity would settle.",
 		from: "bool parityFits = (t - distanceToDoor(startRow, startCol)) % 2 == 0;", to: "bool parityFits = true;",
@@ -48,14 +48,14 @@ func submissionsFor(spec suite.Spec) []submission {
 		chosen[0].path = "time_limit_exceeded/search.cpp"
 	}
 	if suite.CatchesWrong(spec.Bounds) {
-		chosen = append(chosen, wrong...)
+		chosen = append(chosen, wrongSubmissions...)
 	}
 	if suite.CatchesSlow(spec.Bounds) {
-		chosen = append(chosen, slow...)
+		chosen = append(chosen, slowSubmissions...)
 	}
 	return chosen
 }
 
-func (s submission) source() string {
-	return strings.Replace(strings.Replace(search, s.from, s.to, 1), "@ABOUT@", s.about, 1)
+func (s submission) code() string {
+	return strings.Replace(strings.Replace(searchCode, s.from, s.to, 1), "@ABOUT@", s.about, 1)
 }

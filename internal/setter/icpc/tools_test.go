@@ -58,14 +58,14 @@ func TestVerifyproblemAcceptsAZip(t *testing.T) {
 // nearlyValid draws a file at the edge of the bounds, and may then damage it.
 func nearlyValid(rng *rand.Rand, bounds statement.Bounds) []byte {
 	upTo := func(most int) int { return []int{1, most + 1, most, most, 2, 2, 3, 3, 3, 3, 3, 3}[rng.IntN(12)] }
-	puzzles := make([]statement.Puzzle, rng.IntN(bounds.MaxCases+2))
-	for i := range puzzles {
+	cases := make([]statement.Case, rng.IntN(bounds.MaxCases+2))
+	for i := range cases {
 		rows, cols := upTo(bounds.Side()), upTo(bounds.Side())
 		cells := []byte("SDX" + strings.Repeat(".", rows*cols))[:rows*cols]
 		rng.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
-		puzzles[i] = statement.Puzzle{Rows: rows, Cols: cols, T: upTo(bounds.T()), Cells: string(cells)}
+		cases[i] = statement.Case{Rows: rows, Cols: cols, T: upTo(bounds.T()), Cells: string(cells)}
 	}
-	file := statement.Render(puzzles)
+	file := statement.Render(cases)
 	scraps := []string{"", " ", "\n", "\r", "\t", "0", "1", "-", "+", "S", "D", "X", ".", "x", "\x00", "\ufeff", "99999999999", statement.Terminator}
 	for range rng.IntN(3) {
 		at := rng.IntN(len(file) + 1)

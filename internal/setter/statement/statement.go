@@ -1,9 +1,11 @@
-// Package statement is the problem as a setter states it: its bounds, and cases
-// as text that can be built and changed cell by cell.
+// Package statement holds what the setter's tools share: the [Bounds] of the problem
+// statement, and a [Case] that can be edited cell by cell. [Render] writes cases
+// as a file.
 package statement
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,20 +28,10 @@ const maxT = 1_000_000
 type Bounds struct{ MaxSide, MaxT, MaxCases int }
 
 // Side returns the most rows or columns.
-func (b Bounds) Side() int {
-	if b.MaxSide == 0 {
-		return 6
-	}
-	return b.MaxSide
-}
+func (b Bounds) Side() int { return cmp.Or(b.MaxSide, 6) }
 
 // T returns the largest T.
-func (b Bounds) T() int {
-	if b.MaxT == 0 {
-		return 49
-	}
-	return b.MaxT
-}
+func (b Bounds) T() int { return cmp.Or(b.MaxT, 49) }
 
 // Check says what is wrong with the bounds.
 func (b Bounds) Check() error {
@@ -62,79 +54,79 @@ const (
 	Door  = 'D'
 )
 
-// A Puzzle is one case. Its methods leave it as it is.
-type Puzzle struct {
+// A Case is a maze with its T. It is immutable: methods return a changed copy.
+type Case struct {
 	Rows, Cols, T int
 	Cells         string // row by row
 }
 
-// FromRows returns the puzzle that those rows draw.
-func FromRows(t int, rows ...string) Puzzle {
-	return Puzzle{Rows: len(rows), Cols: len(rows[0]), T: t, Cells: strings.Join(rows, "")}
+// FromRows returns the case that those rows draw.
+func FromRows(t int, rows ...string) Case {
+	return Case{Rows: len(rows), Cols: len(rows[0]), T: t, Cells: strings.Join(rows, "")}
 }
 
-// FromCase returns a case that the reader has read.
-func FromCase(c judge.GridCase) Puzzle { return FromRows(c.T, strings.Fields(c.Grid.String())...) }
+// FromGridCase returns a case that the reader has read.
+func FromGridCase(c judge.GridCase) Case { return FromRows(c.T, strings.Fields(c.Grid.String())...) }
 
 // Grid returns the maze as the solver takes it.
-func (p Puzzle) Grid() solver.Grid {
-	g := solver.Grid{Rows: p.Rows, Cols: p.Cols, Start: p.Find(Start), Door: p.Find(Door)}
-	for i := range len(p.Cells) {
-		if p.Cells[i] == Wall {
-			g.Walls[i/p.Cols] |= 1 << (i % p.Cols)
+func (c Case) Grid() solver.Grid {
+	g := solver.Grid{Rows: c.Rows, Cols: c.Cols, Start: c.Find(Start), Door: c.Find(Door)}
+	for i := range len(c.Cells) {
+		if c.Cells[i] == Wall {
+			g.Walls[i/c.Cols] |= 1 << (i % c.Cols)
 		}
 	}
 	return g
 }
 
-// Find returns the place of the start or the door.
-func (p Puzzle) Find(cell byte) solver.Cell {
-	i := strings.IndexByte(p.Cells, cell)
-	return solver.Cell{Row: i / p.Cols, Col: i % p.Cols}
+// Find returns the position of the start or the door.
+func (c Case) Find(cell byte) solver.Cell {
+	i := strings.IndexByte(c.Cells, cell)
+	return solver.Cell{Row: i / c.Cols, Col: i % c.Cols}
 }
 
-// At returns the cell at a place.
-func (p Puzzle) At(c solver.Cell) byte { return p.Cells[c.Row*p.Cols+c.Col] }
+// At returns the cell at a position.
+func (c Case) At(at solver.Cell) byte { return c.Cells[at.Row*c.Cols+at.Col] }
 
-// With returns the puzzle with one cell replaced.
-func (p Puzzle) With(c solver.Cell, cell byte) Puzzle {
-	i := c.Row*p.Cols + c.Col
-	p.Cells = p.Cells[:i] + string(cell) + p.Cells[i+1:]
-	return p
+// With returns the case with one cell replaced.
+func (c Case) With(at solver.Cell, cell byte) Case {
+	i := at.Row*c.Cols + at.Col
+	c.Cells = c.Cells[:i] + string(cell) + c.Cells[i+1:]
+	return c
 }
 
 // WithT returns the same maze with another T.
-func (p Puzzle) WithT(t int) Puzzle {
-	p.T = t
-	return p
+func (c Case) WithT(t int) Case {
+	c.T = t
+	return c
 }
 
 // Distance returns the moves from the start to the door if there were no walls.
-func (p Puzzle) Distance() int {
-	start, door := p.Find(Start), p.Find(Door)
+func (c Case) Distance() int {
+	start, door := c.Find(Start), c.Find(Door)
 	return max(start.Row-door.Row, door.Row-start.Row) + max(start.Col-door.Col, door.Col-start.Col)
 }
 
-// Longest returns the moves of a walk through every open cell.
-func (p Puzzle) Longest() int { return len(p.Cells) - strings.Count(p.Cells, string(Wall)) - 1 }
+// MaxMoves returns the moves of a walk through every open cell.
+func (c Case) MaxMoves() int { return len(c.Cells) - strings.Count(c.Cells, string(Wall)) - 1 }
 
 // Transposed swaps rows with columns.
-func (p Puzzle) Transposed() Puzzle {
-	cells := make([]byte, 0, len(p.Cells))
-	for col := range p.Cols {
-		for row := range p.Rows {
-			cells = append(cells, p.Cells[row*p.Cols+col])
+func (c Case) Transposed() Case {
+	cells := make([]byte, 0, len(c.Cells))
+	for col := range c.Cols {
+		for row := range c.Rows {
+			cells = append(cells, c.Cells[row*c.Cols+col])
 		}
 	}
-	return Puzzle{Rows: p.Cols, Cols: p.Rows, T: p.T, Cells: string(cells)}
+	return Case{Rows: c.Cols, Cols: c.Rows, T: c.T, Cells: string(cells)}
 }
 
-// Render returns a file of puzzles, laid out exactly as in the statement.
-func Render(puzzles []Puzzle) []byte {
+// Render returns a file of cases, laid out exactly as in the statement.
+func Render(cases []Case) []byte {
 	var file bytes.Buffer
-	for _, p := range puzzles {
-		fmt.Fprintln(&file, p.Rows, p.Cols, p.T)
-		for row := range slices.Chunk([]byte(p.Cells), p.Cols) {
+	for _, c := range cases {
+		fmt.Fprintln(&file, c.Rows, c.Cols, c.T)
+		for row := range slices.Chunk([]byte(c.Cells), c.Cols) {
 			file.Write(row)
 			file.WriteByte('\n')
 		}

@@ -6,23 +6,25 @@ import (
 	"example.com/tempter/solver"
 )
 
-func TestAPuzzle(t *testing.T) {
+func TestCaseMethods(t *testing.T) {
 	p := FromRows(3, "S.X", "..D")
 	if p.Distance() != 3 {
 		t.Errorf("the distance is %d", p.Distance())
 	}
-	if p.Longest() != 4 {
-		t.Errorf("the longest walk is %d", p.Longest())
+	if p.MaxMoves() != 4 {
+		t.Errorf("the longest walk is %d", p.MaxMoves())
 	}
 	changed := p.With(solver.Cell{Row: 1}, Wall).Transposed().WithT(5)
-	if got := string(Render([]Puzzle{p, changed})); got != "2 3 3\nS.X\n..D\n3 2 5\nSX\n..\nXD\n0 0 0\n" {
+	got := string(Render([]Case{p, changed}))
+	if got != "2 3 3\nS.X\n..D\n3 2 5\nSX\n..\nXD\n0 0 0\n" {
 		t.Errorf("the file is %q", got)
 	}
 }
 
 func TestBounds(t *testing.T) {
 	for bounds, isValid := range map[Bounds]bool{{}: true, {MaxSide: 12, MaxT: 1, MaxCases: 1}: true, {MaxSide: 1}: false, {MaxSide: 13}: false, {MaxT: -1}: false} {
-		if err := bounds.Check(); (err == nil) != isValid {
+		err := bounds.Check()
+		if (err == nil) != isValid {
 			t.Errorf("%+v gave %v", bounds, err)
 		}
 	}

@@ -3,20 +3,21 @@ package suite
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/solver"
 )
 
-// maxDraws is how many puzzles are drawn in search of one with some property. It
+// maxDraws is how many cases are drawn in search of one with some property. It
 // runs out only where there is none, as in a maze that is too small to have it.
 const maxDraws = 3000
 
-// A group is puzzles that must stay together, in their order.
-type group []statement.Puzzle
+// A group is cases that must stay together, in their order.
+type group []statement.Case
 
-// A builder draws puzzles within the bounds, and keeps those that it has shown to
+// A builder draws cases within the bounds, and keeps those that it has shown to
 // have the property wanted.
 type builder struct {
 	statement.Bounds
@@ -39,62 +40,64 @@ func (b *builder) shapes() (all []shape) {
 
 func (b *builder) largest() shape { return shape{rows: b.Side(), cols: b.Side()} }
 
-func (b *builder) between(least, most int) int { return least + b.rng.IntN(most-least+1) }
+func (b *builder) randomInt(least, most int) int { return least + b.rng.IntN(most-least+1) }
 
-// anyShape returns one of up to that many a side.
-func (b *builder) anyShape(side int) shape {
+// randomShape returns a shape with at most that many rows and columns.
+func (b *builder) randomShape(side int) shape {
 	side = min(side, b.Side())
-	return shape{rows: b.between(statement.MinSide, side), cols: b.between(statement.MinSide, side)}
+	return shape{rows: b.randomInt(statement.MinSide, side), cols: b.randomInt(statement.MinSide, side)}
 }
 
-func (b *builder) anyCell(s shape) solver.Cell {
+func (b *builder) randomCell(s shape) solver.Cell {
 	return solver.Cell{Row: b.rng.IntN(s.rows), Col: b.rng.IntN(s.cols)}
 }
 
 // filled returns a maze of one kind of cell, but for its ends.
-func filled(s shape, cell byte, start, door solver.Cell) statement.Puzzle {
-	p := statement.Puzzle{Rows: s.rows, Cols: s.cols, Cells: strings.Repeat(string(cell), s.rows*s.cols)}
-	return p.With(start, statement.Start).With(door, statement.Door)
+func filled(s shape, cell byte, start, door solver.Cell) statement.Case {
+	c := statement.Case{Rows: s.rows, Cols: s.cols, Cells: strings.Repeat(string(cell), s.rows*s.cols)}
+	return c.With(start, statement.Start).With(door, statement.Door)
 }
 
-// maze draws walls around those ends, and a T that no simple rule refuses if there is one.
-func (b *builder) maze(s shape, start, door solver.Cell) statement.Puzzle {
+// maze draws walls around those ends, and a T that no simple rule excludes if there is one.
+func (b *builder) maze(s shape, start, door solver.Cell) statement.Case {
 	for door == start {
-		door = b.anyCell(s)
+		door = b.randomCell(s)
 	}
-	p := filled(s, statement.Empty, start, door)
-	cells := []byte(p.Cells)
+	c := filled(s, statement.Empty, start, door)
+	cells := []byte(c.Cells)
 	share := b.rng.Float64() / 2
 	for i, cell := range cells {
 		if cell == statement.Empty && b.rng.Float64() < share {
 			cells[i] = statement.Wall
 		}
 	}
-	p.Cells = string(cells)
-	spare := max(min(p.Longest(), b.T())-p.Distance(), 0)
-	return p.WithT(p.Distance() + 2*b.rng.IntN(spare/2+1))
+	c.Cells = string(cells)
+	spare := max(min(c.MaxMoves(), b.T())-c.Distance(), 0)
+	return c.WithT(c.Distance() + 2*b.rng.IntN(spare/2+1))
 }
 
-func (b *builder) anyMaze(s shape) statement.Puzzle { return b.maze(s, b.anyCell(s), b.anyCell(s)) }
+func (b *builder) randomMaze(s shape) statement.Case {
+	return b.maze(s, b.randomCell(s), b.randomCell(s))
+}
 
 // corridor draws a walk of t moves, and walls in every other cell. It hugs the
 // walls, so that it can fill the maze. Its T is 0 if the walk got stuck.
-func (b *builder) corridor(s shape, t int) statement.Puzzle {
+func (b *builder) corridor(s shape, t int) statement.Case {
 	taken := map[solver.Cell]bool{}
-	free := func(c solver.Cell) (cells []solver.Cell) {
-		for _, next := range neighbours(c) {
-			if s.holds(next) && !taken[next] {
+	free := func(at solver.Cell) (cells []solver.Cell) {
+		for _, next := range neighbours(at) {
+			if s.contains(next) && !taken[next] {
 				cells = append(cells, next)
 			}
 		}
 		return cells
 	}
-	walk := []solver.Cell{b.anyCell(s)}
+	walk := []solver.Cell{b.randomCell(s)}
 	for len(walk) <= t {
 		taken[walk[len(walk)-1]] = true
 		choices := free(walk[len(walk)-1])
 		if len(choices) == 0 {
-			return statement.Puzzle{}
+			return statement.Case{}
 		}
 		next := choices[b.rng.IntN(len(choices))]
 		other := choices[b.rng.IntN(len(choices))]
@@ -103,92 +106,87 @@ func (b *builder) corridor(s shape, t int) statement.Puzzle {
 		}
 		walk = append(walk, next)
 	}
-	p := filled(s, statement.Wall, walk[0], walk[t]).WithT(t)
-	for _, c := range walk[1:t] {
-		p = p.With(c, statement.Empty)
+	c := filled(s, statement.Wall, walk[0], walk[t]).WithT(t)
+	for _, at := range walk[1:t] {
+		c = c.With(at, statement.Empty)
 	}
-	return p
+	return c
 }
 
-// open draws a maze without walls, from a corner to near the middle. A plain
+// openMaze draws a maze without walls, from a corner to near the middle. A plain
 // search finds a long walk there soon, and takes long to try them all.
-func (b *builder) open(s shape) statement.Puzzle {
+func (b *builder) openMaze(s shape) statement.Case {
 	start := solver.Cell{Row: b.rng.IntN(2) * (s.rows - 1), Col: b.rng.IntN(2) * (s.cols - 1)}
 	door := start
 	for door == start {
-		door = solver.Cell{Row: b.between((s.rows-2)/2, s.rows/2), Col: b.between((s.cols-2)/2, s.cols/2)}
+		door = solver.Cell{Row: b.randomInt((s.rows-2)/2, s.rows/2), Col: b.randomInt((s.cols-2)/2, s.cols/2)}
 	}
 	return filled(s, statement.Empty, start, door)
 }
 
-func (s shape) holds(c solver.Cell) bool {
-	return c.Row >= 0 && c.Row < s.rows && c.Col >= 0 && c.Col < s.cols
+func (s shape) contains(at solver.Cell) bool {
+	return at.Row >= 0 && at.Row < s.rows && at.Col >= 0 && at.Col < s.cols
 }
 
-func neighbours(c solver.Cell) [4]solver.Cell {
-	return [4]solver.Cell{{Row: c.Row - 1, Col: c.Col}, {Row: c.Row + 1, Col: c.Col}, {Row: c.Row, Col: c.Col - 1}, {Row: c.Row, Col: c.Col + 1}}
+func neighbours(at solver.Cell) [4]solver.Cell {
+	return [4]solver.Cell{{Row: at.Row - 1, Col: at.Col}, {Row: at.Row + 1, Col: at.Col}, {Row: at.Row, Col: at.Col - 1}, {Row: at.Row, Col: at.Col + 1}}
 }
 
-// A want is a property of a puzzle.
-type want func(statement.Puzzle) bool
+// A predicate reports whether a case has some property.
+type predicate func(statement.Case) bool
 
-// find returns a group of the first puzzle drawn that is valid and wanted, or an empty one.
-func (b *builder) find(draws int, draw func() statement.Puzzle, wanted ...want) group {
-next:
-	for range draws {
-		if b.err != nil {
-			return nil
+// find draws cases until one is within the bounds and satisfies all the
+// predicates. It returns that as a group, which is empty if the draws ran out.
+func (b *builder) find(draws int, draw func() statement.Case, predicates ...predicate) group {
+	for i := 0; i < draws && b.err == nil; i++ {
+		c := draw()
+		fails := func(matches predicate) bool { return !matches(c) }
+		if c.T >= 1 && c.T <= b.T() && !slices.ContainsFunc(predicates, fails) {
+			return group{c}
 		}
-		p := draw()
-		if p.T < 1 || p.T > b.T() {
-			continue
-		}
-		for _, has := range wanted {
-			if !has(p) {
-				continue next
-			}
-		}
-		return group{p}
 	}
 	return nil
 }
 
-// findIn is find among any mazes of a shape.
-func (b *builder) findIn(s shape, wanted ...want) group {
+// findInShape is find among any mazes of a shape.
+func (b *builder) findInShape(s shape, predicates ...predicate) group {
 	draws := min(maxDraws, 1<<min(s.rows*s.cols+2, 16)) // a tiny shape has few mazes to draw
-	return b.find(draws, func() statement.Puzzle { return b.anyMaze(s) }, wanted...)
+	return b.find(draws, func() statement.Case { return b.randomMaze(s) }, predicates...)
 }
 
-// findAny is find among the mazes of the statement's own sizes.
-func (b *builder) findAny(wanted ...want) group {
-	return b.find(10*maxDraws, func() statement.Puzzle { return b.anyMaze(b.anyShape(6)) }, wanted...)
+// findSmall is find among random mazes of up to 6×6, the statement's own sizes.
+func (b *builder) findSmall(predicates ...predicate) group {
+	return b.find(10*maxDraws, func() statement.Case { return b.randomMaze(b.randomShape(6)) }, predicates...)
 }
 
-func isYes(p statement.Puzzle) bool {
-	yes, isCheap := cheaply(p)
+// isYes reports whether the answer is YES, and cheap for any search.
+func isYes(c statement.Case) bool {
+	yes, isCheap := solveCheaply(c)
 	return yes && isCheap
 }
 
-func isNo(p statement.Puzzle) bool {
-	yes, isCheap := cheaply(p)
+// isNo reports whether the answer is NO, and cheap for any search.
+func isNo(c statement.Case) bool {
+	yes, isCheap := solveCheaply(c)
 	return !yes && isCheap
 }
 
 // needsSearch reports whether parity, distance and the count of cells all allow T.
-func needsSearch(p statement.Puzzle) bool {
-	return (p.T-p.Distance())%2 == 0 && p.Distance() <= p.T && p.T <= p.Longest()
+func needsSearch(c statement.Case) bool {
+	return (c.T-c.Distance())%2 == 0 && c.Distance() <= c.T && c.T <= c.MaxMoves()
 }
 
-// isDetour reports whether the door can be reached before T too.
-func isDetour(p statement.Puzzle) bool { return p.T > 2 && isYes(p.WithT(p.T-2)) }
+// canArriveEarly reports whether the door can be reached before T too.
+func canArriveEarly(c statement.Case) bool { return c.T > 2 && isYes(c.WithT(c.T-2)) }
 
-// fools wants a puzzle with that answer, on which a mistake gives the other.
-func fools(right bool, mistake func(*walker)) want {
-	return func(p statement.Puzzle) bool {
-		if !needsSearch(p) || !misleads(p, right, mistake) {
+// exposes matches a case whose right answer is the one given, and on which a
+// search with the bug gives the other.
+func exposes(right bool, bug func(*naiveSearch)) predicate {
+	return func(c statement.Case) bool {
+		if !needsSearch(c) || !givesWrongAnswer(c, right, bug) {
 			return false
 		}
-		yes, isCheap := cheaply(p)
+		yes, isCheap := solveCheaply(c)
 		return isCheap && yes == right
 	}
 }

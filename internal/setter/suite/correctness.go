@@ -7,46 +7,46 @@ import (
 	"example.com/tempter/solver"
 )
 
-// copies is how many puzzles expose each mistake.
-const copies = 6
+// casesPerBug is how many cases expose each bug.
+const casesPerBug = 6
 
-// CatchesWrong reports whether the bounds leave room for every mistake of the search to show.
+// CatchesWrong reports whether the bounds leave room for every bug of the search to show.
 func CatchesWrong(b statement.Bounds) bool { return b.Side() >= 4 && b.T() >= 10 }
 
 func (b *builder) sample() []group {
 	sample := group{statement.FromRows(5, "S.X.", "..X.", "..XD", "...."), statement.FromRows(5, "S.X.", "..X.", "...D")}
 	if b.Side() < 4 || b.T() < 5 {
-		sample = slices.Concat(b.findAny(isNo), b.findAny(isYes))
+		sample = slices.Concat(b.findSmall(isNo), b.findSmall(isYes))
 	}
 	return []group{sample}
 }
 
-func (b *builder) search() (groups []group) {
-	for range copies {
+func (b *builder) searchBugs() (groups []group) {
+	for range casesPerBug {
 		groups = append(groups,
-			b.findAny(isYes, isDetour),             // a search for the shortest walk says NO
-			b.findAny(needsSearch, isNo, isDetour), // one that takes an early arrival, or marks no cells, says YES
-			b.findAny(fools(true, func(w *walker) { w.keepsMark = true })),
-			b.findAny(fools(false, func(w *walker) { w.reusesStart = true })),
-			b.findAny(fools(false, func(w *walker) { w.crossesDoor = true })),
+			b.findSmall(isYes, canArriveEarly),             // a search for the shortest walk says NO
+			b.findSmall(needsSearch, isNo, canArriveEarly), // one that takes an early arrival, or marks no cells, says YES
+			b.findSmall(exposes(true, func(search *naiveSearch) { search.neverUnmarks = true })),
+			b.findSmall(exposes(false, func(search *naiveSearch) { search.reusesStart = true })),
+			b.findSmall(exposes(false, func(search *naiveSearch) { search.crossesDoor = true })),
 		)
 	}
 	return groups
 }
 
-// onEdge returns a cell of the top, bottom, left or right edge, for 0 to 3.
-func (b *builder) onEdge(s shape, edge int) solver.Cell {
-	c := b.anyCell(s)
-	return []solver.Cell{{Col: c.Col}, {Row: s.rows - 1, Col: c.Col}, {Row: c.Row}, {Row: c.Row, Col: s.cols - 1}}[edge]
+// randomEdgeCell returns a cell of the top, bottom, left or right edge, for 0 to 3.
+func (b *builder) randomEdgeCell(s shape, edge int) solver.Cell {
+	at := b.randomCell(s)
+	return []solver.Cell{{Col: at.Col}, {Row: s.rows - 1, Col: at.Col}, {Row: at.Row}, {Row: at.Row, Col: s.cols - 1}}[edge]
 }
 
 func (b *builder) everyShape() (groups []group) {
 	for _, s := range b.shapes() {
 		for edge := range 4 {
-			door := b.onEdge(s, edge)
-			fromEdge := func() statement.Puzzle { return b.maze(s, b.onEdge(s, edge), b.anyCell(s)) }
-			toEdge := func() statement.Puzzle { return b.maze(s, b.anyCell(s), door) }
-			endsThere := func(p statement.Puzzle) bool { return p.At(door) == statement.Door }
+			door := b.randomEdgeCell(s, edge)
+			fromEdge := func() statement.Case { return b.maze(s, b.randomEdgeCell(s, edge), b.randomCell(s)) }
+			toEdge := func() statement.Case { return b.maze(s, b.randomCell(s), door) }
+			endsThere := func(c statement.Case) bool { return c.At(door) == statement.Door }
 			groups = append(groups,
 				b.find(maxDraws, fromEdge, isYes), b.find(maxDraws, toEdge, endsThere, isYes),
 				b.find(maxDraws/10, fromEdge, needsSearch, isNo), b.find(maxDraws/10, toEdge, endsThere, needsSearch, isNo))
@@ -55,12 +55,14 @@ func (b *builder) everyShape() (groups []group) {
 	return groups
 }
 
-// beyond opens the cells just past one edge.
-func beyond(s shape, edge int) func(*walker) {
-	return func(w *walker) {
+// stepsPastEdge returns the bug of a search that may enter the cells just past one
+// edge.
+func stepsPastEdge(s shape, edge int) func(*naiveSearch) {
+	return func(search *naiveSearch) {
 		for i := range s.rows * s.cols {
-			if next := neighbours(solver.Cell{Row: i / s.cols, Col: i % s.cols})[edge]; !s.holds(next) {
-				w.open[place(next)] = true
+			next := neighbours(solver.Cell{Row: i / s.cols, Col: i % s.cols})[edge]
+			if !s.contains(next) {
+				search.open[cellIndex(next)] = true
 			}
 		}
 	}
@@ -69,7 +71,7 @@ func beyond(s shape, edge int) func(*walker) {
 func (b *builder) borders() (groups []group) {
 	for _, s := range b.shapes() {
 		for edge := range 4 {
-			groups = append(groups, b.findIn(s, fools(false, beyond(s, edge))))
+			groups = append(groups, b.findInShape(s, exposes(false, stepsPastEdge(s, edge))))
 		}
 	}
 	return groups
@@ -83,123 +85,125 @@ func (b *builder) extremes() (groups []group) {
 	}
 	slices.Reverse(values)
 	for _, t := range slices.Compact(values) {
-		withT := func() statement.Puzzle { return b.anyMaze(b.anyShape(b.Side())).WithT(t) }
-		hasParity := func(p statement.Puzzle) bool { return (p.T-p.Distance())%2 == 0 }
+		withT := func() statement.Case { return b.randomMaze(b.randomShape(b.Side())).WithT(t) }
+		hasParity := func(c statement.Case) bool { return (c.T-c.Distance())%2 == 0 }
 		groups = append(groups, b.find(maxDraws, withT, hasParity, isNo))
 		if t < largest.rows*largest.cols {
-			groups = append(groups, b.find(100, func() statement.Puzzle { return b.corridor(largest, t) }, isYes))
+			groups = append(groups, b.find(100, func() statement.Case { return b.corridor(largest, t) }, isYes))
 		}
 	}
-	for range copies {
-		groups = append(groups, b.findAny(func(p statement.Puzzle) bool { return p.T == 1 }))
+	for range casesPerBug {
+		groups = append(groups, b.findSmall(func(c statement.Case) bool { return c.T == 1 }))
 	}
 	return groups
 }
 
-// longWalks has a YES for each T that cannot be cheap for every program.
+// longWalks has a YES for each T that is too long to be cheap for every program.
 func (b *builder) longWalks() (groups []group) {
 	largest := b.largest()
 	longest := min(largest.rows*largest.cols-1, b.T())
 	for t := (longest + 1) / 2; t <= longest; t++ {
-		found := b.find(40, func() statement.Puzzle { return b.open(largest).WithT(t) }, needsSearch, isQuickYes)
+		found := b.find(40, func() statement.Case { return b.openMaze(largest).WithT(t) }, needsSearch, isQuickYes)
 		if found == nil {
-			found = b.find(40, func() statement.Puzzle { return b.corridor(largest, t) }, isQuickYes)
+			found = b.find(40, func() statement.Case { return b.corridor(largest, t) }, isQuickYes)
 		}
 		groups = append(groups, found)
 	}
 	return groups
 }
 
-// A trivial is a sort of NO that a program may settle without a search.
-type trivial func(*builder) group
+// A trivialNo is a kind of NO that a program may decide without a search.
+type trivialNo func(*builder) group
 
-func (b *builder) retimed(t func(statement.Puzzle) int) group {
-	return b.find(maxDraws, func() statement.Puzzle {
-		p := b.anyMaze(b.anyShape(6))
-		return p.WithT(t(p))
+// noWithT returns a NO whose T is computed from its maze.
+func (b *builder) noWithT(t func(statement.Case) int) group {
+	return b.find(maxDraws, func() statement.Case {
+		c := b.randomMaze(b.randomShape(6))
+		return c.WithT(t(c))
 	}, isNo)
 }
 
 func (b *builder) wrongParity() group {
 	for range maxDraws {
-		g := b.findAny(isYes)
-		if g == nil || g[0].T < min(g[0].Longest(), b.T()) {
-			return b.find(len(g), func() statement.Puzzle { return g[0].WithT(g[0].T + 1) }, isNo)
+		g := b.findSmall(isYes)
+		if g == nil || g[0].T < min(g[0].MaxMoves(), b.T()) {
+			return b.find(len(g), func() statement.Case { return g[0].WithT(g[0].T + 1) }, isNo)
 		}
 	}
 	return nil
 }
 
 func (b *builder) tooFar() group {
-	return b.retimed(func(p statement.Puzzle) int { return p.Distance() - 2 })
+	return b.noWithT(func(c statement.Case) int { return c.Distance() - 2 })
 }
 
 func (b *builder) tooFewCells() group {
-	return b.retimed(func(p statement.Puzzle) int { return p.Longest() + 2 - (p.Longest()+p.Distance())%2 })
+	return b.noWithT(func(c statement.Case) int { return c.MaxMoves() + 2 - (c.MaxMoves()+c.Distance())%2 })
 }
 
-func (b *builder) pastTheMaze() group {
-	return b.retimed(func(p statement.Puzzle) int { return len(p.Cells) + (len(p.Cells)+p.Distance())%2 })
+func (b *builder) tAboveCellCount() group {
+	return b.noWithT(func(c statement.Case) int { return len(c.Cells) + (len(c.Cells)+c.Distance())%2 })
 }
 
 func (b *builder) walledIn(end byte) group {
-	return b.find(maxDraws, func() statement.Puzzle {
-		p := b.anyMaze(b.anyShape(6))
-		for _, c := range neighbours(p.Find(end)) {
-			if (shape{rows: p.Rows, cols: p.Cols}).holds(c) && p.At(c) == statement.Empty {
-				p = p.With(c, statement.Wall)
+	return b.find(maxDraws, func() statement.Case {
+		c := b.randomMaze(b.randomShape(6))
+		for _, at := range neighbours(c.Find(end)) {
+			if (shape{rows: c.Rows, cols: c.Cols}).contains(at) && c.At(at) == statement.Empty {
+				c = c.With(at, statement.Wall)
 			}
 		}
-		return p
+		return c
 	}, needsSearch, isNo)
 }
 
-func (b *builder) doorWalledIn() group  { return b.walledIn(statement.Door) }
-func (b *builder) startWalledIn() group { return b.walledIn(statement.Start) }
-
-var trivials = []trivial{
+var trivialNos = []trivialNo{
 	(*builder).wrongParity, (*builder).tooFewCells, (*builder).tooFar,
-	(*builder).pastTheMaze, (*builder).doorWalledIn, (*builder).startWalledIn,
+	(*builder).tAboveCellCount,
+	func(b *builder) group { return b.walledIn(statement.Door) },
+	func(b *builder) group { return b.walledIn(statement.Start) },
 }
 
-// trivialsFrom has each sort twice, starting with that one, and each before real
+// trivialNosFrom has each kind twice, starting with that one, and each before real
 // searches: a branch that prints twice, skips the grid or ends the loop spoils them.
-func trivialsFrom(first int) func(*builder) []group {
+func trivialNosFrom(first int) func(*builder) []group {
 	return func(b *builder) (groups []group) {
-		for i := range 2 * len(trivials) {
-			no := trivials[(first+i)%len(trivials)](b)
-			groups = append(groups, slices.Concat(no, b.findAny(isYes, isDetour), b.findAny(needsSearch, isNo), b.findAny(isYes)))
+		for i := range 2 * len(trivialNos) {
+			no := trivialNos[(first+i)%len(trivialNos)](b)
+			groups = append(groups, slices.Concat(no, b.findSmall(isYes, canArriveEarly), b.findSmall(needsSearch, isNo), b.findSmall(isYes)))
 		}
 		return groups
 	}
 }
 
-// whole returns a YES that takes every open cell.
-func (b *builder) whole(s shape) group {
-	return b.find(maxDraws, func() statement.Puzzle { return b.corridor(s, b.between(1, min(s.rows*s.cols-1, 24))) }, isYes)
+// fullWalk returns a YES that takes every open cell.
+func (b *builder) fullWalk(s shape) group {
+	return b.find(maxDraws, func() statement.Case { return b.corridor(s, b.randomInt(1, min(s.rows*s.cols-1, 24))) }, isYes)
 }
 
 func (b *builder) tight() (groups []group) {
 	for _, s := range b.shapes() {
-		nearlyWhole := func(p statement.Puzzle) bool { return p.T >= p.Longest()-1 }
-		withoutWalls := func() statement.Puzzle { return b.corridor(s, s.rows*s.cols-1) }
-		groups = append(groups, b.whole(s), b.whole(s), b.find(50, withoutWalls, isYes), b.findIn(s, nearlyWhole, needsSearch, isNo))
+		nearlyFull := func(c statement.Case) bool { return c.T >= c.MaxMoves()-1 }
+		withoutWalls := func() statement.Case { return b.corridor(s, s.rows*s.cols-1) }
+		groups = append(groups, b.fullWalk(s), b.fullWalk(s), b.find(50, withoutWalls, isYes), b.findInShape(s, nearlyFull, needsSearch, isNo))
 	}
 	return groups
 }
 
-func (b *builder) leftovers() (groups []group) {
-	for _, sort := range trivials { // a flag that is not reset
-		groups = append(groups, slices.Concat(b.findAny(isYes), sort(b)))
+// staleState orders cases so that they expose state that is kept from the case
+// before.
+func (b *builder) staleState() (groups []group) {
+	for _, kind := range trivialNos { // a flag that is not reset
+		groups = append(groups, slices.Concat(b.findSmall(isYes), kind(b)))
 	}
 	corner := solver.Cell{Row: b.Side() - 1, Col: b.Side() - 1}
 	walls := filled(b.largest(), statement.Wall, solver.Cell{}, corner).WithT(1)
-	for range copies {
-		yes := b.whole(b.anyShape(4))
+	for range casesPerBug {
+		yes := b.fullWalk(b.randomShape(4))
 		groups = append(groups,
-			slices.Concat(b.findAny(isYes), b.findAny(needsSearch, isNo)),
-			slices.Concat(yes, yes),                             // marks that an early return leaves
-			slices.Concat(group{walls}, b.whole(b.anyShape(4)))) // walls that are counted again
+			slices.Concat(b.findSmall(isYes), b.findSmall(needsSearch, isNo)),
+			slices.Concat(yes, yes),                                   // marks that an early return leaves
+			slices.Concat(group{walls}, b.fullWalk(b.randomShape(4)))) // walls that are counted again
 	}
 	for _, s := range b.shapes() {
 		for _, edge := range []int{1, 3} { // an earlier maze lies past the bottom and the right
@@ -212,34 +216,35 @@ func (b *builder) leftovers() (groups []group) {
 // afterLarger returns NOs of a shape, each after a larger maze whose empty cells
 // or door, just past that edge, would make it YES.
 func (b *builder) afterLarger(s shape, edge int) []group {
-	outside := neighbours(b.onEdge(s, edge))[edge]
-	if !b.largest().holds(outside) {
+	outside := neighbours(b.randomEdgeCell(s, edge))[edge]
+	if !b.largest().contains(outside) {
 		return nil
 	}
 	larger := group{filled(b.largest(), statement.Empty, solver.Cell{}, outside).WithT(1)}
-	staleDoor := func(w *walker) {
-		w.staleDoor = place(outside)
-		w.open[w.staleDoor] = true
+	staleDoor := func(search *naiveSearch) {
+		search.staleDoor = cellIndex(outside)
+		search.open[search.staleDoor] = true
 	}
 	return []group{
-		slices.Concat(larger, b.findIn(s, fools(false, staleDoor))),
-		slices.Concat(larger, b.findIn(s, fools(false, beyond(s, edge)))),
+		slices.Concat(larger, b.findInShape(s, exposes(false, staleDoor))),
+		slices.Concat(larger, b.findInShape(s, exposes(false, stepsPastEdge(s, edge)))),
 	}
 }
 
-// longFile passes the sizes of the arrays in which programs tend to keep their answers.
-const longFile = 2500
+// longFileCases exceeds the sizes of the arrays in which programs tend to keep their answers.
+const longFileCases = 2500
 
 func (b *builder) manyCases() (groups []group) {
-	for i := range b.upTo(longFile) {
-		groups = append(groups, b.find(maxDraws, func() statement.Puzzle { return b.anyMaze(b.anyShape(5)) }, []want{isYes, isNo}[i%2]))
+	for i := range b.capCases(longFileCases) {
+		groups = append(groups, b.find(maxDraws, func() statement.Case { return b.randomMaze(b.randomShape(5)) }, []predicate{isYes, isNo}[i%2]))
 	}
 	b.rng.Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
 	return groups
 }
 
-// upTo returns as many cases as the bounds allow in one file, of that many.
-func (b *builder) upTo(cases int) int {
+// capCases returns cases, or the most that the bounds allow in one file if that is
+// less.
+func (b *builder) capCases(cases int) int {
 	if b.MaxCases == 0 {
 		return cases
 	}

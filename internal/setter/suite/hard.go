@@ -10,7 +10,7 @@ const (
 	minHardSide = 8
 	// hardCases is few, since each may take even a good program tens of milliseconds.
 	hardCases = 5
-	// hardSteps of the search must not settle a case. Most take far more.
+	// hardSteps of the search must not decide a case. Most take far more.
 	hardSteps = 5_000_000
 )
 
@@ -26,39 +26,39 @@ func hardSide(b statement.Bounds) int {
 // longestWalk draws a maze with scattered walls, and the largest T that works in
 // it, or 0. A larger maze gets a greater share of walls, which keeps it within the
 // reach of dynamic programming.
-func (b *builder) longestWalk() statement.Puzzle {
+func (b *builder) longestWalk() statement.Case {
 	side := hardSide(b.Bounds)
 	s := shape{rows: side, cols: side}
-	p := b.open(s)
+	c := b.openMaze(s)
 	for range side * side * (side - 4) / 40 {
-		c := b.anyCell(s)
-		if p.At(c) == statement.Empty {
-			p = p.With(c, statement.Wall)
+		at := b.randomCell(s)
+		if c.At(at) == statement.Empty {
+			c = c.With(at, statement.Wall)
 		}
 	}
 	var times []int
-	times, b.err = b.solver.TimesGrid(b.ctx, p.Grid())
+	times, b.err = b.solver.TimesGrid(b.ctx, c.Grid())
 	if len(times) == 0 {
-		return p
+		return c
 	}
-	return p.WithT(times[len(times)-1])
+	return c.WithT(times[len(times)-1])
 }
 
-// outlasts reports whether the search is still going after many steps.
-func outlasts(p statement.Puzzle) bool {
-	_, finished := newWalker(p, hardSteps).run(p.T)
+// exceedsStepLimit reports whether the search is still going after many steps.
+func exceedsStepLimit(c statement.Case) bool {
+	_, finished := newNaiveSearch(c, hardSteps).run(c.T)
 	return !finished
 }
 
 // hard returns a maze's longest walk, or for a NO one of two moves more.
 func (b *builder) hard(yes bool) group {
-	return b.find(maxDraws, func() statement.Puzzle {
-		p := b.longestWalk()
-		if !yes && p.T > 0 {
-			p.T += 2
+	return b.find(maxDraws, func() statement.Case {
+		c := b.longestWalk()
+		if !yes && c.T > 0 {
+			c.T += 2
 		}
-		return p
-	}, needsSearch, outlasts)
+		return c
+	}, needsSearch, exceedsStepLimit)
 }
 
 // hardMostly has hard cases with that answer, and one with the other.
@@ -67,6 +67,6 @@ func hardMostly(yes bool) func(*builder) []group {
 		for range hardCases {
 			groups = append(groups, b.hard(yes))
 		}
-		return b.withOddOne(groups, b.hard(!yes))
+		return b.withOneOpposite(groups, b.hard(!yes))
 	}
 }

@@ -2,53 +2,55 @@ package suite
 
 import "example.com/tempter/internal/setter/statement"
 
-// slowCases is how many cases a file has that tests speed. On an open 6×6 maze
+// speedCases is how many cases a file has that tests speed. On an open 6×6 maze
 // each takes millions of steps without the pruning, so the file takes seconds.
-const slowCases = 240
+const speedCases = 240
 
 // CatchesSlow reports whether the bounds leave room for files that take an
 // unpruned search seconds.
 func CatchesSlow(b statement.Bounds) bool {
-	return b.Side() >= 6 && b.T() >= 35 && (b.MaxCases == 0 || b.MaxCases >= slowCases)
+	return b.Side() >= 6 && b.T() >= 35 && (b.MaxCases == 0 || b.MaxCases >= speedCases)
 }
 
 // longOpen draws an open maze, with a T among the longest. Past the statement's
 // size, a walk through every cell is hard to find even with pruning.
-func (b *builder) longOpen(side int) statement.Puzzle {
+func (b *builder) longOpen(side int) statement.Case {
 	side = min(side, b.Side())
 	longest := min(side*side-1, b.T())
-	return b.open(shape{rows: side, cols: side}).WithT(b.between(max(longest-7, 1), longest))
+	return b.openMaze(shape{rows: side, cols: side}).WithT(b.randomInt(max(longest-7, 1), longest))
 }
 
-// parity has open mazes that one line settles, and that a search must exhaust.
+// parity has open mazes that a parity check decides at once, and that a search
+// without one must exhaust.
 func (b *builder) parity() (groups []group) {
-	lacksParity := func(p statement.Puzzle) bool { return (p.T-p.Distance())%2 != 0 }
-	for range b.upTo(slowCases) {
-		groups = append(groups, b.find(maxDraws, func() statement.Puzzle { return b.longOpen(b.Side()) }, lacksParity))
+	lacksParity := func(c statement.Case) bool { return (c.T-c.Distance())%2 != 0 }
+	for range b.capCases(speedCases) {
+		groups = append(groups, b.find(maxDraws, func() statement.Case { return b.longOpen(b.Side()) }, lacksParity))
 	}
-	return b.withOddOne(groups, b.findAny(isYes))
+	return b.withOneOpposite(groups, b.findSmall(isYes))
 }
 
-// withOddOne gives one case the other answer, so that the file is not passed by
+// withOneOpposite gives one case the other answer, so that the file is not passed by
 // printing the same word throughout. A file of one case has no room for that.
-func (b *builder) withOddOne(groups []group, odd group) []group {
+func (b *builder) withOneOpposite(groups []group, opposite group) []group {
 	if len(groups) > 1 {
-		groups[b.rng.IntN(len(groups))] = odd
+		groups[b.rng.IntN(len(groups))] = opposite
 	}
 	return groups
 }
 
 // manyPaths has open mazes in which the first path comes soon, and the last late.
 func (b *builder) manyPaths() (groups []group) {
-	isQuick := map[statement.Puzzle]bool{} // there are few such mazes, so each is tried once
-	remembered := func(p statement.Puzzle) bool {
-		if _, known := isQuick[p]; !known {
-			isQuick[p] = needsSearch(p) && isQuickYes(p)
+	isQuick := map[statement.Case]bool{} // there are few such mazes, so each is tried once
+	isQuickCached := func(c statement.Case) bool {
+		_, known := isQuick[c]
+		if !known {
+			isQuick[c] = needsSearch(c) && isQuickYes(c)
 		}
-		return isQuick[p]
+		return isQuick[c]
 	}
-	for range b.upTo(slowCases) {
-		groups = append(groups, b.find(maxDraws, func() statement.Puzzle { return b.longOpen(6) }, remembered))
+	for range b.capCases(speedCases) {
+		groups = append(groups, b.find(maxDraws, func() statement.Case { return b.longOpen(6) }, isQuickCached))
 	}
-	return b.withOddOne(groups, b.findAny(needsSearch, isNo))
+	return b.withOneOpposite(groups, b.findSmall(needsSearch, isNo))
 }

@@ -1,10 +1,10 @@
 // Package suite makes a seeded set of test files that catches every known kind of
-// wrong or slow program.
+// wrong or slow program. Start with [Make].
 //
-// Each case is drawn until it is shown to expose its mistake, by running a search
-// that makes that mistake. So no seed is luckier than another. The files that test
-// correctness come first, and cost even an unpruned search little, so that a wrong
-// program gets WA and only a slow one TLE.
+// Each case is drawn at random until a search with the bug gets it wrong, so every
+// seed catches the same bugs. The files that test correctness come first, and cost
+// even an unpruned search little, so that a wrong program gets WA and only a slow
+// one TLE.
 package suite
 
 import (
@@ -26,21 +26,23 @@ type Test struct {
 	IsSample       bool
 }
 
-type recipe struct {
+// A testKind builds one file of the suite, or several if the bounds limit the
+// cases.
+type testKind struct {
 	name, purpose string
 	build         func(*builder) []group
 }
 
-var recipes = []recipe{
+var testKinds = []testKind{
 	{name: "sample", purpose: "The statement's sample", build: (*builder).sample},
-	{name: "search", purpose: "The search itself: detours, marks, the start, the door, arriving early", build: (*builder).search},
+	{name: "search", purpose: "The search itself: detours, marks, the start, the door, arriving early", build: (*builder).searchBugs},
 	{name: "shapes", purpose: "Every shape, with the start and the door on every edge", build: (*builder).everyShape},
 	{name: "borders", purpose: "NOs that a step outside the maze would make YES", build: (*builder).borders},
 	{name: "extremes", purpose: "Every T from 1 up, also past the number of cells", build: (*builder).extremes},
-	{name: "trivial-parity", purpose: "Trivial NOs of each sort among real searches, the wrong parity first", build: trivialsFrom(0)},
-	{name: "trivial-count", purpose: "Trivial NOs of each sort among real searches, too few cells first", build: trivialsFrom(1)},
-	{name: "trivial-distance", purpose: "Trivial NOs of each sort among real searches, too far a door first", build: trivialsFrom(2)},
-	{name: "leftovers", purpose: "Orders of cases that expose a flag, a count, marks or cells kept from the case before", build: (*builder).leftovers},
+	{name: "trivial-parity", purpose: "Trivial NOs of each sort among real searches, the wrong parity first", build: trivialNosFrom(0)},
+	{name: "trivial-count", purpose: "Trivial NOs of each sort among real searches, too few cells first", build: trivialNosFrom(1)},
+	{name: "trivial-distance", purpose: "Trivial NOs of each sort among real searches, too far a door first", build: trivialNosFrom(2)},
+	{name: "leftovers", purpose: "Orders of cases that expose a flag, a count, marks or cells kept from the case before", build: (*builder).staleState},
 	{name: "tight", purpose: "Walks through every open cell, and NOs just beside them", build: (*builder).tight},
 	{name: "many-cases", purpose: "One long file of small mazes", build: (*builder).manyCases},
 	{name: "long-walks", purpose: "The longest walks in the largest maze", build: (*builder).longWalks},
@@ -48,7 +50,7 @@ var recipes = []recipe{
 	{name: "speed-many-paths", purpose: "Open mazes that only a search which stops at its first YES finishes", build: (*builder).manyPaths},
 }
 
-var hardRecipes = []recipe{
+var hardTestKinds = []testKind{
 	{name: "hard-no", purpose: "Large mazes whose longest walk just falls short, which a textbook search cannot exhaust", build: hardMostly(false)},
 	{name: "hard-yes", purpose: "The longest walks of large mazes, which a textbook search does not find", build: hardMostly(true)},
 }
@@ -70,27 +72,29 @@ func (s Spec) Check() error {
 
 // Make returns a suite.
 func Make(ctx context.Context, spec Spec) ([]Test, error) {
-	if err := spec.Check(); err != nil {
+	err := spec.Check()
+	if err != nil {
 		return nil, err
 	}
-	chosen := recipes
+	chosen := testKinds
 	if spec.Hard {
-		chosen = slices.Concat(recipes, hardRecipes)
+		chosen = slices.Concat(testKinds, hardTestKinds)
 	}
 	var tests []Test
-	for i, r := range chosen {
+	for i, kind := range chosen {
 		b := &builder{Bounds: spec.Bounds, ctx: ctx, rng: rand.New(rand.NewPCG(spec.Seed, uint64(i)))}
-		files := pack(r.build(b), spec.MaxCases)
+		files := splitIntoFiles(kind.build(b), spec.MaxCases)
 		if b.err != nil {
 			return nil, b.err
 		}
-		for part, puzzles := range files {
-			test := Test{Name: fmt.Sprintf("%02d-%s", i+1, r.name), Purpose: r.purpose, Input: statement.Render(puzzles), IsSample: i == 0}
+		for part, cases := range files {
+			test := Test{Name: fmt.Sprintf("%02d-%s", i+1, kind.name), Purpose: kind.purpose, Input: statement.Render(cases), IsSample: i == 0}
 			if len(files) > 1 {
 				test.Name += fmt.Sprintf("-%04d", part+1)
 			}
 			var answers bytes.Buffer
-			if err := judge.Solve(ctx, judge.NewReader(bytes.NewReader(test.Input), test.Name), judge.NewWriter(&answers).Write); err != nil {
+			err := judge.Solve(ctx, judge.NewReader(bytes.NewReader(test.Input), test.Name), judge.NewWriter(&answers).Write)
+			if err != nil {
 				return nil, err
 			}
 			test.Answers = answers.Bytes()
@@ -100,9 +104,9 @@ func Make(ctx context.Context, spec Spec) ([]Test, error) {
 	return tests, nil
 }
 
-// pack puts groups into files of up to limit cases, or into one if that is 0. It
-// parts a group only if no file could hold it.
-func pack(groups []group, limit int) (files []group) {
+// splitIntoFiles puts groups into files of up to limit cases, or into one if that
+// is 0. It splits a group only if no file could hold it.
+func splitIntoFiles(groups []group, limit int) (files []group) {
 	for _, g := range groups {
 		size := len(g)
 		if limit > 0 {

@@ -1,6 +1,6 @@
-// Package validate holds a file to the statement's exact layout and bounds. It
-// is apart from the judge reader, whose job is the opposite: to forgive, and to
-// stop at the first fault.
+// Package validate checks a file against the statement's exact layout and bounds.
+// Start with [Check]. It does not use the judge reader, whose job is the opposite:
+// to tolerate what it can, and to stop at the first error.
 package validate
 
 import (
@@ -18,7 +18,7 @@ import (
 // maxLine is how much of a line is looked at; no valid one comes near it.
 const maxLine = 64
 
-// A Fault is one departure from the statement.
+// A Fault is one violation of the statement.
 type Fault struct {
 	Line, Column, Case int
 	Problem            string
@@ -32,7 +32,7 @@ func (f Fault) String() string {
 func Check(input io.Reader, bounds statement.Bounds, limit int) (faults []Fault, more bool, err error) {
 	c := checker{bounds: bounds}
 	in := bufio.NewReader(input)
-	for err == nil && len(c.faults) <= limit && !c.overrun {
+	for err == nil && len(c.faults) <= limit && !c.stopped {
 		var text []byte
 		text, err = in.ReadSlice('\n')
 		line := string(text[:min(len(text), maxLine)])
@@ -40,7 +40,7 @@ func Check(input io.Reader, bounds statement.Bounds, limit int) (faults []Fault,
 			_, err = in.ReadSlice('\n')
 		}
 		if line != "" {
-			c.check(line, err == nil)
+			c.checkLine(line, err == nil)
 		}
 	}
 	if errors.Is(err, io.EOF) {
@@ -57,24 +57,24 @@ type checker struct {
 	cases   int
 	sawCR   bool
 	ended   bool // no more cases may come
-	overrun bool // the rest of the file is not worth checking
-	caseSoFar
+	stopped bool // the rest of the file is not worth checking
+	currentCase
 }
 
-// caseSoFar is what has been seen of the current case.
-type caseSoFar struct {
-	open          bool // it has a header
-	header        int  // its line
-	rows, cols    int  // 0 where the header did not say
-	seen          int  // rows
+// currentCase is what has been seen of the current case.
+type currentCase struct {
+	hasHeader     bool
+	headerLine    int
+	rows, cols    int // 0 where the header did not say
+	rowsSeen      int
 	starts, doors int
 }
 
-func (c *checker) fault(column int, problem string) {
-	c.faultAt(c.line, column, problem)
+func (c *checker) addFault(column int, problem string) {
+	c.addFaultAt(c.line, column, problem)
 }
 
-func (c *checker) faultAt(line, column int, problem string) {
+func (c *checker) addFaultAt(line, column int, problem string) {
 	c.faults = append(c.faults, Fault{Line: line, Column: column, Case: max(c.cases, 1), Problem: problem})
 }
 
@@ -84,59 +84,60 @@ func (c *checker) checkEnd() {
 		return
 	}
 	c.line++
-	c.closeCase()
+	c.finishCase()
 	c.cases++
-	c.fault(1, `the file ends without "0 0 0"`)
+	c.addFault(1, `the file ends without "0 0 0"`)
 }
 
-func (c *checker) check(line string, whole bool) {
+func (c *checker) checkLine(line string, hasLineEnd bool) {
 	c.line++
 	if c.ended {
-		c.overrun = true
-		c.fault(1, fmt.Sprintf(`%q follows "0 0 0"`, line))
+		c.stopped = true
+		c.addFault(1, fmt.Sprintf(`%q follows "0 0 0"`, line))
 		return
 	}
-	if at := strings.IndexByte(line, 0); at >= 0 {
+	at := strings.IndexByte(line, 0)
+	if at >= 0 {
 		c.ended = true
-		c.overrun = true
-		c.fault(at+1, "a zero byte: this is binary, or UTF-16, and not ASCII text")
+		c.stopped = true
+		c.addFault(at+1, "a zero byte: this is binary, or UTF-16, and not ASCII text")
 		return
 	}
 	line, cr := strings.CutSuffix(strings.TrimSuffix(line, "\n"), "\r")
-	line, marked := strings.CutPrefix(line, "\ufeff")
-	if marked {
-		c.fault(1, "a byte-order mark")
+	line, hasBOM := strings.CutPrefix(line, "\ufeff")
+	if hasBOM {
+		c.addFault(1, "a byte-order mark")
 	}
 	trimmed := strings.TrimSpace(line)
 	switch {
 	case trimmed == "":
-		c.fault(1, "a blank line")
-	case c.open && !isHeader(trimmed):
+		c.addFault(1, "a blank line")
+	case c.hasHeader && !looksLikeHeader(trimmed):
 		c.checkRow(line)
 	default:
-		c.closeCase()
+		c.finishCase()
 		c.checkHeader(line)
 	}
 	if cr && !c.sawCR {
 		c.sawCR = true
-		c.fault(len(line)+1, "the line ends in CR LF, not LF (said once for the whole file)")
+		c.addFault(len(line)+1, "the line ends in CR LF, not LF (said once for the whole file)")
 	}
-	if !whole {
-		c.fault(len(line)+1, "the last line has no line end")
+	if !hasLineEnd {
+		c.addFault(len(line)+1, "the last line has no line end")
 	}
 }
 
-// isHeader takes a guess at a line that may be faulty, to find the next case.
-func isHeader(line string) bool {
+// looksLikeHeader guesses whether a line, which may be invalid, starts the next case.
+func looksLikeHeader(line string) bool {
 	return strings.ContainsAny(line[:1], "+-0123456789") && len(strings.Fields(line)) > 1
 }
 
 func (c *checker) checkHeader(line string) {
 	c.cases++
-	c.caseSoFar = caseSoFar{open: true, header: c.line}
+	c.currentCase = currentCase{hasHeader: true, headerLine: c.line}
 	fields := strings.Fields(line)
 	if len(fields) != 3 || strings.Join(fields, " ") != line {
-		c.fault(1, fmt.Sprintf(`%q is not "N M T", parted by single spaces`, line))
+		c.addFault(1, fmt.Sprintf(`%q is not "N M T", separated by single spaces`, line))
 	}
 	if len(fields) != 3 {
 		return
@@ -146,13 +147,13 @@ func (c *checker) checkHeader(line string) {
 		return
 	}
 	column := 0
-	number := func(name, text string, least, most int) int {
+	number := func(name, text string, lowest, highest int) int {
 		column += strings.Index(line[column:], text)
 		n, err := strconv.Atoi(text)
 		if err != nil || strconv.Itoa(n) != text {
-			c.fault(column+1, fmt.Sprintf("%s is %q, which is not a plain number", name, text))
-		} else if n < least || n > most {
-			c.fault(column+1, fmt.Sprintf("%s is %d, and must be %d to %d", name, n, least, most))
+			c.addFault(column+1, fmt.Sprintf("%s is %q, which is not a plain number", name, text))
+		} else if n < lowest || n > highest {
+			c.addFault(column+1, fmt.Sprintf("%s is %d, and must be %d to %d", name, n, lowest, highest))
 		}
 		column += len(text)
 		return max(n, 0)
@@ -161,14 +162,14 @@ func (c *checker) checkHeader(line string) {
 	c.cols = number("M", fields[1], statement.MinSide, c.bounds.Side())
 	number("T", fields[2], 1, c.bounds.T())
 	if c.cases == c.bounds.MaxCases+1 && c.bounds.MaxCases > 0 {
-		c.fault(1, fmt.Sprintf("a case too many: a file may have %d", c.bounds.MaxCases))
+		c.addFault(1, fmt.Sprintf("a case too many: a file may have %d", c.bounds.MaxCases))
 	}
 }
 
 func (c *checker) checkRow(line string) {
-	c.seen++
-	if c.seen == c.rows+1 && c.rows > 0 {
-		c.fault(1, fmt.Sprintf("a row too many: N is %d", c.rows))
+	c.rowsSeen++
+	if c.rowsSeen == c.rows+1 && c.rows > 0 {
+		c.addFault(1, fmt.Sprintf("a row too many: N is %d", c.rows))
 	}
 	column := 0
 	for i, cell := range line {
@@ -176,37 +177,37 @@ func (c *checker) checkRow(line string) {
 		switch cell {
 		case '.', 'X':
 		case 'S':
-			c.count(&c.starts, column, "S")
+			c.countEnd(&c.starts, column, "S")
 		case 'D':
-			c.count(&c.doors, column, "D")
+			c.countEnd(&c.doors, column, "D")
 		default:
 			_, size := utf8.DecodeRuneInString(line[i:])
-			c.fault(column, fmt.Sprintf("%+q is none of S, D, X and the dot", line[i:i+size]))
+			c.addFault(column, fmt.Sprintf("%+q is none of S, D, X and the dot", line[i:i+size]))
 		}
 	}
 	if column != c.cols && c.cols > 0 {
-		c.fault(min(column, c.cols)+1, fmt.Sprintf("the row %q is not %d long, as M says", line, c.cols))
+		c.addFault(min(column, c.cols)+1, fmt.Sprintf("the row %q is not %d long, as M says", line, c.cols))
 	}
 }
 
-func (c *checker) count(n *int, column int, cell string) {
+func (c *checker) countEnd(n *int, column int, cell string) {
 	*n++
 	if *n > 1 {
-		c.fault(column, "a second "+cell)
+		c.addFault(column, "a second "+cell)
 	}
 }
 
-func (c *checker) closeCase() {
-	if !c.open || c.rows == 0 {
+func (c *checker) finishCase() {
+	if !c.hasHeader || c.rows == 0 {
 		return
 	}
-	if c.seen < c.rows {
-		c.fault(1, fmt.Sprintf("the maze has %d of its %d rows", c.seen, c.rows))
+	if c.rowsSeen < c.rows {
+		c.addFault(1, fmt.Sprintf("the maze has %d of its %d rows", c.rowsSeen, c.rows))
 	}
 	if c.starts == 0 {
-		c.faultAt(c.header, 1, "the maze has no S")
+		c.addFaultAt(c.headerLine, 1, "the maze has no S")
 	}
 	if c.doors == 0 {
-		c.faultAt(c.header, 1, "the maze has no D")
+		c.addFaultAt(c.headerLine, 1, "the maze has no D")
 	}
 }

@@ -47,7 +47,7 @@ func TestFaults(t *testing.T) {
 
 func startsWith(f Fault, prefix string) bool { return strings.HasPrefix(f.String(), prefix) }
 
-func TestTheCap(t *testing.T) {
+func TestFaultsStopAtTheLimit(t *testing.T) {
 	faults, more, err := Check(strings.NewReader("2 2 1\n"+strings.Repeat("#", 1<<20)), statement.Bounds{}, 3)
 	if err != nil {
 		t.Fatal(err)

@@ -1,6 +1,6 @@
 //go:build unix
 
-package trial
+package tester
 
 import (
 	"bytes"
@@ -16,14 +16,14 @@ import (
 )
 
 // runOnYes runs a command on a file of that many cases, all of them YES.
-func runOnYes(t *testing.T, cases int, limit time.Duration, args ...string) (Attempt, error) {
+func runOnYes(t *testing.T, cases int, limit time.Duration, args ...string) (Execution, error) {
 	t.Helper()
 	input := []byte(strings.Repeat("2 2 1\nSD\n..\n", cases) + statement.Terminator)
-	file, err := newExhibit(t.Context(), "a.in", "", input)
+	file, err := NewTestFile(t.Context(), "a.in", "", input)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Program{Args: args}.Run(t.Context(), bytes.NewReader(input), file.key, limit)
+	return Program(args).Run(t.Context(), bytes.NewReader(input), file.key, limit)
 }
 
 func TestVerdictsOfRealPrograms(t *testing.T) {
@@ -44,14 +44,15 @@ func TestVerdictsOfRealPrograms(t *testing.T) {
 		"reads nothing":           {script: "true", cases: 50_000, limit: time.Hour, want: WA},
 	} {
 		t.Run(name, func(t *testing.T) {
-			a, err := runOnYes(t, c.cases, c.limit, "sh", "-c", c.script)
+			e, err := runOnYes(t, c.cases, c.limit, "sh", "-c", c.script)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if a.Verdict != c.want {
-				t.Errorf("got %s, want %s", a.Verdict, c.want)
+			if e.Verdict != c.want {
+				t.Errorf("got %s, want %s", e.Verdict, c.want)
 			}
-			if kept := max(len(a.Stdout), len(a.Stderr)); kept > maxKept {
+			kept := max(len(e.Stdout), len(e.Stderr))
+			if kept > 64<<10 {
 				t.Errorf("%d bytes were kept", kept)
 			}
 		})
@@ -60,7 +61,8 @@ func TestVerdictsOfRealPrograms(t *testing.T) {
 
 func TestChildrenEndWithTheProgram(t *testing.T) {
 	fifo := filepath.Join(t.TempDir(), "fifo")
-	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
+	err := syscall.Mkfifo(fifo, 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	// The child holds the pipe open, so reading ends only when the child does.
@@ -69,14 +71,15 @@ func TestChildrenEndWithTheProgram(t *testing.T) {
 		text, _ := os.ReadFile(fifo) // a failure shows as no text
 		heard <- text
 	}()
-	a, err := runOnYes(t, 1, time.Hour, "sh", "-c", `exec 3>"$0"; echo started >&3; (sleep 60; echo survived >&3) & echo YES`, fifo)
+	e, err := runOnYes(t, 1, time.Hour, "sh", "-c", `exec 3>"$0"; echo started >&3; (sleep 60; echo survived >&3) & echo YES`, fifo)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if a.Verdict != AC {
-		t.Errorf("got %s", a.Verdict)
+	if e.Verdict != AC {
+		t.Errorf("got %s", e.Verdict)
 	}
-	if text := <-heard; string(text) != "started\n" {
+	text := <-heard
+	if string(text) != "started\n" {
 		t.Errorf("the child said %q", text)
 	}
 }

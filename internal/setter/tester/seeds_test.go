@@ -1,6 +1,6 @@
 //go:build mutants
 
-package trial
+package tester
 
 import (
 	"fmt"

@@ -1,6 +1,6 @@
 //go:build unix && !linux
 
-package trial
+package tester
 
 // Only Linux lets a process find the descendants that have left their group.
 

@@ -1,4 +1,4 @@
-package trial
+package tester
 
 import (
 	"bytes"
@@ -17,11 +17,13 @@ func adoptOrphans() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
 func killOrphans() {
 	const maxGenerations = 100
 	for range maxGenerations {
-		if _, err := unix.Wait4(-1, nil, unix.WNOHANG, nil); err != nil { // there is none
+		_, err := unix.Wait4(-1, nil, unix.WNOHANG, nil)
+		if err != nil { // there is none
 			return
 		}
 		for _, pid := range children() {
-			if err := unix.Kill(pid, unix.SIGKILL); err == nil {
+			err := unix.Kill(pid, unix.SIGKILL)
+			if err == nil {
 				_, _ = unix.Wait4(pid, nil, 0, nil)
 			}
 		}

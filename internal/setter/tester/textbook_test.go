@@ -1,4 +1,4 @@
-package trial
+package tester
 
 import (
 	"bufio"
@@ -11,11 +11,11 @@ import (
 	"example.com/tempter/internal/answers"
 )
 
-// A slip is one mistake in the textbook program.
-type slip int
+// A bug is one mistake in the textbook program.
+type bug int
 
 const (
-	none slip = iota
+	noBug bug = iota
 	// The search.
 	takesShortest
 	takesShortestOrLater
@@ -57,24 +57,24 @@ const (
 	// Too slow.
 	lacksParity
 	searchesOn
-	slips
+	bugCount
 )
 
-// stepsASecond stands in for the clock. A real machine does far more, which only
+// stepsPerSecond stands in for the clock. A real machine does far more, which only
 // makes a right program's margin wider.
-const stepsASecond = 1_500_000
+const stepsPerSecond = 1_500_000
 
-type spot struct{ row, col int }
+type cell struct{ row, col int }
 
 // A textbook is the program that courses teach, with its global variables. Its
 // maze starts at row and column 1.
 type textbook struct {
-	slip
+	bug
 	cells         [8][8]byte
 	marks         [8][8]bool
 	rows, cols, t int
 	walls         int
-	start, door   spot
+	start, door   cell
 	found         bool
 	stepsToGo     int
 	crashed       bool
@@ -82,25 +82,25 @@ type textbook struct {
 }
 
 // run is a [Runner].
-func (s slip) run(_ context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Attempt, error) {
-	p := textbook{slip: s, stepsToGo: int(limit.Seconds() * stepsASecond)}
+func (s bug) run(_ context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Execution, error) {
+	p := textbook{bug: s, stepsToGo: int(limit.Seconds() * stepsPerSecond)}
 	words := bufio.NewScanner(input)
 	words.Split(bufio.ScanWords)
-	for goesOn := true; goesOn && !p.crashed && p.stepsToGo > 0; {
-		goesOn = p.readHeader(words) && p.answer(words)
+	for more := true; more && !p.crashed && p.stepsToGo > 0; {
+		more = p.readHeader(words) && p.answer(words)
 	}
-	a := Attempt{Verdict: AC, Stdout: p.out.Bytes()}
+	e := Execution{Verdict: AC, Stdout: p.out.Bytes()}
 	finding, err := key.Compare(&p.out, 0)
-	a.Mismatch = finding.Mismatch
+	e.Mismatch = finding.Mismatch
 	switch {
 	case p.crashed:
-		a.Verdict = RTE
+		e.Verdict = RTE
 	case p.stepsToGo <= 0:
-		a.Verdict = TLE
-	case a.Case != 0:
-		a.Verdict = WA
+		e.Verdict = TLE
+	case e.Case != 0:
+		e.Verdict = WA
 	}
-	return a, err
+	return e, err
 }
 
 func (p *textbook) readHeader(words *bufio.Scanner) bool {
@@ -116,7 +116,7 @@ func (p *textbook) readHeader(words *bufio.Scanner) bool {
 }
 
 func (p *textbook) readGrid(words *bufio.Scanner) {
-	if p.slip != keepsWallCount {
+	if p.bug != keepsWallCount {
 		p.walls = 0
 	}
 	for row := 1; row <= p.rows; row++ {
@@ -125,46 +125,46 @@ func (p *textbook) readGrid(words *bufio.Scanner) {
 		for col := 1; col <= p.cols; col++ {
 			switch p.cells[row][col] {
 			case 'S':
-				p.start = spot{row: row, col: col}
+				p.start = cell{row: row, col: col}
 			case 'D':
-				p.door = spot{row: row, col: col}
+				p.door = cell{row: row, col: col}
 			case 'X':
 				p.walls++
 			}
 		}
 	}
-	if p.slip == countsOldWalls {
+	if p.bug == countsOldWalls {
 		p.walls += bytes.Count(p.cells[p.rows+1][1:p.cols+1], []byte("X"))
 	}
 }
 
 // answer does one case, and reports whether the program goes on to the next.
 func (p *textbook) answer(words *bufio.Scanner) bool {
-	if p.slip == skipsGrid && p.t >= p.rows*p.cols {
+	if p.bug == skipsGrid && p.t >= p.rows*p.cols {
 		p.print(false)
 		return true
 	}
 	p.readGrid(words)
-	p.crashed = p.slip == overflowsArray && p.rows == 6 && p.cols == 6 || p.slip == overflowsPastCells && p.t > 36
+	p.crashed = p.bug == overflowsArray && p.rows == 6 && p.cols == 6 || p.bug == overflowsPastCells && p.t > 36
 	open := p.rows*p.cols - p.walls
-	wrongParity := (p.t-p.toDoor(p.start))%2 != 0 && p.slip != lacksParity
-	tooFew := p.t >= open || p.slip == miscountsCells && p.t == open-1
-	tooFar := p.t < p.toDoor(p.start) || p.slip == miscountsDistance && p.t == p.toDoor(p.start)
+	wrongParity := (p.t-p.toDoor(p.start))%2 != 0 && p.bug != lacksParity
+	tooFew := p.t >= open || p.bug == miscountsCells && p.t == open-1
+	tooFar := p.t < p.toDoor(p.start) || p.bug == miscountsDistance && p.t == p.toDoor(p.start)
 	switch {
-	case p.slip == printsTwiceOnParity && wrongParity, p.slip == printsTwiceOnCount && tooFew:
+	case p.bug == printsTwiceOnParity && wrongParity, p.bug == printsTwiceOnCount && tooFew:
 		p.print(false)
-	case p.slip == endsOnParity && wrongParity, p.slip == endsOnCount && tooFew, p.slip == endsOnDistance && tooFar:
+	case p.bug == endsOnParity && wrongParity, p.bug == endsOnCount && tooFew, p.bug == endsOnDistance && tooFar:
 		p.print(false)
 		return false
 	}
 	switch {
 	case wrongParity || tooFew || tooFar:
-		p.print(p.slip == keepsFlagWhenPruned && p.found)
-	case p.slip == failsAtOne && p.t == 1, p.slip == failsAbove30 && p.t > 30, p.slip == failsAt35 && p.t == 35:
+		p.print(p.bug == keepsFlagWhenPruned && p.found)
+	case p.bug == failsAtOne && p.t == 1, p.bug == failsAbove30 && p.t > 30, p.bug == failsAt35 && p.t == 35:
 		p.print(false)
-	case p.slip == takesShortest:
+	case p.bug == takesShortest:
 		p.print(p.shortest() == p.t)
-	case p.slip == takesShortestOrLater:
+	case p.bug == takesShortestOrLater:
 		p.print(p.shortest() <= p.t)
 	default:
 		p.print(p.search())
@@ -174,20 +174,20 @@ func (p *textbook) answer(words *bufio.Scanner) bool {
 
 func (p *textbook) print(yes bool) { p.out.WriteString(answers.Word(yes) + "\n") }
 
-func (p *textbook) toDoor(s spot) int {
+func (p *textbook) toDoor(s cell) int {
 	return max(s.row-p.door.row, p.door.row-s.row) + max(s.col-p.door.col, p.door.col-s.col)
 }
 
-func (s spot) around() [4]spot {
-	return [4]spot{{row: s.row, col: s.col + 1}, {row: s.row + 1, col: s.col}, {row: s.row, col: s.col - 1}, {row: s.row - 1, col: s.col}}
+func (s cell) around() [4]cell {
+	return [4]cell{{row: s.row, col: s.col + 1}, {row: s.row + 1, col: s.col}, {row: s.row, col: s.col - 1}, {row: s.row - 1, col: s.col}}
 }
 
-func (p *textbook) canEnter(s spot) bool {
-	first := spot{row: 1, col: 1}
-	last := spot{row: p.rows, col: p.cols}
-	switch p.slip {
+func (p *textbook) canEnter(s cell) bool {
+	first := cell{row: 1, col: 1}
+	last := cell{row: p.rows, col: p.cols}
+	switch p.bug {
 	case swapsSides:
-		last = spot{row: p.cols, col: p.rows}
+		last = cell{row: p.cols, col: p.rows}
 	case losesLastRow:
 		last.row--
 	case losesLastColumn:
@@ -206,13 +206,14 @@ func (p *textbook) canEnter(s spot) bool {
 
 // shortest is a breadth-first search.
 func (p *textbook) shortest() int {
-	moves := map[spot]int{p.start: 0}
-	for queue := []spot{p.start}; len(queue) > 0; queue = queue[1:] {
+	moves := map[cell]int{p.start: 0}
+	for queue := []cell{p.start}; len(queue) > 0; queue = queue[1:] {
 		if queue[0] == p.door {
 			return moves[p.door]
 		}
 		for _, next := range queue[0].around() {
-			if _, seen := moves[next]; !seen && p.canEnter(next) {
+			_, seen := moves[next]
+			if !seen && p.canEnter(next) {
 				moves[next] = moves[queue[0]] + 1
 				queue = append(queue, next)
 			}
@@ -222,21 +223,21 @@ func (p *textbook) shortest() int {
 }
 
 func (p *textbook) search() bool {
-	p.found = p.found && p.slip == keepsFlag
-	if p.slip != keepsMarks {
+	p.found = p.found && p.bug == keepsFlag
+	if p.bug != keepsMarks {
 		p.marks = [8][8]bool{}
 	}
-	p.marks[p.start.row][p.start.col] = p.slip != leavesStartUnmarked
+	p.marks[p.start.row][p.start.col] = p.bug != leavesStartUnmarked
 	p.walk(p.start, p.t)
 	p.marks[p.start.row][p.start.col] = false
 	return p.found
 }
 
-func (p *textbook) walk(at spot, left int) {
+func (p *textbook) walk(at cell, left int) {
 	p.stepsToGo--
 	if at == p.door {
-		p.found = p.found || left == 0 || p.slip == arrivesEarly
-		if p.slip != crossesDoor {
+		p.found = p.found || left == 0 || p.bug == arrivesEarly
+		if p.bug != crossesDoor {
 			return
 		}
 	}
@@ -244,17 +245,17 @@ func (p *textbook) walk(at spot, left int) {
 		return
 	}
 	for _, next := range at.around() {
-		if p.slip == seesOldDoor && left == 1 && p.cells[next.row][next.col] == 'D' {
+		if p.bug == seesOldDoor && left == 1 && p.cells[next.row][next.col] == 'D' {
 			p.found = true
 		}
 		if !p.canEnter(next) || p.marks[next.row][next.col] {
 			continue
 		}
-		p.marks[next.row][next.col] = p.slip != neverMarks && next != p.door
+		p.marks[next.row][next.col] = p.bug != neverMarks && next != p.door
 		p.walk(next, left-1)
-		if p.found && p.slip != searchesOn {
+		if p.found && p.bug != searchesOn {
 			return
 		}
-		p.marks[next.row][next.col] = p.slip == neverUnmarks && next != p.door
+		p.marks[next.row][next.col] = p.bug == neverUnmarks && next != p.door
 	}
 }

@@ -1,0 +1,103 @@
+package icpc
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+)
+
+// WriteZip writes files as a zip. The same files always give the same bytes.
+func WriteZip(w io.Writer, files []File) error {
+	z := zip.NewWriter(w)
+	for _, f := range files {
+		header := &zip.FileHeader{Name: f.Path, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+		header.SetMode(0o644)
+		member, err := z.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		_, err = member.Write(f.Content)
+		if err != nil {
+			return err
+		}
+	}
+	return z.Close()
+}
+
+// WriteDir writes a package into a folder, each file atomically. A judge takes every
+// file there as part of the problem, so the folder must be empty, or hold only what
+// an earlier run wrote of the same package.
+func WriteDir(path string, files []File) error {
+	root, err := store.CreateRoot(path)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	missing, err := missingFiles(root, files)
+	if err != nil {
+		return err
+	}
+	for _, f := range missing {
+		temp, err := store.WriteTemp(root, f.Path, store.From(bytes.NewReader(f.Content)))
+		if err != nil {
+			return err
+		}
+		defer temp.Discard()
+		err = temp.Commit()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// missingFiles returns the files that are not whole in a folder. It fails if the
+// folder has a file that Tempter did not write.
+func missingFiles(root *os.Root, files []File) (missing []File, _ error) {
+	existing := map[string][]byte{}
+	foreign := func(name string) error {
+		return fmt.Errorf("%s is not part of this package; choose a new or empty folder", layout.Printable(filepath.Join(root.Name(), name)))
+	}
+	err := fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if !entry.Type().IsRegular() || !slices.ContainsFunc(files, func(f File) bool { return f.Path == name }) {
+			return foreign(name)
+		}
+		existing[name], err = root.ReadFile(name)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		have, exists := existing[f.Path]
+		if exists && bytes.Equal(have, f.Content) {
+			continue
+		}
+		// Earlier releases wrote the files in place and in order, and stopped at the
+		// first error. So only the first that is not whole can be one that they cut off.
+		if exists && (len(missing) > 0 || !isCutOff(have, f.Content)) {
+			return nil, foreign(f.Path)
+		}
+		missing = append(missing, f)
+	}
+	return missing, nil
+}
+
+// isCutOff reports whether have is what a failed write leaves of want. A full disk
+// cuts at the end of a sector; a cut at any other line end is a person's edit.
+func isCutOff(have, want []byte) bool {
+	const sector = 512
+	return bytes.HasPrefix(want, have) && (len(have)%sector == 0 || !bytes.HasSuffix(have, []byte("\n")))
+}

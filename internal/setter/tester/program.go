@@ -1,0 +1,141 @@
+package tester
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+
+	"example.com/tempter/internal/answers"
+)
+
+const (
+	// maxOutputKept is how much of what a program prints is kept, to show.
+	maxOutputKept = 4 << 10
+	// maxExtraOutput is how much more a program may print once its output is known to be wrong.
+	maxExtraOutput = 1 << 20
+	// grace is how long a child that outlives the program may keep its output open.
+	pipeGracePeriod = 200 * time.Millisecond
+)
+
+// A Verdict is what a program gets for a file.
+type Verdict string
+
+// The verdicts.
+const (
+	AC      Verdict = "AC"
+	WA      Verdict = "WA"
+	TLE     Verdict = "TLE"
+	RTE     Verdict = "RTE"
+	Skipped Verdict = "SKIPPED" // once the program has used up its time on other files
+)
+
+func (v Verdict) isWrong() bool { return v == WA || v == RTE }
+
+// An Execution is one run of a program.
+type Execution struct {
+	Verdict Verdict
+	answers.Mismatch
+	Took           time.Duration
+	Exit           string // how it ended, for an RTE
+	Stdout, Stderr []byte // up to maxOutputKept bytes of each
+}
+
+// A RunFunc runs a program on an input. An error means that it could not.
+type RunFunc func(ctx context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Execution, error)
+
+// A Program is a command and its arguments. It reads stdin, and runs with all its
+// user's rights.
+type Program []string
+
+// Run is a [RunFunc]. On Linux it ends by killing every child of this process, so
+// the caller must have no others.
+func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Execution, error) {
+	output, outputWriter, err := os.Pipe()
+	if err != nil {
+		return Execution{}, err
+	}
+	defer output.Close()
+	running, stop := context.WithTimeout(ctx, limit)
+	defer stop()
+	var stdout, stderr prefixBuffer
+	cmd := exec.CommandContext(running, p[0], p[1:]...)
+	cmd.Stdin = input
+	cmd.Stdout = outputWriter
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = pipeGracePeriod
+	killRest := killChildrenOnCancel(cmd)
+	start := time.Now()
+	err = cmd.Start()
+	_ = outputWriter.Close() // the program has its own copy
+	if err != nil {
+		return Execution{}, fmt.Errorf("the program cannot start: %w", err)
+	}
+	checked := make(chan outputCheck, 1)
+	go func() { checked <- checkOutput(io.TeeReader(output, &stdout), key, stop) }()
+
+	exit := cmd.Wait()
+	e := Execution{Took: time.Since(start)}
+	timedOut := errors.Is(running.Err(), context.DeadlineExceeded) && !cmd.ProcessState.Success()
+	killRest()
+	closing := time.AfterFunc(pipeGracePeriod, func() { _ = output.Close() })
+	defer closing.Stop()
+	check := <-checked
+	e.Mismatch = check.Mismatch
+	e.Stdout = stdout.kept
+	e.Stderr = stderr.kept
+	switch {
+	case check.isEndless:
+		e.Verdict = WA
+	case timedOut:
+		e.Verdict = TLE
+	case !cmd.ProcessState.Success():
+		e.Verdict = RTE
+		e.Exit = exit.Error()
+	case check.Case != 0:
+		e.Verdict = WA
+	default:
+		e.Verdict = AC
+	}
+	return e, ctx.Err()
+}
+
+type outputCheck struct {
+	answers.Mismatch
+	isEndless bool
+}
+
+// checkOutput compares a program's output with the answers. It calls stop if the
+// output goes on for too long after a mismatch.
+func checkOutput(output io.Reader, key *answers.Key, stop func()) outputCheck {
+	output = errorAsEOF{output}
+	finding, _ := key.Compare(output, 0) // which has no errors
+	excess, _ := io.CopyN(io.Discard, output, maxExtraOutput)
+	if excess == maxExtraOutput {
+		stop()
+	}
+	return outputCheck{Mismatch: finding.Mismatch, isEndless: excess == maxExtraOutput}
+}
+
+// errorAsEOF turns any read error into io.EOF, since Run ends a read by closing
+// the pipe.
+type errorAsEOF struct{ io.Reader }
+
+func (r errorAsEOF) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil {
+		return n, io.EOF
+	}
+	return n, nil
+}
+
+// A prefixBuffer keeps the start of what is written to it.
+type prefixBuffer struct{ kept []byte }
+
+func (b *prefixBuffer) Write(p []byte) (int, error) {
+	b.kept = append(b.kept, p[:min(len(p), maxOutputKept-len(b.kept))]...)
+	return len(p), nil
+}

@@ -1,0 +1,194 @@
+package tester
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"example.com/tempter/internal/setter/statement"
+	"example.com/tempter/solver/judge"
+)
+
+const (
+	// maxShrinkCases is the most cases of a file that are taken into memory to shrink it.
+	maxShrinkCases = 200_000
+	// minProbeLimit is the least time that a run is given in the search for a hang.
+	minProbeLimit = 50 * time.Millisecond
+)
+
+// A MinimalFailure is the smallest file found that a program fails.
+type MinimalFailure struct {
+	Input     []byte
+	Cases     []statement.Case
+	Execution Execution
+	// IsMinimal says that shrinking ran to completion: no case can be left out.
+	IsMinimal bool
+	// DependsOnLayout says that the program fails the file as it is, and not its cases
+	// laid out as in the statement. Execution is then that of the file.
+	DependsOnLayout bool
+}
+
+// Shrink looks for the smallest file that fails the way that the result's failed file did.
+func (t Tester) Shrink(ctx context.Context, files []TestFile, r Result) (MinimalFailure, error) {
+	failed := r.Executions[r.Failed]
+	cases, text, err := readCases(files[r.Failed])
+	if err != nil {
+		return MinimalFailure{}, err
+	}
+	s := &shrinker{Tester: t, ctx: ctx, deadline: time.Now().Add(t.ShrinkTime), limit: t.TimeLimit, wantsTLE: failed.Verdict == TLE, tried: map[string]bool{}}
+	s.MinimalFailure = MinimalFailure{Input: text, Cases: cases, Execution: failed}
+	if !bytes.Equal(text, statement.Render(cases)) && !s.try(cases) {
+		s.DependsOnLayout = len(cases) < maxShrinkCases && !s.isOutOfTime()
+		return s.MinimalFailure, s.err
+	}
+	if s.wantsTLE && s.shrinkTimeout(r) {
+		return s.MinimalFailure, s.err
+	}
+	s.shrink()
+	return s.MinimalFailure, s.err
+}
+
+// readCases returns a file's cases, and the text that they were read from.
+func readCases(file TestFile) (cases []statement.Case, _ []byte, _ error) {
+	input, err := file.open()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer input.Close()
+	var text bytes.Buffer
+	r := judge.NewReader(io.TeeReader(input, &text), file.Name)
+	for len(cases) < maxShrinkCases {
+		read, err := r.ReadGrid()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		cases = append(cases, statement.FromGridCase(read))
+	}
+	return cases, text.Bytes(), nil
+}
+
+type shrinker struct {
+	Tester
+	MinimalFailure // the smallest so far
+	ctx            context.Context
+	deadline       time.Time
+	limit          time.Duration
+	wantsTLE       bool
+	tried          map[string]bool // the inputs on which the program did not fail
+	err            error
+}
+
+func (s *shrinker) isOutOfTime() bool { return s.err != nil || time.Now().After(s.deadline) }
+
+// try runs the program on a file, and keeps that if it fails in the same way.
+func (s *shrinker) try(cases []statement.Case) bool {
+	input := statement.Render(cases)
+	if len(cases) == 0 || s.tried[string(input)] || s.isOutOfTime() {
+		return false
+	}
+	file, err := NewTestFile(s.ctx, "the smaller file", "", input)
+	var e Execution
+	if err == nil {
+		e, err = Tester{Run: s.Run, TimeLimit: s.limit}.runFile(s.ctx, file)
+	}
+	s.err = err
+	if err != nil || s.wantsTLE && e.Verdict != TLE || !s.wantsTLE && !e.Verdict.isWrong() {
+		s.tried[string(input)] = true
+		return false
+	}
+	s.Input = input
+	s.Cases = cases
+	s.Execution = e
+	return true
+}
+
+// shrinkTimeout shrinks with a short time limit, since each run that hangs takes
+// all of it, and then confirms with the real limit. It reports whether that
+// worked: a program that is merely slow needs many cases to exceed the limit.
+func (s *shrinker) shrinkTimeout(r Result) bool {
+	startUp := s.TimeLimit / 10
+	for _, e := range r.Executions {
+		if e.Verdict == AC {
+			startUp = min(startUp, e.Took)
+		}
+	}
+	probe := *s
+	probe.tried = map[string]bool{}
+	probe.limit = max(minProbeLimit, 3*startUp)
+	probe.deadline = time.Now().Add(time.Until(s.deadline) / 2)
+	probe.shrink()
+	s.err = probe.err
+	if !s.try(probe.Cases) {
+		return false
+	}
+	s.IsMinimal = probe.IsMinimal
+	return true
+}
+
+func (s *shrinker) shrink() {
+	s.tryNearMismatch()
+	for before := -1; before != size(s.Cases); {
+		before = size(s.Cases)
+		s.dropCases()
+		for i := 0; i < len(s.Cases) && len(s.Cases) <= maxSimplifyCases; i++ {
+			s.simplify(i)
+		}
+	}
+	s.IsMinimal = !s.isOutOfTime()
+}
+
+// maxSimplifyCases is the most cases that are worth making smaller one by one.
+const maxSimplifyCases = 8
+
+// size measures a file so that each step of shrinking makes it smaller.
+func size(cases []statement.Case) (n int) {
+	for _, c := range cases {
+		n += 3*len(c.Cells) - c.MaxMoves() + min(c.T, 1<<20)
+	}
+	return n
+}
+
+// tryNearMismatch tries what is enough to show most bugs: the case that went
+// wrong, alone, with the one before, or with all before.
+func (s *shrinker) tryNearMismatch() {
+	all := s.Cases
+	wrong := min(s.Execution.Case, len(all))
+	if wrong == 0 {
+		return
+	}
+	for _, from := range []int{wrong - 1, wrong - 2, 0} {
+		if s.try(all[max(from, 0):wrong]) {
+			return
+		}
+	}
+}
+
+// dropCases leaves out ever smaller runs of cases.
+func (s *shrinker) dropCases() {
+	for run := (len(s.Cases) + 1) / 2; run > 0 && !s.isOutOfTime(); run = min(run/2, len(s.Cases)) {
+		for end := len(s.Cases); end > 0 && !s.isOutOfTime(); end -= run {
+			s.try(slices.Concat(s.Cases[:max(end-run, 0)], s.Cases[end:]))
+		}
+	}
+}
+
+// simplify makes one case smaller for as long as the file fails.
+func (s *shrinker) simplify(i int) {
+	for improved := true; improved; {
+		improved = false
+		for _, simpler := range simplerThan(s.Cases[i]) {
+			changed := slices.Clone(s.Cases)
+			changed[i] = simpler
+			improved = s.try(changed)
+			if improved {
+				break
+			}
+		}
+	}
+}
