@@ -154,18 +154,16 @@ func (b *bench) million() {
 
 // gradeImagined makes the invocations of one run, one after another.
 func (b *bench) gradeImagined(bucket *imagined, at time.Time) []step {
-	var queue []handler.Order
-	runner := handler.Runner{
-		Grader:    grade.Grader{Store: storetest.Hooked{Store: bucket, Hook: bucket.count}, Workers: grade.RemoteWorkers},
-		ShardSize: handler.ShardSize,
-		Now:       time.Now,
-		Log:       slog.New(slog.DiscardHandler),
-		Send: func(_ context.Context, orders []handler.Order) error {
+	var queue []handler.Task
+	runner := handler.Handler{
+		Grader: grade.Grader{Store: storetest.Hooked{Store: bucket, Hook: bucket.count}, Workers: grade.RemoteWorkers},
+		Log:    slog.New(slog.DiscardHandler),
+		Send: func(_ context.Context, orders []handler.Task) error {
 			queue = orders
 			return nil
 		},
 	}
-	invoke := func(s *step, order handler.Order) {
+	invoke := func(s *step, order handler.Task) {
 		// It takes two collections to empty the pools that the last invocation filled.
 		runtime.GC()
 		debug.FreeOSMemory()
@@ -177,7 +175,7 @@ func (b *bench) gradeImagined(bucket *imagined, at time.Time) []step {
 	plan := step{name: "Plan"}
 	shard := step{name: "Shard"}
 	last := step{name: "Last shard, with the report"}
-	invoke(&plan, handler.Order{Task: "grade", Time: at})
+	invoke(&plan, handler.Task{Kind: "grade", Time: at})
 	for _, order := range queue[:len(queue)-1] {
 		invoke(&shard, order)
 	}

@@ -105,7 +105,7 @@ func (b *bench) latency(input string) {
 	took := median(51, func(i int) time.Duration {
 		return timed(func() {
 			receipt := b.put(s.Bucket, fmt.Sprint("inputs/", i), input)
-			check(receipt.Await(b.ctx, func(client.Results) error { return nil }))
+			check(receipt.Wait(b.ctx, func(client.Results) error { return nil }))
 		})
 	})
 	fmt.Printf("| From upload to answer, by the queue | %v |\n", short(took))

@@ -24,7 +24,7 @@ func (f *awsFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.endpoint, "endpoint-url", "", "use the S3 server at `URL`, such as the local stack")
 }
 
-// open takes BUCKET or BUCKET/BASE, with or without s3://.
+// open returns the bucket at location, which is BUCKET or BUCKET/BASE, with or without s3://.
 func (f *awsFlags) open(ctx context.Context, location string) (*s3store.Bucket, error) {
 	bucket, base, _ := strings.Cut(strings.TrimPrefix(location, "s3://"), "/")
 	if bucket == "" {
@@ -35,7 +35,8 @@ func (f *awsFlags) open(ctx context.Context, location string) (*s3store.Bucket, 
 	if err != nil {
 		return nil, err
 	}
-	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
+	_, err = cfg.Credentials.Retrieve(ctx)
+	if err != nil {
 		return nil, errors.New("found no valid AWS credentials: log in, pass --profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	}
 	return s3store.New(s3store.NewClient(cfg), bucket).Under(base), nil
@@ -43,25 +44,30 @@ func (f *awsFlags) open(ctx context.Context, location string) (*s3store.Bucket, 
 
 func isNetworkError(err error) bool { return errors.As(err, new(*net.OpError)) }
 
-// plain returns an error as one line that is safe to print: the system's errors
-// repeat names, which may hold escape sequences.
-func plain(err error) string { return layout.Printable(withoutLayers(err)) }
+// errorLine returns an error as one line that is safe to print: the system's errors
+// repeat file names, which may hold escape sequences.
+func errorLine(err error) string {
+	text := err.Error()
+	sdkErr, isFromSDK := errors.AsType[*smithy.OperationError](err)
+	if isFromSDK {
+		text = strings.Replace(text, sdkErr.Error(), sdkCause(sdkErr), 1)
+	}
+	return layout.Printable(strings.Join(strings.Fields(text), " "))
+}
 
-// withoutLayers drops the SDK's request IDs and wrappings.
-func withoutLayers(err error) string {
-	text := strings.Join(strings.Fields(err.Error()), " ")
-	action, _, fromSDK := strings.Cut(text, ": operation error ")
-	if api, ok := errors.AsType[smithy.APIError](err); ok && fromSDK {
-		switch api.ErrorCode() {
-		case "NoSuchBucket":
-			return action + ": there is no such bucket"
-		case "PermanentRedirect", "MovedPermanently":
-			return action + ": the bucket is in another region; pass --region"
-		}
-		return fmt.Sprintf("%s: %s (%s)", action, api.ErrorMessage(), api.ErrorCode())
+// sdkCause describes an error of the AWS SDK without its request IDs and retry counts.
+func sdkCause(err error) string {
+	api, isFromServer := errors.AsType[smithy.APIError](err)
+	network, isFromNetwork := errors.AsType[*net.OpError](err)
+	switch {
+	case isFromServer && api.ErrorCode() == "NoSuchBucket":
+		return "there is no such bucket"
+	case isFromServer && (api.ErrorCode() == "PermanentRedirect" || api.ErrorCode() == "MovedPermanently"):
+		return "the bucket is in another region; pass --region"
+	case isFromServer:
+		return fmt.Sprintf("%s (%s)", api.ErrorMessage(), api.ErrorCode())
+	case isFromNetwork:
+		return network.Error()
 	}
-	if op, ok := errors.AsType[*net.OpError](err); ok && fromSDK {
-		return action + ": " + op.Error()
-	}
-	return text
+	return err.Error()
 }

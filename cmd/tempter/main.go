@@ -20,23 +20,23 @@ import (
 // version is set by the Makefile.
 var version string
 
-// An exitCode ends the program without a message, since that has been printed.
+// An exitCode ends the program without a message, since one has been printed.
 type exitCode int
 
 const (
 	badInput    exitCode = 1
-	wrongCall   exitCode = 2 // or any trouble that is not the input's
+	wrongCall   exitCode = 2 // or any other error that is not the input's fault
 	interrupted exitCode = 130
 )
 
 func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
 
-// note keeps the worst of several files' fates, and reports any trouble.
-func (c *exitCode) note(stderr io.Writer, bad bool, trouble error) {
-	if trouble != nil {
-		fmt.Fprintln(stderr, "tempter:", plain(trouble))
+// note raises c to the exit code for one file, and prints err if there is one.
+func (c *exitCode) note(stderr io.Writer, isBadInput bool, err error) {
+	if err != nil {
+		fmt.Fprintln(stderr, "tempter:", errorLine(err))
 		*c = wrongCall
-	} else if bad {
+	} else if isBadInput {
 		*c = max(*c, badInput)
 	}
 }
@@ -44,10 +44,11 @@ func (c *exitCode) note(stderr io.Writer, bad bool, trouble error) {
 func main() {
 	signal.Ignore(syscall.SIGPIPE)
 	err := rootCommand().Execute()
-	os.Exit(int(finish(err)))
+	os.Exit(int(exitCodeFor(err)))
 }
 
-func finish(err error) (code exitCode) {
+// exitCodeFor prints a command's error, if that is needed, and returns its exit code.
+func exitCodeFor(err error) (code exitCode) {
 	switch {
 	case err == nil, errors.Is(err, syscall.EPIPE) && !isNetworkError(err): // as after `| head`
 		return 0
@@ -69,7 +70,7 @@ func rootCommand() *cobra.Command {
 		Short: `Solve, check, make and grade files for "Tempter of the Bone"`,
 		Long: `Can the dog walk from S to D in exactly T moves, never reusing a cell?
 
-Exit codes: 0 for success, 1 for bad input, 2 for a wrong call or other trouble.`,
+Exit codes: 0 for success, 1 for bad input, 2 for a usage error or any other failure.`,
 		Example: examples(
 			"tempter gen -o week1.in",
 			"tempter solve week1.in",
@@ -103,14 +104,16 @@ func firstOr(args []string, fallback string) string {
 
 func examples(lines ...string) string { return "  " + strings.Join(lines, "\n  ") }
 
+// misuse turns err into a usage error, which says where to find help.
 func misuse(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 }
 
-// takes adds where to find help to a check of the arguments.
+// takes turns the error of an argument check into a usage error.
 func takes(check cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if err := check(cmd, args); err != nil {
+		err := check(cmd, args)
+		if err != nil {
 			return misuse(cmd, err)
 		}
 		return nil
@@ -118,7 +121,7 @@ func takes(check cobra.PositionalArgs) cobra.PositionalArgs {
 }
 
 // interruptible turns the first Ctrl-C into a cancelled context, so that work
-// which writes files can tidy up. Other work just dies, even in a blocked read.
+// which writes files can clean up. Other work is simply killed, even in a blocked read.
 func interruptible(ctx context.Context) context.Context {
 	ctx, cancel := context.WithCancel(ctx)
 	signals := make(chan os.Signal, 1)

@@ -14,7 +14,8 @@ func manCommand() *cobra.Command {
 		Example: examples("tempter man man/man1"),
 		Args:    takes(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := os.MkdirAll(args[0], 0o777); err != nil {
+			err := os.MkdirAll(args[0], 0o777)
+			if err != nil {
 				return err
 			}
 			return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Source: "Tempter"}, args[0])

@@ -14,7 +14,7 @@ type place string
 
 func (p place) isBucket() bool { return strings.HasPrefix(string(p), "s3://") }
 
-// open returns its store, and how many objects to use at once.
+// open returns its store, and how many objects to use concurrently.
 func (p place) open(ctx context.Context, aws *awsFlags) (_ store.Store, workers int, _ error) {
 	if !p.isBucket() {
 		return store.NewDir(string(p)), runtime.GOMAXPROCS(0), nil
@@ -23,5 +23,5 @@ func (p place) open(ctx context.Context, aws *awsFlags) (_ store.Store, workers 
 	return bucket, grade.RemoteWorkers, err
 }
 
-// locate turns a key into what the user would open.
+// locate returns the path or s3:// URL of a key.
 func (p place) locate(key string) string { return strings.TrimSuffix(string(p), "/") + "/" + key }

@@ -11,7 +11,6 @@ import (
 
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/inputs"
-	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/pipeline/local"
 	"example.com/tempter/solver/judge"
 )
@@ -24,7 +23,7 @@ func solveCommand() *cobra.Command {
 		Long: `Answer YES or NO to each case of FILE, or of stdin, as the cases come.
 
 With -o, solve files, folders and zips: X.in gives DIR/X.out, and DIR/X.err if
-there is something to say. A folder or zip that is the only PATH maps onto DIR
+there are warnings or errors. A folder or zip that is the only PATH maps onto DIR
 itself; one of several keeps its name there. A file in the way that Tempter did
 not write is kept, with a ~ after its name.`,
 		Example: examples("tempter solve sample.in", "tempter solve < sample.in", "tempter solve -o outputs week1 week2.zip"),
@@ -34,7 +33,7 @@ not write is kept, with a ~ after its name.`,
 				return misuse(cmd, errors.New("-o needs files, folders or zips to solve"))
 			case output != "":
 				return solveInto(interruptible(cmd.Context()), args, output)
-			case len(args) > 1 || len(args) == 1 && isCollection(args[0]):
+			case len(args) > 1 || len(args) == 1 && inputs.IsCollection(args[0]):
 				return misuse(cmd, errors.New("several files, a folder or a zip need -o DIR"))
 			}
 			return solveToStdout(cmd.Context(), firstOr(args, "-"))
@@ -43,11 +42,6 @@ not write is kept, with a ~ after its name.`,
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the results into `DIR`")
 	_ = cmd.MarkFlagDirname("output")
 	return cmd
-}
-
-func isCollection(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil && (isFolder(path) || layout.IsArchive(path))
 }
 
 // openInput opens path, or stdin for "-", and returns its name for messages.
@@ -66,23 +60,26 @@ func solveToStdout(ctx context.Context, path string) error {
 	}
 	defer file.Close()
 	var input io.Reader = file
-	stop := func() {}
-	if stat, err := file.Stat(); err == nil && stat.Mode().IsRegular() {
-		if err := inputs.CheckSize(uint64(stat.Size())); err != nil {
+	stopBar := func() {}
+	stat, err := file.Stat()
+	if err == nil && stat.Mode().IsRegular() {
+		err = inputs.CheckSize(uint64(stat.Size()))
+		if err != nil {
 			printLines(os.Stderr, answers.Refusal(name, err.Error()).Messages)
 			return badInput
 		}
-		// Answers that reach the screen, perhaps by a pipe, would tear the bar.
-		if out, err := os.Stdout.Stat(); err == nil && !isTerminal(os.Stdout) && out.Mode()&os.ModeNamedPipe == 0 {
+		// Answers that reach the screen, perhaps through a pipe, would garble the bar.
+		stdout, err := os.Stdout.Stat()
+		if err == nil && !isTerminal(os.Stdout) && stdout.Mode()&os.ModeNamedPipe == 0 {
 			bar := startProgress("solving", stat.Size())
-			input = counting{Reader: file, bar: bar}
-			stop = bar.stop
+			input = io.TeeReader(file, bar.ProgressBar)
+			stopBar = bar.stop
 		}
 	}
 	r := judge.NewReader(input, name)
 	r.Interactive = isTerminal(file)
 	err = judge.Solve(ctx, r, judge.NewWriter(os.Stdout).Write)
-	stop()
+	stopBar()
 	printLines(os.Stderr, r.Warnings())
 	return err
 }
@@ -94,12 +91,12 @@ func solveInto(ctx context.Context, paths []string, output string) error {
 	if err != nil {
 		return err
 	}
-	bar.expect(int64(job.Len()))
+	bar.ChangeMax64(int64(job.Len()))
 	var worst exitCode
-	err = job.Run(ctx, func(r answers.Solution, err error) {
+	err = job.Run(ctx, func(s answers.Solution, err error) {
 		bar.advance(1)
-		printLines(bar, r.Messages)
-		worst.note(bar, r.Refused, err)
+		printLines(bar, s.Messages)
+		worst.note(bar, s.Refused, err)
 	})
 	if err != nil {
 		return err

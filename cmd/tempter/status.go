@@ -18,10 +18,10 @@ import (
 
 const stillPending exitCode = 3
 
-// maxPendingShown keeps a large upload that is under way from burying the rest.
+// maxPendingShown keeps a large upload in progress from hiding the other messages.
 const maxPendingShown = 10
 
-type watching struct {
+type statusOptions struct {
 	client.Watcher
 	aws          awsFlags
 	wait, asJSON bool
@@ -29,11 +29,11 @@ type watching struct {
 }
 
 func statusCommand() *cobra.Command {
-	var w watching
+	var o statusOptions
 	cmd := &cobra.Command{
 		Use:   "status s3://BUCKET[/BASE]",
-		Short: "Count the bucket's inputs by state, and list those that need someone",
-		Long: `Count the inputs by state, and list those that need someone, with their messages.
+		Short: "Count the bucket's inputs by state, and list those that need attention",
+		Long: `Count the inputs by state, and list those that need attention, with their messages.
 It writes nothing, and reads no input.
 
 States:
@@ -43,53 +43,54 @@ States:
               release refused its size: submit it again, or grade
   unfinished  time ran out; it will be tried again
   partial     an archive, of which some members were refused
-  refused     it is bad
-  clash       another input has or wants its output
+  refused     it is not valid
+  clash       another input has the same output name
 
 It exits with 0 if all have their answers, with 1 if any is refused, partial or
-clashes, and otherwise with 3.`,
+clash, and otherwise with 3.`,
 		Example: examples("tempter status s3://my-course", "tempter status s3://company/tempter --prefix week1/ --wait --json"),
 		Args:    takes(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !place(args[0]).isBucket() {
 				return misuse(cmd, errors.New("give the bucket as s3://BUCKET"))
 			}
-			return w.run(cmd.Context(), args[0])
+			return o.run(cmd.Context(), args[0])
 		},
 	}
-	cmd.Flags().StringVar(&w.Prefix, "prefix", "", "look only at the inputs whose path starts with `TEXT`")
-	cmd.Flags().BoolVar(&w.wait, "wait", false, "wait until none is pending")
-	cmd.Flags().DurationVar(&w.timeout, "timeout", 0, "stop waiting after this long (default never)")
-	cmd.Flags().BoolVar(&w.asJSON, "json", false, "print every input's state as JSON")
-	w.aws.addTo(cmd)
+	cmd.Flags().StringVar(&o.Prefix, "prefix", "", "look only at the inputs whose path starts with `TEXT`")
+	cmd.Flags().BoolVar(&o.wait, "wait", false, "wait until none is pending")
+	cmd.Flags().DurationVar(&o.timeout, "timeout", 0, "stop waiting after this long (default never)")
+	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print every input's state as JSON")
+	o.aws.addTo(cmd)
 	return cmd
 }
 
-func (w *watching) run(ctx context.Context, bucket string) (err error) {
-	w.Store, err = w.aws.open(ctx, bucket)
+func (o *statusOptions) run(ctx context.Context, bucket string) (err error) {
+	o.Store, err = o.aws.open(ctx, bucket)
 	if err != nil {
 		return err
 	}
-	standings, err := w.Look(ctx)
-	if err == nil && w.wait && countStates(standings)[client.Pending] > 0 {
-		standings, err = w.waitFor(ctx, standings)
+	statuses, err := o.Poll(ctx)
+	if err == nil && o.wait && countStates(statuses)[client.Pending] > 0 {
+		statuses, err = o.waitWhilePending(ctx, statuses)
 	}
 	if err != nil {
 		return err
 	}
-	if w.asJSON {
+	if o.asJSON {
 		err = json.NewEncoder(os.Stdout).Encode(struct {
-			Version int               `json:"version"`
-			Inputs  []client.Standing `json:"inputs"`
-		}{Version: 1, Inputs: standings})
+			Version int                  `json:"version"`
+			Inputs  []client.InputStatus `json:"inputs"`
+		}{Version: 1, Inputs: statuses})
 	} else {
-		_, err = fmt.Print(describeStandings(standings))
+		_, err = fmt.Print(formatStatuses(statuses))
 	}
 	if err != nil {
 		return err
 	}
-	switch counts := countStates(standings); {
-	case counts[results.Refused]+counts[results.Partial]+counts[client.Clash] > 0:
+	counts := countStates(statuses)
+	switch {
+	case counts[results.Refused]+counts[results.Partial]+counts[client.Conflict] > 0:
 		return badInput
 	case counts[client.Pending]+counts[results.Unfinished] > 0:
 		return stillPending
@@ -97,21 +98,21 @@ func (w *watching) run(ctx context.Context, bucket string) (err error) {
 	return nil
 }
 
-// waitFor returns the last look, even if time has run out.
-func (w *watching) waitFor(ctx context.Context, last []client.Standing) ([]client.Standing, error) {
-	if w.timeout > 0 {
+// waitWhilePending returns the last statuses that it saw, even if it timed out.
+func (o *statusOptions) waitWhilePending(ctx context.Context, last []client.InputStatus) ([]client.InputStatus, error) {
+	if o.timeout > 0 {
 		var stop context.CancelFunc
-		ctx, stop = context.WithTimeout(ctx, w.timeout)
+		ctx, stop = context.WithTimeout(ctx, o.timeout)
 		defer stop()
 	}
 	pending := countStates(last)[client.Pending]
 	bar := startProgress("waiting", int64(pending))
 	defer bar.stop()
-	err := w.Wait(ctx, func(standings []client.Standing) {
-		now := countStates(standings)[client.Pending]
+	err := o.Wait(ctx, func(statuses []client.InputStatus) {
+		now := countStates(statuses)[client.Pending]
 		bar.advance(int64(max(pending-now, 0)))
 		pending = now
-		last = standings
+		last = statuses
 	})
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return last, nil
@@ -119,25 +120,25 @@ func (w *watching) waitFor(ctx context.Context, last []client.Standing) ([]clien
 	return last, err
 }
 
-func countStates(standings []client.Standing) map[results.Outcome]int {
+func countStates(statuses []client.InputStatus) map[results.Outcome]int {
 	counts := map[results.Outcome]int{}
-	for _, s := range standings {
+	for _, s := range statuses {
 		counts[s.State]++
 	}
 	return counts
 }
 
-func describeStandings(standings []client.Standing) string {
+func formatStatuses(statuses []client.InputStatus) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Inputs: %d.\n", len(standings))
-	counts := countStates(standings)
+	fmt.Fprintf(&out, "Inputs: %d.\n", len(statuses))
+	counts := countStates(statuses)
 	for _, state := range client.States {
 		if counts[state] > 0 {
 			fmt.Fprintf(&out, "  %-10s  %d\n", state, counts[state])
 		}
 	}
 	gap := "\n"
-	for _, s := range standings {
+	for _, s := range statuses {
 		message := s.Message
 		if s.State == client.Pending && counts[client.Pending] <= maxPendingShown {
 			message = s.Key

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/files/layout"
@@ -17,20 +17,15 @@ import (
 	"example.com/tempter/internal/pipeline/local"
 )
 
-type submitting struct {
-	client.Submission
+type submitOptions struct {
 	aws                    awsFlags
 	bucket, prefix, output string
-	hasFolder              bool
-
-	bar    *progress
-	saver  *local.Saver      // with -o
-	locals map[string]string // each input's path for the saver, by key
-	worst  exitCode
+	timeout                time.Duration
+	hasFolder              bool // among the paths
 }
 
 func submitCommand() *cobra.Command {
-	var s submitting
+	var s submitOptions
 	cmd := &cobra.Command{
 		Use:   "submit PATH... --bucket NAME[/BASE]",
 		Short: "Upload files and folders to the bucket, and wait for their answers",
@@ -59,7 +54,7 @@ name too, unless it is "." or "inputs", or is the only PATH and has a --prefix.`
 	cmd.Flags().StringVar(&s.bucket, "bucket", "", "the bucket's `NAME`, or s3://BUCKET/BASE")
 	cmd.Flags().StringVar(&s.prefix, "prefix", "", "upload into this `FOLDER` of inputs/")
 	cmd.Flags().StringVarP(&s.output, "output", "o", "", "save the results in `DIR`")
-	cmd.Flags().DurationVar(&s.Patience, "timeout", 5*time.Minute, "how long to wait for the next result, or for an upload that has stalled")
+	cmd.Flags().DurationVar(&s.timeout, "timeout", 5*time.Minute, "how long to wait for the next result, or for an upload that has stalled")
 	s.aws.addTo(cmd)
 	return cmd
 }
@@ -69,118 +64,97 @@ func isFolder(path string) bool {
 	return err == nil && stat.IsDir()
 }
 
-func (s *submitting) run(ctx context.Context, paths []string) (err error) {
-	s.Parcels, err = client.Gather(ctx, paths, s.prefix)
+func (s *submitOptions) run(ctx context.Context, paths []string) error {
+	uploads, err := client.ListUploads(ctx, paths, s.prefix)
 	if err != nil {
 		return err
 	}
-	s.locals = map[string]string{}
-	for _, p := range s.Parcels {
-		s.locals[p.Key] = p.Local
-		if s.wouldReplaceItself(p) {
-			return fmt.Errorf("the results of %s would take its own place; give -o another folder", p.Path)
+	var totalBytes int64
+	outputPaths := map[string]string{} // by key
+	for _, u := range uploads {
+		if s.wouldReplaceItself(u) {
+			return fmt.Errorf("the results of %s would replace that file itself; give -o another folder", u.Path)
 		}
+		totalBytes += u.Size
+		outputPaths[u.Key] = u.OutputPath
 	}
-	s.Store, err = s.aws.open(ctx, s.bucket)
+	bucket, err := s.aws.open(ctx, s.bucket)
 	if err != nil {
 		return err
 	}
-	receipts, err := s.upload(ctx)
+
+	bar := startProgress("uploading", totalBytes, progressbar.OptionShowBytes(true), progressbar.OptionShowCount())
+	receipts, skipped, err := client.UploadAll(ctx, bucket, uploads, s.timeout, bar.advance)
+	bar.stop()
+	var worst exitCode
+	for _, conflict := range skipped {
+		warnOnStderr(conflict.Error() + ". It was not uploaded")
+		worst = badInput
+	}
 	if err != nil {
 		return err
 	}
-	if err := s.collect(ctx, receipts); err != nil {
+
+	worstResult, err := s.waitForResults(ctx, receipts, outputPaths)
+	if err == nil && s.hasFolder {
+		_, err = fmt.Printf("Inputs uploaded: %d.\n", len(receipts))
+	}
+	if err != nil {
 		return err
 	}
-	if s.hasFolder {
-		if _, err := fmt.Printf("Inputs uploaded: %d.\n", len(receipts)); err != nil {
-			return err
-		}
-	}
-	return s.worst
+	return max(worst, worstResult)
 }
 
-func (s *submitting) wouldReplaceItself(p client.Parcel) bool {
-	if s.output == "" || !layout.IsArchive(p.Local) {
+// wouldReplaceItself reports whether an archive is where -o would put its zip of results.
+func (s *submitOptions) wouldReplaceItself(u client.Upload) bool {
+	if s.output == "" || !layout.IsArchive(u.OutputPath) {
 		return false
 	}
-	out, _ := layout.ResultPaths(p.Local)
-	input, _ := os.Stat(p.Path) // Gather has seen it
+	out, _ := layout.ResultPaths(u.OutputPath)
+	input, _ := os.Stat(u.Path) // ListUploads has checked it
 	result, err := os.Stat(filepath.Join(s.output, out))
 	return err == nil && os.SameFile(input, result)
 }
 
-func (s *submitting) upload(ctx context.Context) ([]client.Receipt, error) {
-	var bytes int64
-	for _, p := range s.Parcels {
-		bytes += p.Size
-	}
-	bar := startProgress("uploading", bytes)
-	bar.countBytes()
+// waitForResults prints or saves each upload's results. One that cannot be saved does
+// not stop the others.
+func (s *submitOptions) waitForResults(ctx context.Context, receipts []client.Receipt, outputPaths map[string]string) (worst exitCode, err error) {
+	bar := startProgress("waiting", int64(len(receipts)))
 	defer bar.stop()
-	receipts, clashes, err := s.Upload(ctx, bar.advance)
-	for _, clash := range clashes {
-		bar.println(clash.Error() + ". It was not uploaded")
-		s.worst = badInput
-	}
-	return receipts, err
-}
-
-func (s *submitting) collect(ctx context.Context, receipts []client.Receipt) (err error) {
-	s.bar = startProgress("waiting", int64(len(receipts)))
-	defer s.bar.stop()
+	var saver *local.Saver
 	if s.output != "" {
-		s.saver, err = local.NewSaver(s.output, s.bar.println)
+		saver, err = local.NewSaver(s.output, bar.println)
 		if err != nil {
-			return err
+			return 0, err
 		}
-		defer s.saver.Close()
+		defer saver.Close()
 	}
-	waiter := client.Waiter{Patience: max(s.Patience, time.Nanosecond), SkipAnswers: s.hasFolder && s.saver == nil}
-	waiter.Done = func(receipt client.Receipt, r client.Results, problem error) error {
-		return s.take(ctx, receipt, r, problem)
+	waiter := client.Waiter{IdleTimeout: max(s.timeout, time.Nanosecond), SkipAnswers: s.hasFolder && saver == nil}
+	waiter.Done = func(receipt client.Receipt, r client.Results, failure error) error {
+		bar.advance(1) // for a single file this ends the bar, before its answers are printed
+		switch {
+		case errors.As(failure, new(client.ConflictError)):
+			bar.println(failure.Error())
+			worst.note(bar, true, nil)
+		case failure != nil:
+			worst.note(bar, false, failure)
+		case saver != nil:
+			fmt.Fprint(bar, r.Messages)
+			worst.note(bar, r.Refused, saver.SaveResults(ctx, outputPaths[receipt.Key], r.Files))
+		default:
+			worst.note(bar, r.Refused, nil)
+			return r.Print(os.Stdout, bar)
+		}
+		return ctx.Err()
 	}
-	left, err := waiter.Await(ctx, receipts)
-	if err != nil || len(left) == 0 {
-		return err
+	remaining, err := waiter.Wait(ctx, receipts)
+	if err != nil || len(remaining) == 0 {
+		return worst, err
 	}
 	others := ""
-	if len(left) > 1 {
-		others = fmt.Sprintf(" and %d more", len(left)-1)
+	if len(remaining) > 1 {
+		others = fmt.Sprintf(" and %d more", len(remaining)-1)
 	}
-	return fmt.Errorf("no result for %q%s after %v; the upload is safe: see `tempter status` later, "+
-		"or the solve function's log and its dead-letter queue (the stack's Outputs name them)", left[0].Key, others, s.Patience)
-}
-
-// take prints or saves one upload's results. One that cannot be saved stops no other.
-func (s *submitting) take(ctx context.Context, receipt client.Receipt, r client.Results, problem error) error {
-	s.bar.advance(1)
-	switch {
-	case errors.As(problem, new(client.ClashError)):
-		s.bar.println(problem.Error())
-		s.worst.note(s.bar, true, nil)
-	case problem != nil:
-		s.worst.note(s.bar, false, problem)
-	case s.saver != nil:
-		s.worst.note(s.bar, r.Refused, s.save(ctx, s.locals[receipt.Key], r))
-	default:
-		if !s.hasFolder { // its answers would tear the bar
-			s.bar.stop()
-		}
-		s.worst.note(s.bar, r.Refused, nil)
-		return r.Print(os.Stdout, s.bar)
-	}
-	return ctx.Err()
-}
-
-func (s *submitting) save(ctx context.Context, path string, r client.Results) error {
-	if r.Err != nil {
-		if _, err := io.Copy(s.bar, r.Err); err != nil {
-			return err
-		}
-		if _, err := r.Err.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
-	}
-	return s.saver.SaveResults(ctx, path, r.Files)
+	return worst, fmt.Errorf("no result for %q%s after %v; the upload is safe: see `tempter status` later, "+
+		"or the solve function's log and its dead-letter queue (the stack's Outputs name them)", remaining[0].Key, others, s.timeout)
 }

@@ -1,109 +1,55 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"io"
 	"os"
-	"strings"
-	"sync"
 	"time"
 
+	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
+// canDraw reports whether f is a terminal that understands escape sequences.
 func canDraw(f *os.File) bool { return isTerminal(f) && os.Getenv("TERM") != "dumb" }
 
 func wantsColour() bool { return canDraw(os.Stdout) && os.Getenv("NO_COLOR") == "" }
 
-// A progress is a bar on stderr. It shows only on a terminal, and only once the
-// work has proved long. Writing to it prints above the bar.
+// A progress is a progress bar on stderr, shown only on a terminal. Writing whole
+// lines to it prints them above the bar.
 type progress struct {
-	mu             sync.Mutex
-	label          string
-	done, total    int64
-	start          time.Time
-	inBytes        bool
-	shown, stopped bool
+	*progressbar.ProgressBar
+	isVisible bool
 }
 
-// startProgress counts up to total, or just shows the time if that is 0.
-func startProgress(label string, total int64) *progress {
-	p := &progress{label: label, total: total, start: time.Now()}
-	if canDraw(os.Stderr) {
-		time.AfterFunc(300*time.Millisecond, p.draw)
-	}
-	return p
+// startProgress starts a bar that counts up to total, or a spinner if total is 0.
+func startProgress(label string, total int64, options ...progressbar.Option) *progress {
+	isVisible := canDraw(os.Stderr)
+	options = append(options,
+		progressbar.OptionSetDescription(label),
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetVisibility(isVisible),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionSetWidth(20),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionUseANSICodes(true),
+		progressbar.OptionClearOnFinish())
+	return &progress{ProgressBar: progressbar.NewOptions64(cmp.Or(total, -1), options...), isVisible: isVisible}
 }
 
-func (p *progress) draw() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.stopped {
-		return
-	}
-	bar := ""
-	if p.total > 0 {
-		const width = 30
-		done := min(p.done, p.total)
-		bar = fmt.Sprintf(" [%-*s] %d%%", width, strings.Repeat("=", int(width*done/p.total)), 100*done/p.total)
-		if p.inBytes {
-			bar += fmt.Sprintf(" %.1f of %.1f MB", float64(done)/1e6, float64(p.total)/1e6)
-		}
-	}
-	fmt.Fprintf(os.Stderr, "\r%s%s %v\x1b[K", p.label, bar, time.Since(p.start).Truncate(time.Second))
-	p.shown = true
-	time.AfterFunc(100*time.Millisecond, p.draw)
-}
+func (p *progress) advance(by int64) { _ = p.Add64(by) }
 
-// countBytes has the bar show its total as megabytes.
-func (p *progress) countBytes() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.inBytes = true
-}
-
-// expect sets the total, once that is known.
-func (p *progress) expect(total int64) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.total = total
-}
+func (p *progress) stop() { _ = p.Finish() }
 
 func (p *progress) println(line string) { fmt.Fprintln(p, line) }
 
-func (p *progress) advance(by int64) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.done += by
-}
-
+// Write erases the bar and prints text in one write, so that no redraw comes between.
 func (p *progress) Write(text []byte) (int, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.shown {
-		fmt.Fprint(os.Stderr, "\r\x1b[K")
-		p.shown = false
+	if !p.isVisible {
+		return os.Stderr.Write(text)
 	}
-	return os.Stderr.Write(text)
-}
-
-func (p *progress) stop() {
-	p.mu.Lock()
-	p.stopped = true
-	p.mu.Unlock()
-	_, _ = p.Write(nil)
-}
-
-// counting advances a progress by the bytes that are read.
-type counting struct {
-	io.Reader
-	bar *progress
-}
-
-func (c counting) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.bar.advance(int64(n))
-	return n, err
+	_, err := fmt.Fprintf(os.Stderr, "\r\x1b[K%s", text)
+	return len(text), err
 }

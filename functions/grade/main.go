@@ -5,7 +5,6 @@ import (
 	"context"
 	"log"
 	"os"
-	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/sns"
@@ -16,6 +15,7 @@ import (
 	"example.com/tempter/internal/grading/grade"
 	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/internal/lambda/metric"
+	"example.com/tempter/internal/pipeline/fanout"
 )
 
 func main() {
@@ -25,16 +25,14 @@ func main() {
 	}
 	base := layout.AsFolder(os.Getenv("BASE_PREFIX"))
 	bucket := s3store.New(s3store.NewClient(cfg), os.Getenv("BUCKET")).Under(base)
-	runner := handler.Runner{
-		Grader:    grade.Grader{Store: bucket, Workers: grade.RemoteWorkers},
-		Base:      base,
-		ShardSize: handler.ShardSize,
-		Send:      handler.Queue{Client: sqs.NewFromConfig(cfg), URL: os.Getenv("QUEUE_URL")}.Send,
-		Now:       time.Now,
-		Log:       metric.NewLogger(),
+	h := handler.Handler{
+		Grader: grade.Grader{Store: bucket, Workers: grade.RemoteWorkers},
+		Base:   base,
+		Send:   fanout.Queue[handler.Task]{Client: sqs.NewFromConfig(cfg), URL: os.Getenv("QUEUE_URL")}.Send,
+		Log:    metric.NewLogger(),
 	}
 	if arn := os.Getenv("REPORT_TOPIC_ARN"); arn != "" {
-		runner.Announce = handler.Topic{Client: sns.NewFromConfig(cfg), ARN: arn, Locate: bucket.URL}.Announce
+		h.Announce = handler.Topic{Client: sns.NewFromConfig(cfg), ARN: arn, Locate: bucket.URL}.Announce
 	}
-	lambda.Start(runner.Handle)
+	lambda.Start(h.Handle)
 }

@@ -22,7 +22,7 @@ func (s *Stack) Seed(ctx context.Context, folder string) error {
 		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) && key != layout.Roster {
 			continue
 		}
-		if _, err := client.Upload(ctx, s.Bucket, key, filepath.Join(folder, key), time.Minute); err != nil {
+		if _, err := client.UploadFile(ctx, s.Bucket, key, filepath.Join(folder, key), time.Minute); err != nil {
 			return err
 		}
 	}

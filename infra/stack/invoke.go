@@ -72,7 +72,7 @@ func prepare(ctx context.Context, s *local.Stack, eventPath, file string) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	if _, err := client.Upload(ctx, s.Bucket, key, file, time.Minute); err != nil {
+	if _, err := client.UploadFile(ctx, s.Bucket, key, file, time.Minute); err != nil {
 		return nil, err
 	}
 	return local.PutEvent(s.Name, key), nil

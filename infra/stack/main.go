@@ -58,13 +58,13 @@ func run(ctx context.Context, path string) error {
 		return err
 	}
 	defer s.Close()
-	upload, err := client.Upload(ctx, s.Bucket, key, path, time.Minute)
+	upload, err := client.UploadFile(ctx, s.Bucket, key, path, time.Minute)
 	if err != nil {
 		return err
 	}
 	ctx, stop := s.UntilDeadLetter(ctx, "SolveDeadLetterQueue")
 	defer stop()
-	err = upload.Await(ctx, show)
+	err = upload.Wait(ctx, show)
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("%w:\n%s", context.Cause(ctx), logs.String())
 	}

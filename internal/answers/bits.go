@@ -2,100 +2,85 @@ package answers
 
 import (
 	"bytes"
-	"errors"
 	"io"
 
 	"example.com/tempter/solver/judge"
 )
 
-// Bits holds a file's answers at a bit a case, so that none need be written
-// until the whole input has proved good.
+// Bits holds a file's answers, one bit for each case, so that none need be written
+// until the whole input is known to be valid.
 type Bits struct {
 	words    []uint64
 	len, yes int
 }
 
 // Len returns the number of cases.
-func (a *Bits) Len() int { return a.len }
+func (b *Bits) Len() int { return b.len }
 
 // At returns the answer to a case, counted from 0.
-func (a *Bits) At(i int) bool { return a.words[i/64]>>(i%64)&1 != 0 }
+func (b *Bits) At(i int) bool { return b.words[i/64]>>(i%64)&1 != 0 }
 
 // Size returns the length of the answers as text.
-func (a *Bits) Size() int64 { return 3*int64(a.len) + int64(a.yes) }
+func (b *Bits) Size() int64 { return 3*int64(b.len) + int64(b.yes) }
 
-func (a *Bits) add(answers []bool) error {
+// add appends answers. It has the signature that [judge.Solve] takes, and never fails.
+func (b *Bits) add(answers []bool) error {
 	for _, yes := range answers {
-		if a.len%64 == 0 {
-			a.words = append(a.words, 0)
+		if b.len%64 == 0 {
+			b.words = append(b.words, 0)
 		}
 		var bit uint64
 		if yes {
 			bit = 1
 		}
-		a.words[a.len/64] |= bit << (a.len % 64)
-		a.len++
-		a.yes += int(bit)
+		b.words[b.len/64] |= bit << (b.len % 64)
+		b.len++
+		b.yes += int(bit)
 	}
 	return nil
 }
 
-// Text returns the answers as the judge's output, made as it is read.
-func (a *Bits) Text() io.ReadSeeker {
-	t := &text{answers: a}
-	t.writer = judge.NewWriter(&t.ready)
-	return t
+// Text returns the answers in the judge's output format, generated as they are read.
+func (b *Bits) Text() io.ReadSeeker {
+	t := &textReader{answers: b}
+	t.writer = judge.NewWriter(&t.buffer)
+	// The struct hides ReadAt, since a textReader does not allow concurrent calls.
+	return struct{ io.ReadSeeker }{io.NewSectionReader(t, 0, b.Size())}
 }
 
-type text struct {
+// A textReader formats answers in chunks. Going backwards restarts from the first.
+type textReader struct {
 	answers *Bits
 	writer  *judge.Writer
-	ready   bytes.Buffer // the text from offset up to the case next
+	buffer  bytes.Buffer // the text from offset up to the case next
 	next    int
 	offset  int64
-	sought  int64 // where Read is to go on
 }
 
-func (t *text) Read(p []byte) (int, error) {
-	if t.sought < t.offset {
-		t.ready.Reset()
+// ReadAt expects p to be within the text, which a SectionReader ensures.
+func (t *textReader) ReadAt(p []byte, offset int64) (n int, _ error) {
+	if offset < t.offset {
+		t.buffer.Reset()
 		t.next = 0
 		t.offset = 0
 	}
-	for t.sought < t.answers.Size() {
-		if t.ready.Len() == 0 {
+	for n < len(p) {
+		if t.buffer.Len() == 0 {
 			t.refill()
 		}
-		if t.offset == t.sought {
-			n, err := t.ready.Read(p)
-			t.offset += int64(n)
-			t.sought = t.offset
-			return n, err
-		}
-		t.offset += int64(len(t.ready.Next(int(t.sought - t.offset))))
+		skip := max(0, int(offset-t.offset))
+		chunk := t.buffer.Next(skip + len(p) - n)
+		t.offset += int64(len(chunk))
+		n += copy(p[n:], chunk[min(skip, len(chunk)):])
 	}
-	return 0, io.EOF
+	return n, nil
 }
 
-func (t *text) refill() {
-	run := make([]bool, min(16<<10, t.answers.len-t.next))
-	for i := range run {
-		run[i] = t.answers.At(t.next + i)
+func (t *textReader) refill() {
+	chunk := make([]bool, min(16<<10, t.answers.len-t.next))
+	for i := range chunk {
+		chunk[i] = t.answers.At(t.next + i)
 	}
-	t.next += len(run)
-	_ = t.writer.Write(run) // to memory
-}
-
-func (t *text) Seek(offset int64, whence int) (int64, error) {
-	switch whence {
-	case io.SeekCurrent:
-		offset += t.sought
-	case io.SeekEnd:
-		offset += t.answers.Size()
-	}
-	if offset < 0 {
-		return 0, errors.New("seek before the first answer")
-	}
-	t.sought = offset
-	return offset, nil
+	t.next += len(chunk)
+	_ = t.writer.Write(chunk) // to memory
 }

@@ -9,7 +9,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,7 +17,7 @@ import (
 // EndOfFile is what a Mismatch expects or finds where there is no token.
 const EndOfFile = "the end of the file"
 
-// MaxMissed is how many of a file's cases are looked at for [Comparison.Misses].
+// MaxMissed is how many of a file's cases are checked for [Comparison.Misses].
 const MaxMissed = 1000
 
 const (
@@ -44,22 +43,22 @@ type Mismatch struct {
 	Found    string `json:"found,omitempty"`
 }
 
-// A Comparison is what a file turned out to hold.
+// A Comparison is the result of comparing a file with the right answers.
 type Comparison struct {
 	Mismatch
 	// Digest is equal for files with the same answers. It covers the tokens up to
-	// one too many, or up to the first that is no answer.
+	// one too many, or up to the first that is not an answer.
 	Digest string
 	// Misses are the cases that it gets wrong, among the first [MaxMissed].
 	Misses []int
-	// Head is how the file starts, if that is with neither YES nor NO.
+	// Head is the first bytes of the file, if its first token is neither YES nor NO.
 	Head []byte
 }
 
-// A Key holds the right answers to one input, for any number of goroutines.
+// A Key is an answer key: the right answers to one input. It is safe for concurrent use.
 type Key struct {
 	answers *Bits
-	exact   []byte // as text, if short: most files are just that
+	exact   []byte // the answers as text, if short; most files equal it exactly
 	digest  string
 }
 
@@ -68,60 +67,38 @@ func NewKey(answers *Bits) *Key {
 	k := &Key{answers: answers}
 	sum := sha256.New()
 	_, _ = io.Copy(sum, answers.Text()) // from memory
-	k.digest = shorten(sum.Sum(nil))
+	k.digest = shortHex(sum.Sum(nil))
 	if answers.Size() <= maxExact {
 		k.exact, _ = io.ReadAll(answers.Text())
 	}
 	return k
 }
 
-func shorten(sum []byte) string { return hex.EncodeToString(sum[:12]) }
+func shortHex(sum []byte) string { return hex.EncodeToString(sum[:12]) }
 
-// Digest returns the Digest of a file that is right.
+// Digest returns the Digest of a correct file.
 func (k *Key) Digest() string { return k.digest }
 
-var readers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
-
-// Compare reads a file, whose size is a hint that may be 0.
+// Compare checks a file against the key. The size is a hint, and may be 0.
 func (k *Key) Compare(file io.Reader, size uint64) (Comparison, error) {
 	if size > 0 && size == uint64(len(k.exact)) {
-		text := make([]byte, size+1) // one more, to see the end
-		n, err := readUpTo(file, text)
-		if err != nil || bytes.Equal(text[:n], k.exact) {
+		text, err := io.ReadAll(io.LimitReader(file, int64(size)+1)) // one more, to see the end
+		if err != nil || bytes.Equal(text, k.exact) {
 			return Comparison{Digest: k.digest}, err
 		}
-		file = io.MultiReader(bytes.NewReader(text[:n]), file)
+		file = io.MultiReader(bytes.NewReader(text), file)
 	}
 	limited := &io.LimitedReader{R: file, N: maxSpare + 8*k.answers.Size()}
-	in := readers.Get().(*bufio.Reader)
-	defer readers.Put(in)
-	in.Reset(limited)
-	start, err := in.Peek(headSize)
-	if err != nil && !errors.Is(err, io.EOF) {
+	head, err := io.ReadAll(io.LimitReader(limited, headSize))
+	if err != nil {
 		return Comparison{}, err
 	}
-	head := bytes.Clone(start)
-	if len(head) > 0 && head[0] >= 0xef { // as each byte-order mark starts
-		return k.compareTokens(bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop))), limited, head)
-	}
-	return k.compareTokens(in, limited, head)
-}
-
-// readUpTo is [io.ReadFull], but a short file is no error.
-func readUpTo(r io.Reader, p []byte) (n int, err error) {
-	for n < len(p) && err == nil {
-		var read int
-		read, err = r.Read(p[n:])
-		n += read
-	}
-	if err == io.EOF {
-		return n, nil
-	}
-	return n, err
+	text := transform.NewReader(io.MultiReader(bytes.NewReader(head), limited), unicode.BOMOverride(transform.Nop))
+	return k.compareTokens(bufio.NewReaderSize(text, headSize), limited, head)
 }
 
 func (k *Key) compareTokens(in *bufio.Reader, limited *io.LimitedReader, head []byte) (Comparison, error) {
-	var f Comparison
+	var c Comparison
 	sum := sha256.New()
 	token := make([]byte, 0, maxShown+2)
 	for i := 0; i <= k.answers.Len(); i++ {
@@ -130,15 +107,15 @@ func (k *Key) compareTokens(in *bufio.Reader, limited *io.LimitedReader, head []
 		if err != nil {
 			return Comparison{}, err
 		}
-		if f.Case == 0 {
-			f.Mismatch = k.check(i, token, limited.N == 0)
+		if c.Case == 0 {
+			c.Mismatch = k.mismatchAt(i, token, limited.N == 0)
 		}
 		if i < min(k.answers.Len(), MaxMissed) && !isWord(token, Word(k.answers.At(i))) {
-			f.Misses = append(f.Misses, i+1)
+			c.Misses = append(c.Misses, i+1)
 		}
 		isAnswer := isWord(token, "YES") || isWord(token, "NO")
 		if i == 0 && !isAnswer {
-			f.Head = append([]byte{}, head...)
+			c.Head = head
 		}
 		if len(token) > 0 {
 			sum.Write(append(upper(token), '\n'))
@@ -147,11 +124,12 @@ func (k *Key) compareTokens(in *bufio.Reader, limited *io.LimitedReader, head []
 			break
 		}
 	}
-	f.Digest = shorten(sum.Sum(nil))
-	return f, nil
+	c.Digest = shortHex(sum.Sum(nil))
+	return c, nil
 }
 
-// isWord also compares lengths, since at equal length only ASCII can fold to ASCII.
+// isWord compares without regard to case. It also compares lengths, since at equal
+// length only ASCII can fold to ASCII.
 func isWord(token []byte, word string) bool {
 	return len(token) == len(word) && strings.EqualFold(string(token), word)
 }
@@ -165,7 +143,8 @@ func upper(token []byte) []byte {
 	return token
 }
 
-func (k *Key) check(i int, token []byte, cutShort bool) Mismatch {
+// mismatchAt compares token i, and returns the zero Mismatch if it is right.
+func (k *Key) mismatchAt(i int, token []byte, hitReadLimit bool) Mismatch {
 	m := Mismatch{Case: i + 1, Expected: EndOfFile, Found: EndOfFile}
 	if i < k.answers.Len() {
 		m.Expected = Word(k.answers.At(i))
@@ -174,8 +153,8 @@ func (k *Key) check(i int, token []byte, cutShort bool) Mismatch {
 	case i < k.answers.Len() && isWord(token, m.Expected):
 		return Mismatch{}
 	case len(token) > 0:
-		m.Found = show(token)
-	case cutShort:
+		m.Found = displayToken(token)
+	case hitReadLimit:
 		m.Found = "a megabyte of blank space"
 	case i == k.answers.Len():
 		return Mismatch{}
@@ -183,8 +162,8 @@ func (k *Key) check(i int, token []byte, cutShort bool) Mismatch {
 	return m
 }
 
-// show quotes a token that has anything invisible in it, and cuts a long one.
-func show(token []byte) string {
+// displayToken quotes a token that has anything invisible in it, and truncates a long one.
+func displayToken(token []byte) string {
 	if len(token) > maxShown {
 		return strconv.QuoteToASCII(string(token[:maxShown])) + "…"
 	}
@@ -195,12 +174,12 @@ func show(token []byte) string {
 	return quoted
 }
 
-// nextToken returns none at the end, and cuts one that is too long to show.
+// nextToken returns an empty token at the end, and truncates one that is too long to show.
 func nextToken(in *bufio.Reader, token []byte) ([]byte, error) {
 	for len(token) <= maxShown {
 		c, err := in.ReadByte()
 		switch {
-		case err != nil && errors.Is(err, io.EOF):
+		case errors.Is(err, io.EOF):
 			return token, nil
 		case err != nil:
 			return nil, err

@@ -74,7 +74,8 @@ func TestJunkIsNotReadOn(t *testing.T) {
 func TestABrokenReadIsNoVerdict(t *testing.T) {
 	for _, size := range []uint64{0, 7} {
 		broken := io.MultiReader(strings.NewReader("NO\nYES\n"), iotest.ErrReader(io.ErrUnexpectedEOF))
-		if _, err := noThenYes(t).Compare(broken, size); !errors.Is(err, io.ErrUnexpectedEOF) {
+		_, err := noThenYes(t).Compare(broken, size)
+		if !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("size %d: got %v", size, err)
 		}
 	}

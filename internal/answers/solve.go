@@ -1,4 +1,4 @@
-// Package answers holds a whole file's answers, at a bit a case.
+// Package answers holds a whole file's answers, one bit for each case.
 //
 // Start with [Solve], which answers one input. Print its answers with [Bits.Text],
 // or check someone's output against them with [NewKey] and [Key.Compare].
@@ -17,14 +17,14 @@ import (
 
 // A Solution is one input's answers, or the reason why it has none.
 type Solution struct {
-	Answers  *Bits    // not to be shown if Refused
-	Messages []string // warnings, and last the reason if Refused
+	Answers  *Bits    // incomplete if Refused, and then not for showing
+	Messages []string // warnings, followed by the reason if Refused
 	Refused  bool
 }
 
-// Refusal returns the solution of an input that is wrong as a whole.
-func Refusal(name, problem string) Solution {
-	return Solution{Answers: &Bits{}, Messages: []string{layout.Printable(name) + ": " + problem}, Refused: true}
+// Refusal returns the solution of an input that is refused as a whole.
+func Refusal(name, reason string) Solution {
+	return Solution{Answers: &Bits{}, Messages: []string{layout.Printable(name) + ": " + reason}, Refused: true}
 }
 
 // Solve answers one input. Bad input gives a refusal, not an error. An error means

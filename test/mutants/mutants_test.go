@@ -37,7 +37,7 @@ var mutants = []struct{ name, file, from, to, test string }{
 	{name: "the search for conflicts", file: "internal/pipeline/results/conflicts.go", from: "old.owner() == j.key {", to: `old.owner() == j.key || old.owner() == "" {`, test: "Promise"},
 	{name: "the search for a conflict without an extension", file: "internal/pipeline/results/conflicts.go", from: "if hasBare {", to: "if hasBare && false {", test: "Promise"},
 	{name: "the second search for conflicts", file: "internal/pipeline/results/conflicts.go", from: `&& old.owner() != "" {`, to: "&& false {", test: "EarlySearch"},
-	{name: "one closing", file: "internal/lambda/grade/close.go", from: "c, err = settle(", to: "_, err = settle(", test: "Races"},
+	{name: "one closing", file: "internal/lambda/grade/finish.go", from: "c, err = fanout.WriteOnce(", to: "_, err = fanout.WriteOnce(", test: "Races"},
 }
 
 func TestEveryMutantIsCaught(t *testing.T) {

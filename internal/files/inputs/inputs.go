@@ -29,10 +29,10 @@ type Listing struct {
 	Opened   []tree.Entry // the archives whose members are among the inputs
 }
 
-// CheckSize refuses at once a file that the reader would refuse only at its end.
+// CheckSize refuses an oversized file unread. The judge's reader would find out only at the limit.
 func CheckSize(size uint64) error {
 	if size > uint64(judge.MaxBytes) {
-		return tree.InputError(fmt.Sprintf("%d bytes pass the limit of %d GiB; split the file", size, judge.MaxBytes>>30))
+		return tree.InputError(fmt.Sprintf("%d bytes exceed the limit of %d GiB; split the file", size, judge.MaxBytes>>30))
 	}
 	return nil
 }

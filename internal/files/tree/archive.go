@@ -12,14 +12,14 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// maxHeld is the largest archive that is read with one pass, into memory.
-const maxHeld = 4 << 20
+// maxInMemory is the largest archive that is read with one pass, into memory.
+const maxInMemory = 4 << 20
 
-// A format reads one kind of archive, for one goroutine.
-type format interface {
+// A formatReader reads one kind of archive. It is not safe for concurrent use.
+type formatReader interface {
 	count() int
 	header(i int) header
-	// open returns a member's content, which is good until the next call.
+	// open returns a member's content, which is valid until the next call.
 	open(i int) (io.ReadCloser, error)
 }
 
@@ -29,15 +29,15 @@ type header struct {
 	unicode string // the same in UTF-8, if the archive says so
 	size    uint64
 	isLink  bool  // its content is then its target
-	fault   error // why it cannot be opened, if that is known already
+	err     error // why it cannot be opened, if that is known already
 }
 
-// An archive is an open one.
+// An archive is an open zip or .tar.gz file.
 type archive struct {
-	format
-	ref     Ref
-	version string // of its object
-	memory  *holding
+	formatReader
+	ref    Ref
+	etag   string // of its object
+	memory *memoryLease
 }
 
 // withArchive opens the object that ref names, for as long as use runs.
@@ -47,24 +47,25 @@ func (t *Tree) withArchive(ctx context.Context, ref Ref, budget *Budget, use fun
 		return err
 	}
 	defer object.Close()
-	a := &archive{ref: ref, version: object.ETag, memory: &holding{ctx: ctx, heavy: t.heavy}}
+	a := &archive{ref: ref, etag: object.ETag, memory: &memoryLease{ctx: ctx, largeSlot: t.largeSlot}}
 	defer a.memory.release()
 	var content io.ReaderAt = object.Body
-	if object.Body.Size() <= maxHeld {
+	if object.Body.Size() <= maxInMemory {
 		content, err = readAll(object.Body, object.Body.Size())
 		if err != nil {
 			return err
 		}
 	}
-	if err := a.load(content, object.Body.Size(), budget); err != nil {
+	err = a.load(content, object.Body.Size(), budget)
+	if err != nil {
 		return err
 	}
 	return use(a)
 }
 
-// withInner is withArchive for a member. That is held in memory, because a zip
-// needs random access, which a compressed member does not give.
-func (a *archive) withInner(ref Ref, budget *Budget, use func(*archive) error) error {
+// withNested is like withArchive, for a member. It reads the member into memory,
+// because a zip needs random access, which a compressed member does not give.
+func (a *archive) withNested(ref Ref, budget *Budget, use func(*archive) error) error {
 	if ref.depth() == maxDepth {
 		return errTooDeep
 	}
@@ -72,14 +73,15 @@ func (a *archive) withInner(ref Ref, budget *Budget, use func(*archive) error) e
 	size := a.header(index).size
 	switch {
 	case budget.members < 0 || budget.directory < 0:
-		return errTooMany
-	case size > maxInner || int64(size) > budget.unpacked:
+		return errTooManyMembers
+	case size > maxNested || int64(size) > budget.unpacked:
 		return errTooLarge
 	}
 	budget.unpacked -= int64(size)
 	before := a.memory.bytes
 	defer func() { a.memory.bytes = before }()
-	if err := a.memory.add(int64(size)); err != nil {
+	err := a.memory.add(int64(size))
+	if err != nil {
 		return err
 	}
 	member, err := a.open(index)
@@ -91,11 +93,12 @@ func (a *archive) withInner(ref Ref, budget *Budget, use func(*archive) error) e
 	if err != nil {
 		return err
 	}
-	inner := &archive{ref: ref, version: a.version, memory: a.memory}
-	if err := inner.load(content, content.Size(), budget); err != nil {
+	nested := &archive{ref: ref, etag: a.etag, memory: a.memory}
+	err = nested.load(content, content.Size(), budget)
+	if err != nil {
 		return err
 	}
-	return use(inner)
+	return use(nested)
 }
 
 // readAll reads to the end, where a member's checksum is checked.
@@ -105,26 +108,26 @@ func readAll(r io.Reader, size int64) (*bytes.Reader, error) {
 	return bytes.NewReader(content.Bytes()), err
 }
 
-// load reads the list of members. It goes by the content, not by the extension.
+// load reads the list of members. It detects the format by content, not by extension.
 func (a *archive) load(content io.ReaderAt, size int64, budget *Budget) error {
-	src := &source{r: content}
+	src := &trackedReader{r: content}
 	head := make([]byte, min(size, 8))
-	if n, err := src.ReadAt(head, 0); n < len(head) {
-		return src.blame(err)
+	n, err := src.ReadAt(head, 0)
+	if n < len(head) {
+		return src.explainError(err)
 	}
-	var err error
 	switch name := DetectFormat(head); name {
 	case gzipFormat:
-		a.format, err = readTar(src, size, budget, a.memory)
+		a.formatReader, err = readTar(src, size, budget, a.memory)
 	case sevenZipFormat, rarFormat:
 		err = UnsupportedError(name)
 	default:
-		a.format, err = readZip(src, size, budget, a.memory)
+		a.formatReader, err = readZip(src, size, budget, a.memory)
 	}
 	return err
 }
 
-// refTo returns the reference to a member, which people know by name.
+// refTo returns the reference to a member that messages call name.
 func (a *archive) refTo(index int, name string) Ref {
 	ref := a.ref
 	ref.At[a.ref.depth()] = int32(index + 1)
@@ -136,25 +139,25 @@ func (a *archive) refTo(index int, name string) Ref {
 	return ref
 }
 
-// indexOf returns the member that ref is, or lies within.
+// indexOf returns the index of the member that ref names, or that contains it.
 func (a *archive) indexOf(ref Ref) int { return int(ref.At[a.ref.depth()]) - 1 }
 
-// gone is the error for a member that is not where its Ref says.
-func gone(ref Ref) error {
+// replacedError returns the error for a member that is not where its Ref says.
+func replacedError(ref Ref) error {
 	return fmt.Errorf("%s: %w, as its archive has been replaced", layout.Printable(ref.String()), store.ErrNotFound)
 }
 
-// A source is the bytes under an archive. It keeps their own failure, which
-// archive/zip and compress/gzip would pass off as a broken archive.
-type source struct {
-	r     io.ReaderAt
-	spend func(bytes int) error // if set, it may refuse a read
-	err   error
+// A trackedReader reads an archive's bytes and remembers an I/O error, which
+// archive/zip and compress/gzip would report as a corrupt archive.
+type trackedReader struct {
+	r      io.ReaderAt
+	onRead func(bytes int) error // if set, it may refuse a read
+	err    error
 }
 
-func (s *source) ReadAt(p []byte, offset int64) (int, error) {
-	if s.err == nil && s.spend != nil {
-		s.err = s.spend(len(p))
+func (s *trackedReader) ReadAt(p []byte, offset int64) (int, error) {
+	if s.err == nil && s.onRead != nil {
+		s.err = s.onRead(len(p))
 	}
 	if s.err != nil {
 		return 0, s.err
@@ -169,23 +172,24 @@ func (s *source) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
-// blame returns the source's failure if it had one, and else err as a [InputError].
-func (s *source) blame(err error) error {
+// explainError returns the I/O error if there was one, and else err as an [InputError].
+func (s *trackedReader) explainError(err error) error {
 	if s.err != nil {
 		return s.err
 	}
-	return InputError(fmt.Sprintf("the archive is broken, or is none (%v); make it again", err))
+	return InputError(fmt.Sprintf("the archive is broken, or is not an archive (%v); create it again", err))
 }
 
-type blaming struct {
+// A memberReader passes the errors of a member's content through explainError.
+type memberReader struct {
 	io.ReadCloser
-	source *source
+	source *trackedReader
 }
 
-func (b blaming) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
+func (m memberReader) Read(p []byte) (int, error) {
+	n, err := m.ReadCloser.Read(p)
 	if err != nil && err != io.EOF { //nolint:errorlint // only a bare EOF is a clean end
-		err = b.source.blame(err)
+		err = m.source.explainError(err)
 	}
 	return n, err
 }

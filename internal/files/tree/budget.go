@@ -5,32 +5,36 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"golang.org/x/sync/semaphore"
 )
 
-// MaxMembers is the most members that one owner's archives may have together.
-// Litter counts, since it takes as much memory to list.
+// MaxMembers is the most members that one person's archives may have together.
+// Junk counts, since it takes as much memory to list.
 const MaxMembers = 200_000
 
 const (
-	maxDirectory      = 48 << 20 // bytes of the lists of those members
-	maxClassDirectory = 64 << 20
-	maxUnpacked       = 2 << 30  // bytes of inner archives, and of .tar.gz files
-	maxInner          = 32 << 20 // bytes of one inner archive, which is held in memory
-	maxFolderLinks    = 20_000
+	maxDirectory       = 48 << 20 // bytes of the lists of those members
+	maxSharedDirectory = 64 << 20
+	maxUnpacked        = 2 << 30  // bytes of nested archives, and of .tar.gz files
+	maxNested          = 32 << 20 // bytes of one nested archive, which is held in memory
+	maxFolderLinks     = 20_000
 )
 
 var (
-	errTooMany  = InputError(fmt.Sprintf("the archive passes the limit of %d members; leave out what is not needed, or split it", MaxMembers))
-	errTooLarge = InputError(fmt.Sprintf("the archive passes the limit of %d MiB for one within another, or %d GiB unpacked in all; unpack it", maxInner>>20, maxUnpacked>>30))
-	errTooDeep  = InputError(fmt.Sprintf("the archive lies within %d others; unpack it", maxDepth))
-	errLinks    = InputError("the link leads round in a circle, or through too many others; replace it by what it stands for")
+	errTooManyMembers = InputError(fmt.Sprintf("the archive exceeds the limit of %d members; leave out what is not needed, or split it", MaxMembers))
+	errTooLarge       = InputError(fmt.Sprintf("the archive exceeds the limit of %d MiB for one within another, or %d GiB unpacked in all; unpack it", maxNested>>20, maxUnpacked>>30))
+	errTooDeep        = InputError(fmt.Sprintf("the archive is nested in %d others; unpack it", maxDepth))
+	errLinkLoop       = InputError("the link leads to a loop, or through too many other links; replace it with its target")
 )
 
 // IsOverLimit reports whether err refuses an archive for its size.
-func IsOverLimit(err error) bool { return errors.Is(err, errTooMany) || errors.Is(err, errTooLarge) }
+func IsOverLimit(err error) bool {
+	return errors.Is(err, errTooManyMembers) || errors.Is(err, errTooLarge)
+}
 
-// A Budget is what is left of one owner's limits, for one goroutine. Once it is
-// overspent, that owner's further archives are refused unread.
+// A Budget is what is left of one person's limits. Once it is used up, that person's
+// further archives are refused unread. It is not safe for concurrent use.
 type Budget struct {
 	members     int
 	directory   int64
@@ -44,43 +48,39 @@ func NewBudget() *Budget {
 }
 
 // ClassBudget returns the limits for opening an archive that may hold many
-// owners' files. Only the size of its list bounds its members, so that one
-// student's many files do not shut out the others.
+// people's files. Only the size of its list of members is limited, and not their
+// number, so that one student's many files do not block the others.
 func ClassBudget() *Budget {
 	b := NewBudget()
 	b.members = math.MaxInt
-	b.directory = maxClassDirectory
+	b.directory = maxSharedDirectory
 	return b
 }
 
-// lightMemory is what any reader may hold without waiting for its turn.
-const lightMemory = 16 << 20
+// freeMemory is how much any reader may use without waiting for its turn.
+const freeMemory = 16 << 20
 
-// A holding counts the memory in use for one object. Past lightMemory it waits to
-// be the only such, so that many large archives cost what one does.
-type holding struct {
-	ctx     context.Context
-	heavy   chan struct{}
-	bytes   int64
-	isHeavy bool
+// A memoryLease counts the memory in use for one object. Only one lease of a tree may
+// exceed freeMemory at a time, so many large archives take no more than one does.
+type memoryLease struct {
+	ctx       context.Context
+	largeSlot *semaphore.Weighted
+	bytes     int64
+	holdsSlot bool
 }
 
-func (h *holding) add(bytes int64) error {
-	h.bytes += bytes
-	if h.bytes <= lightMemory || h.isHeavy {
-		return h.ctx.Err()
+func (m *memoryLease) add(bytes int64) error {
+	m.bytes += bytes
+	if m.bytes <= freeMemory || m.holdsSlot {
+		return m.ctx.Err()
 	}
-	select {
-	case h.heavy <- struct{}{}:
-		h.isHeavy = true
-		return nil
-	case <-h.ctx.Done():
-		return h.ctx.Err()
-	}
+	err := m.largeSlot.Acquire(m.ctx, 1)
+	m.holdsSlot = err == nil
+	return err
 }
 
-func (h *holding) release() {
-	if h.isHeavy {
-		<-h.heavy
+func (m *memoryLease) release() {
+	if m.holdsSlot {
+		m.largeSlot.Release(1)
 	}
 }

@@ -11,14 +11,14 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// An Entry is a file, a link, an unopened archive or a folder marker.
+// An Entry is a file, a link, an unopened archive or a folder marker in a listing.
 type Entry struct {
 	Path string // as if every archive were a folder
 	Ref  Ref
 	Size uint64 // known only for a member
 	Link *store.Link
 	Err  error // why it cannot be read, if that is known already
-	// Unsafe marks a member such as ../x, whose name must never become a file's.
+	// Unsafe marks a member such as ../x, whose name must never be used for a file.
 	Unsafe bool
 	// GuessedEncoding names the encoding that Path was read in, if that is a guess.
 	GuessedEncoding string
@@ -27,18 +27,18 @@ type Entry struct {
 	hops   int    // how many links to folders led here
 }
 
-// IsArchive reports whether the entry can be entered.
+// IsArchive reports whether the entry is an archive that [Folder.OpenArchive] can try.
 func (e Entry) IsArchive() bool { return e.Err == nil && layout.IsArchive(e.Path) }
 
 // A Folder is the listing of a store's folder or of an open archive, at any depth
-// and without litter. That of an archive is for one goroutine.
+// and without junk. An archive's Folder is not safe for concurrent use.
 type Folder struct {
 	Entries []Entry
 
 	tree    *Tree
 	archive *archive // nil for a store's folder
 	budget  *Budget  // that the archive was opened with
-	byName  []Entry  // made on demand: an archive's entries, sorted by their place in it
+	byName  []Entry  // built on demand: an archive's entries, sorted by member name
 }
 
 // List returns a folder of the store, such as "inputs/", with paths from there.
@@ -49,7 +49,8 @@ func (t *Tree) List(ctx context.Context, folder string) (*Folder, error) {
 	}
 	f := &Folder{Entries: make([]Entry, 0, len(listing)), tree: t}
 	for _, listed := range listing {
-		if path := listed.Key[len(folder):]; path != "" && !layout.IsJunk(path) {
+		path := listed.Key[len(folder):]
+		if path != "" && !layout.IsJunk(path) {
 			f.Entries = append(f.Entries, Entry{Path: path, Ref: Ref{Key: listed.Key}, Link: listed.Link, Err: listed.Err})
 		}
 	}
@@ -74,10 +75,10 @@ func (f *Folder) OpenArchive(ctx context.Context, e Entry, budget *Budget, use f
 	if f.archive == nil {
 		return f.tree.withArchive(ctx, e.Ref, budget, list)
 	}
-	return f.archive.withInner(e.Ref, budget, list)
+	return f.archive.withNested(e.Ref, budget, list)
 }
 
-// IsAllIn reports whether every entry lies in folder.
+// IsAllIn reports whether every entry is inside folder.
 func (f *Folder) IsAllIn(folder string) bool {
 	isOutside := func(e Entry) bool { return !e.Unsafe && !strings.HasPrefix(e.Path, folder) }
 	return !slices.ContainsFunc(f.Entries, isOutside)
@@ -90,10 +91,12 @@ func (f *Folder) TrimPaths(folder string) {
 	}
 }
 
-// PrefixPaths gives an entered archive's paths the folder that it stands for.
+// PrefixPaths puts an open archive's paths under the folder named after it: a.in in
+// week1.zip becomes week1/a.in.
 func (f *Folder) PrefixPaths(archive Entry) {
 	folder := layout.ArchiveFolder(archive.Path)
-	if name := folder[len(layout.Parent(folder)):]; f.IsAllIn(name) { // week1.zip was made from the folder week1
+	name := folder[len(layout.Parent(folder)):]
+	if f.IsAllIn(name) { // week1.zip was made from the folder week1
 		f.TrimPaths(name)
 	}
 	for i := range f.Entries {
@@ -102,24 +105,24 @@ func (f *Folder) PrefixPaths(archive Entry) {
 	}
 }
 
-// FollowLink returns what lies behind a link to a folder, with paths through the link.
+// FollowLink returns the entries of a linked folder, with paths that go through the link.
 func (f *Folder) FollowLink(ctx context.Context, link Entry, budget *Budget) ([]Entry, error) {
 	budget.folderLinks--
-	if budget.folderLinks < 0 || link.hops == maxHops || link.Link.IsCycle {
-		return nil, errLinks
+	if budget.folderLinks < 0 || link.hops == maxLinkHops || link.Link.IsCycle {
+		return nil, errLinkLoop
 	}
 	var entries []Entry
 	if f.archive == nil {
-		behind, err := f.tree.List(ctx, link.Ref.Key+"/")
+		target, err := f.tree.List(ctx, link.Ref.Key+"/")
 		if err != nil {
 			return nil, err
 		}
-		entries = behind.Entries
+		entries = target.Entries
 	} else {
 		entries = f.membersIn(link.target)
 		budget.members -= len(entries)
 		if budget.members < 0 {
-			return nil, errTooMany
+			return nil, errTooManyMembers
 		}
 	}
 	for i := range entries {

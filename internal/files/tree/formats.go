@@ -7,10 +7,11 @@ import (
 	"example.com/tempter/internal/files/layout"
 )
 
-// A Format is a kind of file that people hand in where plain text is wanted.
+// A Format is a kind of file that people submit where plain text is expected.
 type Format struct {
-	Name   string
-	advice string
+	Name      string
+	advice    string
+	isArchive bool
 }
 
 const (
@@ -19,19 +20,19 @@ const (
 )
 
 var (
-	rtfFormat      = Format{Name: "RTF", advice: saveAsText}
-	wordFormat     = Format{Name: "Word", advice: saveAsText}
-	officeFormat   = Format{Name: "an office document", advice: saveAsText}
-	pdfFormat      = Format{Name: "PDF", advice: "copy its answers into a plain text file"}
-	zipInDisguise  = Format{Name: "a zip, or a Word document, under another name", advice: "give it its own extension, or " + saveAsText}
-	sevenZipFormat = Format{Name: "7z", advice: unpack}
-	rarFormat      = Format{Name: "RAR", advice: unpack}
-	gzipFormat     = Format{Name: "gzip", advice: unpack}
-	tarballFormat  = Format{Name: "a tar archive without gzip", advice: unpack}
+	rtfFormat        = Format{Name: "RTF", advice: saveAsText}
+	wordFormat       = Format{Name: "Word", advice: saveAsText}
+	officeFormat     = Format{Name: "an office document", advice: saveAsText}
+	pdfFormat        = Format{Name: "PDF", advice: "copy its answers into a plain text file"}
+	renamedZipFormat = Format{Name: "a zip, or a Word document, under another name", advice: "give it its own extension, or " + saveAsText}
+	sevenZipFormat   = Format{Name: "7z", advice: unpack, isArchive: true}
+	rarFormat        = Format{Name: "RAR", advice: unpack, isArchive: true}
+	gzipFormat       = Format{Name: "gzip", advice: unpack, isArchive: true}
+	tarballFormat    = Format{Name: "a tar archive without gzip", advice: unpack, isArchive: true}
 )
 
-var formatsByStart = map[string]Format{
-	`{\rtf`: rtfFormat, "\xd0\xcf\x11\xe0": wordFormat, "PK\x03\x04": zipInDisguise, "%PDF-": pdfFormat,
+var formatsByMagic = map[string]Format{
+	`{\rtf`: rtfFormat, "\xd0\xcf\x11\xe0": wordFormat, "PK\x03\x04": renamedZipFormat, "%PDF-": pdfFormat,
 	"7z\xbc\xaf": sevenZipFormat, "Rar!\x1a": rarFormat, "\x1f\x8b": gzipFormat,
 }
 
@@ -42,21 +43,21 @@ var formatsByExt = map[string]Format{
 	".tar": tarballFormat, ".tar.xz": tarballFormat, ".tar.bz2": tarballFormat,
 }
 
-// DetectFormat tells a format by a file's first eight bytes. Its Name is empty if it
-// is none of them.
+// DetectFormat recognises a format by a file's first eight bytes. It returns the zero
+// Format if there is no match.
 func DetectFormat(head []byte) Format {
 	if len(head) == 0 || head[0] == 'Y' || head[0] == 'N' { // as nearly every file starts
 		return Format{}
 	}
-	for start, format := range formatsByStart {
-		if bytes.HasPrefix(head, []byte(start)) {
+	for magic, format := range formatsByMagic {
+		if bytes.HasPrefix(head, []byte(magic)) {
 			return format
 		}
 	}
 	return Format{}
 }
 
-// FormatByExt is DetectFormat, by a file's extension.
+// FormatByExt is like [DetectFormat], but goes by a file's extension.
 func FormatByExt(path string) Format {
 	for ext, format := range formatsByExt {
 		if layout.HasExt(path, ext) {
@@ -66,10 +67,10 @@ func FormatByExt(path string) Format {
 	return Format{}
 }
 
-// UnsupportedError returns the fault of a file in that format.
+// UnsupportedError returns the error for a file in that format.
 func UnsupportedError(f Format) InputError {
 	return InputError(fmt.Sprintf("the file is %s, which Tempter cannot read; %s", f.Name, f.advice))
 }
 
 // IsArchive reports whether files of the format hold other files.
-func (f Format) IsArchive() bool { return f.advice == unpack }
+func (f Format) IsArchive() bool { return f.isArchive }

@@ -4,35 +4,41 @@ import (
 	"io"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/files/zipname"
 )
 
 const (
 	maxName = 1024
-	// maxHops is how many links may lead to one another.
-	maxHops = 8
+	// maxLinkHops is how many links may lead to one another.
+	maxLinkHops = 8
 )
 
 var (
 	errUnsafeName = InputError("the name leads outside the archive, or is too long; rename it")
-	errBrokenLink = InputError("the link leads outside the archive, or to nothing; put the file itself in")
+	errBrokenLink = InputError("the link leads outside the archive, or to nothing; include the file itself")
 )
 
-// entries lists an archive without its litter, with paths from its own root.
-func (a *archive) entries(known string) ([]Entry, error) {
-	decoder := newNameDecoder(a, known)
+// entries lists an archive without its junk, with paths from its own root.
+func (a *archive) entries(expectedNames string) ([]Entry, error) {
+	decoder := zipname.NewDecoder(a.legacyNames(), expectedNames)
 	var entries []Entry
 	links := map[string]string{}
 	for i := range a.count() {
 		h := a.header(i)
-		name, guess := decoder.decode(h)
+		name := h.unicode
+		var guess string
+		if name == "" {
+			name, guess = decoder.Decode(h.name)
+		}
 		name = strings.ReplaceAll(name, `\`, "/")
-		e := Entry{Size: h.size, Err: h.fault, GuessedEncoding: guess, Unsafe: isUnsafe(name)}
+		e := Entry{Size: h.size, Err: h.err, GuessedEncoding: guess, Unsafe: isUnsafe(name)}
 		if e.Unsafe {
 			name = strings.ToValidUTF8(name[:min(len(name), maxName)], "")
-			e.Path = strings.ReplaceAll(name, "/", `\`) // so that it lies in no folder
+			e.Path = strings.ReplaceAll(name, "/", `\`) // so that it has no folder
 			e.Err = errUnsafeName
 		} else {
 			name = cleanName(name)
@@ -47,7 +53,7 @@ func (a *archive) entries(known string) ([]Entry, error) {
 			if err != nil && !IsInputError(err) {
 				return nil, err
 			}
-			links[name], _ = decoder.decode(header{name: target})
+			links[name], _ = decoder.Decode(target)
 		}
 		entries = append(entries, e)
 	}
@@ -55,6 +61,19 @@ func (a *archive) entries(known string) ([]Entry, error) {
 	return entries, nil
 }
 
+// legacyNames returns the members' names that are not in UTF-8.
+func (a *archive) legacyNames() (names []string) {
+	for i := range a.count() {
+		h := a.header(i)
+		if h.unicode == "" && !utf8.ValidString(h.name) {
+			names = append(names, h.name)
+		}
+	}
+	return names
+}
+
+// isUnsafe reports whether a member's name could lead outside the folder that it is
+// unpacked into, or could not be a file's name.
 func isUnsafe(name string) bool {
 	isAbsolute := strings.HasPrefix(name, "/") || strings.Index(name, ":/") == 1
 	return isAbsolute || strings.Contains("/"+name+"/", "/../") || strings.Contains(name, "\x00") || len(name) > maxName
@@ -79,7 +98,7 @@ func (a *archive) readLink(index int) (string, error) {
 	return string(target), err
 }
 
-// resolveLinks points each link at what it leads to within its archive.
+// resolveLinks points each link at its target within the archive.
 func resolveLinks(entries []Entry, links map[string]string) {
 	if len(links) == 0 {
 		return
@@ -117,13 +136,14 @@ func resolveLinks(entries []Entry, links map[string]string) {
 
 // resolve returns a path with no link in it, if that stays within the archive.
 func resolve(name string, links map[string]string) (resolved string, ok bool) {
-	for hops, rest := 0, name; rest != ""; {
+	hops := 0
+	for rest := name; rest != ""; {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
 		next := path.Join(resolved, part)
 		target, isLink := links[next]
 		switch {
-		case next == ".." || isLink && (hops == maxHops || target == "" || path.IsAbs(target)):
+		case next == ".." || isLink && (hops == maxLinkHops || target == "" || path.IsAbs(target)):
 			return "", false
 		case isLink:
 			hops++

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,11 +10,12 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
+// A mount is a store with a local folder in place of one of its top folders.
 type mount struct {
 	store.Store
 	folder string
 	dir    *store.Dir
-	file   string // if set, the one file of dir that shows
+	file   string // if set, the only file of dir that is listed
 }
 
 // Mount returns base with one of its top folders replaced, for reading, by the
@@ -32,21 +32,23 @@ func Mount(base store.Store, folder, path string) (store.Store, error) {
 }
 
 func (m mount) Head(ctx context.Context, key string) (store.Info, error) {
-	if within, ok := strings.CutPrefix(key, m.folder); ok {
-		return m.dir.Head(ctx, within)
+	rest, ok := strings.CutPrefix(key, m.folder)
+	if ok {
+		return m.dir.Head(ctx, rest)
 	}
 	return m.Store.Head(ctx, key)
 }
 
 func (m mount) Get(ctx context.Context, key string) (*store.Object, error) {
-	if within, ok := strings.CutPrefix(key, m.folder); ok {
-		return m.dir.Get(ctx, within)
+	rest, ok := strings.CutPrefix(key, m.folder)
+	if ok {
+		return m.dir.Get(ctx, rest)
 	}
 	return m.Store.Get(ctx, key)
 }
 
 func (m mount) List(ctx context.Context, prefix string) ([]store.ListEntry, error) {
-	within, ok := strings.CutPrefix(prefix, m.folder)
+	rest, ok := strings.CutPrefix(prefix, m.folder)
 	if !ok {
 		return m.Store.List(ctx, prefix)
 	}
@@ -54,22 +56,9 @@ func (m mount) List(ctx context.Context, prefix string) ([]store.ListEntry, erro
 		only := []store.ListEntry{{Key: m.folder + m.file}}
 		return slices.DeleteFunc(only, func(l store.ListEntry) bool { return !strings.HasPrefix(l.Key, prefix) }), nil
 	}
-	listing, err := m.dir.List(ctx, within)
+	listing, err := m.dir.List(ctx, rest)
 	for i := range listing {
 		listing[i].Key = m.folder + listing[i].Key
 	}
 	return listing, err
-}
-
-type pinned struct {
-	store.Store // nil: only Get is called
-	object      *store.Object
-}
-
-// ForObject returns the tree of one version of an object, which stays the caller's to close.
-func ForObject(object *store.Object) *Tree { return New(pinned{object: object}, 1) }
-
-func (p pinned) Get(context.Context, string) (*store.Object, error) {
-	body := io.NewSectionReader(p.object.Body, 0, p.object.Body.Size())
-	return &store.Object{Info: p.object.Info, Body: body, Closer: io.NopCloser(nil)}, nil
 }

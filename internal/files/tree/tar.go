@@ -15,40 +15,41 @@ const (
 	// memoryPerTarMember is about what a member takes to list, without its name.
 	memoryPerTarMember = 400
 	// maxPasses bounds how often a .tar.gz is unpacked from its start. Members
-	// are read in order, so only links to inner archives need more than two.
+	// are read in order, so only links to nested archives need more than two.
 	maxPasses = 8
 )
 
-// A tarFormat is a .tar.gz, which can only be read from front to back.
-type tarFormat struct {
+// A tarReader is a .tar.gz, which can only be read from front to back.
+type tarReader struct {
 	headers []header
 	targets map[int]string // of the links
-	source  *source
+	source  *trackedReader
 	size    int64
 
-	text   *io.LimitedReader
-	reader *tar.Reader
-	next   int // the member that reader comes to next
-	passes int
+	unpacked *io.LimitedReader
+	reader   *tar.Reader
+	next     int // the member that reader will return next
+	passes   int
 }
 
-func readTar(src *source, size int64, budget *Budget, memory *holding) (format, error) {
-	t := &tarFormat{targets: map[int]string{}, source: src, size: size}
-	if err := t.rewind(budget.unpacked); err != nil {
+func readTar(src *trackedReader, size int64, budget *Budget, memory *memoryLease) (formatReader, error) {
+	t := &tarReader{targets: map[int]string{}, source: src, size: size}
+	err := t.rewind(budget.unpacked)
+	if err != nil {
 		return nil, err
 	}
-	defer func() { budget.unpacked = t.text.N }()
+	defer func() { budget.unpacked = t.unpacked.N }()
 	for {
 		h, err := t.reader.Next()
 		if errors.Is(err, io.EOF) {
-			_, err = io.Copy(io.Discard, t.text) // to gzip's checksum
+			_, err = io.Copy(io.Discard, t.unpacked) // so that gzip verifies its checksum
 			h = nil
 		}
 		switch {
-		case t.text.N <= 0:
+		case t.unpacked.N <= 0:
 			return nil, errTooLarge
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
-			return nil, src.blame(err)
+			return nil, src.explainError(err)
 		case h == nil:
 			t.next = len(t.headers)
 			return t, nil
@@ -58,16 +59,17 @@ func readTar(src *source, size int64, budget *Budget, memory *holding) (format, 
 		budget.directory -= names
 		budget.directory -= tarBlock / 8 // as much as a zip's list would have
 		if budget.members < 0 || budget.directory < 0 {
-			return nil, errTooMany
+			return nil, errTooManyMembers
 		}
-		if err := memory.add(memoryPerTarMember + names); err != nil {
+		err = memory.add(memoryPerTarMember + names)
+		if err != nil {
 			return nil, err
 		}
 		t.add(h)
 	}
 }
 
-func (t *tarFormat) add(h *tar.Header) {
+func (t *tarReader) add(h *tar.Header) {
 	member := header{name: strings.Clone(h.Name), size: uint64(h.Size)}
 	switch h.Typeflag {
 	case tar.TypeReg:
@@ -83,46 +85,48 @@ func (t *tarFormat) add(h *tar.Header) {
 	case tar.TypeXGlobalHeader:
 		member.name = ""
 	default:
-		member.fault = InputError("the member is not a plain file")
+		member.err = InputError("the member is not a regular file")
 	}
 	t.headers = append(t.headers, member)
 }
 
-func (t *tarFormat) rewind(limit int64) error {
+func (t *tarReader) rewind(limit int64) error {
 	t.passes++
 	if t.passes > maxPasses {
-		return errLinks
+		return errLinkLoop
 	}
 	unzipped, err := gzip.NewReader(io.NewSectionReader(t.source, 0, t.size))
 	if err != nil {
-		return t.source.blame(err)
+		return t.source.explainError(err)
 	}
-	t.text = &io.LimitedReader{R: unzipped, N: limit}
-	t.reader = tar.NewReader(t.text)
+	t.unpacked = &io.LimitedReader{R: unzipped, N: limit}
+	t.reader = tar.NewReader(t.unpacked)
 	t.next = 0
 	return nil
 }
 
-func (t *tarFormat) count() int { return len(t.headers) }
+func (t *tarReader) count() int { return len(t.headers) }
 
-func (t *tarFormat) header(i int) header { return t.headers[i] }
+func (t *tarReader) header(i int) header { return t.headers[i] }
 
-func (t *tarFormat) open(i int) (io.ReadCloser, error) {
-	if t.headers[i].fault != nil {
-		return nil, t.headers[i].fault
+func (t *tarReader) open(i int) (io.ReadCloser, error) {
+	if t.headers[i].err != nil {
+		return nil, t.headers[i].err
 	}
 	if t.headers[i].isLink {
 		return io.NopCloser(strings.NewReader(t.targets[i])), nil
 	}
 	if i < t.next {
-		if err := t.rewind(maxUnpacked); err != nil {
+		err := t.rewind(maxUnpacked)
+		if err != nil {
 			return nil, err
 		}
 	}
 	for ; t.next <= i; t.next++ {
-		if _, err := t.reader.Next(); err != nil && !errors.Is(err, tar.ErrInsecurePath) {
-			return nil, t.source.blame(err)
+		_, err := t.reader.Next()
+		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+			return nil, t.source.explainError(err)
 		}
 	}
-	return blaming{ReadCloser: io.NopCloser(t.reader), source: t.source}, nil
+	return memberReader{ReadCloser: io.NopCloser(t.reader), source: t.source}, nil
 }

@@ -1,47 +1,64 @@
-// Package tree lists and opens files, with archives as folders. It is lazy: an
-// archive is opened only while someone is inside it, and a link is followed only
-// when someone asks.
+// Package tree lists and opens a store's files, and treats archives as folders. An
+// archive is open only during a callback, and a link is followed only on request.
 //
-// Listing gives each file a [Ref], by which [Tree.Visit] opens it later, perhaps
-// in another process. What an archive may cost is bounded by a [Budget], which
-// each owner of files spends alone.
+// Start with [New] and [Tree.List]. Listing gives each file a [Ref], by which
+// [Tree.Visit] opens it later, perhaps in another process. A [Budget] limits the
+// memory and time that one person's archives can take.
 package tree
 
 import (
 	"context"
 	"errors"
-	"sync/atomic"
+	"io"
 
-	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"example.com/tempter/internal/files/store"
 )
 
+// A Reader is the part of a [store.Store] that a Tree uses.
+type Reader interface {
+	Get(ctx context.Context, key string) (*store.Object, error)
+	List(ctx context.Context, prefix string) ([]store.ListEntry, error)
+}
+
 // A Tree reads the files of a store.
 type Tree struct {
-	Store   store.Store
-	Workers int // objects read at once; at least 1
+	Store   Reader
+	Workers int // objects read concurrently; at least 1
 	// ExpectedNames is text that names in a zip are likely to share, such as the inputs'
-	// names. It helps to tell their encoding.
+	// names. It helps to guess their encoding.
 	ExpectedNames string
 
-	heavy chan struct{} // held by the one reader that may use much memory
+	largeSlot *semaphore.Weighted // see memoryLease
 }
 
 // New returns the tree of a store.
-func New(s store.Store, workers int) *Tree {
-	return &Tree{Store: s, Workers: max(workers, 1), heavy: make(chan struct{}, 1)}
+func New(s Reader, workers int) *Tree {
+	return &Tree{Store: s, Workers: max(workers, 1), largeSlot: semaphore.NewWeighted(1)}
 }
+
+// ForObject returns a tree in which every key opens object, which the caller must close.
+func ForObject(object *store.Object) *Tree { return New(singleObject{object}, 1) }
+
+type singleObject struct{ object *store.Object }
+
+func (s singleObject) Get(context.Context, string) (*store.Object, error) {
+	body := io.NewSectionReader(s.object.Body, 0, s.object.Body.Size())
+	return &store.Object{Info: s.object.Info, Body: body, Closer: io.NopCloser(nil)}, nil
+}
+
+func (singleObject) List(context.Context, string) ([]store.ListEntry, error) { return nil, nil }
 
 // maxDepth allows a class's download, a student's archive in it, and one in that.
 const maxDepth = 3
 
-// A Ref finds a file again: an object, or a member of one.
+// A Ref identifies a file: an object, or a member of one.
 type Ref struct {
 	Key    string          `json:"key"`
-	Member string          `json:"member,omitempty"` // its path within the object, for people
-	At     [maxDepth]int32 `json:"at,omitzero"`      // its place in each archive on the way, from 1
-	Check  uint32          `json:"check,omitempty"`  // of the names at those places
+	Member string          `json:"member,omitempty"` // its path within the object, for messages
+	At     [maxDepth]int32 `json:"at,omitzero"`      // its index in each enclosing archive, from 1
+	Check  uint32          `json:"check,omitempty"`  // a CRC of the names at those indexes
 }
 
 func (r Ref) String() string {
@@ -51,55 +68,32 @@ func (r Ref) String() string {
 	return r.Key + "/" + r.Member
 }
 
-// depth returns how many archives the file is within.
+// depth returns how many archives enclose the file.
 func (r Ref) depth() int {
-	for depth, place := range r.At {
-		if place == 0 {
+	for depth, index := range r.At {
+		if index == 0 {
 			return depth
 		}
 	}
 	return maxDepth
 }
 
-// A InputError is something wrong with a file itself, which its owner can mend. Any
-// other error is our trouble.
+// An InputError is something wrong with a file's own name or content, which its
+// author can fix.
 type InputError string
 
-func (f InputError) Error() string { return string(f) }
+func (e InputError) Error() string { return string(e) }
 
-// IsInputError reports whether err is the file's own.
+// IsInputError reports whether the file itself is the cause of err.
 func IsInputError(err error) bool {
 	return errors.As(err, new(InputError)) || errors.Is(err, store.ErrNotFile)
 }
 
-// IsInaccessible reports whether err means that a file may well be sound, but
-// trying again will not get us at it: it is forbidden, or has gone since it was listed.
+// IsInaccessible reports whether err means that access to a file is denied, or that it
+// has been deleted since it was listed. The file itself may be fine.
 func IsInaccessible(err error) bool {
 	return errors.Is(err, store.ErrAccessDenied) || errors.Is(err, store.ErrNotFound)
 }
 
-// IsPermanent tells what belongs in a report from a failure that a retry may mend.
+// IsPermanent reports whether a retry would only give err again.
 func IsPermanent(err error) bool { return IsInputError(err) || IsInaccessible(err) }
-
-// InParallel calls work for 0 to n-1, and stops at its first error.
-func (t *Tree) InParallel(ctx context.Context, n int, work func(context.Context, int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	var taken atomic.Int64
-	for range min(t.Workers, n) {
-		group.Go(func() error {
-			for {
-				i := int(taken.Add(1)) - 1
-				if i >= n {
-					return nil
-				}
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := work(ctx, i); err != nil {
-					return err
-				}
-			}
-		})
-	}
-	return group.Wait()
-}

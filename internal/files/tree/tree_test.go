@@ -14,14 +14,20 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
+
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
-// contents walks a store as owner, and returns each file's content, or its error
+// contents walks a store, and returns each file's content, or its error
 // after an exclamation mark.
-func contents(t *testing.T, s store.Store, owner WalkOptions) map[string]string {
+func contents(t *testing.T, s store.Store, options WalkOptions) map[string]string {
 	t.Helper()
 	tree := New(s, 1)
 	folder, err := tree.List(t.Context(), "")
@@ -29,7 +35,7 @@ func contents(t *testing.T, s store.Store, owner WalkOptions) map[string]string 
 	got := map[string]string{}
 	var paths []string
 	var refs []Ref
-	storetest.Check(t, folder.walkAll(t.Context(), folder.Entries, owner, func(e Entry) {
+	storetest.Check(t, folder.walkAll(t.Context(), folder.Entries, options, func(e Entry) {
 		switch {
 		case e.Err != nil:
 			got[e.Path] = "!" + e.Err.Error()
@@ -38,14 +44,14 @@ func contents(t *testing.T, s store.Store, owner WalkOptions) map[string]string 
 			refs = append(refs, e.Ref)
 		}
 	}))
-	storetest.Check(t, tree.Visit(t.Context(), refs, func(_ context.Context, i int, c File) error {
+	storetest.Check(t, tree.Visit(t.Context(), refs, func(_ context.Context, i int, file File) error {
 		var text []byte
-		if c.Err == nil {
-			text, c.Err = io.ReadAll(c)
+		if file.Err == nil {
+			text, file.Err = io.ReadAll(file)
 		}
 		got[paths[i]] = string(text)
-		if c.Err != nil {
-			got[paths[i]] = "!" + c.Err.Error()
+		if file.Err != nil {
+			got[paths[i]] = "!" + file.Err.Error()
 		}
 		return nil
 	}))
@@ -67,7 +73,7 @@ func inMemory(t *testing.T, pairs ...string) store.Store {
 	return s
 }
 
-func staff() WalkOptions { return WalkOptions{Budget: NewBudget()} }
+func trusted() WalkOptions { return WalkOptions{Budget: NewBudget()} }
 
 func TestArchivesAreFolders(t *testing.T) {
 	for ext, pack := range map[string]func(...string) string{".zip": archivetest.Zip, ".tar.gz": archivetest.TarGz, ".TGZ": archivetest.TarGz} {
@@ -75,10 +81,10 @@ func TestArchivesAreFolders(t *testing.T) {
 		s := inMemory(t, "plain", "0", "w"+ext, pack(
 			"./w/a", "1", `w\sub\b`, "2", "w/.hidden", "", "../evil", "",
 			"w/second"+ext, pack("second/third.zip", third), "w/broken.zip", "?", "w/other.zip", "7z\xbc\xaf\x27\x1c"))
-		expect(t, contents(t, s, staff()), map[string]string{
+		expect(t, contents(t, s, trusted()), map[string]string{
 			"plain": "0", "w/a": "1", "w/sub/b": "2", "w/second/third/c": "3",
 			`w/..\evil`:                 "!the name leads outside",
-			"w/second/third/fourth.zip": "!the archive lies within 3 others",
+			"w/second/third/fourth.zip": "!the archive is nested in 3 others",
 			"w/broken.zip":              "!the archive is broken",
 			"w/other.zip":               "!the file is 7z",
 		})
@@ -91,14 +97,14 @@ func TestLinksWithinAnArchive(t *testing.T) {
 		s := inMemory(t, "p.zip", pack(
 			"g1/a", "A", "g2/a", to+"../g1/a", "g3", to+"g1", "far", to+"g3/a",
 			"out", to+"../x", "absolute", to+"/etc/hostname", "self", to+"self", "g4/up", to+"../g4"))
-		expect(t, contents(t, s, staff()), map[string]string{
-			"p/g1/a": "A", "p/g2/a": "A", "p/g3/a": "A", "p/far": "A", "p/g4/up": "!the link leads round",
+		expect(t, contents(t, s, trusted()), map[string]string{
+			"p/g1/a": "A", "p/g2/a": "A", "p/g3/a": "A", "p/far": "A", "p/g4/up": "!the link leads to a loop",
 			"p/out": "!the link leads outside", "p/absolute": "!the link leads outside", "p/self": "!the link leads outside",
 		})
 	}
 }
 
-func TestAnOwnersLinksStayAtHome(t *testing.T) {
+func TestLinksMustNotLeaveTheHomeFolder(t *testing.T) {
 	path := t.TempDir()
 	dir := store.NewDir(path)
 	storetest.WriteAll(t, dir, "home/sub/a", "own", "private/a", "private")
@@ -109,37 +115,37 @@ func TestAnOwnersLinksStayAtHome(t *testing.T) {
 		"private/a": "private", "home/sub/a": "own", "home/near": "own",
 		"home/sub/far": "!the link leads out of", "home/away": "!the link leads out of",
 	})
-	if got := contents(t, dir, staff())["home/away/a"]; got != "private" {
-		t.Errorf("staff's link gave %q", got)
+	if got := contents(t, dir, trusted())["home/away/a"]; got != "private" {
+		t.Errorf("a trusted link gave %q", got)
 	}
 }
 
-func TestLitterIsSpentFromTheBudget(t *testing.T) {
-	litter := archivetest.Zip(".1", "", ".2", "", "a", "A")
-	s := inMemory(t, "s.zip", archivetest.Zip("1.zip", litter, "2.zip", litter, "3.zip", "is not even read"))
-	owner := staff()
-	owner.Budget.members = 7
-	expect(t, contents(t, s, owner), map[string]string{"s/1/a": "A", "s/2.zip": "!" + errTooMany.Error(), "s/3.zip": "!" + errTooMany.Error()})
+func TestJunkCountsAgainstTheBudget(t *testing.T) {
+	junk := archivetest.Zip(".1", "", ".2", "", "a", "A")
+	s := inMemory(t, "s.zip", archivetest.Zip("1.zip", junk, "2.zip", junk, "3.zip", "is not even read"))
+	options := trusted()
+	options.Budget.members = 7
+	expect(t, contents(t, s, options), map[string]string{"s/1/a": "A", "s/2.zip": "!" + errTooManyMembers.Error(), "s/3.zip": "!" + errTooManyMembers.Error()})
 }
 
-func TestATarballIsSpentFromTheBudget(t *testing.T) {
-	owner := staff()
-	owner.Budget.unpacked = 5000
+func TestATarballCountsAgainstTheBudget(t *testing.T) {
+	options := trusted()
+	options.Budget.unpacked = 5000
 	s := inMemory(t, "s.tgz", archivetest.TarGz("a", strings.Repeat(" ", 10_000)))
-	expect(t, contents(t, s, owner), map[string]string{"s.tgz": "!" + errTooLarge.Error()})
+	expect(t, contents(t, s, options), map[string]string{"s.tgz": "!" + errTooLarge.Error()})
 }
 
-func TestAMemberOfAReplacedArchiveIsGone(t *testing.T) {
+func TestAMemberOfAReplacedArchiveIsNotFound(t *testing.T) {
 	s := inMemory(t, "s.zip", archivetest.Zip("a", "A", "b", "B"))
 	tree := New(s, 1)
 	files, err := tree.SingleFile("s.zip").Files(t.Context())
 	storetest.Check(t, err)
 	storetest.Write(t, s, "s.zip", archivetest.Zip("b", "B"))
 	visited := 0
-	storetest.Check(t, tree.Visit(t.Context(), []Ref{files[0].Ref, files[1].Ref}, func(_ context.Context, i int, c File) error {
+	storetest.Check(t, tree.Visit(t.Context(), []Ref{files[0].Ref, files[1].Ref}, func(_ context.Context, i int, file File) error {
 		visited++
-		if !errors.Is(c.Err, store.ErrNotFound) {
-			t.Errorf("%s gave %v", files[i].Path, c.Err)
+		if !errors.Is(file.Err, store.ErrNotFound) {
+			t.Errorf("%s gave %v", files[i].Path, file.Err)
 		}
 		return nil
 	}))
@@ -148,7 +154,7 @@ func TestAMemberOfAReplacedArchiveIsGone(t *testing.T) {
 	}
 }
 
-func TestWhatAZipSaysOfItsMembers(t *testing.T) {
+func TestAZipsUnicodeNamesMethodsAndEncryption(t *testing.T) {
 	unicodePath := func(raw, name string) []byte {
 		field := binary.LittleEndian.AppendUint32([]byte{0x75, 0x70, byte(5 + len(name)), 0, 1}, crc32.ChecksumIEEE([]byte(raw)))
 		return append(field, name...)
@@ -159,29 +165,29 @@ func TestWhatAZipSaysOfItsMembers(t *testing.T) {
 		zip.FileHeader{Name: "large", Method: 9},
 		zip.FileHeader{Name: "secret", Flags: flagEncrypted},
 	))
-	expect(t, contents(t, s, staff()), map[string]string{
+	expect(t, contents(t, s, trusted()), map[string]string{
 		"s/한글": "", "s/renamed": "", "s/large": "!the file is compressed with Deflate64", "s/secret": "!the file is encrypted",
 	})
 }
 
 func TestNamesInOlderEncodings(t *testing.T) {
 	for _, c := range []struct {
-		page         int
+		page         encoding.Encoding
 		names, known string
 		guess        string
 	}{
-		{page: 0, names: "学生甲/答案.out 学生乙/答案.out"},
-		{page: 0, names: "作业/a.out 郑/a.out 第一周/a.out"}, // the second is valid UTF-8 too
-		{page: 1, names: "學生甲/功課.out 學生乙/功課.out"},      // 功 ends in 0x5C
-		{page: 2, names: "学生十一/表.out 学生十二/こたえ.out"},    // 十 and 表 too
-		{page: 3, names: "café.out"},
-		{page: 3, names: "Søren/a.out João/a.out"},
-		{page: 0, names: "迷宫.out", guess: "GBK"},
-		{page: 1, names: "迷宮.out", known: "迷宮.in"},
+		{page: simplifiedchinese.GBK, names: "学生甲/答案.out 学生乙/答案.out"},
+		{page: simplifiedchinese.GBK, names: "作业/a.out 郑/a.out 第一周/a.out"}, // the second is valid UTF-8 too
+		{page: traditionalchinese.Big5, names: "學生甲/功課.out 學生乙/功課.out"},    // 功 ends in 0x5C
+		{page: japanese.ShiftJIS, names: "学生十一/表.out 学生十二/こたえ.out"},        // 十 and 表 too
+		{page: charmap.CodePage850, names: "café.out"},
+		{page: charmap.CodePage850, names: "Søren/a.out João/a.out"},
+		{page: simplifiedchinese.GBK, names: "迷宫.out", guess: "GBK"},
+		{page: traditionalchinese.Big5, names: "迷宮.out", known: "迷宮.in"},
 	} {
 		var pairs []string
 		for name := range strings.FieldsSeq(c.names) {
-			raw, err := codePages[c.page].encoding.NewEncoder().String(name)
+			raw, err := c.page.NewEncoder().String(name)
 			storetest.Check(t, err)
 			pairs = append(pairs, raw, "")
 		}
@@ -208,7 +214,7 @@ func TestNamesInOlderEncodings(t *testing.T) {
 
 func TestNamesInAnUnknownEncodingStayWholeAndDistinct(t *testing.T) {
 	s := inMemory(t, "s.zip", archivetest.Zip("\xff\xfe\\\xb0/a", "1", "\xff\xfe\\\xb1/a", "2"))
-	got := contents(t, s, staff())
+	got := contents(t, s, trusted())
 	for path := range got {
 		if strings.Count(path, "/") != 2 {
 			t.Errorf("%q was split", path)
@@ -219,8 +225,8 @@ func TestNamesInAnUnknownEncodingStayWholeAndDistinct(t *testing.T) {
 	}
 }
 
-func TestABrokenReadIsNotTheArchivesFault(t *testing.T) {
-	s := inMemory(t, "s.zip", archivetest.Zip("a", strings.Repeat(" ", maxHeld)))
+func TestAnIOErrorIsNotReportedAsABrokenArchive(t *testing.T) {
+	s := inMemory(t, "s.zip", archivetest.Zip("a", strings.Repeat(" ", maxInMemory)))
 	for failing := range 3 {
 		reads := 0
 		tree := New(storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
@@ -232,7 +238,8 @@ func TestABrokenReadIsNotTheArchivesFault(t *testing.T) {
 			}
 			return call()
 		}}, 1)
-		if _, err := tree.SingleFile("s.zip").Files(t.Context()); !errors.Is(err, storetest.ErrInjected) {
+		_, err := tree.SingleFile("s.zip").Files(t.Context())
+		if !errors.Is(err, storetest.ErrInjected) {
 			t.Errorf("read %d: got %v", failing+1, err)
 		}
 	}

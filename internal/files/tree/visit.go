@@ -6,65 +6,77 @@ import (
 	"io"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/tempter/internal/files/store"
 )
 
-// maxVisits is how often a file that keeps being replaced is read again.
-const maxVisits = 3
+// maxAttempts is how often a file that keeps being replaced is read.
+const maxAttempts = 3
 
-// File is a file that is open, or else the lasting reason that it is not.
+// A File is an open file, or the permanent error that prevents opening it.
 type File struct {
 	io.Reader
 	Size    uint64
-	Version string // of its object
-	// HasChecksum says that damage shows only at the end, so it must be read to there.
+	Version string // the ETag of its object
+	// HasChecksum means that damage is detected only at the end, so it must be read in full.
 	HasChecksum bool
 	Err         error
 }
 
-// A Visitor is given the file at refs[i]. It is called again for one that was
-// replaced while it was read, if it returns that error.
-type Visitor func(ctx context.Context, i int, c File) error
+// A Visitor is called with the file at refs[i]. If it returns [store.ErrChanged],
+// because the file was replaced while it read, it is called again.
+type Visitor func(ctx context.Context, i int, file File) error
 
-// Visit opens each of refs. It fetches each object once, side by side with the
-// others, and reads its members in their order, so that one connection serves all.
+// Visit opens each of refs and passes it to use. It fetches objects concurrently, each
+// once, and reads an archive's members in stored order, so one connection serves all.
 func (t *Tree) Visit(ctx context.Context, refs []Ref, use Visitor) error {
-	var objects [][]int
-	places := map[string]int{} // of the archives among objects
+	var objects [][]int // the indexes into refs, grouped by object
+	byArchive := map[string]int{}
 	for i, ref := range refs {
-		place, known := places[ref.Key]
-		if !known || ref.depth() == 0 {
-			place = len(objects)
+		object, isKnown := byArchive[ref.Key]
+		if !isKnown || ref.depth() == 0 {
+			object = len(objects)
 			objects = append(objects, nil)
 		}
 		if ref.depth() > 0 {
-			places[ref.Key] = place
+			byArchive[ref.Key] = object
 		}
-		objects[place] = append(objects[place], i)
+		objects[object] = append(objects[object], i)
 	}
-	return t.InParallel(ctx, len(objects), func(ctx context.Context, place int) (err error) {
-		v := visit{ctx: ctx, refs: refs, use: use}
-		for range maxVisits {
-			err = v.object(t, objects[place])
-			if !errors.Is(err, store.ErrChanged) {
-				break
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(t.Workers)
+	v := visit{ctx: ctx, refs: refs, use: use}
+	for _, indexes := range objects {
+		group.Go(func() (err error) {
+			for range maxAttempts {
+				err = v.object(t, indexes)
+				if !errors.Is(err, store.ErrChanged) {
+					break
+				}
 			}
-		}
-		return err
-	})
+			return err
+		})
+	}
+	return group.Wait()
 }
 
+// A visit is one call of [Tree.Visit]. Its methods take indexes into refs.
 type visit struct {
 	ctx  context.Context
 	refs []Ref
 	use  Visitor
 }
 
+// object visits one plain object, or some members of one archive.
 func (v visit) object(t *Tree, indexes []int) error {
+	if v.ctx.Err() != nil {
+		return v.ctx.Err()
+	}
 	first := v.refs[indexes[0]]
 	if first.depth() > 0 {
 		slices.SortStableFunc(indexes, func(a, b int) int { return slices.Compare(v.refs[a].At[:], v.refs[b].At[:]) })
-		return v.within(indexes, func(use func(*archive) error) error {
+		return v.archive(indexes, func(use func(*archive) error) error {
 			return t.withArchive(v.ctx, Ref{Key: first.Key}, ClassBudget(), use)
 		})
 	}
@@ -76,8 +88,8 @@ func (v visit) object(t *Tree, indexes []int) error {
 	return v.use(v.ctx, indexes[0], File{Reader: object.Body, Size: uint64(object.Body.Size()), Version: object.ETag})
 }
 
-// within visits files that all lie in the archive that open opens.
-func (v visit) within(indexes []int, open func(use func(*archive) error) error) error {
+// archive visits files that are all in the archive that open opens.
+func (v visit) archive(indexes []int, open func(use func(*archive) error) error) error {
 	opened := false
 	err := open(func(a *archive) error {
 		opened = true
@@ -89,23 +101,24 @@ func (v visit) within(indexes []int, open func(use func(*archive) error) error) 
 	return v.fail(indexes, err)
 }
 
+// members visits sorted members, and opens each nested archive once.
 func (v visit) members(a *archive, indexes []int) error {
 	for len(indexes) > 0 {
 		ref := v.refs[indexes[0]]
 		member := a.indexOf(ref)
-		isInner := ref.depth() > a.ref.depth()+1
+		isNested := ref.depth() > a.ref.depth()+1
 		n := 1
-		for isInner && n < len(indexes) && a.indexOf(v.refs[indexes[n]]) == member {
+		for isNested && n < len(indexes) && a.indexOf(v.refs[indexes[n]]) == member {
 			n++
 		}
 		err := v.ctx.Err()
 		switch {
 		case err != nil:
-		case member >= a.count(), !isInner && a.refTo(member, "").Check != ref.Check:
-			err = v.fail(indexes[:n], gone(ref))
-		case isInner:
-			err = v.within(indexes[:n], func(use func(*archive) error) error {
-				return a.withInner(a.refTo(member, ""), ClassBudget(), use)
+		case member >= a.count(), !isNested && a.refTo(member, "").Check != ref.Check:
+			err = v.fail(indexes[:n], replacedError(ref))
+		case isNested:
+			err = v.archive(indexes[:n], func(use func(*archive) error) error {
+				return a.withNested(a.refTo(member, ""), ClassBudget(), use)
 			})
 		default:
 			err = v.member(a, member, indexes[0])
@@ -124,16 +137,17 @@ func (v visit) member(a *archive, member, index int) error {
 		return v.fail([]int{index}, err)
 	}
 	defer content.Close()
-	return v.use(v.ctx, index, File{Reader: content, Size: a.header(member).size, Version: a.version, HasChecksum: true})
+	return v.use(v.ctx, index, File{Reader: content, Size: a.header(member).size, Version: a.etag, HasChecksum: true})
 }
 
-// fail gives a lasting error to each of the files, and returns any other.
+// fail passes a permanent error to the visitor for each file, and returns any other.
 func (v visit) fail(indexes []int, err error) error {
 	if !IsPermanent(err) {
 		return err
 	}
 	for _, i := range indexes {
-		if err := v.use(v.ctx, i, File{Err: err}); err != nil {
+		err := v.use(v.ctx, i, File{Err: err})
+		if err != nil {
 			return err
 		}
 	}

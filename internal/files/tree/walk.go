@@ -5,39 +5,41 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
-var errLeavesHome = InputError("the link leads out of its owner's folder, and was not followed; put the file itself in")
+var errLinkLeavesHome = InputError("the link leads out of its owner's folder, and was not followed; include the file itself")
 
-// An WalkOptions is whoever a part of the tree belongs to.
+// WalkOptions limit what [Folder.Walk] does with one person's files.
 type WalkOptions struct {
 	Budget *Budget
-	// Home, if set, is the path of a folder that the owner's links may not leave.
-	// Otherwise they lead anywhere.
+	// Home, if set, is the path of a folder whose links must not lead out of it.
+	// Otherwise links may lead anywhere.
 	Home string
 }
 
-// Walk passes found every file that an entry of this folder stands for: itself,
-// or what is in it or behind it. An archive or link that cannot be opened is
-// passed as a file, with its Err.
-func (f *Folder) Walk(ctx context.Context, e Entry, owner WalkOptions, found func(Entry)) error {
-	isOwnLink := e.Link != nil && owner.Home != "" && strings.HasPrefix(e.Path, owner.Home)
+// Walk calls found with an entry of this folder, or, if that is an archive or a link
+// to a folder, with every file in it. One that cannot be opened is passed to found
+// itself, with its Err.
+func (f *Folder) Walk(ctx context.Context, e Entry, options WalkOptions, found func(Entry)) error {
+	isOwnLink := e.Link != nil && options.Home != "" && strings.HasPrefix(e.Path, options.Home)
 	var err error
 	switch {
-	case isOwnLink && e.Link.Up > strings.Count(e.Path[len(owner.Home):], "/"):
-		err = errLeavesHome
+	case isOwnLink && e.Link.Up > strings.Count(e.Path[len(options.Home):], "/"):
+		err = errLinkLeavesHome
 	case isOwnLink && e.Link.ToFolder:
 		return nil // that folder is listed anyway, under its own name
 	case e.Link != nil && e.Link.ToFolder:
-		var behind []Entry
-		behind, err = f.FollowLink(ctx, e, owner.Budget)
+		var linked []Entry
+		linked, err = f.FollowLink(ctx, e, options.Budget)
 		if err == nil {
-			return f.walkAll(ctx, behind, owner, found)
+			return f.walkAll(ctx, linked, options, found)
 		}
 	case e.IsArchive():
-		err = f.OpenArchive(ctx, e, owner.Budget, func(inner *Folder) error {
+		err = f.OpenArchive(ctx, e, options.Budget, func(inner *Folder) error {
 			inner.PrefixPaths(e)
-			return inner.walkAll(ctx, inner.Entries, owner, found)
+			return inner.walkAll(ctx, inner.Entries, options, found)
 		})
 	default:
 		found(e)
@@ -50,18 +52,19 @@ func (f *Folder) Walk(ctx context.Context, e Entry, owner WalkOptions, found fun
 	return nil
 }
 
-func (f *Folder) walkAll(ctx context.Context, entries []Entry, owner WalkOptions, found func(Entry)) error {
+func (f *Folder) walkAll(ctx context.Context, entries []Entry, options WalkOptions, found func(Entry)) error {
 	for _, e := range entries {
-		if err := f.Walk(ctx, e, owner, found); err != nil {
+		err := f.Walk(ctx, e, options, found)
+		if err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-// Files returns every file of a folder that belongs to staff, whose links lead
-// anywhere. The archives in a store's folder have a budget each, and are read
-// side by side. Those in an archive share one.
+// Files returns every file of a trusted folder, whose links may lead anywhere. The
+// archives in a store's folder have a budget each, and are read concurrently. Those
+// nested in an archive share one.
 func (f *Folder) Files(ctx context.Context) ([]Entry, error) {
 	if f.archive != nil {
 		var files []Entry
@@ -69,9 +72,18 @@ func (f *Folder) Files(ctx context.Context) ([]Entry, error) {
 		return files, err
 	}
 	parts := make([][]Entry, len(f.Entries))
-	err := f.tree.InParallel(ctx, len(parts), func(ctx context.Context, i int) error {
-		return f.Walk(ctx, f.Entries[i], WalkOptions{Budget: NewBudget()}, func(e Entry) { parts[i] = append(parts[i], e) })
-	})
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(f.tree.Workers)
+	for i, e := range f.Entries {
+		if e.Link == nil && !e.IsArchive() { // most entries need no goroutine
+			parts[i] = f.Entries[i : i+1]
+			continue
+		}
+		group.Go(func() error {
+			return f.Walk(ctx, e, WalkOptions{Budget: NewBudget()}, func(file Entry) { parts[i] = append(parts[i], file) })
+		})
+	}
+	err := group.Wait()
 	return slices.Concat(parts...), err
 }
 
@@ -86,11 +98,11 @@ func (f *Folder) Objects(ctx context.Context) ([]Entry, error) {
 			files = append(files, e)
 			continue
 		}
-		behind, err := f.FollowLink(ctx, e, budget)
+		linked, err := f.FollowLink(ctx, e, budget)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", e.Path, err)
 		}
-		queue = append(queue, behind...)
+		queue = append(queue, linked...)
 	}
 	slices.SortFunc(files, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
 	return files, nil

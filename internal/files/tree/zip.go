@@ -2,6 +2,7 @@ package tree
 
 import (
 	"archive/zip"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -11,7 +12,7 @@ import (
 	"unicode/utf8"
 )
 
-// memoryPerListByte is about what a byte of a zip's list of members grows to.
+// memoryPerListByte is roughly the memory that each byte of a zip's list of members takes.
 const memoryPerListByte = 10
 
 // The general-purpose flags of a member.
@@ -22,58 +23,56 @@ const (
 
 var methodNames = map[uint16]string{9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "xz", 98: "PPMd"}
 
-type zipFormat struct {
+type zipReader struct {
 	files  []*zip.File
-	source *source
+	source *trackedReader
 }
 
-func readZip(src *source, size int64, budget *Budget, memory *holding) (format, error) {
-	src.spend = func(bytes int) error {
+func readZip(src *trackedReader, size int64, budget *Budget, memory *memoryLease) (formatReader, error) {
+	src.onRead = func(bytes int) error {
 		budget.directory -= int64(bytes)
 		if budget.directory < 0 {
-			return errTooMany
+			return errTooManyMembers
 		}
 		return memory.add(int64(bytes) * memoryPerListByte)
 	}
 	directory, err := zip.NewReader(src, size)
-	src.spend = nil
+	src.onRead = nil
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, src.blame(err)
+		return nil, src.explainError(err)
 	}
 	budget.members -= len(directory.File)
 	if budget.members < 0 {
-		return nil, errTooMany
+		return nil, errTooManyMembers
 	}
-	return zipFormat{files: directory.File, source: src}, nil
+	return zipReader{files: directory.File, source: src}, nil
 }
 
-func (z zipFormat) count() int { return len(z.files) }
+func (z zipReader) count() int { return len(z.files) }
 
-func (z zipFormat) header(i int) header {
+func (z zipReader) header(i int) header {
 	file := z.files[i]
 	h := header{name: file.Name, unicode: unicodeName(file), size: file.UncompressedSize64, isLink: file.Mode()&fs.ModeSymlink != 0}
 	switch {
 	case file.Flags&flagEncrypted != 0:
-		h.fault = InputError("the file is encrypted; zip it without a password")
+		h.err = InputError("the file is encrypted; zip it without a password")
 	case file.Method != zip.Store && file.Method != zip.Deflate:
-		method := methodNames[file.Method]
-		if method == "" {
-			method = fmt.Sprint("method ", file.Method)
-		}
-		h.fault = InputError(fmt.Sprintf("the file is compressed with %s, which Tempter cannot read; unpack the zip, or make it again with Deflate", method))
+		method := cmp.Or(methodNames[file.Method], fmt.Sprint("method ", file.Method))
+		h.err = InputError(fmt.Sprintf("the file is compressed with %s, which Tempter cannot read; unpack the zip, or make it again with Deflate", method))
 	}
 	return h
 }
 
-func (z zipFormat) open(i int) (io.ReadCloser, error) {
-	if fault := z.header(i).fault; fault != nil {
-		return nil, fault
+func (z zipReader) open(i int) (io.ReadCloser, error) {
+	err := z.header(i).err
+	if err != nil {
+		return nil, err
 	}
 	content, err := z.files[i].Open()
 	if err != nil {
-		return nil, z.source.blame(err)
+		return nil, z.source.explainError(err)
 	}
-	return blaming{ReadCloser: content, source: z.source}, nil
+	return memberReader{ReadCloser: content, source: z.source}, nil
 }
 
 // unicodeName returns a member's name if the zip states it in UTF-8: by a flag,

@@ -11,8 +11,8 @@ import (
 	"example.com/tempter/internal/grading/report"
 )
 
-// claimLasts is longer than any invocation, so an older claim is a dead worker's.
-const claimLasts = 20 * time.Minute
+// claimTimeout is longer than any invocation, so an older claim is that of a worker that crashed.
+const claimTimeout = 20 * time.Minute
 
 // An announcement records that a worker is sending a run's message, or has.
 type announcement struct {
@@ -20,34 +20,36 @@ type announcement struct {
 	Sent    bool      `json:"sent"`
 }
 
-// announce sends a run's message, if it has news, and reports whether that is
-// settled. Only the worker that claims it sends, so retries and rivals send none.
-// If that worker fails, the run stays open, and a later sweep claims it again.
-func (r *Runner) announce(ctx context.Context, published *report.Report) (isSettled bool, _ error) {
-	if r.Announce == nil || !published.HasNews() {
+// announce sends a run's message, if the report has news, and reports whether nothing
+// is left to send. Only the worker that claims the message sends it, so retries and
+// concurrent workers do not. If that worker fails, the run stays open, and a later
+// sweep claims it again.
+func (h *Handler) announce(ctx context.Context, r run, published *report.Report) (isDone bool, _ error) {
+	if h.Announce == nil || !published.HasNews() {
 		return true, nil
 	}
-	key := fileKey(published.Run, "announcement")
-	a, etag, err := store.ReadJSON[announcement](ctx, r.Store, key)
+	key := r.Key("announcement")
+	a, etag, err := store.ReadJSON[announcement](ctx, h.Store, key)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return false, err
 	}
-	if a.Sent || r.Now().Sub(a.Claimed) < claimLasts {
+	if a.Sent || time.Since(a.Claimed) < claimTimeout {
 		return a.Sent, nil
 	}
-	a.Claimed = r.Now()
-	etag, err = store.WriteJSON(ctx, r.Store, key, a, etag)
+	a.Claimed = time.Now()
+	etag, err = store.WriteJSON(ctx, h.Store, key, a, etag)
 	if errors.Is(err, store.ErrChanged) {
 		return false, nil
 	}
 	if err != nil {
 		return false, err
 	}
-	if err := r.Announce(ctx, published); err != nil {
+	err = h.Announce(ctx, published)
+	if err != nil {
 		return false, err
 	}
 	a.Sent = true
-	_, err = store.WriteJSON(ctx, r.Store, key, a, etag)
+	_, err = store.WriteJSON(ctx, h.Store, key, a, etag)
 	return err == nil, err
 }
 

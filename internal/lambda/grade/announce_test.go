@@ -10,23 +10,23 @@ import (
 )
 
 func TestARunIsAnnouncedOnceUnlessItsSenderFails(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		for seed := range schedules() / 5 {
+	for seed := range schedules() / 5 {
+		synctest.Test(t, func(t *testing.T) {
 			faults := int(seed % 6)
 			c := newCloud(t, seed, faults)
 			c.announce = c.announceTo
-			c.queue = []Order{{Task: "grade", Time: night}, {Task: "grade", Time: night}, {Task: "sweep"}}
-			c.play(toTheEnd)
+			c.queue = []Task{{Kind: "grade", Time: night}, {Kind: "grade", Time: night}, {Kind: "sweep"}}
+			c.run(toTheEnd)
 			for hour := range faults + 1 {
 				c.sweepAt(time.Duration(1+hour) * time.Hour)
-				c.play(toTheEnd)
+				c.run(toTheEnd)
 			}
 			c.report()
 			if sent := len(c.announced); sent < 1 || sent > 1+faults {
 				t.Fatalf("seed %d: %d messages, with %d faults", seed, sent, faults)
 			}
-		}
-	})
+		})
+	}
 }
 
 func TestOnlyNewsIsAnnounced(t *testing.T) {
@@ -46,9 +46,9 @@ func TestOnlyNewsIsAnnounced(t *testing.T) {
 			storetest.WriteAll(t, c.Store, step.files...)
 			c.announced = nil
 			clear(c.written) // latest.json moves each night
-			c.now = night.AddDate(0, 0, i)
-			c.queue = []Order{{Task: "grade", Time: c.now}}
-			c.play(toTheEnd)
+			time.Sleep(time.Until(night.AddDate(0, 0, i)))
+			c.queue = []Task{{Kind: "grade", Time: night.AddDate(0, 0, i)}}
+			c.run(toTheEnd)
 			got := strings.Join(c.announced, "")
 			if !strings.Contains(got, step.want) || step.want == "" && got != "" {
 				t.Errorf("night %d: got %q, want %q", i, got, step.want)

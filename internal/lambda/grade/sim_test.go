@@ -3,9 +3,11 @@ package grade
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -22,12 +24,12 @@ import (
 
 var night = time.Date(2026, 1, 5, 2, 0, 0, 0, time.UTC)
 
-// A cloud delivers tasks at least once, in any order, to workers that may fail.
+// A cloud delivers tasks at least once, in any order, to workers that may fail. It runs
+// on synctest's clock. The planted course makes two shards.
 type cloud struct {
 	storetest.Sim
 	t         *testing.T
-	now       time.Time
-	queue     []Order
+	queue     []Task
 	log       strings.Builder
 	announce  func(context.Context, *report.Report) error // nil unless a test sets it
 	announced []string
@@ -36,7 +38,8 @@ type cloud struct {
 
 func newCloud(t *testing.T, seed uint64, faults int) *cloud {
 	t.Helper()
-	c := &cloud{t: t, now: night, written: map[string]string{}}
+	time.Sleep(time.Until(night))
+	c := &cloud{t: t, written: map[string]string{}}
 	c.Sim = storetest.Sim{Rand: rand.New(rand.NewPCG(seed, 0)), Store: new(storetest.Memory), Faults: faults}
 	gradetest.Plant(t, c.Store)
 	c.Watch = func(verb, key string) {
@@ -52,7 +55,7 @@ func newCloud(t *testing.T, seed uint64, faults int) *cloud {
 	return c
 }
 
-func (c *cloud) send(_ context.Context, tasks []Order) error {
+func (c *cloud) send(_ context.Context, tasks []Task) error {
 	for _, task := range tasks {
 		if c.Faults > 0 && c.Rand.IntN(20) == 0 {
 			c.Faults--
@@ -78,15 +81,13 @@ func (c *cloud) deliver() {
 	payload, err := json.Marshal(task)
 	storetest.Check(c.t, err)
 	work := func(s store.Store) error {
-		r := Runner{
-			Grader:    grade.Grader{Store: s},
-			ShardSize: 60,
-			Send:      c.send,
-			Announce:  c.announce,
-			Now:       func() time.Time { return c.now },
-			Log:       slog.New(slog.NewJSONHandler(&c.log, nil)),
+		h := Handler{
+			Grader:   grade.Grader{Store: s},
+			Send:     c.send,
+			Announce: c.announce,
+			Log:      slog.New(slog.NewJSONHandler(&c.log, nil)),
 		}
-		_, err := r.Handle(c.t.Context(), payload)
+		_, err := h.Handle(c.t.Context(), payload)
 		return err
 	}
 	c.Start(work, func(err error) {
@@ -96,11 +97,11 @@ func (c *cloud) deliver() {
 	})
 }
 
-// toTheEnd is a number of steps that play never reaches.
+// toTheEnd is a number of steps that run never reaches.
 const toTheEnd = math.MaxInt
 
-// play runs until nothing is left, or for that many steps.
-func (c *cloud) play(steps int) {
+// run runs until nothing is left, or for that many steps.
+func (c *cloud) run(steps int) {
 	for range steps {
 		if len(c.queue) == 0 {
 			moved := c.Step()
@@ -116,10 +117,10 @@ func (c *cloud) play(steps int) {
 	}
 }
 
-// sweepAt sets the clock to that long after the run's start, and queues a sweep.
+// sweepAt advances the clock to that long after the run's start, and queues a sweep.
 func (c *cloud) sweepAt(age time.Duration) {
-	c.now = night.Add(age)
-	c.queue = append(c.queue, Order{Task: "sweep"})
+	time.Sleep(time.Until(night.Add(age)))
+	c.queue = append(c.queue, Task{Kind: "sweep"})
 }
 
 // report returns the report of the night's run, which must be closed.
@@ -130,7 +131,7 @@ func (c *cloud) report() (r report.Report, csv string) {
 	if err != nil {
 		c.t.Fatalf("%v, after\n%s", err, &c.log)
 	}
-	if open := storetest.Keys(c.t, c.Store, openFolder); len(open) > 0 {
+	if open := storetest.Keys(c.t, c.Store, "runs/open/"); len(open) > 0 {
 		c.t.Fatalf("%v is still open, after\n%s", open, &c.log)
 	}
 	return r, storetest.Read(c.t, c.Store, report.Key(run, report.CSV))
@@ -149,12 +150,12 @@ func TestRetriesDuplicatesAndCrashesGiveOneReport(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		for seed := range schedules() {
 			c := newCloud(t, seed, int(seed%12))
-			c.queue = []Order{{Task: "grade", Time: night}, {Task: "grade", Time: night}, {Task: "sweep"}}[:1+seed%3]
+			c.queue = []Task{{Kind: "grade", Time: night}, {Kind: "grade", Time: night}, {Kind: "sweep"}}[:1+seed%3]
 			if seed%2 == 0 { // the bucket changes between one planner and the next
-				c.play(c.Rand.IntN(60))
+				c.run(c.Rand.IntN(60))
 				storetest.Write(t, c.Store, "inputs/w1/b.out", storetest.Read(t, c.Store, "inputs/w1/b.ans"))
 			}
-			c.play(toTheEnd)
+			c.run(toTheEnd)
 			r, csv := c.report()
 			if !r.Complete {
 				t.Fatalf("seed %d: the report is incomplete", seed)
@@ -170,14 +171,14 @@ func TestRetriesDuplicatesAndCrashesGiveOneReport(t *testing.T) {
 }
 
 func TestASweepThatRacesWithLateWorkers(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		seen := map[bool]int{}
-		for seed := range schedules() {
+	seen := map[bool]int{}
+	for seed := range schedules() {
+		synctest.Test(t, func(t *testing.T) {
 			c := newCloud(t, seed, int(seed%4))
-			c.queue = []Order{{Task: "grade", Time: night}}
-			c.play(c.Rand.IntN(400))
-			c.sweepAt(overdue)
-			c.play(toTheEnd)
+			c.queue = []Task{{Kind: "grade", Time: night}}
+			c.run(c.Rand.IntN(400))
+			c.sweepAt(runTimeout)
+			c.run(toTheEnd)
 			r, csv := c.report()
 			seen[r.Complete]++
 			if r.Complete != (csv == gradetest.Gradebook) {
@@ -193,41 +194,44 @@ func TestASweepThatRacesWithLateWorkers(t *testing.T) {
 			if !r.Complete && r.Attention[0].Kind != gradebook.Incomplete {
 				t.Fatalf("seed %d: an incomplete report starts with %v", seed, r.Attention[0])
 			}
-		}
-		if seen[true] == 0 {
-			t.Error("the workers never won")
-		}
-		if seen[false] == 0 {
-			t.Error("the sweep never won")
-		}
-	})
+		})
+	}
+	if seen[true] == 0 {
+		t.Error("the workers never won")
+	}
+	if seen[false] == 0 {
+		t.Error("the sweep never won")
+	}
 }
 
-func TestALostShardIsNamedOnceTheRunIsOverdue(t *testing.T) {
+func TestALostShardIsNamedOnceTheRunTimesOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newCloud(t, 0, 0)
-		c.queue = []Order{{Task: "grade", Time: night}}
+		for i := range 100 { // the last of these overflow into shard 1
+			storetest.Write(t, c.Store, fmt.Sprintf("inputs/w3/%02d.in", i), storetest.Yes)
+		}
+		c.queue = []Task{{Kind: "grade", Time: night}}
 		c.deliver()
 		for len(c.queue) == 0 {
 			c.Step()
 		}
-		c.queue = slices.DeleteFunc(c.queue, func(task Order) bool { return task.Shard == 0 })
-		for _, age := range []time.Duration{overdue - time.Minute, overdue} {
-			c.play(toTheEnd)
+		c.queue = slices.DeleteFunc(c.queue, func(task Task) bool { return task.Shard == 1 })
+		for _, age := range []time.Duration{runTimeout - time.Minute, runTimeout} {
+			c.run(toTheEnd)
 			if len(c.written) > 0 {
 				t.Fatal("the run was closed early")
 			}
 			c.sweepAt(age)
 		}
-		c.play(toTheEnd)
+		c.run(toTheEnd)
 		r, csv := c.report()
 		if r.Complete {
 			t.Error("the report is complete")
 		}
-		if r.Attention[0].Path != "w1/a.in" {
-			t.Errorf("the first note is %v, want one on w1/a.in", r.Attention[0])
+		if !strings.HasPrefix(r.Attention[0].Path, "w3/") {
+			t.Errorf("the first note is %v, want one on an input in w3/", r.Attention[0])
 		}
-		if !strings.Contains(csv, "\nright,,,UNGRADED,UNGRADED,JE,AC,JE\r") {
+		if !regexp.MustCompile(`\nright,,,AC,AC,JE,AC,JE(,MISSING)+(,UNGRADED)+\r`).MatchString(csv) {
 			t.Errorf("the gradebook is\n%s", csv)
 		}
 	})
@@ -236,8 +240,8 @@ func TestALostShardIsNamedOnceTheRunIsOverdue(t *testing.T) {
 func TestAStrayEventStartsNoRun(t *testing.T) {
 	for _, payload := range []string{`{"Records":[{"eventSource":"aws:s3"}]}`, `{"task":"shard"}`, `{"time":"tonight"}`, `[]`} {
 		s := new(storetest.Memory)
-		r := Runner{Grader: grade.Grader{Store: s}, Now: time.Now, Log: slog.New(slog.DiscardHandler)}
-		_, err := r.Handle(t.Context(), []byte(payload))
+		h := Handler{Grader: grade.Grader{Store: s}, Log: slog.New(slog.DiscardHandler)}
+		_, err := h.Handle(t.Context(), []byte(payload))
 		if err == nil {
 			t.Errorf("%s was accepted", payload)
 		}
@@ -251,8 +255,8 @@ func TestTheTaskTitlesTheScores(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newCloud(t, 0, 0)
 		storetest.Write(t, c.Store, "roster.csv", "id,name\nright,Student\n")
-		c.queue = []Order{{Task: "grade", Time: night, Assignment: "Week 1"}}
-		c.play(toTheEnd)
+		c.queue = []Task{{Kind: "grade", Time: night, Assignment: "Week 1"}}
+		c.run(toTheEnd)
 		storetest.Expect(t, c.Store, report.Key(report.RunID(night, ""), report.Import), "id,name,Week 1\r\nright,Student,3\r\n")
 	})
 }
@@ -261,8 +265,8 @@ func TestABadRosterClosesTheRunAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newCloud(t, 0, 0)
 		storetest.Write(t, c.Store, "roster.csv", "id,name\n1,One\n1,Two\n")
-		c.queue = []Order{{Task: "grade", Time: night}}
-		c.play(toTheEnd)
+		c.queue = []Task{{Kind: "grade", Time: night}}
+		c.run(toTheEnd)
 		r, _ := c.report()
 		if !strings.Contains(r.Attention[0].Message, "roster.csv: line 3") {
 			t.Errorf("the note is %v", r.Attention[0])

@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/pipeline/fanout"
 	"example.com/tempter/test/storetest"
 )
 
@@ -48,20 +49,20 @@ var (
 )
 
 func TestARunThatAnOlderReleasePlannedIsClosedAsIncomplete(t *testing.T) {
-	shard0 := Order{Task: "shard", Run: oldRun, Shard: 0, Shards: 2, Hash: oldHash0}
-	shard1 := Order{Task: "shard", Run: oldRun, Shard: 1, Shards: 2, Hash: oldHash1}
-	sweep := Order{Task: "sweep"}
+	shard0 := Task{Kind: "shard", ShardTask: fanout.ShardTask{Run: oldRun, Shard: 0, Shards: 2, Hash: oldHash0}}
+	shard1 := Task{Kind: "shard", ShardTask: fanout.ShardTask{Run: oldRun, Shard: 1, Shards: 2, Hash: oldHash1}}
+	sweep := Task{Kind: "sweep"}
 	for name, stage := range map[string]struct {
-		files     []string
-		queue     []Order
-		isOverdue bool
+		files       []string
+		queue       []Task
+		hasTimedOut bool
 	}{
-		"its shards are queued":  {files: oldPlan, queue: []Order{shard0, shard1}},
-		"its start comes again":  {files: oldPlan, queue: []Order{{Task: "grade", Time: night}}},
-		"one shard is done":      {files: slices.Concat(oldPlan, oldResult0), queue: []Order{shard1}},
-		"one shard is lost":      {files: slices.Concat(oldPlan, oldResult0), isOverdue: true},
-		"every shard is done":    {files: slices.Concat(oldPlan, oldResult0, oldResult1), queue: []Order{sweep}},
-		"its closing is written": {files: slices.Concat(oldPlan, oldResult0, oldResult1, oldClosing), queue: []Order{sweep}},
+		"its shards are queued":  {files: oldPlan, queue: []Task{shard0, shard1}},
+		"its start comes again":  {files: oldPlan, queue: []Task{{Kind: "grade", Time: night}}},
+		"one shard is done":      {files: slices.Concat(oldPlan, oldResult0), queue: []Task{shard1}},
+		"one shard is lost":      {files: slices.Concat(oldPlan, oldResult0), hasTimedOut: true},
+		"every shard is done":    {files: slices.Concat(oldPlan, oldResult0, oldResult1), queue: []Task{sweep}},
+		"its closing is written": {files: slices.Concat(oldPlan, oldResult0, oldResult1, oldClosing), queue: []Task{sweep}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -70,10 +71,10 @@ func TestARunThatAnOlderReleasePlannedIsClosedAsIncomplete(t *testing.T) {
 				storetest.WriteAll(t, c.Store, "submissions/s/a.out", "YES\n", "submissions/s/b.out", "YES\n", "submissions/s/c.out", "NO\n")
 				storetest.WriteAll(t, c.Store, stage.files...)
 				c.queue = stage.queue
-				if stage.isOverdue {
-					c.sweepAt(overdue)
+				if stage.hasTimedOut {
+					c.sweepAt(runTimeout)
 				}
-				c.play(10_000) // an order that always fails would come again for ever
+				c.run(10_000) // a task that always fails would come again for ever
 
 				r, _ := c.report()
 				if r.Complete {
@@ -101,14 +102,14 @@ func TestARunThatAnOlderReleasePlannedIsClosedAsIncomplete(t *testing.T) {
 	}
 }
 
-func TestAReportThatAnOlderReleaseFinishedStands(t *testing.T) {
+func TestAReportThatAnOlderReleaseFinishedIsKept(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const key = "reports/" + oldRun + "/report.json"
 		const finished = `{` + oldHeader + `,"complete":true}`
 		c := newCloud(t, 0, 0)
 		storetest.WriteAll(t, c.Store, slices.Concat(oldPlan, oldResult0, oldResult1, oldClosing, []string{key, finished})...)
-		c.queue = []Order{{Task: "sweep"}}
-		c.play(10_000)
+		c.queue = []Task{{Kind: "sweep"}}
+		c.run(10_000)
 		storetest.Expect(t, c.Store, key, finished)
 		storetest.Expect(t, c.Store, "runs/open/"+oldRun, storetest.None)
 	})

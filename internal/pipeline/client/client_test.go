@@ -40,39 +40,40 @@ func asUploader(t *testing.T, s store.Store, mayWrite bool) store.Store {
 	}}
 }
 
-func gather(t *testing.T, prefix string, paths ...string) []Parcel {
+func listUploads(t *testing.T, prefix string, paths ...string) []Upload {
 	t.Helper()
-	parcels, err := Gather(t.Context(), paths, prefix)
+	uploads, err := ListUploads(t.Context(), paths, prefix)
 	storetest.Check(t, err)
-	return parcels
+	return uploads
 }
 
-func TestGather(t *testing.T) {
+func TestListUploads(t *testing.T) {
 	t.Chdir(t.TempDir())
-	storetest.WriteAll(t, store.NewDir("."), "w/a.in", "", "w/a.ans", "", "w/a.err", "", "w/README.md", "", "w/.x", "",
+	storetest.WriteAll(t, store.NewDir("."), "w/a.in", "", "w/a.ans", "", "w/a.err", "", "w/README.md", "", "w/.x", "", "w/other.err", "", "w/_SUCCESS", "",
 		"w/sub/p.zip", "", "inputs/c.in", "", "far/b.in", "")
 	storetest.Check(t, os.Symlink("../far", "w/link"))
 	for _, c := range []struct{ prefix, paths, want string }{
-		{paths: "w", want: "w/a.ans= w/a.in=a.in w/link/b.in=link/b.in w/sub/p.zip=sub/p.zip"},
+		{paths: "w", want: "w/a.in=a.in w/link/b.in=link/b.in w/sub/p.zip=sub/p.zip w/a.ans="},
 		{paths: "w/sub", prefix: "inputs/x", want: "x/p.zip=p.zip"},
 		{paths: "far w/a.in", prefix: "x/", want: "x/far/b.in=far/b.in x/a.in=a.in"},
 		{paths: "inputs", want: "c.in=c.in"},
 	} {
 		var got []string
-		for _, p := range gather(t, c.prefix, strings.Fields(c.paths)...) {
-			got = append(got, strings.TrimPrefix(p.Key, "inputs/")+"="+p.Local)
+		for _, p := range listUploads(t, c.prefix, strings.Fields(c.paths)...) {
+			got = append(got, strings.TrimPrefix(p.Key, "inputs/")+"="+p.OutputPath)
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s under %q: got %q", c.paths, c.prefix, got)
 		}
 	}
 	storetest.Write(t, store.NewDir("."), "w/a.in.gz", "")
-	if _, err := Gather(t.Context(), []string{"w"}, ""); !strings.Contains(fmt.Sprint(err), "would have the same output") {
-		t.Errorf("a clash gave %v", err)
+	_, err := ListUploads(t.Context(), []string{"w"}, "")
+	if !strings.Contains(fmt.Sprint(err), "would have the same output") {
+		t.Errorf("a conflict gave %snap", err)
 	}
 }
 
-func TestASubmissionGetsEachResultAndNamesAClashAtOnce(t *testing.T) {
+func TestUploadsGetTheirResultsAndAConflictIsSkipped(t *testing.T) {
 	for _, files := range []int{2, 2 * maxPrefixes} {
 		folder := filepath.Join(t.TempDir(), "w")
 		for i := range files {
@@ -81,11 +82,10 @@ func TestASubmissionGetsEachResultAndNamesAClashAtOnce(t *testing.T) {
 		s := new(storetest.Memory)
 		storetest.Write(t, s, "inputs/w/0.in.gz", storetest.No)
 		var sent atomic.Int64
-		submission := Submission{Store: asUploader(t, s, true), Parcels: gather(t, "", folder), Patience: time.Minute}
-		receipts, clashes, err := submission.Upload(t.Context(), func(bytes int64) { sent.Add(bytes) })
+		receipts, conflicts, err := UploadAll(t.Context(), asUploader(t, s, true), listUploads(t, "", folder), time.Minute, func(bytes int64) { sent.Add(bytes) })
 		storetest.Check(t, err)
-		if !slices.Equal(clashes, []ClashError{{Key: "inputs/w/0.in", Rival: "inputs/w/0.in.gz"}}) {
-			t.Errorf("the clashes are %v", clashes)
+		if !slices.Equal(conflicts, []ConflictError{{Key: "inputs/w/0.in", Other: "inputs/w/0.in.gz"}}) {
+			t.Errorf("the conflicts are %snap", conflicts)
 		}
 		storetest.Expect(t, s, "inputs/w/0.in", storetest.None)
 		if want := int64((files - 1) * len(storetest.Yes)); sent.Load() != want {
@@ -94,11 +94,11 @@ func TestASubmissionGetsEachResultAndNamesAClashAtOnce(t *testing.T) {
 
 		solve(t, s, storetest.Keys(t, s, "inputs/")...)
 		var answers strings.Builder
-		w := Waiter{Done: func(_ Receipt, r Results, problem error) error {
-			storetest.Check(t, problem)
+		w := Waiter{Done: func(_ Receipt, r Results, failure error) error {
+			storetest.Check(t, failure)
 			return r.Print(&answers, io.Discard)
 		}}
-		_, err = w.Await(t.Context(), receipts)
+		_, err = w.Wait(t.Context(), receipts)
 		storetest.Check(t, err)
 		if answers.String() != strings.Repeat("YES\n", files-1) {
 			t.Errorf("the answers are %q", &answers)
@@ -115,19 +115,19 @@ func TestWaitingEndsWhenNoResultCanCome(t *testing.T) {
 			receipts = append(receipts, Receipt{Store: s, Key: key, ETag: etag})
 		}
 		storetest.WriteAll(t, s, "inputs/clash", "", "inputs/replaced.in", storetest.No)
-		problems := map[string]string{}
-		w := Waiter{Patience: time.Minute, Done: func(r Receipt, _ Results, problem error) error {
-			problems[r.Key] = fmt.Sprint(problem)
+		failures := map[string]string{}
+		w := Waiter{IdleTimeout: time.Minute, Done: func(r Receipt, _ Results, failure error) error {
+			failures[r.Key] = fmt.Sprint(failure)
 			return nil
 		}}
-		left, err := w.Await(t.Context(), receipts)
+		remaining, err := w.Wait(t.Context(), receipts)
 		storetest.Check(t, err)
-		if !slices.Equal(left, receipts[2:]) {
-			t.Errorf("%v are left", left)
+		if !slices.Equal(remaining, receipts[2:]) {
+			t.Errorf("%snap are remaining", remaining)
 		}
 		for key, want := range map[string]string{"inputs/clash.in": "would have the same output", "inputs/replaced.in": "has been replaced"} {
-			if !strings.Contains(problems[key], want) {
-				t.Errorf("%s: got %q", key, problems[key])
+			if !strings.Contains(failures[key], want) {
+				t.Errorf("%s: got %q", key, failures[key])
 			}
 		}
 	})
@@ -136,7 +136,7 @@ func TestWaitingEndsWhenNoResultCanCome(t *testing.T) {
 func TestStatus(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.WriteAll(t, s, "inputs/a.in", storetest.Yes, "inputs/bad.in", storetest.Bad, "inputs/p.zip", archivetest.Zip("x.in", storetest.Bad),
-		"inputs/stale.in", storetest.Yes, "inputs/w/warned.in", storetest.Unended, "inputs/a.ans", "", "inputs/w/", "")
+		"inputs/stale.in", storetest.Yes, "inputs/w/warned.in", storetest.Unended, "inputs/a.ans", "", "inputs/a.err", "", "inputs/w_$folder$", "", "inputs/w/", "")
 	solve(t, s, storetest.Keys(t, s, "inputs/")...)
 	storetest.WriteAll(t, s, "inputs/stale.in", storetest.No, "inputs/a.in.gz", "", "inputs/slow.in", storetest.Yes, "inputs/w/new.in", "")
 	_, _ = results.NewUpdater().Update(t.Context(), s, "inputs/slow.in", time.Unix(1, 0)) // it runs out of time
@@ -148,10 +148,10 @@ func TestStatus(t *testing.T) {
 		"a.in.":      "a.in.gz=clash!",
 	} {
 		w := Watcher{Store: asUploader(t, s, false), Prefix: prefix}
-		standings, err := w.Look(t.Context())
+		statuses, err := w.Poll(t.Context())
 		storetest.Check(t, err)
 		var got []string
-		for _, one := range standings {
+		for _, one := range statuses {
 			hasMessage := strings.Repeat("!", min(len(one.Message), 1))
 			got = append(got, fmt.Sprint(strings.TrimPrefix(one.Key, "inputs/"), "=", one.State, hasMessage))
 		}
@@ -164,12 +164,12 @@ func TestStatus(t *testing.T) {
 func TestStatusWaitsUntilNothingIsPending(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.Write(t, s, "inputs/new.in", storetest.Yes)
-	storetest.WriteOldSizeRefusal(t, s, "outgrown")
+	storetest.WriteOldSizeRefusal(t, s, "oldlimit")
 	var states []results.Outcome
 	w := Watcher{Store: asUploader(t, s, false)}
-	storetest.Check(t, w.Wait(t.Context(), func(standings []Standing) {
-		states = append(states, standings[0].State, standings[1].State)
-		solve(t, s, "inputs/new.in", "inputs/outgrown.in")
+	storetest.Check(t, w.Wait(t.Context(), func(statuses []InputStatus) {
+		states = append(states, statuses[0].State, statuses[1].State)
+		solve(t, s, "inputs/new.in", "inputs/oldlimit.in")
 	}))
 	if !slices.Equal(states, []results.Outcome{Pending, Pending, results.Answered, results.Answered}) {
 		t.Errorf("it saw %q", states)
@@ -186,8 +186,8 @@ func TestStatusTellsAnUploaderHowToAvoidPersonalInputs(t *testing.T) {
 		}
 		return call()
 	}}}
-	_, err := w.Look(t.Context())
+	_, err := w.Poll(t.Context())
 	if !strings.Contains(fmt.Sprint(err), "choose a --prefix") {
-		t.Errorf("the error is %v", err)
+		t.Errorf("the error is %snap", err)
 	}
 }

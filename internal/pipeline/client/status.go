@@ -5,29 +5,33 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
+	"example.com/tempter/internal/files/inputs"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/pipeline/results"
 )
 
-// The states of an input, beside the outcomes that are stored.
+// The states that an input can have besides the stored outcomes.
 const (
-	Pending results.Outcome = "pending" // it has no result, or a stale one
-	Clash   results.Outcome = "clash"   // it can have none, because of another input
+	Pending  results.Outcome = "pending" // it has no result, or a stale one
+	Conflict results.Outcome = "clash"   // it can have none, because of another input
 )
 
-// States lists them all, the best first.
-var States = []results.Outcome{results.Answered, results.Warned, Pending, results.Unfinished, results.Partial, results.Refused, Clash}
+// States lists all states, from best to worst.
+var States = []results.Outcome{results.Answered, results.Warned, Pending, results.Unfinished, results.Partial, results.Refused, Conflict}
 
-// maxMessage is how much of an .err is read.
-const maxMessage = 2048
+// maxMessageBytes is how much of an .err is read.
+const maxMessageBytes = 2048
 
-// A Standing is where one input stands. Its JSON is that of `tempter status`.
-type Standing struct {
+// An InputStatus is the state of one input, as `tempter status --json` prints it.
+type InputStatus struct {
 	Key     string          `json:"key"`
 	State   results.Outcome `json:"state"`
 	Message string          `json:"message,omitempty"`
@@ -35,83 +39,90 @@ type Standing struct {
 	etag string
 }
 
-// A Watcher finds where the inputs stand whose paths start with Prefix.
+// A Watcher reports the states of the inputs whose paths start with Prefix.
 type Watcher struct {
 	Store  store.Store
 	Prefix string
 
-	settled map[string]Standing // from earlier looks, which need not be made again
+	finished map[string]InputStatus // from earlier polls, so that they need no more requests
 }
 
-// Look returns each input's standing, by key. It writes nothing, and reads no input.
-func (w *Watcher) Look(ctx context.Context) ([]Standing, error) {
+// Poll returns each input's status, sorted by key. It writes nothing, and reads no input.
+func (w *Watcher) Poll(ctx context.Context) ([]InputStatus, error) {
 	prefix := strings.TrimPrefix(w.Prefix, layout.Inputs)
-	// The whole top folder is listed, as rivals and a package's marker may lack the prefix.
+	// The whole top folder is listed, as a conflicting input or a problem.yaml may lack the prefix.
 	top := prefix[:strings.IndexByte(prefix, '/')+1]
-	v, err := takeSurvey(ctx, w.Store, []string{top})
+	snap, err := takeSnapshot(ctx, w.Store, []string{top})
 	if err != nil {
 		return nil, err
 	}
-	standings := []Standing{}
-	for _, key := range v.inputs {
-		path := key[len(layout.Inputs):]
-		if strings.HasPrefix(path, prefix) && layout.IsInputAmong(path, func(other string) bool { return v.exists(layout.Inputs + other) }) {
-			standings = append(standings, Standing{Key: key, etag: v.etags[key]})
+	var files []tree.Entry
+	for _, key := range slices.Sorted(maps.Keys(snap.etags)) {
+		path, isUnderInputs := strings.CutPrefix(key, layout.Inputs)
+		if isUnderInputs {
+			files = append(files, tree.Entry{Path: path, Ref: tree.Ref{Key: key}})
 		}
 	}
-	err = tree.New(w.Store, Workers).InParallel(ctx, len(standings), func(ctx context.Context, i int) error {
-		if known, ok := w.settled[standings[i].Key]; ok && known.etag == standings[i].etag {
-			standings[i] = known
-			return nil
-		}
-		return standings[i].find(ctx, v)
-	})
-	w.settled = map[string]Standing{}
-	for _, s := range standings {
-		if s.State != Pending && s.State != Clash && s.State != results.Unfinished {
-			w.settled[s.Key] = s
+	listed := slices.DeleteFunc(inputs.Classify(files).Inputs, func(e tree.Entry) bool { return !strings.HasPrefix(e.Path, prefix) })
+	statuses := make([]InputStatus, len(listed))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(Workers)
+	for i, e := range listed {
+		statuses[i] = w.finished[e.Ref.Key]
+		if statuses[i].State == "" || statuses[i].etag != snap.etags[e.Ref.Key] {
+			statuses[i] = InputStatus{Key: e.Ref.Key, etag: snap.etags[e.Ref.Key]}
+			group.Go(func() error { return statuses[i].find(ctx, snap) })
 		}
 	}
-	return standings, err
+	err = group.Wait()
+	w.finished = map[string]InputStatus{}
+	for _, s := range statuses {
+		if s.State != Pending && s.State != Conflict && s.State != results.Unfinished {
+			w.finished[s.Key] = s
+		}
+	}
+	return statuses, err
 }
 
-// Wait looks until no input is pending, and shows seen each look.
-func (w *Watcher) Wait(ctx context.Context, seen func([]Standing)) error {
-	for pause := firstPause; ; pause = nextPause(pause) {
-		standings, err := w.Look(ctx)
+// Wait polls until no input is pending, and calls seen after each poll.
+func (w *Watcher) Wait(ctx context.Context, seen func([]InputStatus)) error {
+	for delay := firstPollDelay; ; delay = nextPollDelay(delay) {
+		statuses, err := w.Poll(ctx)
 		if err != nil {
 			return err
 		}
-		seen(standings)
-		if !slices.ContainsFunc(standings, func(s Standing) bool { return s.State == Pending }) {
+		seen(statuses)
+		if !slices.ContainsFunc(statuses, func(s InputStatus) bool { return s.State == Pending }) {
 			return nil
 		}
-		if err := sleep(ctx, 3*pause); err != nil {
+		err = sleep(ctx, 3*delay)
+		if err != nil {
 			return err
 		}
 	}
 }
 
-func (s *Standing) find(ctx context.Context, v *survey) error {
-	stored, rival, err := v.standing(ctx, s.Key, s.etag)
+// find sets the state and the message from the stored results.
+func (s *InputStatus) find(ctx context.Context, snap *snapshot) error {
+	stored, conflict, err := snap.findResults(ctx, s.Key, s.etag)
 	s.State = stored.Outcome
 	switch {
 	case errors.Is(err, store.ErrAccessDenied) && strings.HasPrefix(s.Key, layout.Inputs+layout.PersonalRoot):
 		return fmt.Errorf("%w; only staff may see personal inputs, so choose a --prefix that leaves them out", err)
 	case err != nil:
 		return err
-	case s.State == "" && rival != "":
-		s.State = Clash
-		s.Message = ClashError{Key: s.Key, Rival: rival}.Error()
+	case s.State == "" && conflict != "":
+		s.State = Conflict
+		s.Message = ConflictError{Key: s.Key, Other: conflict}.Error()
 	case s.State == "":
 		s.State = Pending
 	case stored.ErrETag != "":
-		return s.readMessage(ctx, v.store, stored.ErrETag)
+		return s.readMessage(ctx, snap.store, stored.ErrETag)
 	}
 	return nil
 }
 
-func (s *Standing) readMessage(ctx context.Context, from store.Store, etag string) error {
+func (s *InputStatus) readMessage(ctx context.Context, from store.Store, etag string) error {
 	_, key := layout.ResultKeys(s.Key)
 	messages, err := openVersion(ctx, from, key, etag)
 	if messages == nil {
@@ -119,9 +130,9 @@ func (s *Standing) readMessage(ctx context.Context, from store.Store, etag strin
 		return err
 	}
 	defer messages.Close()
-	text, err := io.ReadAll(io.LimitReader(messages.Body, maxMessage))
+	text, err := io.ReadAll(io.LimitReader(messages.Body, maxMessageBytes))
 	s.Message = strings.ToValidUTF8(strings.TrimSpace(string(text)), "")
-	if messages.Body.Size() > maxMessage {
+	if messages.Body.Size() > maxMessageBytes {
 		s.Message += "… (the rest is in " + layout.Printable(key) + ")"
 	}
 	return err

@@ -1,8 +1,3 @@
-// Package client is a user's side of the bucket: upload inputs, fetch the results
-// of exactly those uploads, and see where every input stands.
-//
-// It never reads an input, so that an uploader need not be let at the official
-// answers beside it.
 package client
 
 import (
@@ -11,99 +6,152 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 )
 
-// Workers is how many requests are under way at once.
-const Workers = 32
+const (
+	// Workers is how many requests run concurrently.
+	Workers = 32
+	// minIdleTimeout keeps a very short wait for results from failing healthy uploads.
+	minIdleTimeout = 3 * time.Second
+)
 
-// A Receipt names one version of an input.
+// A Receipt identifies one uploaded version of an input.
 type Receipt struct {
 	Store     store.Store
 	Key, ETag string
 }
 
-// Key returns the key for a local file, in a folder of inputs/ or in "".
-func Key(folder, path string) (string, error) {
-	name := folder + filepath.Base(path)
-	if !layout.IsInput(name) {
-		return "", fmt.Errorf("%s would never be solved: %s", layout.Printable(name), layout.NotInputsHint)
+// A ConflictError says that an input can have no result, because of another in the bucket.
+type ConflictError struct{ Key, Other string }
+
+func (e ConflictError) Error() string {
+	return layout.Printable(e.Key) + ": in the bucket, " + layout.ConflictMessage(e.Other)
+}
+
+// UploadAll stores the uploads concurrently, and returns a receipt for each input. It
+// skips those that would conflict with an input in the bucket. It gives up when a
+// request makes no progress for idleTimeout.
+func UploadAll(ctx context.Context, s store.Store, uploads []Upload, idleTimeout time.Duration, progress func(bytes int64)) (receipts []Receipt, skipped []ConflictError, _ error) {
+	idleTimeout = max(idleTimeout, minIdleTimeout)
+	conflicts, err := findConflicts(ctx, s, uploads, idleTimeout)
+	if err != nil {
+		return nil, nil, err
 	}
-	return layout.Inputs + name, nil
+	etags := make([]string, len(uploads))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(Workers)
+	for i, u := range uploads {
+		if conflicts[u.Key] != "" {
+			skipped = append(skipped, ConflictError{Key: u.Key, Other: conflicts[u.Key]})
+			continue
+		}
+		group.Go(func() (err error) {
+			etags[i], err = put(ctx, s, u, idleTimeout, progress)
+			return err
+		})
+	}
+	err = group.Wait()
+	for i, u := range uploads {
+		if conflicts[u.Key] == "" && u.OutputPath != "" {
+			receipts = append(receipts, Receipt{Store: s, Key: u.Key, ETag: etags[i]})
+		}
+	}
+	return receipts, skipped, err
+}
+
+// findConflicts maps the key of each upload that could get no result to the key of the
+// stored input that prevents it.
+func findConflicts(ctx context.Context, s store.Store, uploads []Upload, timeout time.Duration) (map[string]string, error) {
+	keys, _ := inputsAmong(uploads)
+	listCtx, stop := context.WithTimeout(ctx, timeout)
+	defer stop()
+	snap, err := takeSnapshot(listCtx, s, prefixesCovering(keys))
+	if err != nil && listCtx.Err() != nil && ctx.Err() == nil {
+		err = fmt.Errorf("listing the bucket made no progress for %v, and nothing was uploaded; check the connection", timeout)
+	}
+	if err != nil {
+		return nil, err
+	}
+	snap.addInputs(keys)
+	conflicts := map[string]string{}
+	for _, key := range keys {
+		if snap.conflicts[key] == "" {
+			continue
+		}
+		_, conflicts[key], err = snap.findResults(ctx, key, "")
+		if err != nil {
+			return nil, err
+		}
+	}
+	return conflicts, nil
+}
+
+// UploadFile stores the file at path, without looking for conflicts.
+func UploadFile(ctx context.Context, s store.Store, key, path string, idleTimeout time.Duration) (Receipt, error) {
+	etag, err := put(ctx, s, Upload{Path: path, Key: key}, idleTimeout, func(int64) {})
+	return Receipt{Store: s, Key: key, ETag: etag}, err
 }
 
 var errStalled = errors.New("stalled")
 
-// Upload stores the file at path. It gives up once no byte has gone for patience.
-func Upload(ctx context.Context, s store.Store, key, path string, patience time.Duration) (Receipt, error) {
-	return upload(ctx, s, Parcel{Path: path, Key: key}, patience, func(int64) {})
-}
-
-func upload(ctx context.Context, s store.Store, p Parcel, patience time.Duration, progress func(bytes int64)) (Receipt, error) {
-	size, err := sizeOf(p.Path)
+// put stores one file, and gives up once no byte has been sent for idleTimeout.
+func put(ctx context.Context, s store.Store, u Upload, idleTimeout time.Duration, progress func(bytes int64)) (etag string, _ error) {
+	size, err := sizeOf(u.Path)
 	if err != nil {
-		return Receipt{}, err
+		return "", err
 	}
-	file, err := os.Open(p.Path)
+	file, err := os.Open(u.Path)
 	if err != nil {
-		return Receipt{}, err
+		return "", err
 	}
 	defer file.Close()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	timer := time.AfterFunc(patience, func() { cancel(errStalled) })
+	timer := time.AfterFunc(idleTimeout, func() { cancel(errStalled) })
 	defer timer.Stop()
-	body := &watched{file: file, size: size, seen: map[int64]bool{}, onRead: func(fresh int64) {
-		timer.Reset(patience)
-		progress(fresh)
+	body := &progressReader{file: file, size: size, seen: map[int64]bool{}, onRead: func(newBytes int64) {
+		timer.Reset(idleTimeout)
+		progress(newBytes)
 	}}
-	etag, err := s.Put(ctx, p.Key, store.PutInput{Body: io.NewSectionReader(body, 0, size)})
+	etag, err = s.Put(ctx, u.Key, store.PutInput{Body: io.NewSectionReader(body, 0, size)})
 	if err != nil && errors.Is(context.Cause(ctx), errStalled) {
-		err = fmt.Errorf("the upload of %s made no progress for %v; check the connection, and submit it again", layout.Printable(p.Path), patience)
+		err = fmt.Errorf("the upload of %s made no progress for %v; check the connection, and submit it again", layout.Printable(u.Path), idleTimeout)
 	}
-	return Receipt{Store: s, Key: p.Key, ETag: etag}, err
+	return etag, err
 }
 
-func sizeOf(path string) (int64, error) {
-	stat, err := os.Stat(path)
-	if err != nil {
-		return 0, err
-	}
-	if !stat.Mode().IsRegular() {
-		return 0, fmt.Errorf("%s is %w", layout.Printable(path), store.ErrNotFile)
-	}
-	return stat.Size(), nil
-}
+const blockSize = 256 << 10
 
-const block = 256 << 10
-
-// A watched tells onRead of each read, and how many bytes are new. A retry or a
-// checksum reads the same ones again, and parts are read side by side.
-type watched struct {
+// A progressReader calls onRead after each read, with the number of bytes not read
+// before. A retry or a checksum reads the same bytes again, and the parts of a
+// multipart upload are read concurrently.
+type progressReader struct {
 	file   io.ReaderAt
 	size   int64
-	onRead func(fresh int64)
+	onRead func(newBytes int64)
 
 	mu   sync.Mutex
 	seen map[int64]bool // by block
 }
 
-func (w *watched) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := w.file.ReadAt(p, offset)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	var fresh int64
-	for i := offset / block; i*block < offset+int64(n); i++ {
-		if !w.seen[i] {
-			w.seen[i] = true
-			fresh += min(block, w.size-i*block)
+func (r *progressReader) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := r.file.ReadAt(p, offset)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var newBytes int64
+	for i := offset / blockSize; i*blockSize < offset+int64(n); i++ {
+		if !r.seen[i] {
+			r.seen[i] = true
+			newBytes += min(blockSize, r.size-i*blockSize)
 		}
 	}
-	w.onRead(fresh)
+	r.onRead(newBytes)
 	return n, err
 }

@@ -1,4 +1,4 @@
-package grade
+package fanout
 
 import (
 	"context"
@@ -12,18 +12,21 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
 )
 
-// A Queue is the SQS queue of shards.
-type Queue struct {
+// maxBatch is the most messages that SQS takes in one request.
+const maxBatch = 10
+
+// A Queue is an SQS queue whose messages are the JSON of a Task.
+type Queue[Task any] struct {
 	Client *sqs.Client
 	URL    string
 }
 
-// Send queues the orders.
-func (q Queue) Send(ctx context.Context, orders []Order) error {
-	for batch := range slices.Chunk(orders, 10) {
+// Send queues the tasks.
+func (q Queue[Task]) Send(ctx context.Context, tasks []Task) error {
+	for batch := range slices.Chunk(tasks, maxBatch) {
 		in := &sqs.SendMessageBatchInput{QueueUrl: &q.URL}
-		for i, order := range batch {
-			body, err := json.Marshal(order)
+		for i, task := range batch {
+			body, err := json.Marshal(task)
 			if err != nil {
 				return err
 			}
@@ -34,7 +37,7 @@ func (q Queue) Send(ctx context.Context, orders []Order) error {
 			return err
 		}
 		if len(out.Failed) > 0 { // even though the call succeeded
-			return fmt.Errorf("SQS refused %d shards: %s", len(out.Failed), aws.ToString(out.Failed[0].Code))
+			return fmt.Errorf("SQS refused %d messages: %s", len(out.Failed), aws.ToString(out.Failed[0].Code))
 		}
 	}
 	return nil

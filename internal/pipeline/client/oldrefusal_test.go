@@ -9,8 +9,8 @@ import (
 	"example.com/tempter/test/storetest"
 )
 
-// The same content has the same ETag, so the old refusal bears the new upload's stamp.
-func TestAnUploadWaitsPastAnOutgrownRefusal(t *testing.T) {
+// The same content has the same ETag, so the old refusal has the new upload's stamp.
+func TestAnUploadWaitsPastARefusalByTheOldSizeLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := new(storetest.Memory)
 		storetest.WriteOldSizeRefusal(t, s, "a")
@@ -20,7 +20,7 @@ func TestAnUploadWaitsPastAnOutgrownRefusal(t *testing.T) {
 		awaited := make(chan error)
 		go func() {
 			receipt := Receipt{Store: s, Key: "inputs/a.in", ETag: input.ETag}
-			awaited <- receipt.Await(t.Context(), func(r Results) error { return r.Print(&answers, io.Discard) })
+			awaited <- receipt.Wait(t.Context(), func(r Results) error { return r.Print(&answers, io.Discard) })
 		}()
 		synctest.Wait()
 		solve(t, s, "inputs/a.in")

@@ -1,4 +1,6 @@
-package tree
+// Package zipname guesses the encoding of a zip's member names. Older Windows tools
+// write them in the system's code page, and do not say which. Start with [NewDecoder].
+package zipname
 
 import (
 	"math"
@@ -13,14 +15,13 @@ import (
 	"golang.org/x/text/encoding/traditionalchinese"
 )
 
-// A codePage is an encoding in which Windows writes a zip's names, without saying
-// which. Most bytes are valid in several, so the choice goes by how common the
-// characters would be: each standard has a block for everyday ones.
+// A codePage is one candidate encoding. Most bytes are valid in several, so the choice
+// goes by how common the characters would be: each standard has a block of common ones.
 type codePage struct {
-	name        string
-	encoding    encoding.Encoding
-	startsAPair func(b byte) bool
-	isEveryday  func(code []byte, r rune) bool
+	name       string
+	encoding   encoding.Encoding
+	isLeadByte func(b byte) bool
+	isCommon   func(code []byte, r rune) bool
 }
 
 func anyHighByte(b byte) bool { return b >= 0x81 }
@@ -28,21 +29,21 @@ func anyHighByte(b byte) bool { return b >= 0x81 }
 // codePages is in the order that breaks a tie.
 var codePages = []codePage{
 	{
-		name: "GBK", encoding: simplifiedchinese.GBK, startsAPair: anyHighByte,
-		isEveryday: func(code []byte, _ rune) bool {
+		name: "GBK", encoding: simplifiedchinese.GBK, isLeadByte: anyHighByte,
+		isCommon: func(code []byte, _ rune) bool {
 			return len(code) == 2 && code[0] >= 0xb0 && code[0] <= 0xd7 && code[1] >= 0xa1
 		},
 	},
 	{
-		name: "Big5", encoding: traditionalchinese.Big5, startsAPair: anyHighByte,
-		isEveryday: func(code []byte, r rune) bool {
+		name: "Big5", encoding: traditionalchinese.Big5, isLeadByte: anyHighByte,
+		isCommon: func(code []byte, r rune) bool {
 			return code[0] >= 0xa4 && code[0] <= 0xc6 && unicode.Is(unicode.Han, r)
 		},
 	},
 	{
 		name: "Shift-JIS", encoding: japanese.ShiftJIS,
-		startsAPair: func(b byte) bool { return b >= 0x81 && b <= 0x9f || b >= 0xe0 },
-		isEveryday: func(code []byte, r rune) bool {
+		isLeadByte: func(b byte) bool { return b >= 0x81 && b <= 0x9f || b >= 0xe0 },
+		isCommon: func(code []byte, r rune) bool {
 			return len(code) == 2 && code[0] <= 0x98 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 		},
 	},
@@ -53,23 +54,23 @@ var codePages = []codePage{
 // page 437, the zip format's own default.
 var western = codePage{
 	name: "code page 850", encoding: charmap.CodePage850,
-	startsAPair: func(byte) bool { return false },
-	isEveryday:  func(_ []byte, r rune) bool { return unicode.Is(unicode.Latin, r) },
+	isLeadByte: func(byte) bool { return false },
+	isCommon:   func(_ []byte, r rune) bool { return unicode.Is(unicode.Latin, r) },
 }
 
-// What one distinct character counts for, roughly the logarithm of how much
+// The score of one distinct character, roughly the logarithm of how much
 // likelier it is in a name than by chance.
 const (
-	knownWeight    = 5.0
-	everydayWeight = 1.5
-	rareWeight     = -1.5
-	oddWeight      = -3.0
+	knownWeight  = 5.0
+	commonWeight = 1.5
+	rareWeight   = -1.5
+	oddWeight    = -3.0
 
 	unknownScore = -1.0 // of the encodings that we do not try
 	clearMargin  = 2.5
 )
 
-const everydayMarks = "　、。（）・ー々"
+const commonMarks = "　、。（）・ー々"
 
 // chooseCodePage returns the likeliest encoding of names, and whether it is clear.
 func chooseCodePage(names []string, known string) (best codePage, isClear bool) {
@@ -89,12 +90,12 @@ func chooseCodePage(names []string, known string) (best codePage, isClear bool) 
 func (p codePage) score(names []string, known string) (score float64) {
 	seen := map[string]bool{}
 	for _, name := range names {
-		if p.name == western.name && hasThreeHighBytesInARow(name) { // as no word with accents has
+		if p.name == western.name && hasThreeHighBytesInARow(name) { // which no word with accents has
 			score += 2 * oddWeight
 		}
 		for rest := name; rest != ""; {
 			size := 1
-			if p.startsAPair(rest[0]) {
+			if p.isLeadByte(rest[0]) {
 				size = min(2, len(rest))
 			}
 			code := rest[:size]
@@ -125,43 +126,36 @@ func (p codePage) weigh(code []byte, known string) float64 {
 		return math.Inf(-1)
 	case strings.ContainsRune(known, r):
 		return knownWeight
-	case p.isEveryday(code, r) || strings.ContainsRune(everydayMarks, r):
-		return everydayWeight
+	case p.isCommon(code, r) || strings.ContainsRune(commonMarks, r):
+		return commonWeight
 	case unicode.Is(unicode.Han, r):
 		return rareWeight
 	}
 	return oddWeight
 }
 
-// A nameDecoder turns the names of one archive into UTF-8.
-type nameDecoder struct {
+// A Decoder converts the names of one archive to UTF-8.
+type Decoder struct {
 	page    *codePage // nil if all are in UTF-8
 	isClear bool
 }
 
-func newNameDecoder(a format, known string) nameDecoder {
-	var legacy []string
-	for i := range a.count() {
-		if h := a.header(i); h.unicode == "" && !utf8.ValidString(h.name) {
-			legacy = append(legacy, h.name)
-		}
+// NewDecoder chooses the encoding from the archive's names that are not valid UTF-8.
+// Characters that occur in the text known count as likely.
+func NewDecoder(legacyNames []string, known string) Decoder {
+	if len(legacyNames) == 0 {
+		return Decoder{}
 	}
-	if legacy == nil {
-		return nameDecoder{}
-	}
-	page, isClear := chooseCodePage(legacy, known)
-	return nameDecoder{page: &page, isClear: isClear}
+	page, isClear := chooseCodePage(legacyNames, known)
+	return Decoder{page: &page, isClear: isClear}
 }
 
-// decode returns a member's name, and the encoding if that is only a guess.
-func (d nameDecoder) decode(h header) (name, guess string) {
-	switch {
-	case h.unicode != "":
-		return h.unicode, ""
-	case d.page == nil || utf8.ValidString(h.name) && !d.onlyLooksLikeUTF8(h.name):
-		return h.name, ""
+// Decode returns a name in UTF-8, and the encoding's name if that is only a guess.
+func (d Decoder) Decode(raw string) (name, guess string) {
+	if d.page == nil || utf8.ValidString(raw) && !d.onlyLooksLikeUTF8(raw) {
+		return raw, ""
 	}
-	name, _ = d.page.encoding.NewDecoder().String(h.name) // its score shows that it can
+	name, _ = d.page.encoding.NewDecoder().String(raw) // its score shows that it can
 	if d.isClear {
 		return name, ""
 	}
@@ -173,13 +167,13 @@ func (d nameDecoder) decode(h header) (name, guess string) {
 
 // onlyLooksLikeUTF8 reports whether a name's pairs of bytes, which happen to be
 // valid UTF-8, are better read as the other names are.
-func (d nameDecoder) onlyLooksLikeUTF8(name string) bool {
+func (d Decoder) onlyLooksLikeUTF8(name string) bool {
 	isTwoByteNonLatin := func(r rune) bool { return r >= 0x370 && r < 0x800 }
 	return strings.ContainsFunc(name, isTwoByteNonLatin) && d.page.score([]string{name}, "") >= 0
 }
 
 // keepTrailingBackslashes replaces each backslash that may be the second byte of
-// a character, so that it does not part a name into folders.
+// a character, so that it does not split a name into folders.
 func keepTrailingBackslashes(name string) string {
 	afterHighByte := false
 	return strings.Map(func(r rune) rune {

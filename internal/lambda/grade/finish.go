@@ -5,16 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
+	"time"
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/grade"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/internal/lambda/metric"
+	"example.com/tempter/internal/pipeline/fanout"
 )
 
-// A closing is the one decision on what a run's report holds. Without it, a
+// runTimeout is when a sweep stops waiting for shards. It leaves time for three tries.
+const runTimeout = 4 * time.Hour
+
+// A closing records, once, which results a run's report is made of. Without it, a
 // sweep and a late worker could each write a report of their own.
 type closing struct {
 	gradebook.Header
@@ -22,18 +26,19 @@ type closing struct {
 	Missing []int `json:"missing"`
 }
 
-// sweep closes the open runs that are finished or overdue.
-func (r *Runner) sweep(ctx context.Context) error {
-	keys, err := store.Keys(ctx, r.Store, openFolder)
-	for _, key := range keys {
-		err = errors.Join(err, r.close(ctx, key[len(openFolder):]))
+// sweep finishes the open runs that have every result or have timed out.
+func (h *Handler) sweep(ctx context.Context) error {
+	ids, err := fanout.ListOpen(ctx, h.Store)
+	for _, id := range ids {
+		err = errors.Join(err, h.finish(ctx, run{Store: h.Store, ID: id}))
 	}
 	return err
 }
 
-// close publishes a run's report, if the run is open and finished or overdue.
-func (r *Runner) close(ctx context.Context, run string) error {
-	open, _, err := store.ReadJSON[opening](ctx, r.Store, openFolder+run)
+// finish publishes an open run's report and closes the run, if it has every result
+// or has timed out.
+func (h *Handler) finish(ctx context.Context, r run) error {
+	open, _, err := store.ReadJSON[marker](ctx, h.Store, r.MarkerKey())
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
@@ -41,36 +46,36 @@ func (r *Runner) close(ctx context.Context, run string) error {
 		return err
 	}
 	c := closing{Header: open.Header}
-	p, _, err := store.ReadJSON[plan](ctx, r.Store, fileKey(run, "plan"))
+	p, _, err := store.ReadJSON[plan](ctx, h.Store, r.Key("plan"))
 	c.Planned = err == nil
 	if c.Planned {
-		c.Missing, err = r.missing(ctx, run, len(p.Shards))
+		c.Missing, err = r.Missing(ctx, len(p.Shards))
 	}
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
-	finished := c.Planned && len(c.Missing) == 0
-	if !finished && r.Now().Sub(open.Opened) < overdue {
+	hasEveryResult := c.Planned && len(c.Missing) == 0
+	if !hasEveryResult && time.Since(open.Opened) < runTimeout {
 		return nil
 	}
-	c, err = settle(ctx, r.Store, fileKey(run, "closing"), c)
+	c, err = fanout.WriteOnce(ctx, h.Store, r.Key("closing"), c)
 	if err != nil {
 		return err
 	}
-	isOver, err := r.publish(ctx, c)
-	if !isOver {
+	isDone, err := h.publish(ctx, r, c)
+	if !isDone {
 		return err
 	}
-	return r.Store.Delete(ctx, openFolder+run, "")
+	return r.Close(ctx)
 }
 
 // publish writes the report and announces it. It reports whether both are done.
-func (r *Runner) publish(ctx context.Context, c closing) (isOver bool, _ error) {
-	assembled, err := r.assemble(ctx, c)
+func (h *Handler) publish(ctx context.Context, r run, c closing) (isDone bool, _ error) {
+	assembled, err := h.assemble(ctx, r, c)
 	if errors.Is(err, errOtherRelease) {
 		var published bool
-		published, err = store.Exists(ctx, r.Store, report.Key(c.Run, report.JSON))
-		if published { // by that release, whose report stands
+		published, err = store.Exists(ctx, h.Store, report.Key(c.Run, report.JSON))
+		if published { // by that release, whose report is kept
 			return true, nil
 		}
 		assembled = nothingGraded(c, errOtherRelease.Error())
@@ -78,14 +83,15 @@ func (r *Runner) publish(ctx context.Context, c closing) (isOver bool, _ error) 
 	if err != nil {
 		return false, err
 	}
-	if err := assembled.Publish(ctx, r.Store); err != nil {
+	err = assembled.Publish(ctx, h.Store)
+	if err != nil {
 		return false, err
 	}
-	metric.Log(ctx, r.Log, "report", nil, []metric.Value{
+	metric.Log(ctx, h.Log, "report", nil, []metric.Value{
 		metric.Flag("incomplete", !assembled.Complete),
 		metric.Count("attention", assembled.Totals.Attention),
 	}, slog.String("key", report.Key(c.Run, report.HTML)))
-	return r.announce(ctx, assembled)
+	return h.announce(ctx, r, assembled)
 }
 
 const advice = "; see the grade function's log, and start a new run"
@@ -96,11 +102,12 @@ func nothingGraded(c closing, why string) *report.Report {
 	return grade.Assemble(c.Header, grade.Frame{}, nil, []grade.Gap{{Message: "nothing was graded: " + why + advice}})
 }
 
-func (r *Runner) assemble(ctx context.Context, c closing) (*report.Report, error) {
+// assemble builds the report from the results that the closing allows.
+func (h *Handler) assemble(ctx context.Context, r run, c closing) (*report.Report, error) {
 	if !c.Planned {
 		return nothingGraded(c, "the run was never planned"), nil
 	}
-	p, _, err := store.ReadJSON[plan](ctx, r.Store, fileKey(c.Run, "plan"))
+	p, _, err := store.ReadJSON[plan](ctx, h.Store, r.Key("plan"))
 	if err != nil {
 		return nil, err
 	}
@@ -111,13 +118,7 @@ func (r *Runner) assemble(ctx context.Context, c closing) (*report.Report, error
 	for _, shard := range c.Missing {
 		gaps = append(gaps, grade.Gap{Message: fmt.Sprintf("shard %d did not finish in time%s", shard, advice), Columns: p.Shards[shard].Columns})
 	}
-	results := make([]grade.Graded, len(p.Shards))
-	err = r.inParallel(ctx, len(results), func(ctx context.Context, shard int) (err error) {
-		if !slices.Contains(c.Missing, shard) {
-			results[shard], _, err = store.ReadJSON[grade.Graded](ctx, r.Store, resultKey(c.Run, shard))
-		}
-		return err
-	})
+	results, err := r.Results(ctx, len(p.Shards), c.Missing)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,189 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/results"
+)
+
+// Results are an upload's answers and messages.
+type Results struct {
+	results.Files
+	Messages string // the text of Err
+	Refused  bool   // the input, or a member of it, was refused
+}
+
+// Print copies the answers to stdout and the messages to stderr.
+func (r Results) Print(stdout, stderr io.Writer) (err error) {
+	if r.Out != nil {
+		_, err = io.Copy(stdout, r.Out)
+	}
+	if r.Messages != "" && err == nil {
+		_, err = io.WriteString(stderr, r.Messages)
+	}
+	return err
+}
+
+// A Waiter waits for the results of uploads to one store.
+type Waiter struct {
+	// IdleTimeout is how long to wait for the next result; 0 for no limit.
+	IdleTimeout time.Duration
+	// SkipAnswers leaves each Out nil, which saves fetching it.
+	SkipAnswers bool
+	// Done is called with each upload's results, or with the reason why it will have
+	// none. Calls do not overlap. An error from it ends the wait.
+	Done func(Receipt, Results, error) error
+
+	mu sync.Mutex
+}
+
+// Wait waits until the upload has its results, and passes them to use.
+func (r Receipt) Wait(ctx context.Context, use func(Results) error) error {
+	w := Waiter{Done: func(_ Receipt, results Results, err error) error {
+		if err != nil {
+			return err
+		}
+		return use(results)
+	}}
+	_, err := w.Wait(ctx, []Receipt{r})
+	return err
+}
+
+// Wait polls until every upload is done. After IdleTimeout without a new result, it
+// returns the remaining ones.
+func (w *Waiter) Wait(ctx context.Context, receipts []Receipt) (remaining []Receipt, _ error) {
+	lastResult := time.Now()
+	for delay := firstPollDelay; len(receipts) > 0; delay = nextPollDelay(delay) {
+		remaining, err := w.poll(ctx, receipts)
+		switch {
+		case err != nil || len(remaining) == 0:
+			return nil, err
+		case len(remaining) < len(receipts):
+			lastResult = time.Now()
+		case w.IdleTimeout > 0 && time.Since(lastResult) >= w.IdleTimeout:
+			return remaining, nil
+		}
+		receipts = remaining
+		err = sleep(ctx, delay)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+const firstPollDelay = 5 * time.Millisecond
+
+func nextPollDelay(delay time.Duration) time.Duration { return min(delay*3/2, time.Second) }
+
+func sleep(ctx context.Context, delay time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(delay):
+		return nil
+	}
+}
+
+// poll checks each upload once, and returns those that are not done.
+func (w *Waiter) poll(ctx context.Context, receipts []Receipt) (remaining []Receipt, _ error) {
+	keys := make([]string, len(receipts))
+	for i, r := range receipts {
+		keys[i] = r.Key
+	}
+	snap, err := takeSnapshot(ctx, receipts[0].Store, prefixesCovering(keys))
+	if err != nil {
+		return nil, err
+	}
+	isDone := make([]bool, len(receipts))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(Workers)
+	for i, r := range receipts {
+		group.Go(func() (err error) {
+			isDone[i], err = w.check(ctx, snap, r)
+			return err
+		})
+	}
+	err = group.Wait()
+	for i, r := range receipts {
+		if !isDone[i] {
+			remaining = append(remaining, r)
+		}
+	}
+	return remaining, err
+}
+
+func (w *Waiter) check(ctx context.Context, snap *snapshot, r Receipt) (isDone bool, _ error) {
+	if ctx.Err() != nil {
+		return false, ctx.Err()
+	}
+	stored, conflict, err := snap.findResults(ctx, r.Key, r.ETag)
+	switch {
+	case err != nil:
+		return false, err
+	case stored.IsFinished():
+		return w.fetch(ctx, r, stored)
+	case snap.etags[r.Key] != r.ETag:
+		return true, w.done(r, Results{}, fmt.Errorf("%s has been replaced or deleted; submit it again, or under another name", layout.Printable(r.Key)))
+	case conflict != "":
+		return true, w.done(r, Results{}, ConflictError{Key: r.Key, Other: conflict})
+	}
+	return false, nil
+}
+
+func (w *Waiter) done(r Receipt, results Results, failure error) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.Done(r, results, failure)
+}
+
+// fetch passes the results to Done, unless they have changed since they were found.
+// The next poll then shows why.
+func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.Stored) (isDone bool, _ error) {
+	outKey, errKey := layout.ResultKeys(r.Key)
+	results := Results{Refused: stored.Outcome.IsRefusal()}
+	if stored.OutETag != "" && !w.SkipAnswers {
+		out, err := openVersion(ctx, r.Store, outKey, stored.OutETag)
+		if out == nil {
+			return false, err
+		}
+		defer out.Close()
+		results.Out = out.Body
+	}
+	if stored.ErrETag != "" {
+		messages, err := openVersion(ctx, r.Store, errKey, stored.ErrETag)
+		if messages == nil {
+			return false, err
+		}
+		defer messages.Close()
+		text, err := io.ReadAll(messages.Body)
+		if err != nil {
+			return false, err
+		}
+		results.Messages = string(text)
+		results.Err = strings.NewReader(results.Messages)
+	}
+	return true, w.done(r, results, nil)
+}
+
+// openVersion opens an object if it still has etag. Otherwise it returns nil, and no error.
+func openVersion(ctx context.Context, s store.Store, key, etag string) (*store.Object, error) {
+	object, err := s.Get(ctx, key)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return nil, nil
+	case err == nil && object.ETag != etag:
+		return nil, object.Close()
+	}
+	return object, err
+}
