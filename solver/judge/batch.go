@@ -49,35 +49,21 @@ func (b *batch) add(c *GridCase) {
 
 func (b *batch) solve(ctx context.Context) error {
 	b.answers = slices.Grow(b.answers[:0], len(b.cases))[:len(b.cases)]
-	from := 0
-	for i := range b.wide {
-		err := b.solveNarrow(ctx, from, b.wide[i].index)
-		if err != nil {
-			return err
-		}
-		from = b.wide[i].index + 1
-	}
-	err := b.solveNarrow(ctx, from, len(b.cases))
-	if err != nil {
-		return err
-	}
-	return b.solveWide(ctx)
-}
-
-func (b *batch) solveNarrow(ctx context.Context, from, to int) error {
-	cases := b.cases[from:to]
-	answers := b.answers[from:to]
-	for i := range cases {
+	for i := range b.cases {
 		if i%32 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		yes, err := b.solver.Solve(cases[i].Maze, cases[i].T)
+		c := &b.cases[i]
+		if isWide(c.Maze.Rows, c.Maze.Cols) {
+			continue
+		}
+		yes, err := b.solver.Solve(c.Maze, c.T)
 		if err != nil {
 			return err
 		}
-		answers[i] = yes
+		b.answers[i] = yes
 	}
-	return nil
+	return b.solveWide(ctx)
 }
 
 // solveWide shares the wide cases among all cores, one case at a time, because one
@@ -88,8 +74,12 @@ func (b *batch) solveWide(ctx context.Context) error {
 	for range min(runtime.GOMAXPROCS(0), len(b.wide)) {
 		workers.Go(func() (err error) {
 			var s solver.Solver
-			for i := int(taken.Add(1)); i <= len(b.wide) && err == nil; i = int(taken.Add(1)) {
-				c := &b.wide[i-1]
+			for err == nil {
+				i := int(taken.Add(1)) - 1
+				if i >= len(b.wide) {
+					break
+				}
+				c := &b.wide[i]
 				b.answers[c.index], err = s.SolveGrid(ctx, c.Grid, c.T)
 			}
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"runtime"
+	"sync"
 
 	"example.com/tempter/solver"
 )
@@ -24,14 +25,11 @@ func Solve(ctx context.Context, r *Reader, emit func(answers []bool) error) erro
 	depth := min(4*runtime.GOMAXPROCS(0), maxBatches)
 	p := pipeline{ordered: make(chan *batch, depth), free: make(chan *batch, depth+2)}
 
-	emitted := make(chan struct{})
-	go func() {
-		defer close(emitted)
-		p.emitAll(ctx, emit, cancel)
-	}()
+	var emitter sync.WaitGroup
+	emitter.Go(func() { p.emitAll(ctx, emit, cancel) })
 	err := p.readAll(ctx, r)
 	close(p.ordered)
-	<-emitted
+	emitter.Wait()
 
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -63,8 +62,6 @@ func (o Options) Check() error {
 	return o.Bounds.Check()
 }
 
-const caseFormat = "%d %d %d\n%v" // of the rows, the columns, T and the maze
-
 // Write writes a file to input, and its answers to output.
 func Write(ctx context.Context, input, output io.Writer, o Options) error {
 	err := o.Check()
@@ -80,7 +77,7 @@ func Write(ctx context.Context, input, output io.Writer, o Options) error {
 		if err != nil {
 			return err
 		}
-		_, inErr := fmt.Fprintf(in, caseFormat, c.maze.Rows, c.maze.Cols, c.t, c.maze)
+		_, inErr := in.Write(c.Append(in.AvailableBuffer()))
 		_, outErr := out.WriteString(answers.Word(c.yes) + "\n")
 		if inErr != nil || outErr != nil {
 			break
@@ -98,64 +95,51 @@ type generator struct {
 	solver solver.Solver
 }
 
-// A solvedCase is a maze and T, with the answer.
+// A solvedCase is a case with its answer.
 type solvedCase struct {
-	maze solver.Grid
-	t    int
-	yes  bool
+	statement.Case
+	yes bool
 }
 
+// next returns the file's next case. For Balanced, it first chooses the answer, and
+// draws until a case has that answer and no simple rule decides it.
 func (g *generator) next(ctx context.Context) (solvedCase, error) {
-	if g.Difficulty == Balanced {
-		return g.balanced(ctx)
-	}
-	return g.draw(ctx)
-}
-
-func (g *generator) draw(ctx context.Context) (solvedCase, error) {
-	err := ctx.Err()
-	if err != nil {
-		return solvedCase{}, err
-	}
-	m, t := g.mazeAndT()
-	yes, err := g.solver.SolveGrid(ctx, m, t)
-	return solvedCase{maze: m, t: t, yes: yes}, err
-}
-
-func (g *generator) mazeAndT() (solver.Grid, int) {
-	switch g.Difficulty {
-	case Uniform:
-		m := g.maze(2, 0.4)
-		return m, 1 + g.rng.IntN(g.T())
-	case Tight:
-		return g.withT(g.maze(g.Side(), 0.12), 6)
-	case Traps:
-		return g.withT(g.withTrap(g.maze(g.Side(), 0)), 10)
-	default:
-		return g.withT(g.maze(g.Side()-2, 0.3), g.Side()*g.Side())
-	}
-}
-
-func (g *generator) balanced(ctx context.Context) (solvedCase, error) {
-	wantYes := g.rng.IntN(2) == 0
-	for {
-		c, err := g.draw(ctx)
-		if err != nil || c.yes && wantYes {
-			return c, err
+	wantYes := g.Difficulty == Balanced && g.rng.IntN(2) == 0
+	for ctx.Err() == nil {
+		c := g.randomCase()
+		grid := c.Grid()
+		yes, err := g.solver.SolveGrid(ctx, grid, c.T)
+		if err != nil || g.Difficulty != Balanced || yes && wantYes {
+			return solvedCase{Case: c, yes: yes}, err
 		}
-		if c.yes || wantYes {
+		if yes || wantYes {
 			continue
 		}
-		why, err := g.solver.ExplainGrid(ctx, c.maze, c.t)
+		why, err := g.solver.ExplainGrid(ctx, grid, c.T)
 		if err != nil || why.Reason == solver.NoSuchPath {
-			return c, err
+			return solvedCase{Case: c}, err
 		}
+	}
+	return solvedCase{}, ctx.Err()
+}
+
+func (g *generator) randomCase() statement.Case {
+	switch g.Difficulty {
+	case Uniform:
+		c := g.randomMaze(2, 0.4)
+		return c.WithT(1 + g.rng.IntN(g.T()))
+	case Tight:
+		return g.withT(g.randomMaze(g.Side(), 0.12), 6)
+	case Traps:
+		return g.withT(g.withTrap(g.randomMaze(g.Side(), 0)), 10)
+	default:
+		return g.withT(g.randomMaze(g.Side()-2, 0.3), g.Side()*g.Side())
 	}
 }
 
-// maze returns a random maze. A side that the options leave open is from smallest
-// to the bound, and the share of walls is drawn between 0 and walls.
-func (g *generator) maze(smallest int, walls float64) solver.Grid {
+// randomMaze draws each side that the options leave open from smallest to the bound,
+// and the share of walls from 0 to maxWalls.
+func (g *generator) randomMaze(smallest int, maxWalls float64) statement.Case {
 	smallest = max(smallest, statement.MinSide)
 	side := func(chosen int) int {
 		if chosen != 0 {
@@ -163,58 +147,39 @@ func (g *generator) maze(smallest int, walls float64) solver.Grid {
 		}
 		return smallest + g.rng.IntN(g.Side()+1-smallest)
 	}
-	m := solver.Grid{Rows: side(g.Rows), Cols: side(g.Cols)}
-	for m.Start == m.Door {
-		m.Start = g.cell(m)
-		m.Door = g.cell(m)
+	rows := side(g.Rows)
+	cols := side(g.Cols)
+	var start, door solver.Cell
+	for start == door {
+		start = g.randomCell(rows, cols)
+		door = g.randomCell(rows, cols)
 	}
-	walls *= g.rng.Float64()
-	for i := range m.Rows * m.Cols {
-		if g.rng.Float64() < walls {
-			addWall(&m, solver.Cell{Row: i / m.Cols, Col: i % m.Cols})
-		}
-	}
-	return m
+	share := maxWalls * g.rng.Float64()
+	return statement.Open(rows, cols, start, door).WithWalls(func(solver.Cell) bool { return g.rng.Float64() < share })
 }
 
-func (g *generator) cell(m solver.Grid) solver.Cell {
-	return solver.Cell{Row: g.rng.IntN(m.Rows), Col: g.rng.IntN(m.Cols)}
-}
-
-// addWall walls up a cell, unless it is the start or the door.
-func addWall(m *solver.Grid, wall solver.Cell) {
-	if wall != m.Start && wall != m.Door {
-		m.Walls[wall.Row] |= 1 << wall.Col
-	}
+func (g *generator) randomCell(rows, cols int) solver.Cell {
+	return solver.Cell{Row: g.rng.IntN(rows), Col: g.rng.IntN(cols)}
 }
 
 // withTrap walls off the door, or builds a row of wall with one gap.
-func (g *generator) withTrap(m solver.Grid) solver.Grid {
-	gap := g.cell(m)
-	wallOffDoor := g.rng.IntN(3) == 0
-	for i := range m.Rows * m.Cols {
-		c := solver.Cell{Row: i / m.Cols, Col: i % m.Cols}
-		rows, cols := c.Row-m.Door.Row, c.Col-m.Door.Col
-		besideDoor := rows*rows+cols*cols == 1
-		inWallRow := c.Row == gap.Row && c != gap
-		if wallOffDoor && besideDoor || !wallOffDoor && inWallRow {
-			addWall(&m, c)
-		}
+func (g *generator) withTrap(c statement.Case) statement.Case {
+	gap := g.randomCell(c.Rows, c.Cols)
+	if g.rng.IntN(3) == 0 {
+		return c.WalledIn(statement.Door)
 	}
-	return m
+	return c.WithWalls(func(at solver.Cell) bool { return at.Row == gap.Row && at != gap })
 }
 
 // withT picks a T of the right parity, up to slack below the count of open cells.
-func (g *generator) withT(m solver.Grid, slack int) (solver.Grid, int) {
-	open := m.Rows * m.Cols
-	for _, row := range m.Walls {
-		open -= bits.OnesCount16(row)
+func (g *generator) withT(c statement.Case, slack int) statement.Case {
+	longest := min(c.MaxMoves(), g.T())
+	c.T = longest - g.rng.IntN(min(slack, longest))
+	if !c.ParityFits() {
+		c.T--
 	}
-	longest := min(open-1, g.T())
-	t := longest - g.rng.IntN(min(slack, longest))
-	t -= (t + m.Start.Row + m.Start.Col + m.Door.Row + m.Door.Col) % 2
-	if t == 0 {
-		t = min(2, g.T())
+	if c.T == 0 {
+		c.T = min(2, g.T())
 	}
-	return m, t
+	return c
 }

@@ -2,12 +2,11 @@ package gen
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/setter/statement"
-	"example.com/tempter/solver"
 )
 
 // maxAttempts is how many sets of cases NewCaseSet may generate.
@@ -62,8 +61,7 @@ func (set *CaseSet) Variant(seed [32]byte) (input, output []byte) {
 	rng := rand.New(rand.NewChaCha8(seed))
 	for _, i := range rng.Perm(len(set.cases)) {
 		c := set.cases[i]
-		m := transform(c.maze, rng.Uint32(), set.canTranspose)
-		input = fmt.Appendf(input, caseFormat, m.Rows, m.Cols, c.t, m)
+		input = set.transform(c.Case, rng.Uint32()).Append(input)
 		output = append(output, answers.Word(c.yes)+"\n"...)
 	}
 	return append(input, statement.Terminator...), output
@@ -71,32 +69,25 @@ func (set *CaseSet) Variant(seed [32]byte) (input, output []byte) {
 
 // transform returns one of the 16 symmetric mazes that have the same answer,
 // chosen by the low four bits of choice.
-func transform(m solver.Grid, choice uint32, canTranspose bool) solver.Grid {
-	transpose := canTranspose && choice&1 != 0
-	move := func(c solver.Cell) solver.Cell {
-		if choice&2 != 0 {
-			c.Row = m.Rows - 1 - c.Row
-		}
-		if choice&4 != 0 {
-			c.Col = m.Cols - 1 - c.Col
-		}
-		if transpose {
-			c.Row, c.Col = c.Col, c.Row
-		}
-		return c
+func (set *CaseSet) transform(c statement.Case, choice uint32) statement.Case {
+	if choice&2 != 0 {
+		c = upsideDown(c)
 	}
-	out := solver.Grid{Rows: m.Rows, Cols: m.Cols, Start: move(m.Start), Door: move(m.Door)}
-	if transpose {
-		out.Rows, out.Cols = m.Cols, m.Rows
+	if choice&4 != 0 {
+		c = upsideDown(c.Transposed()).Transposed()
+	}
+	if choice&1 != 0 && set.canTranspose {
+		c = c.Transposed()
 	}
 	if choice&8 != 0 {
-		out.Start, out.Door = out.Door, out.Start
+		c = c.With(c.Find(statement.Start), statement.Door).With(c.Find(statement.Door), statement.Start)
 	}
-	for i := range m.Rows * m.Cols {
-		c := (solver.Cell{Row: i / m.Cols, Col: i % m.Cols})
-		if m.Walls[c.Row]>>c.Col&1 != 0 {
-			addWall(&out, move(c))
-		}
-	}
-	return out
+	return c
+}
+
+func upsideDown(c statement.Case) statement.Case {
+	rows := slices.Collect(slices.Chunk([]byte(c.Cells), c.Cols))
+	slices.Reverse(rows)
+	c.Cells = string(slices.Concat(rows...))
+	return c
 }

@@ -7,7 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 
 	"example.com/tempter/solver"
@@ -32,6 +32,9 @@ func (b Bounds) Side() int { return cmp.Or(b.MaxSide, 6) }
 
 // T returns the largest T.
 func (b Bounds) T() int { return cmp.Or(b.MaxT, 49) }
+
+// Cases returns the most cases in a file.
+func (b Bounds) Cases() int { return cmp.Or(b.MaxCases, math.MaxInt) }
 
 // Check says what is wrong with the bounds.
 func (b Bounds) Check() error {
@@ -58,6 +61,14 @@ const (
 type Case struct {
 	Rows, Cols, T int
 	Cells         string // row by row
+}
+
+// Open returns a maze without walls, with a T of 0.
+func Open(rows, cols int, start, door solver.Cell) Case {
+	cells := bytes.Repeat([]byte{Empty}, rows*cols)
+	cells[start.Row*cols+start.Col] = Start
+	cells[door.Row*cols+door.Col] = Door
+	return Case{Rows: rows, Cols: cols, Cells: string(cells)}
 }
 
 // FromRows returns the case that those rows draw.
@@ -95,6 +106,28 @@ func (c Case) With(at solver.Cell, cell byte) Case {
 	return c
 }
 
+// WithWalls calls isWall for every cell in reading order, and puts a wall on each
+// empty one for which that is true.
+func (c Case) WithWalls(isWall func(solver.Cell) bool) Case {
+	cells := []byte(c.Cells)
+	for row := range c.Rows {
+		for col := range c.Cols {
+			i := row*c.Cols + col
+			if isWall(solver.Cell{Row: row, Col: col}) && cells[i] == Empty {
+				cells[i] = Wall
+			}
+		}
+	}
+	c.Cells = string(cells)
+	return c
+}
+
+// WalledIn returns the case with a wall on each empty cell beside the start or the door.
+func (c Case) WalledIn(end byte) Case {
+	centre := c.Find(end)
+	return c.WithWalls(func(at solver.Cell) bool { return distance(at, centre) == 1 })
+}
+
 // WithT returns the same maze with another T.
 func (c Case) WithT(t int) Case {
 	c.T = t
@@ -102,10 +135,14 @@ func (c Case) WithT(t int) Case {
 }
 
 // Distance returns the moves from the start to the door if there were no walls.
-func (c Case) Distance() int {
-	start, door := c.Find(Start), c.Find(Door)
-	return max(start.Row-door.Row, door.Row-start.Row) + max(start.Col-door.Col, door.Col-start.Col)
+func (c Case) Distance() int { return distance(c.Find(Start), c.Find(Door)) }
+
+func distance(a, b solver.Cell) int {
+	return max(a.Row-b.Row, b.Row-a.Row) + max(a.Col-b.Col, b.Col-a.Col)
 }
+
+// ParityFits reports whether T is odd or even as every walk to the door is.
+func (c Case) ParityFits() bool { return (c.T-c.Distance())%2 == 0 }
 
 // MaxMoves returns the moves of a walk through every open cell.
 func (c Case) MaxMoves() int { return len(c.Cells) - strings.Count(c.Cells, string(Wall)) - 1 }
@@ -121,16 +158,20 @@ func (c Case) Transposed() Case {
 	return Case{Rows: c.Cols, Cols: c.Rows, T: c.T, Cells: string(cells)}
 }
 
-// Render returns a file of cases, laid out exactly as in the statement.
-func Render(cases []Case) []byte {
-	var file bytes.Buffer
-	for _, c := range cases {
-		fmt.Fprintln(&file, c.Rows, c.Cols, c.T)
-		for row := range slices.Chunk([]byte(c.Cells), c.Cols) {
-			file.Write(row)
-			file.WriteByte('\n')
-		}
+// Append appends the case to text, laid out exactly as in the statement.
+func (c Case) Append(text []byte) []byte {
+	text = fmt.Appendln(text, c.Rows, c.Cols, c.T)
+	for row := range c.Rows {
+		text = append(text, c.Cells[row*c.Cols:][:c.Cols]...)
+		text = append(text, '\n')
 	}
-	file.WriteString(Terminator)
-	return file.Bytes()
+	return text
+}
+
+// Render returns a whole file of cases.
+func Render(cases []Case) (file []byte) {
+	for _, c := range cases {
+		file = c.Append(file)
+	}
+	return append(file, Terminator...)
 }

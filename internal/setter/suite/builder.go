@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/solver"
@@ -52,26 +51,15 @@ func (b *builder) randomCell(s shape) solver.Cell {
 	return solver.Cell{Row: b.rng.IntN(s.rows), Col: b.rng.IntN(s.cols)}
 }
 
-// filled returns a maze of one kind of cell, but for its ends.
-func filled(s shape, cell byte, start, door solver.Cell) statement.Case {
-	c := statement.Case{Rows: s.rows, Cols: s.cols, Cells: strings.Repeat(string(cell), s.rows*s.cols)}
-	return c.With(start, statement.Start).With(door, statement.Door)
-}
-
 // maze draws walls around those ends, and a T that no simple rule excludes if there is one.
 func (b *builder) maze(s shape, start, door solver.Cell) statement.Case {
 	for door == start {
 		door = b.randomCell(s)
 	}
-	c := filled(s, statement.Empty, start, door)
-	cells := []byte(c.Cells)
 	share := b.rng.Float64() / 2
-	for i, cell := range cells {
-		if cell == statement.Empty && b.rng.Float64() < share {
-			cells[i] = statement.Wall
-		}
-	}
-	c.Cells = string(cells)
+	c := statement.Open(s.rows, s.cols, start, door).WithWalls(func(at solver.Cell) bool {
+		return at != start && at != door && b.rng.Float64() < share
+	})
 	spare := max(min(c.MaxMoves(), b.T())-c.Distance(), 0)
 	return c.WithT(c.Distance() + 2*b.rng.IntN(spare/2+1))
 }
@@ -106,11 +94,7 @@ func (b *builder) corridor(s shape, t int) statement.Case {
 		}
 		walk = append(walk, next)
 	}
-	c := filled(s, statement.Wall, walk[0], walk[t]).WithT(t)
-	for _, at := range walk[1:t] {
-		c = c.With(at, statement.Empty)
-	}
-	return c
+	return statement.Open(s.rows, s.cols, walk[0], walk[t]).WithWalls(func(at solver.Cell) bool { return !taken[at] }).WithT(t)
 }
 
 // openMaze draws a maze without walls, from a corner to near the middle. A plain
@@ -121,7 +105,7 @@ func (b *builder) openMaze(s shape) statement.Case {
 	for door == start {
 		door = solver.Cell{Row: b.randomInt((s.rows-2)/2, s.rows/2), Col: b.randomInt((s.cols-2)/2, s.cols/2)}
 	}
-	return filled(s, statement.Empty, start, door)
+	return statement.Open(s.rows, s.cols, start, door)
 }
 
 func (s shape) contains(at solver.Cell) bool {
@@ -173,7 +157,7 @@ func isNo(c statement.Case) bool {
 
 // needsSearch reports whether parity, distance and the count of cells all allow T.
 func needsSearch(c statement.Case) bool {
-	return (c.T-c.Distance())%2 == 0 && c.Distance() <= c.T && c.T <= c.MaxMoves()
+	return c.ParityFits() && c.Distance() <= c.T && c.T <= c.MaxMoves()
 }
 
 // canArriveEarly reports whether the door can be reached before T too.

@@ -86,8 +86,7 @@ func (b *builder) extremes() (groups []group) {
 	slices.Reverse(values)
 	for _, t := range slices.Compact(values) {
 		withT := func() statement.Case { return b.randomMaze(b.randomShape(b.Side())).WithT(t) }
-		hasParity := func(c statement.Case) bool { return (c.T-c.Distance())%2 == 0 }
-		groups = append(groups, b.find(maxDraws, withT, hasParity, isNo))
+		groups = append(groups, b.find(maxDraws, withT, statement.Case.ParityFits, isNo))
 		if t < largest.rows*largest.cols {
 			groups = append(groups, b.find(100, func() statement.Case { return b.corridor(largest, t) }, isYes))
 		}
@@ -146,20 +145,11 @@ func (b *builder) tAboveCellCount() group {
 }
 
 func (b *builder) walledIn(end byte) group {
-	return b.find(maxDraws, func() statement.Case {
-		c := b.randomMaze(b.randomShape(6))
-		for _, at := range neighbours(c.Find(end)) {
-			if (shape{rows: c.Rows, cols: c.Cols}).contains(at) && c.At(at) == statement.Empty {
-				c = c.With(at, statement.Wall)
-			}
-		}
-		return c
-	}, needsSearch, isNo)
+	return b.find(maxDraws, func() statement.Case { return b.randomMaze(b.randomShape(6)).WalledIn(end) }, needsSearch, isNo)
 }
 
 var trivialNos = []trivialNo{
-	(*builder).wrongParity, (*builder).tooFewCells, (*builder).tooFar,
-	(*builder).tAboveCellCount,
+	(*builder).wrongParity, (*builder).tooFewCells, (*builder).tooFar, (*builder).tAboveCellCount,
 	func(b *builder) group { return b.walledIn(statement.Door) },
 	func(b *builder) group { return b.walledIn(statement.Start) },
 }
@@ -197,7 +187,7 @@ func (b *builder) staleState() (groups []group) {
 		groups = append(groups, slices.Concat(b.findSmall(isYes), kind(b)))
 	}
 	corner := solver.Cell{Row: b.Side() - 1, Col: b.Side() - 1}
-	walls := filled(b.largest(), statement.Wall, solver.Cell{}, corner).WithT(1)
+	walls := statement.Open(b.Side(), b.Side(), solver.Cell{}, corner).WithWalls(func(solver.Cell) bool { return true }).WithT(1)
 	for range casesPerBug {
 		yes := b.fullWalk(b.randomShape(4))
 		groups = append(groups,
@@ -220,7 +210,7 @@ func (b *builder) afterLarger(s shape, edge int) []group {
 	if !b.largest().contains(outside) {
 		return nil
 	}
-	larger := group{filled(b.largest(), statement.Empty, solver.Cell{}, outside).WithT(1)}
+	larger := group{statement.Open(b.Side(), b.Side(), solver.Cell{}, outside).WithT(1)}
 	staleDoor := func(search *naiveSearch) {
 		search.staleDoor = cellIndex(outside)
 		search.open[search.staleDoor] = true
@@ -235,18 +225,9 @@ func (b *builder) afterLarger(s shape, edge int) []group {
 const longFileCases = 2500
 
 func (b *builder) manyCases() (groups []group) {
-	for i := range b.capCases(longFileCases) {
+	for i := range min(longFileCases, b.Cases()) {
 		groups = append(groups, b.find(maxDraws, func() statement.Case { return b.randomMaze(b.randomShape(5)) }, []predicate{isYes, isNo}[i%2]))
 	}
 	b.rng.Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
 	return groups
-}
-
-// capCases returns cases, or the most that the bounds allow in one file if that is
-// less.
-func (b *builder) capCases(cases int) int {
-	if b.MaxCases == 0 {
-		return cases
-	}
-	return min(cases, b.MaxCases)
 }

@@ -40,9 +40,9 @@ func newNaiveSearch(c statement.Case, limit int) *naiveSearch {
 var moveOrders = func() (all [][4]int) {
 	moves := [4]int{-stride, stride, -1, 1}
 	for code := range 256 {
-		a, b, at, d := code&3, code>>2&3, code>>4&3, code>>6
-		if 1<<a|1<<b|1<<at|1<<d == 15 {
-			all = append(all, [4]int{moves[a], moves[b], moves[at], moves[d]})
+		a, b, c, d := code&3, code>>2&3, code>>4&3, code>>6
+		if 1<<a|1<<b|1<<c|1<<d == 15 {
+			all = append(all, [4]int{moves[a], moves[b], moves[c], moves[d]})
 		}
 	}
 	return all

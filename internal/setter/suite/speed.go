@@ -9,7 +9,7 @@ const speedCases = 240
 // CatchesSlow reports whether the bounds leave room for files that take an
 // unpruned search seconds.
 func CatchesSlow(b statement.Bounds) bool {
-	return b.Side() >= 6 && b.T() >= 35 && (b.MaxCases == 0 || b.MaxCases >= speedCases)
+	return b.Side() >= 6 && b.T() >= 35 && b.Cases() >= speedCases
 }
 
 // longOpen draws an open maze, with a T among the longest. Past the statement's
@@ -23,8 +23,8 @@ func (b *builder) longOpen(side int) statement.Case {
 // parity has open mazes that a parity check decides at once, and that a search
 // without one must exhaust.
 func (b *builder) parity() (groups []group) {
-	lacksParity := func(c statement.Case) bool { return (c.T-c.Distance())%2 != 0 }
-	for range b.capCases(speedCases) {
+	lacksParity := func(c statement.Case) bool { return !c.ParityFits() }
+	for range min(speedCases, b.Cases()) {
 		groups = append(groups, b.find(maxDraws, func() statement.Case { return b.longOpen(b.Side()) }, lacksParity))
 	}
 	return b.withOneOpposite(groups, b.findSmall(isYes))
@@ -49,7 +49,7 @@ func (b *builder) manyPaths() (groups []group) {
 		}
 		return isQuick[c]
 	}
-	for range b.capCases(speedCases) {
+	for range min(speedCases, b.Cases()) {
 		groups = append(groups, b.find(maxDraws, func() statement.Case { return b.longOpen(6) }, isQuickCached))
 	}
 	return b.withOneOpposite(groups, b.findSmall(needsSearch, isNo))

@@ -83,7 +83,7 @@ func Make(ctx context.Context, spec Spec) ([]Test, error) {
 	var tests []Test
 	for i, kind := range chosen {
 		b := &builder{Bounds: spec.Bounds, ctx: ctx, rng: rand.New(rand.NewPCG(spec.Seed, uint64(i)))}
-		files := splitIntoFiles(kind.build(b), spec.MaxCases)
+		files := splitIntoFiles(kind.build(b), spec.Cases())
 		if b.err != nil {
 			return nil, b.err
 		}
@@ -104,16 +104,12 @@ func Make(ctx context.Context, spec Spec) ([]Test, error) {
 	return tests, nil
 }
 
-// splitIntoFiles puts groups into files of up to limit cases, or into one if that
-// is 0. It splits a group only if no file could hold it.
+// splitIntoFiles puts groups into files of up to limit cases. It splits a group
+// only if no file could hold it.
 func splitIntoFiles(groups []group, limit int) (files []group) {
 	for _, g := range groups {
-		size := len(g)
-		if limit > 0 {
-			size = limit
-		}
-		for part := range slices.Chunk(g, max(size, 1)) {
-			if files == nil || limit > 0 && len(files[len(files)-1])+len(part) > limit {
+		for part := range slices.Chunk(g, limit) {
+			if files == nil || len(files[len(files)-1])+len(part) > limit {
 				files = append(files, nil)
 			}
 			files[len(files)-1] = append(files[len(files)-1], part...)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"time"
 
@@ -17,7 +16,7 @@ const (
 	maxOutputKept = 4 << 10
 	// maxExtraOutput is how much more a program may print once its output is known to be wrong.
 	maxExtraOutput = 1 << 20
-	// grace is how long a child that outlives the program may keep its output open.
+	// pipeGracePeriod is how long a child that outlives the program may keep its output open.
 	pipeGracePeriod = 200 * time.Millisecond
 )
 
@@ -54,35 +53,29 @@ type Program []string
 // Run is a [RunFunc]. On Linux it ends by killing every child of this process, so
 // the caller must have no others.
 func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Execution, error) {
-	output, outputWriter, err := os.Pipe()
-	if err != nil {
-		return Execution{}, err
-	}
-	defer output.Close()
+	output, outputWriter := io.Pipe()
 	running, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	var stdout, stderr prefixBuffer
 	cmd := exec.CommandContext(running, p[0], p[1:]...)
 	cmd.Stdin = input
-	cmd.Stdout = outputWriter
+	cmd.Stdout = io.MultiWriter(&stdout, outputWriter)
 	cmd.Stderr = &stderr
 	cmd.WaitDelay = pipeGracePeriod
 	killRest := killChildrenOnCancel(cmd)
 	start := time.Now()
-	err = cmd.Start()
-	_ = outputWriter.Close() // the program has its own copy
+	err := cmd.Start()
 	if err != nil {
 		return Execution{}, fmt.Errorf("the program cannot start: %w", err)
 	}
 	checked := make(chan outputCheck, 1)
-	go func() { checked <- checkOutput(io.TeeReader(output, &stdout), key, stop) }()
+	go func() { checked <- checkOutput(output, key, stop) }()
 
 	exit := cmd.Wait()
 	e := Execution{Took: time.Since(start)}
 	timedOut := errors.Is(running.Err(), context.DeadlineExceeded) && !cmd.ProcessState.Success()
 	killRest()
-	closing := time.AfterFunc(pipeGracePeriod, func() { _ = output.Close() })
-	defer closing.Stop()
+	_ = outputWriter.Close() // it never fails
 	check := <-checked
 	e.Mismatch = check.Mismatch
 	e.Stdout = stdout.kept
@@ -110,26 +103,14 @@ type outputCheck struct {
 
 // checkOutput compares a program's output with the answers. It calls stop if the
 // output goes on for too long after a mismatch.
-func checkOutput(output io.Reader, key *answers.Key, stop func()) outputCheck {
-	output = errorAsEOF{output}
-	finding, _ := key.Compare(output, 0) // which has no errors
+func checkOutput(output io.ReadCloser, key *answers.Key, stop func()) outputCheck {
+	defer output.Close()
+	finding, _ := key.Compare(output, 0) // reading the pipe cannot fail
 	excess, _ := io.CopyN(io.Discard, output, maxExtraOutput)
 	if excess == maxExtraOutput {
 		stop()
 	}
 	return outputCheck{Mismatch: finding.Mismatch, isEndless: excess == maxExtraOutput}
-}
-
-// errorAsEOF turns any read error into io.EOF, since Run ends a read by closing
-// the pipe.
-type errorAsEOF struct{ io.Reader }
-
-func (r errorAsEOF) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	if err != nil {
-		return n, io.EOF
-	}
-	return n, nil
 }
 
 // A prefixBuffer keeps the start of what is written to it.

@@ -38,7 +38,7 @@ func (t Tester) Shrink(ctx context.Context, files []TestFile, r Result) (Minimal
 	if err != nil {
 		return MinimalFailure{}, err
 	}
-	s := &shrinker{Tester: t, ctx: ctx, deadline: time.Now().Add(t.ShrinkTime), limit: t.TimeLimit, wantsTLE: failed.Verdict == TLE, tried: map[string]bool{}}
+	s := &shrinker{Tester: t, ctx: ctx, deadline: time.Now().Add(t.ShrinkTime), wantsTLE: failed.Verdict == TLE, tried: map[string]bool{}}
 	s.MinimalFailure = MinimalFailure{Input: text, Cases: cases, Execution: failed}
 	if !bytes.Equal(text, statement.Render(cases)) && !s.try(cases) {
 		s.DependsOnLayout = len(cases) < maxShrinkCases && !s.isOutOfTime()
@@ -73,12 +73,12 @@ func readCases(file TestFile) (cases []statement.Case, _ []byte, _ error) {
 	return cases, text.Bytes(), nil
 }
 
+// A shrinker holds the state of one call to Shrink.
 type shrinker struct {
 	Tester
 	MinimalFailure // the smallest so far
 	ctx            context.Context
 	deadline       time.Time
-	limit          time.Duration
 	wantsTLE       bool
 	tried          map[string]bool // the inputs on which the program did not fail
 	err            error
@@ -95,7 +95,7 @@ func (s *shrinker) try(cases []statement.Case) bool {
 	file, err := NewTestFile(s.ctx, "the smaller file", "", input)
 	var e Execution
 	if err == nil {
-		e, err = Tester{Run: s.Run, TimeLimit: s.limit}.runFile(s.ctx, file)
+		e, err = s.runFile(s.ctx, file)
 	}
 	s.err = err
 	if err != nil || s.wantsTLE && e.Verdict != TLE || !s.wantsTLE && !e.Verdict.isWrong() {
@@ -120,7 +120,7 @@ func (s *shrinker) shrinkTimeout(r Result) bool {
 	}
 	probe := *s
 	probe.tried = map[string]bool{}
-	probe.limit = max(minProbeLimit, 3*startUp)
+	probe.TimeLimit = max(minProbeLimit, 3*startUp)
 	probe.deadline = time.Now().Add(time.Until(s.deadline) / 2)
 	probe.shrink()
 	s.err = probe.err

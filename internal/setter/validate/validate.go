@@ -161,7 +161,7 @@ func (c *checker) checkHeader(line string) {
 	c.rows = number("N", fields[0], statement.MinSide, c.bounds.Side())
 	c.cols = number("M", fields[1], statement.MinSide, c.bounds.Side())
 	number("T", fields[2], 1, c.bounds.T())
-	if c.cases == c.bounds.MaxCases+1 && c.bounds.MaxCases > 0 {
+	if c.cases-1 == c.bounds.Cases() {
 		c.addFault(1, fmt.Sprintf("a case too many: a file may have %d", c.bounds.MaxCases))
 	}
 }
