@@ -1,18 +1,12 @@
 package main
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"io"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/pipeline/local"
 	"example.com/tempter/internal/setter/icpc"
 	"example.com/tempter/internal/setter/suite"
 )
@@ -56,33 +50,4 @@ DIR must be new or empty. Kattis wants its name to have only lower-case letters 
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the package to this folder or zip `PATH`")
 	addSuiteFlags(cmd, &spec)
 	return cmd
-}
-
-// saveFiles writes files into a folder, or into a zip if path names one.
-func saveFiles(ctx context.Context, path string, files []icpc.File) error {
-	if layout.HasExt(path, ".zip") {
-		return saveFile(ctx, path, warnOnStderr, func(w io.Writer) error { return icpc.WriteZip(w, files) })
-	}
-	saver, err := local.NewSaver(path, warnOnStderr)
-	if err != nil {
-		return err
-	}
-	defer saver.Close()
-	for _, f := range files {
-		err = saver.Stage(ctx, f.Path, store.From(bytes.NewReader(f.Content)))
-		if err != nil {
-			return err
-		}
-	}
-	return saver.Commit(ctx)
-}
-
-// saveFile writes one file, and backs up any in its place that Tempter did not write.
-func saveFile(ctx context.Context, path string, warn func(string), write func(io.Writer) error) error {
-	saver, err := local.NewSaver(filepath.Dir(path), warn)
-	if err != nil {
-		return err
-	}
-	defer saver.Close()
-	return saver.Save(ctx, filepath.Base(path), write)
 }

@@ -108,31 +108,3 @@ func (v *validation) check(name string, input tree.File) {
 	}
 	v.worst.note(os.Stderr, len(faults) > 0, err)
 }
-
-// visitInputs opens each input in a local file, folder or archive, one at a time.
-// It gives visit the input's name for messages, and its path within the collection.
-func visitInputs(ctx context.Context, path string, visit func(name, path string, input tree.File) error) error {
-	source, err := inputs.ListLocal(ctx, path, inputs.Options{})
-	if err != nil {
-		return err
-	}
-	if len(source.Inputs) == 0 {
-		return inputs.NoneFound(path)
-	}
-	var readable []tree.Entry
-	var refs []tree.Ref
-	for _, e := range source.Inputs {
-		if e.Err == nil {
-			readable = append(readable, e)
-			refs = append(refs, e.Ref)
-			continue
-		}
-		err = visit(source.Name(e), e.Path, tree.File{Err: e.Err})
-		if err != nil {
-			return err
-		}
-	}
-	return source.Tree.Visit(ctx, refs, func(_ context.Context, i int, input tree.File) error {
-		return visit(source.Name(readable[i]), readable[i].Path, input)
-	})
-}

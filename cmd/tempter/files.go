@@ -1,0 +1,72 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"path/filepath"
+
+	"example.com/tempter/internal/files/inputs"
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/pipeline/local"
+	"example.com/tempter/internal/setter/icpc"
+)
+
+// visitInputs opens each input in a local file, folder or archive, one at a time.
+// It gives visit the input's name for messages, and its path within the collection.
+func visitInputs(ctx context.Context, path string, visit func(name, path string, input tree.File) error) error {
+	source, err := inputs.ListLocal(ctx, path, inputs.Options{})
+	if err != nil {
+		return err
+	}
+	if len(source.Inputs) == 0 {
+		return inputs.NoneFound(path)
+	}
+	var readable []tree.Entry
+	var refs []tree.Ref
+	for _, e := range source.Inputs {
+		if e.Err == nil {
+			readable = append(readable, e)
+			refs = append(refs, e.Ref)
+			continue
+		}
+		err = visit(source.Name(e), e.Path, tree.File{Err: e.Err})
+		if err != nil {
+			return err
+		}
+	}
+	return source.Tree.Visit(ctx, refs, func(_ context.Context, i int, input tree.File) error {
+		return visit(source.Name(readable[i]), readable[i].Path, input)
+	})
+}
+
+// saveFiles writes files into a folder, or into a zip if path names one.
+func saveFiles(ctx context.Context, path string, files []icpc.File) error {
+	if layout.HasExt(path, ".zip") {
+		return saveFile(ctx, path, warnOnStderr, func(w io.Writer) error { return icpc.WriteZip(w, files) })
+	}
+	saver, err := local.NewSaver(path, warnOnStderr)
+	if err != nil {
+		return err
+	}
+	defer saver.Close()
+	for _, f := range files {
+		err = saver.Stage(ctx, f.Path, store.From(bytes.NewReader(f.Content)))
+		if err != nil {
+			return err
+		}
+	}
+	return saver.Commit(ctx)
+}
+
+// saveFile writes one file, and backs up any in its place that Tempter did not write.
+func saveFile(ctx context.Context, path string, warn func(string), write func(io.Writer) error) error {
+	saver, err := local.NewSaver(filepath.Dir(path), warn)
+	if err != nil {
+		return err
+	}
+	defer saver.Close()
+	return saver.Save(ctx, filepath.Base(path), write)
+}
