@@ -127,7 +127,7 @@ Resources:
             - HasKmsKey
             - ServerSideEncryptionByDefault: {SSEAlgorithm: "aws:kms", KMSMasterKeyID: !Ref KmsKeyArn}
               BucketKeyEnabled: true
-            - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+            - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256} # under which equal files have equal ETags
       PublicAccessBlockConfiguration:
         BlockPublicAcls: true
         BlockPublicPolicy: true

@@ -16,8 +16,9 @@ var platforms = []struct{ name, path string }{
 	{name: "Canvas zip", path: "student%d_%d_9000_hw.zip"},
 }
 
-// A contender is one way to hand in a class, with what grading it has cost.
-type contender struct {
+// A submissionLayout is one way to store a class's submissions, with the best time
+// and the peak memory of grading it.
+type submissionLayout struct {
 	name   string
 	folder *courseFolder
 	best   time.Duration
@@ -27,16 +28,16 @@ type contender struct {
 // downloads grades one class as plain folders, and as downloads of students' zips.
 func (b *bench) downloads() {
 	c := b.course(30)
-	heading("Students", "Handed in as", "Time", "To plain", "Peak memory", "To plain")
+	printHeader("Students", "Handed in as", "Time", "To plain", "Peak memory", "To plain")
 	for _, students := range []int{300, 3000} {
 		b.compareDownloads(c, students)
 	}
 }
 
 func (b *bench) compareDownloads(c course, students int) {
-	plain := &contender{name: "plain folders", folder: b.newFolder(c), best: time.Hour}
+	plain := &submissionLayout{name: "plain folders", folder: b.newFolder(c), best: time.Hour}
 	plain.folder.growTo(students)
-	contenders := []*contender{plain}
+	layouts := []*submissionLayout{plain}
 	zips := c.studentZips(students)
 	for _, platform := range platforms {
 		folder := b.newFolder(c)
@@ -45,41 +46,29 @@ func (b *bench) compareDownloads(c course, students int) {
 			members = append(members, fmt.Sprintf(platform.path, student, 100+student), content)
 		}
 		folder.write("submissions/download.zip", archivetest.DeflatedZip(members...))
-		contenders = append(contenders, &contender{name: platform.name, folder: folder, best: time.Hour})
+		layouts = append(layouts, &submissionLayout{name: platform.name, folder: folder, best: time.Hour})
 	}
 	check(exec.CommandContext(b.ctx, "sync").Run())
-	// They take turns, so that a busy spell of the machine slows them alike.
+	// They take turns, so that load on the machine affects them equally.
 	for range 3 {
-		for _, one := range contenders {
-			b.gradeOnce(one, students)
+		for _, candidate := range layouts {
+			b.gradeOnce(candidate, students)
 		}
 	}
-	for _, one := range contenders {
+	for _, candidate := range layouts {
 		fmt.Printf("| %d | %s | %v | %.2f× | %.0f MB | %.2f× |\n",
-			students, one.name, short(one.best), one.best.Seconds()/plain.best.Seconds(), one.peak, one.peak/plain.peak)
-		check(os.RemoveAll(one.folder.root))
+			students, candidate.name, round3(candidate.best), candidate.best.Seconds()/plain.best.Seconds(), candidate.peak, candidate.peak/plain.peak)
+		check(os.RemoveAll(candidate.folder.root))
 	}
 }
 
-func (b *bench) gradeOnce(one *contender, students int) {
-	one.folder.removeResults()
-	var spent cost
-	summary := b.measure(&spent, "grade", one.folder.root)
-	one.best = min(one.best, spent.took)
-	one.peak = max(one.peak, spent.peak)
-	one.folder.checkTotals(summary, students)
-}
-
-// finalPeakMB watches a child process until it exits, and returns its peak memory.
-func finalPeakMB(pid int) (peak float64) {
-	for {
-		now, err := readPeakMB(pid)
-		if err != nil {
-			return peak
-		}
-		peak = now
-		time.Sleep(2 * time.Millisecond)
-	}
+func (b *bench) gradeOnce(candidate *submissionLayout, students int) {
+	candidate.folder.removeResults()
+	var used usage
+	summary := b.measure(&used, "grade", candidate.folder.root)
+	candidate.best = min(candidate.best, used.took)
+	candidate.peak = max(candidate.peak, used.peak)
+	candidate.folder.checkTotals(summary, students)
 }
 
 func (c course) studentZips(students int) (zips []string) {

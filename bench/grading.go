@@ -28,7 +28,7 @@ func (c course) submission(student, input int) string {
 		return c.answers[input]
 	}
 	lines := strings.Fields(c.answers[input])
-	wrong := student / 10 % 10 * 11 // one of ten cases, from the first to the last
+	wrong := student / 10 % 10 * 11 // candidate of ten cases, from the first to the last
 	lines[wrong] = map[string]string{"YES": "NO", "NO": "YES"}[lines[wrong]]
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -53,7 +53,7 @@ type courseFolder struct {
 
 // newFolder returns a folder that has the course's inputs, and no students.
 func (b *bench) newFolder(c course) *courseFolder {
-	f := &courseFolder{course: c, root: must(os.MkdirTemp(b.scratch, "course")), originals: map[string]string{}}
+	f := &courseFolder{course: c, root: must(os.MkdirTemp(b.tempDir, "course")), originals: map[string]string{}}
 	check(os.Mkdir(filepath.Join(f.root, "inputs"), 0o700))
 	check(os.Mkdir(filepath.Join(f.root, "submissions"), 0o700))
 	for i, input := range c.inputs {
@@ -64,7 +64,8 @@ func (b *bench) newFolder(c course) *courseFolder {
 
 func (f *courseFolder) write(name, content string) {
 	path := filepath.Join(f.root, name)
-	if original, ok := f.originals[content]; ok {
+	original, ok := f.originals[content]
+	if ok {
 		check(os.Link(original, path))
 		return
 	}
@@ -83,12 +84,13 @@ func (f *courseFolder) growTo(students int) {
 	}
 }
 
-// removeResults makes the next run a first one.
+// removeResults deletes what earlier runs wrote.
 func (f *courseFolder) removeResults() {
 	check(os.RemoveAll(filepath.Join(f.root, "reports")))
 	check(os.RemoveAll(filepath.Join(f.root, "outputs")))
 }
 
+// grading compares `tempter grade` on a directory with reading the same files.
 func (b *bench) grading() {
 	const inputs = 300
 	f := b.newFolder(b.course(inputs))
@@ -100,7 +102,7 @@ func (b *bench) grading() {
 		summary := must(exec.CommandContext(b.ctx, cli, "grade", f.root).Output())
 		f.checkTotals(string(summary), f.students)
 	}
-	heading("Inputs × students", "cat", "First run", "Next run")
+	printHeader("Inputs × students", "cat", "First run", "Next run")
 	for _, students := range []int{300, 3000} {
 		f.growTo(students)
 		check(exec.CommandContext(b.ctx, "sync").Run())
@@ -114,6 +116,6 @@ func (b *bench) grading() {
 			next = min(next, timed(grade))
 		}
 		fmt.Printf("| %d × %d | %v | %v, %.1f× | %v, %.1f× |\n",
-			inputs, students, short(cat), short(first), first.Seconds()/cat.Seconds(), short(next), next.Seconds()/cat.Seconds())
+			inputs, students, round3(cat), round3(first), first.Seconds()/cat.Seconds(), round3(next), next.Seconds()/cat.Seconds())
 	}
 }

@@ -1,5 +1,7 @@
-// Bench is behind `make bench`. It runs from the root of the project, on Linux,
-// and prints Markdown. It fails on a wrong answer, never on a slow one.
+// Bench measures speed, memory and scale, and prints the Markdown tables of
+// docs/performance.md. Start it with `make bench`; main lists its parts. It needs
+// Linux, and must run in the project's root directory. It fails on a wrong answer,
+// never on a slow one.
 package main
 
 import (
@@ -18,9 +20,10 @@ import (
 
 const cli = "bin/tempter"
 
+// A bench holds the settings that all parts share.
 type bench struct {
 	ctx           context.Context
-	scratch, peer string
+	tempDir, peer string
 	python, mazes string
 	sample        int
 	seed          uint64
@@ -28,13 +31,13 @@ type bench struct {
 
 func main() {
 	b := bench{ctx: context.Background()}
-	flag.StringVar(&b.peer, "peer", "", "another solver, which reads stdin")
+	flag.StringVar(&b.peer, "peer", "", "the path of another solver to compare with, which reads stdin")
 	flag.StringVar(&b.python, "python", "python3", "an interpreter that has OR-Tools and Graphillion")
 	flag.StringVar(&b.mazes, "mazes", "", "a folder of .in files for the part wide, in place of generated ones")
-	flag.IntVar(&b.sample, "sample", 50, "how many cases of each file the peers of the part wide solve")
-	flag.Uint64Var(&b.seed, "seed", 1, "of the generated files")
-	only := flag.String("only", "", "the parts to run, with commas")
-	asTextbook := flag.Bool("textbook", false, "be the textbook solver")
+	flag.IntVar(&b.sample, "sample", 50, "how many cases of each file the baseline solvers of the part wide solve")
+	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the generated files")
+	only := flag.String("only", "", "the parts to run, separated by commas")
+	asTextbook := flag.Bool("textbook", false, "run the textbook solver on stdin, and nothing else")
 	flag.Parse()
 	if *asTextbook {
 		textbook(os.Stdin, os.Stdout)
@@ -43,8 +46,8 @@ func main() {
 	if b.sample < 1 {
 		log.Fatal("the sample needs at least one case")
 	}
-	b.scratch = must(os.MkdirTemp("", "tempter-bench"))
-	defer os.RemoveAll(b.scratch)
+	b.tempDir = must(os.MkdirTemp("", "tempter-bench"))
+	defer os.RemoveAll(b.tempDir)
 	fmt.Printf("%s, %s/%s, %d cores, seed %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.seed)
 	for _, part := range []struct {
 		name string
@@ -81,7 +84,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func heading(columns ...string) {
+// printHeader starts a Markdown table.
+func printHeader(columns ...string) {
 	fmt.Printf("| %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
 }
 
@@ -100,29 +104,13 @@ func median(n int, measure func(i int) time.Duration) time.Duration {
 	return times[n/2]
 }
 
-// short rounds to three digits.
-func short(d time.Duration) time.Duration {
+// round3 rounds to three significant digits.
+func round3(d time.Duration) time.Duration {
 	unit := time.Duration(1)
 	for d/unit >= 1000 {
 		unit *= 10
 	}
 	return d.Round(unit)
-}
-
-// peakMB returns a running process's peak resident memory. What wait reports
-// would include its parent's.
-func peakMB(pid int) float64 { return must(readPeakMB(pid)) }
-
-// readPeakMB fails once the process has exited.
-func readPeakMB(pid int) (float64, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if err != nil {
-		return 0, err
-	}
-	_, line, _ := strings.Cut(string(status), "VmHWM:")
-	var kB float64
-	_, err = fmt.Sscan(line, &kB)
-	return kB * 1024 / 1e6, err
 }
 
 const terminator = "0 0 0\n"

@@ -42,22 +42,23 @@ func readCases(path string) (cases []judge.GridCase) {
 	}
 }
 
-// freshMazes makes a file of each kind from the seed.
-func (b *bench) freshMazes() (files []mazeFile) {
+// generateMazes generates a file of each kind from the seed.
+func (b *bench) generateMazes() (files []mazeFile) {
 	for i, kind := range []struct {
-		name  string
-		cases int
-		draw  func(drawer) (c judge.GridCase, ok bool)
+		name     string
+		cases    int
+		generate func(mazeGenerator) (c judge.GridCase, ok bool)
 	}{
-		{name: "ten", cases: 500, draw: drawer.ten},
-		{name: "gaps12", cases: 400, draw: drawer.gaps},
-		{name: "shapes12", cases: 300, draw: drawer.shapes},
-		{name: "edge12", cases: 150, draw: drawer.edge},
+		{name: "ten", cases: 500, generate: mazeGenerator.ten},
+		{name: "gaps12", cases: 400, generate: mazeGenerator.gaps},
+		{name: "shapes12", cases: 300, generate: mazeGenerator.shapes},
+		{name: "edge12", cases: 150, generate: mazeGenerator.edge},
 	} {
-		d := drawer{Rand: rand.New(rand.NewPCG(b.seed, uint64(i))), bench: b, solver: new(solver.Solver)}
+		m := mazeGenerator{Rand: rand.New(rand.NewPCG(b.seed, uint64(i))), bench: b, solver: new(solver.Solver)}
 		file := mazeFile{name: kind.name}
 		for len(file.cases) < kind.cases {
-			if c, ok := kind.draw(d); ok {
+			c, ok := kind.generate(m)
+			if ok {
 				file.cases = append(file.cases, c)
 			}
 		}
@@ -66,88 +67,92 @@ func (b *bench) freshMazes() (files []mazeFile) {
 	return files
 }
 
-// A drawer draws random cases. A draw fails if its maze does not suit the kind.
-type drawer struct {
+// A mazeGenerator generates random cases. Each method returns false if its maze
+// does not suit the kind, and is then called again.
+type mazeGenerator struct {
 	*rand.Rand
 	bench  *bench
 	solver *solver.Solver
 }
 
 // ten has the bounds of a widely taught variant, and a T of the right parity.
-func (d drawer) ten() (judge.GridCase, bool) {
-	g := d.scatter(d.between(9, 10), d.between(9, 10), 0.3*d.Float64())
-	return d.withT(g, 50)
+func (m mazeGenerator) ten() (judge.GridCase, bool) {
+	g := m.randomWalls(m.between(9, 10), m.between(9, 10), 0.3*m.Float64())
+	return m.withT(g, 50)
 }
 
 // shapes has one long side, and any T of the right parity.
-func (d drawer) shapes() (judge.GridCase, bool) {
-	rows, cols := d.between(9, 12), d.between(1, 12)
-	if d.IntN(2) == 0 {
+func (m mazeGenerator) shapes() (judge.GridCase, bool) {
+	rows := m.between(9, 12)
+	cols := m.between(1, 12)
+	if m.IntN(2) == 0 {
 		rows, cols = cols, rows
 	}
-	g := d.scatter(rows, cols, 0.25*d.Float64())
-	return d.withT(g, len(openCells(g))-1)
+	g := m.randomWalls(rows, cols, 0.25*m.Float64())
+	return m.withT(g, len(openCells(g))-1)
 }
 
 // edge has a T at the longest walk, or two past it.
-func (d drawer) edge() (judge.GridCase, bool) {
-	g := d.scatter(d.between(10, 12), d.between(10, 12), 0.03+0.22*d.Float64())
-	times := must(d.solver.TimesGrid(d.bench.ctx, g))
+func (m mazeGenerator) edge() (judge.GridCase, bool) {
+	g := m.randomWalls(m.between(10, 12), m.between(10, 12), 0.03+0.22*m.Float64())
+	times := must(m.solver.TimesGrid(m.bench.ctx, g))
 	if len(times) == 0 {
 		return judge.GridCase{}, false
 	}
-	return judge.GridCase{Grid: g, T: slices.Max(times) + 2*d.IntN(2)}, true
+	return judge.GridCase{Grid: g, T: slices.Max(times) + 2*m.IntN(2)}, true
 }
 
 // gaps has corridors with loops, where some T between the shortest walk and the
 // longest has none.
-func (d drawer) gaps() (judge.GridCase, bool) {
-	g := solver.Grid{Rows: d.between(9, 12), Cols: d.between(9, 12)}
+func (m mazeGenerator) gaps() (judge.GridCase, bool) {
+	g := solver.Grid{Rows: m.between(9, 12), Cols: m.between(9, 12)}
 	for row := range g.Rows {
 		for col := range g.Cols {
 			isPillar := row%2 == 1 && col%2 == 1
 			isPassage := row%2 != col%2
-			if isPillar || isPassage && d.Float64() < 0.33 {
+			if isPillar || isPassage && m.Float64() < 0.33 {
 				g.Walls[row] |= 1 << col
 			}
 		}
 	}
-	g = d.withEnds(g)
-	times := must(d.solver.TimesGrid(d.bench.ctx, g))
+	g = m.withStartAndDoor(g)
+	times := must(m.solver.TimesGrid(m.bench.ctx, g))
 	if len(times) == 0 {
 		return judge.GridCase{}, false
 	}
 	shortest := slices.Min(times)
 	steps := (slices.Max(times)-shortest)/2 + 1
-	return judge.GridCase{Grid: g, T: shortest + 2*d.IntN(steps)}, len(times) < steps
+	return judge.GridCase{Grid: g, T: shortest + 2*m.IntN(steps)}, len(times) < steps
 }
 
-func (d drawer) between(least, most int) int { return least + d.IntN(most-least+1) }
+func (m mazeGenerator) between(least, most int) int { return least + m.IntN(most-least+1) }
 
-// scatter makes each cell a wall with that chance, but for the start and the door.
-func (d drawer) scatter(rows, cols int, chance float64) solver.Grid {
-	g := d.withEnds(solver.Grid{Rows: rows, Cols: cols})
+// randomWalls makes each cell a wall with that chance, except the start and the door.
+func (m mazeGenerator) randomWalls(rows, cols int, chance float64) solver.Grid {
+	g := m.withStartAndDoor(solver.Grid{Rows: rows, Cols: cols})
 	for _, c := range openCells(g) {
-		if c != g.Start && c != g.Door && d.Float64() < chance {
+		if c != g.Start && c != g.Door && m.Float64() < chance {
 			g.Walls[c.Row] |= 1 << c.Col
 		}
 	}
 	return g
 }
 
-func (d drawer) withEnds(g solver.Grid) solver.Grid {
+func (m mazeGenerator) withStartAndDoor(g solver.Grid) solver.Grid {
 	open := openCells(g)
-	order := d.Perm(len(open))
-	g.Start, g.Door = open[order[0]], open[order[1]]
+	order := m.Perm(len(open))
+	g.Start = open[order[0]]
+	g.Door = open[order[1]]
 	return g
 }
 
 // withT draws a T up to most, and fails if parity or plain distance rules it out.
-func (d drawer) withT(g solver.Grid, most int) (judge.GridCase, bool) {
-	t := d.between(1, most)
-	down, across := g.Door.Row-g.Start.Row, g.Door.Col-g.Start.Col
-	spare := t - max(down, -down) - max(across, -across)
-	return judge.GridCase{Grid: g, T: t}, spare >= 0 && spare%2 == 0
+func (m mazeGenerator) withT(g solver.Grid, most int) (judge.GridCase, bool) {
+	t := m.between(1, most)
+	down := g.Door.Row - g.Start.Row
+	across := g.Door.Col - g.Start.Col
+	slack := t - max(down, -down) - max(across, -across)
+	return judge.GridCase{Grid: g, T: t}, slack >= 0 && slack%2 == 0
 }
 
 func openCells(g solver.Grid) (cells []solver.Cell) {

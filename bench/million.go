@@ -19,11 +19,12 @@ import (
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 	handler "example.com/tempter/internal/lambda/grade"
+	"example.com/tempter/test/proctest"
 	"example.com/tempter/test/storetest"
 )
 
-// side is the number of inputs, and of students.
-const side = 1000
+// courseSize is the number of inputs, and of students.
+const courseSize = 1000
 
 // Requests take no time in the simulation. These are generous estimates for S3.
 const (
@@ -32,23 +33,23 @@ const (
 	bytesPerSec = 50e6
 )
 
-// imagined makes up the inputs and submissions as they are asked for. All else
+// A syntheticStore generates the inputs and submissions on demand. Everything else
 // is on disk, so that the process's memory is only what a function would hold.
-type imagined struct {
+type syntheticStore struct {
 	*store.Dir
 	course
 	lists, reads, writes, bytes atomic.Int64
 }
 
-func (m *imagined) List(ctx context.Context, folder string) (keys []store.ListEntry, err error) {
+func (m *syntheticStore) List(ctx context.Context, folder string) (keys []store.ListEntry, err error) {
 	switch folder {
 	case layout.Inputs:
-		for i := range side {
+		for i := range courseSize {
 			keys = append(keys, store.ListEntry{Key: fmt.Sprintf("inputs/week/%04d.in", i)})
 		}
 	case layout.Submissions:
-		for i := range side * side {
-			keys = append(keys, store.ListEntry{Key: fmt.Sprintf("submissions/student-%04d/week/%04d.out", i/side, i%side)})
+		for i := range courseSize * courseSize {
+			keys = append(keys, store.ListEntry{Key: fmt.Sprintf("submissions/student-%04d/week/%04d.out", i/courseSize, i%courseSize)})
 		}
 	default:
 		keys, err = m.Dir.List(ctx, folder)
@@ -57,20 +58,23 @@ func (m *imagined) List(ctx context.Context, folder string) (keys []store.ListEn
 	return keys, err
 }
 
-// madeUp returns the content of an input or a submission.
-func (m *imagined) madeUp(key string) (content string, ok bool) {
+// generatedContent returns the content of an input or a submission.
+func (m *syntheticStore) generatedContent(key string) (content string, ok bool) {
 	var student, input int
-	if _, err := fmt.Sscanf(key, "submissions/student-%d/week/%d.out", &student, &input); err == nil {
+	_, err := fmt.Sscanf(key, "submissions/student-%d/week/%d.out", &student, &input)
+	if err == nil {
 		return m.submission(student, input), true
 	}
-	if _, err := fmt.Sscanf(key, "inputs/week/%d.in", &input); err == nil {
+	_, err = fmt.Sscanf(key, "inputs/week/%d.in", &input)
+	if err == nil {
 		return m.inputs[input], true
 	}
 	return "", false
 }
 
-func (m *imagined) Get(ctx context.Context, key string) (*store.Object, error) {
-	if content, ok := m.madeUp(key); ok {
+func (m *syntheticStore) Get(ctx context.Context, key string) (*store.Object, error) {
+	content, ok := m.generatedContent(key)
+	if ok {
 		m.bytes.Add(int64(len(content)))
 		return store.InMemory(store.Info{ETag: strings.Repeat("e", 32)}, []byte(content)), nil
 	}
@@ -82,20 +86,20 @@ func (m *imagined) Get(ctx context.Context, key string) (*store.Object, error) {
 	return object, nil
 }
 
-func (m *imagined) Head(ctx context.Context, key string) (store.Info, error) {
+func (m *syntheticStore) Head(ctx context.Context, key string) (store.Info, error) {
 	if !strings.HasPrefix(key, layout.Inputs) {
 		return m.Dir.Head(ctx, key)
 	}
 	return must(m.Get(ctx, key)).Info, nil
 }
 
-func (m *imagined) Put(ctx context.Context, key string, w store.PutInput) (string, error) {
+func (m *syntheticStore) Put(ctx context.Context, key string, w store.PutInput) (string, error) {
 	m.bytes.Add(must(w.Body.Seek(0, io.SeekEnd)))
 	must(w.Body.Seek(0, io.SeekStart))
 	return m.Dir.Put(ctx, key, w)
 }
 
-func (m *imagined) count(_ context.Context, verb, _ string, call func() error) error {
+func (m *syntheticStore) count(_ context.Context, verb, _ string, call func() error) error {
 	switch verb {
 	case "GET", "HEAD":
 		m.reads.Add(1)
@@ -109,12 +113,12 @@ func (m *imagined) count(_ context.Context, verb, _ string, call func() error) e
 type step struct {
 	name                              string
 	invocations, lists, reads, writes int64
-	here, withNetwork                 time.Duration
+	localTime, withNetwork            time.Duration
 	peak                              float64
 }
 
 // add counts an invocation that has just ended, and resets the bucket's counters.
-func (s *step) add(bucket *imagined, took time.Duration) {
+func (s *step) add(bucket *syntheticStore, took time.Duration) {
 	lists := bucket.lists.Swap(0)
 	reads := bucket.reads.Swap(0)
 	writes := bucket.writes.Swap(0)
@@ -125,50 +129,51 @@ func (s *step) add(bucket *imagined, took time.Duration) {
 	s.lists += lists
 	s.reads += reads
 	s.writes += writes
-	s.here = max(s.here, took)
+	s.localTime = max(s.localTime, took)
 	s.withNetwork = max(s.withNetwork, took+network)
-	s.peak = max(s.peak, peakMB(os.Getpid()))
+	s.peak = max(s.peak, must(proctest.PeakMB(os.Getpid())))
 }
 
 // million measures the second of two runs, since a run also reads the report before it.
 func (b *bench) million() {
-	bucket := &imagined{Dir: store.NewDir(must(os.MkdirTemp(b.scratch, ""))), course: b.course(side)}
+	bucket := &syntheticStore{Dir: store.NewDir(must(os.MkdirTemp(b.tempDir, ""))), course: b.course(courseSize)}
 	at := time.Date(2026, 1, 6, 2, 0, 0, 0, time.UTC)
-	b.gradeImagined(bucket, at.AddDate(0, 0, -1))
-	steps := b.gradeImagined(bucket, at)
-	heading("Step", "Invocations", "LIST", "GET, HEAD", "PUT, DELETE", "Longest, here", "With the network", "Peak memory")
+	b.gradeSynthetic(bucket, at.AddDate(0, 0, -1))
+	steps := b.gradeSynthetic(bucket, at)
+	printHeader("Step", "Invocations", "LIST", "GET, HEAD", "PUT, DELETE", "Longest, here", "With the network", "Peak memory")
 	for _, s := range steps {
 		fmt.Printf("| %s | %d | %d | %d | %d | %v | %v | %.0f MB |\n",
-			s.name, s.invocations, s.lists, s.reads, s.writes, short(s.here), short(s.withNetwork), s.peak)
+			s.name, s.invocations, s.lists, s.reads, s.writes, round3(s.localTime), round3(s.withNetwork), s.peak)
 	}
 	type summary struct{ Totals gradebook.Totals }
 	r, _, err := store.ReadJSON[summary](b.ctx, bucket.Dir, report.Key(report.RunID(at, ""), report.JSON))
 	check(err)
-	const tenth = side * side / 10
+	const tenth = courseSize * courseSize / 10
 	for verdict, want := range map[gradebook.Verdict]int{gradebook.AC: 9 * tenth, gradebook.WA: tenth} {
-		if got := r.Totals.Verdicts[verdict]; got != want {
+		got := r.Totals.Verdicts[verdict]
+		if got != want {
 			check(fmt.Errorf("%d %s, want %d", got, verdict, want))
 		}
 	}
 }
 
-// gradeImagined makes the invocations of one run, one after another.
-func (b *bench) gradeImagined(bucket *imagined, at time.Time) []step {
+// gradeSynthetic makes the invocations of one run, one after another.
+func (b *bench) gradeSynthetic(bucket *syntheticStore, at time.Time) []step {
 	var queue []handler.Task
 	runner := handler.Handler{
 		Grader: grade.Grader{Store: storetest.Hooked{Store: bucket, Hook: bucket.count}, Workers: grade.RemoteWorkers},
 		Log:    slog.New(slog.DiscardHandler),
-		Send: func(_ context.Context, orders []handler.Task) error {
-			queue = orders
+		Send: func(_ context.Context, tasks []handler.Task) error {
+			queue = tasks
 			return nil
 		},
 	}
-	invoke := func(s *step, order handler.Task) {
+	invoke := func(s *step, task handler.Task) {
 		// It takes two collections to empty the pools that the last invocation filled.
 		runtime.GC()
 		debug.FreeOSMemory()
 		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)) // resets the peak
-		payload := must(json.Marshal(order))
+		payload := must(json.Marshal(task))
 		took := timed(func() { must(runner.Handle(b.ctx, payload)) })
 		s.add(bucket, took)
 	}
@@ -176,8 +181,8 @@ func (b *bench) gradeImagined(bucket *imagined, at time.Time) []step {
 	shard := step{name: "Shard"}
 	last := step{name: "Last shard, with the report"}
 	invoke(&plan, handler.Task{Kind: "grade", Time: at})
-	for _, order := range queue[:len(queue)-1] {
-		invoke(&shard, order)
+	for _, task := range queue[:len(queue)-1] {
+		invoke(&shard, task)
 	}
 	invoke(&last, queue[len(queue)-1])
 	return []step{plan, shard, last}

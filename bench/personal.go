@@ -11,30 +11,32 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/test/proctest"
 )
 
 const personalInputs = 30
 
 // personal assigns every student inputs of their own, and grades them.
 func (b *bench) personal() {
-	heading("Students × inputs", "Assigning", "Peak memory", "First run", "Peak memory", "Next run", "Peak memory")
+	printHeader("Students × inputs", "Assigning", "Peak memory", "First run", "Peak memory", "Next run", "Peak memory")
 	for _, students := range []int{300, 3000} {
-		root := must(os.MkdirTemp(b.scratch, ""))
+		root := must(os.MkdirTemp(b.tempDir, ""))
 		list := []byte("id,name\n")
 		for student := range students {
 			list = fmt.Appendf(list, "s%d,Student %d\n", student, student)
 		}
 		check(os.WriteFile(filepath.Join(root, "roster.csv"), list, 0o600))
-		var assigning cost
+		var assigning usage
 		for input := range personalInputs {
 			b.measure(&assigning, "assign", root, fmt.Sprint("week/", input))
 		}
-		b.handInOwn(root, students)
-		var first, next cost
-		for _, run := range []*cost{&first, &next} {
+		b.writePersonalSubmissions(root, students)
+		var first, next usage
+		for _, runProcess := range []*usage{&first, &next} {
 			cells := students * personalInputs
-			summary := b.measure(run, "grade", root)
-			if want := fmt.Sprintf("AC %d, WA %d,", cells/10*9, cells/10); !strings.Contains(summary, want) {
+			summary := b.measure(runProcess, "grade", root)
+			want := fmt.Sprintf("AC %d, WA %d,", cells/10*9, cells/10)
+			if !strings.Contains(summary, want) {
 				check(fmt.Errorf("want %s and got %s", want, summary))
 			}
 		}
@@ -43,29 +45,29 @@ func (b *bench) personal() {
 	}
 }
 
-// A cost is the time of some commands together, and the peak memory of any.
-type cost struct {
+// A usage is the total time of some commands, and their highest peak memory.
+type usage struct {
 	took time.Duration
 	peak float64
 }
 
-func (c cost) String() string { return fmt.Sprintf("%v | %.0f MB", short(c.took), c.peak) }
+func (c usage) String() string { return fmt.Sprintf("%v | %.0f MB", round3(c.took), c.peak) }
 
-// measure runs the command line, adds to a cost, and returns what it printed.
-func (b *bench) measure(c *cost, args ...string) string {
+// measure runs the command line, adds to a usage, and returns what it printed.
+func (b *bench) measure(c *usage, args ...string) string {
 	var printed strings.Builder
 	cmd := exec.CommandContext(b.ctx, cli, args...)
 	cmd.Stdout = &printed
 	c.took += timed(func() {
 		check(cmd.Start())
-		c.peak = max(c.peak, finalPeakMB(cmd.Process.Pid))
+		c.peak = max(c.peak, proctest.PeakMBAtExit(cmd.Process.Pid))
 		check(cmd.Wait())
 	})
 	return printed.String()
 }
 
-// handInOwn writes each student's answers to their own inputs, one in ten wrong.
-func (b *bench) handInOwn(root string, students int) {
+// writePersonalSubmissions writes each student's answers to their own inputs, one in ten wrong.
+func (b *bench) writePersonalSubmissions(root string, students int) {
 	for student := range students {
 		folder := filepath.Join(root, "submissions", fmt.Sprint("s", student), "week")
 		check(os.MkdirAll(folder, 0o700))

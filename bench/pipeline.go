@@ -16,6 +16,7 @@ import (
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/client"
 	"example.com/tempter/internal/setter/gen"
+	"example.com/tempter/test/proctest"
 )
 
 func (b *bench) put(s store.Store, key, content string) client.Receipt {
@@ -23,8 +24,8 @@ func (b *bench) put(s store.Store, key, content string) client.Receipt {
 	return client.Receipt{Store: s, Key: key, ETag: etag}
 }
 
-// answered reports whether an input's output is right.
-func (b *bench) answered(s store.Store, key, want string) bool {
+// hasOutput reports whether an input's output equals want.
+func (b *bench) hasOutput(s store.Store, key, want string) bool {
 	outKey, _ := layout.ResultKeys(key)
 	object, err := s.Get(b.ctx, outKey)
 	if errors.Is(err, store.ErrNotFound) {
@@ -35,6 +36,7 @@ func (b *bench) answered(s store.Store, key, want string) bool {
 	return string(must(io.ReadAll(object.Body))) == want
 }
 
+// pipeline measures the solve function on the local stack.
 func (b *bench) pipeline() {
 	var requests, delay atomic.Int64
 	countAndDelay := func(next http.Handler) http.Handler {
@@ -44,15 +46,15 @@ func (b *bench) pipeline() {
 			next.ServeHTTP(w, r)
 		})
 	}
-	s := must(local.Start(b.ctx, local.Options{Name: "idle", Idle: true, Intercept: countAndDelay}))
+	s := must(local.Start(b.ctx, local.Options{Name: "idle", NoPolling: true, Middleware: countAndDelay}))
 	defer s.Close()
 	solve := s.Functions["SolveFunction"]
 	invoke := func(keys ...string) time.Duration {
 		return timed(func() { must(solve.Invoke(b.ctx, local.PutEvent(s.Name, keys...))) })
 	}
-	heading("What", "Measured")
+	printHeader("What", "Measured")
 	for _, function := range []string{"SolveFunction", "GradeFunction"} {
-		binary := must(local.Build(b.ctx, "", function))
+		binary := must(local.BuildFunction(b.ctx, "", function))
 		size := must(os.Stat(binary)).Size()
 		fmt.Printf("| %s's binary | %.1f MB |\n", function, float64(size)/1e6)
 	}
@@ -60,7 +62,7 @@ func (b *bench) pipeline() {
 		solve.Kill()
 		return invoke("not-an-input")
 	})
-	fmt.Printf("| From starting the process to its first response | %v |\n", short(coldStart))
+	fmt.Printf("| From starting the process to its first response | %v |\n", round3(coldStart))
 
 	small, _ := b.generate(gen.Contest, 100, 0)
 	small += terminator
@@ -82,7 +84,7 @@ func (b *bench) pipeline() {
 			}
 			return invoke(keys...)
 		})
-		fmt.Printf("| A batch of %d, with 20 ms added to each request | %v |\n", size, short(took))
+		fmt.Printf("| A batch of %d, with 20 ms added to each request | %v |\n", size, round3(took))
 	}
 	delay.Store(0)
 	b.latency(small)
@@ -92,13 +94,14 @@ func (b *bench) pipeline() {
 	b.put(s.Bucket, "inputs/large.in", strings.Repeat(block, repeats)+terminator)
 	solve.Kill()
 	took := invoke("inputs/large.in")
-	if !b.answered(s.Bucket, "inputs/large.in", strings.Repeat(answers, repeats)) {
+	if !b.hasOutput(s.Bucket, "inputs/large.in", strings.Repeat(answers, repeats)) {
 		check(errors.New("the large file's output is wrong"))
 	}
-	fmt.Printf("| A 1 GB input | %v, in %.0f MB |\n", short(took), peakMB(solve.PIDs()[0]))
+	fmt.Printf("| A 1 GB input | %v, in %.0f MB |\n", round3(took), must(proctest.PeakMB(solve.PIDs()[0])))
 	check(s.Bucket.Delete(b.ctx, "inputs/large.in", ""))
 }
 
+// latency prints the time from an upload to its answer, through the queue.
 func (b *bench) latency(input string) {
 	s := must(local.Start(b.ctx, local.Options{Name: "live"}))
 	defer s.Close()
@@ -108,7 +111,7 @@ func (b *bench) latency(input string) {
 			check(receipt.Wait(b.ctx, func(client.Results) error { return nil }))
 		})
 	})
-	fmt.Printf("| From upload to answer, by the queue | %v |\n", short(took))
+	fmt.Printf("| From upload to answer, by the queue | %v |\n", round3(took))
 }
 
 // soak overwrites inputs while they are in flight, and kills the function.
@@ -142,13 +145,13 @@ func (b *bench) soak() {
 	})
 	right := 0
 	for key, answers := range want {
-		if b.answered(s.Bucket, key, answers) {
+		if b.hasOutput(s.Bucket, key, answers) {
 			right++
 		}
 	}
-	dead := must(s.Depth(b.ctx, "SolveDeadLetterQueue"))
-	heading("Uploads", "Overwritten", "Kills", "Right", "Dead letters", "Time")
-	fmt.Printf("| %d | %d | %d | %d | %d | %v |\n", uploads, overwritten, kills, right, dead, short(took))
+	dead := must(s.QueueDepth(b.ctx, "SolveDeadLetterQueue"))
+	printHeader("Uploads", "Overwritten", "Kills", "Right", "Dead letters", "Time")
+	fmt.Printf("| %d | %d | %d | %d | %d | %v |\n", uploads, overwritten, kills, right, dead, round3(took))
 	if right != uploads {
 		check(errors.New("an output is wrong or missing"))
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/tempter/internal/setter/gen"
+	"example.com/tempter/test/proctest"
 )
 
 // A workload is one kind of file. The slow solvers get its cases once. Ours gets
@@ -29,10 +30,11 @@ var workloads = []workload{
 	{name: "worst8", cases: 100, repeats: 20},
 }
 
+// solver compares `tempter solve` with the textbook solver and -peer, on mazes up to 8×8.
 func (b *bench) solver() {
-	// This also writes worst6.in and worst8.in into the scratch folder.
+	// This also writes worst6.in and worst8.in into the temporary directory.
 	worst := b.findWorst("WorstCase")
-	heading("File", "A case", "MB/s", fmt.Sprintf("On %d cores", runtime.NumCPU()), "Textbook", "Peer")
+	printHeader("File", "A case", "MB/s", fmt.Sprintf("On %d cores", runtime.NumCPU()), "Textbook", "Peer")
 	for _, w := range workloads {
 		b.solveWorkload(w)
 	}
@@ -42,7 +44,7 @@ func (b *bench) solver() {
 // findWorst runs one of the solver's hill-climbing benchmarks, and returns its results as a list.
 func (b *bench) findWorst(benchmark string) string {
 	climb := exec.CommandContext(b.ctx, "go", "test", "./solver", "-run", "^$", "-bench", benchmark,
-		"-args", "-save", b.scratch, "-seed", fmt.Sprint(b.seed))
+		"-args", "-save", b.tempDir, "-seed", fmt.Sprint(b.seed))
 	var list strings.Builder
 	for line := range strings.Lines(string(must(climb.Output()))) {
 		if strings.HasPrefix(line, "Benchmark") {
@@ -58,8 +60,8 @@ func (b *bench) climb() { fmt.Print(b.findWorst("WorstWideCase")) }
 
 // solveWorkload prints one row of the solver's table.
 func (b *bench) solveWorkload(w workload) {
-	small := filepath.Join(b.scratch, w.name+".in")
-	large := filepath.Join(b.scratch, "large.in")
+	small := filepath.Join(b.tempDir, w.name+".in")
+	large := filepath.Join(b.tempDir, "large.in")
 	var input string
 	if strings.HasPrefix(w.name, "worst") {
 		input = strings.TrimSuffix(string(must(os.ReadFile(small))), terminator)
@@ -74,39 +76,39 @@ func (b *bench) solveWorkload(w workload) {
 	oneCore := time.Hour
 	allCores := time.Hour
 	for range 5 {
-		used, took := b.run(large, nil, 1, cli, "solve")
-		_, tookOnAll := b.run(large, nil, runtime.NumCPU(), cli, "solve")
+		used, took := b.runProcess(large, nil, 1, cli, "solve")
+		_, tookOnAll := b.runProcess(large, nil, runtime.NumCPU(), cli, "solve")
 		cpu = min(cpu, used)
 		oneCore = min(oneCore, took)
 		allCores = min(allCores, tookOnAll)
 	}
 	each := cpu.Seconds() / float64(w.cases*w.repeats)
 	var ours strings.Builder
-	b.run(small, &ours, 1, cli, "solve")
-	against := func(program ...string) string {
+	b.runProcess(small, &ours, 1, cli, "solve")
+	compareWith := func(program ...string) string {
 		if program[0] == "" || w.name == "worst8" { // a plain search would not finish
 			return "–"
 		}
 		var theirs strings.Builder
-		b.run(small, &theirs, 1, program...)
+		b.runProcess(small, &theirs, 1, program...)
 		if theirs.String() != ours.String() {
 			check(fmt.Errorf("%s disagrees on %s", program[0], w.name))
 		}
-		first, _ := b.run(small, nil, 1, program...)
-		second, _ := b.run(small, nil, 1, program...)
+		first, _ := b.runProcess(small, nil, 1, program...)
+		second, _ := b.runProcess(small, nil, 1, program...)
 		used := min(first, second) / time.Duration(w.cases)
-		return fmt.Sprintf("%v, %.0f×", short(used), used.Seconds()/each)
+		return fmt.Sprintf("%v, %.0f×", round3(used), used.Seconds()/each)
 	}
 	megabytesPerSecond := float64(len(input)) / float64(w.cases) / each / 1e6
 	speedUp := oneCore.Seconds() / allCores.Seconds()
-	byTextbook := against(must(os.Executable()), "-textbook")
-	byPeer := against(b.peer)
+	byTextbook := compareWith(must(os.Executable()), "-textbook")
+	byPeer := compareWith(b.peer)
 	fmt.Printf("| %s | %v | %.1f | %.2f× | %s | %s |\n",
-		w.name, short(time.Duration(each*1e9)), megabytesPerSecond, speedUp, byTextbook, byPeer)
+		w.name, round3(time.Duration(each*1e9)), megabytesPerSecond, speedUp, byTextbook, byPeer)
 }
 
-// run returns the CPU time and the wall time of a whole process.
-func (b *bench) run(input string, output io.Writer, cores int, program ...string) (cpu, wall time.Duration) {
+// runProcess returns the CPU time and the wall time of a whole process.
+func (b *bench) runProcess(input string, output io.Writer, cores int, program ...string) (cpu, wall time.Duration) {
 	file := must(os.Open(input))
 	defer file.Close()
 	cmd := exec.CommandContext(b.ctx, program[0], program[1:]...)
@@ -118,9 +120,10 @@ func (b *bench) run(input string, output io.Writer, cores int, program ...string
 	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), wall
 }
 
+// stream measures the time and memory of solving large inputs from a pipe.
 func (b *bench) stream() {
 	contest, _ := b.generate(gen.Contest, 50_000, 0)
-	heading("Input, through a pipe", "Time", "Peak memory")
+	printHeader("Input, through a pipe", "Time", "Peak memory")
 	for _, c := range []struct {
 		name, block string
 		bytes       int
@@ -141,11 +144,11 @@ func (b *bench) stream() {
 			}
 			must(io.WriteString(pipe, terminator))
 			if c.bytes > 1 {
-				memory = fmt.Sprintf("%.0f MB", peakMB(cmd.Process.Pid))
+				memory = fmt.Sprintf("%.0f MB", must(proctest.PeakMB(cmd.Process.Pid)))
 			}
 			check(pipe.Close())
 			check(cmd.Wait())
 		})
-		fmt.Printf("| %s | %v | %s |\n", c.name, short(took), memory)
+		fmt.Printf("| %s | %v | %s |\n", c.name, round3(took), memory)
 	}
 }

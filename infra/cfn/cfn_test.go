@@ -62,7 +62,8 @@ Resources:
 
 func load(t *testing.T, text string, parameters map[string]string) (Template, error) {
 	path := filepath.Join(t.TempDir(), "template.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+	err := os.WriteFile(path, []byte(text), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return Load(path, "demo", parameters)
@@ -85,30 +86,36 @@ func TestReferencesAreResolved(t *testing.T) {
 		"QUEUE_ARN": "arn:aws:sqs:us-east-1:000000000000:demo-Work",
 		"NOTIFY":    "nobody",
 	} {
-		if got := variables[name]; got != want {
+		got := variables[name]
+		if got != want {
 			t.Errorf("%s is %q, want %q", name, got, want)
 		}
 	}
 	for _, reference := range []string{variables["QUEUE_URL"], variables["QUEUE_ARN"], "demo-Work"} {
-		if got := NameOf(reference); got != "demo-Work" {
+		got := NameOf(reference)
+		if got != "demo-Work" {
 			t.Errorf("NameOf(%q) = %q", reference, got)
 		}
-		if got := template.Lookup(reference).VisibilityTimeout; got != 30 {
-			t.Errorf("Lookup(%q) has a timeout of %d, want 30", reference, got)
+		timeout := template.Lookup(reference).VisibilityTimeout
+		if timeout != 30 {
+			t.Errorf("Lookup(%q) has a timeout of %d, want 30", reference, timeout)
 		}
 	}
-	if got := template.OfType(QueueType); !slices.Equal(got, []string{"Dead", "Work"}) {
+	got := template.OfType(QueueType)
+	if !slices.Equal(got, []string{"Dead", "Work"}) {
 		t.Errorf("the queues are %v", got)
 	}
 }
 
 func TestGivenParametersReplaceDefaults(t *testing.T) {
 	template := loadExample(t, map[string]string{"Seconds": "5", "Email": "a@example.com"})
-	if got := template.Resources["Work"].Properties.VisibilityTimeout; got != 5 {
+	got := template.Resources["Work"].Properties.VisibilityTimeout
+	if got != 5 {
 		t.Errorf("the timeout is %d, want 5", got)
 	}
-	if got := template.Resources["Function"].Properties.Environment.Variables["NOTIFY"]; got != "a@example.com" {
-		t.Errorf("NOTIFY is %q, want the address", got)
+	notify := template.Resources["Function"].Properties.Environment.Variables["NOTIFY"]
+	if notify != "a@example.com" {
+		t.Errorf("NOTIFY is %q, want the address", notify)
 	}
 }
 
@@ -126,7 +133,8 @@ func TestAllows(t *testing.T) {
 		{action: "s3:DeleteObject", resource: bucket + "/inputs/a.in", want: false},
 		{action: "s3:PutObject", resource: bucket + "/inputs/a.in", want: false},
 	} {
-		if got := template.Allows("Function", c.action, c.resource); got != c.want {
+		got := template.Allows("Function", c.action, c.resource)
+		if got != c.want {
 			t.Errorf("%s on %s: got %v", c.action, c.resource, got)
 		}
 	}
@@ -136,30 +144,34 @@ func TestAManagedPolicy(t *testing.T) {
 	const bucket = "arn:aws:s3:::demo-000000000000"
 	template := loadExample(t, nil)
 	for key, want := range map[string]bool{"/open/a": true, "/secret/a": false} {
-		if got := template.Allows("People", "s3:GetObject", bucket+key); got != want {
+		got := template.Allows("People", "s3:GetObject", bucket+key)
+		if got != want {
 			t.Errorf("reading %s: got %v", key, got)
 		}
 	}
 	for prefix, want := range map[string]bool{"a/": true, "a/x": true, "b": true, "": false, "a": false, "bb": false} {
-		if got := template.AllowsList("People", bucket, prefix); got != want {
+		got := template.AllowsList("People", bucket, prefix)
+		if got != want {
 			t.Errorf("listing %q: got %v", prefix, got)
 		}
 	}
 }
 
-func TestAFalseConditionLeavesThingsOut(t *testing.T) {
+func TestAFalseConditionOmitsResourcesAndStatements(t *testing.T) {
 	for email, want := range map[string]int{"": 0, "a@example.com": 1} {
 		template := loadExample(t, map[string]string{"Email": email})
-		if got := len(template.OfType(TopicType)); got != want {
+		got := len(template.OfType(TopicType))
+		if got != want {
 			t.Errorf("with %q there are %d topics, want %d", email, got, want)
 		}
-		if got := len(template.Statements("People")); got != 3+want {
+		got = len(template.Statements("People"))
+		if got != 3+want {
 			t.Errorf("with %q there are %d statements, want %d", email, got, 3+want)
 		}
 	}
 }
 
-func TestWhatIsNotUnderstoodIsAnError(t *testing.T) {
+func TestUnsupportedTemplatesAreErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                       "is not YAML",
 		"a: [":                   "is not YAML",

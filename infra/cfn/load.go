@@ -12,48 +12,50 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Where every local stack pretends to be.
+// The account and the region of every local stack.
 const (
 	Account = "000000000000"
 	Region  = "us-east-1"
 )
 
-// Load reads the template at path as a stack of that name, with its parameters'
-// defaults and those given.
+// Load reads the template at path for a stack of that name. A parameter that is
+// not given has its default.
 func Load(path, stack string, parameters map[string]string) (t Template, _ error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return t, err
 	}
 	var root yaml.Node
-	if err := yaml.Unmarshal(text, &root); err != nil {
+	err = yaml.Unmarshal(text, &root)
+	if err != nil {
 		return t, fmt.Errorf("%s is not YAML\n%w", path, err)
 	}
 	if len(root.Content) != 1 {
 		return t, fmt.Errorf("%s is not YAML", path)
 	}
 	t.Stack = stack
-	r := resolver{root: root.Content[0], stack: stack, given: parameters}
-	resolved := r.json(r.root)
+	r := resolver{root: root.Content[0], stack: stack, parameters: parameters}
+	resolved := r.toJSON(r.root)
 	if r.err != nil {
 		return t, fmt.Errorf("%s: %w", path, r.err)
 	}
-	if err := json.Unmarshal([]byte(resolved), &t); err != nil {
+	err = json.Unmarshal([]byte(resolved), &t)
+	if err != nil {
 		return t, fmt.Errorf("%s: %w", path, err)
 	}
 	return t, nil
 }
 
-// A resolver evaluates a template's functions, and collects every fault in err.
+// A resolver evaluates a template's intrinsic functions, and collects every error in err.
 type resolver struct {
-	root  *yaml.Node
-	stack string
-	given map[string]string
-	err   error
+	root       *yaml.Node
+	stack      string
+	parameters map[string]string
+	err        error
 }
 
-// at follows keys from the root, and returns nil if one is missing.
-func (r *resolver) at(keys ...string) *yaml.Node {
+// lookup follows keys from the root, and returns nil if one is missing.
+func (r *resolver) lookup(keys ...string) *yaml.Node {
 	n := r.root
 	for _, key := range keys {
 		n = child(n, key)
@@ -71,26 +73,26 @@ func child(n *yaml.Node, key string) *yaml.Node {
 	return nil
 }
 
-// noValue is AWS::NoValue, which takes its field or item out.
+// noValue is AWS::NoValue, which removes its field or list item.
 const noValue = "null"
 
 var substitution = regexp.MustCompile(`\$\{[^}]*\}`)
 
-// json returns a node as JSON, with its functions evaluated.
-func (r *resolver) json(n *yaml.Node) string {
+// toJSON returns a node as JSON, with its intrinsic functions evaluated.
+func (r *resolver) toJSON(n *yaml.Node) string {
 	if n == nil {
 		r.err = errors.Join(r.err, errors.New("a condition is not defined"))
 		return "null"
 	}
 	var parts []string
 	for _, item := range n.Content {
-		parts = append(parts, r.json(item))
+		parts = append(parts, r.toJSON(item))
 	}
 	switch n.Tag {
 	case "!!map":
 		var fields []string
 		for i := 0; i < len(parts); i += 2 {
-			if parts[i+1] != noValue && !r.isLeftOut(n.Content[i+1]) {
+			if parts[i+1] != noValue && !r.hasFalseCondition(n.Content[i+1]) {
 				fields = append(fields, parts[i]+":"+parts[i+1])
 			}
 		}
@@ -106,10 +108,11 @@ func (r *resolver) json(n *yaml.Node) string {
 		if n.Value == "AWS::NoValue" {
 			return noValue
 		}
-		if kind := r.at("Parameters", n.Value, "Type"); kind != nil && kind.Value == "Number" {
-			return r.value(n.Value)
+		kind := r.lookup("Parameters", n.Value, "Type")
+		if kind != nil && kind.Value == "Number" {
+			return r.resolve(n.Value)
 		}
-		return quote(r.value(n.Value))
+		return quote(r.resolve(n.Value))
 	case "!Sub":
 		return quote(r.substitute(n, parts))
 	case "!Or":
@@ -119,7 +122,7 @@ func (r *resolver) json(n *yaml.Node) string {
 	case "!Not":
 		return fmt.Sprint(parts[0] == "false")
 	case "!If":
-		if r.json(r.at("Conditions", n.Content[0].Value)) == "true" {
+		if r.toJSON(r.lookup("Conditions", n.Content[0].Value)) == "true" {
 			return parts[1]
 		}
 		return parts[2]
@@ -128,26 +131,27 @@ func (r *resolver) json(n *yaml.Node) string {
 	return "null"
 }
 
-// isLeftOut reports whether n is a resource or an output whose condition is false.
-func (r *resolver) isLeftOut(n *yaml.Node) bool {
+// hasFalseCondition reports whether n is a resource or an output whose condition is false.
+func (r *resolver) hasFalseCondition(n *yaml.Node) bool {
 	condition := child(n, "Condition")
-	return condition != nil && condition.Tag == "!!str" && r.json(r.at("Conditions", condition.Value)) == "false"
+	return condition != nil && condition.Tag == "!!str" && r.toJSON(r.lookup("Conditions", condition.Value)) == "false"
 }
 
-// substitute evaluates a !Sub of a text, or of a list of a text and its own variables.
+// substitute evaluates a !Sub, in its string form or its list form with variables.
 func (r *resolver) substitute(n *yaml.Node, parts []string) string {
 	text := n.Value
-	var own map[string]string
+	var variables map[string]string
 	if len(parts) == 2 {
 		text = n.Content[0].Value
-		r.err = errors.Join(r.err, json.Unmarshal([]byte(parts[1]), &own))
+		r.err = errors.Join(r.err, json.Unmarshal([]byte(parts[1]), &variables))
 	}
 	return substitution.ReplaceAllStringFunc(text, func(match string) string {
 		name := match[len("${") : len(match)-len("}")]
-		if value, ok := own[name]; ok {
+		value, ok := variables[name]
+		if ok {
 			return value
 		}
-		return r.value(name)
+		return r.resolve(name)
 	})
 }
 
@@ -156,38 +160,40 @@ func quote(text string) string {
 	return string(quoted)
 }
 
-// value resolves a parameter, a resource, or an attribute as in Queue.Arn.
-func (r *resolver) value(name string) string {
+// resolve returns the value of a parameter, a resource, or an attribute as in Queue.Arn.
+func (r *resolver) resolve(name string) string {
 	pseudo := map[string]string{
 		"AWS::StackName": r.stack,
 		"AWS::AccountId": Account,
 		"AWS::Region":    Region,
 		"AWS::Partition": "aws",
 	}
-	for _, known := range []map[string]string{pseudo, r.given} {
-		if value, ok := known[name]; ok {
+	for _, known := range []map[string]string{pseudo, r.parameters} {
+		value, ok := known[name]
+		if ok {
 			return value
 		}
 	}
-	if fallback := r.at("Parameters", name, "Default"); fallback != nil {
-		return fallback.Value
+	defaultValue := r.lookup("Parameters", name, "Default")
+	if defaultValue != nil {
+		return defaultValue.Value
 	}
 	id, attribute, _ := strings.Cut(name, ".")
-	kind := r.at("Resources", id, "Type")
+	kind := r.lookup("Resources", id, "Type")
 	if kind == nil {
 		r.err = errors.Join(r.err, fmt.Errorf("%s is not defined", name))
 		return ""
 	}
 	service := strings.ToLower(strings.Split(kind.Value, "::")[1])
 	resourceName := r.stack + "-" + id
-	place := Region + ":" + Account
+	regionAndAccount := Region + ":" + Account
 	if service == "s3" {
-		resourceName = strings.Trim(r.json(r.at("Resources", id, "Properties", "BucketName")), `"`)
-		place = ":" // a bucket's ARN has no region or account
+		resourceName = strings.Trim(r.toJSON(r.lookup("Resources", id, "Properties", "BucketName")), `"`)
+		regionAndAccount = ":" // a bucket's ARN has no region or account
 	}
 	switch {
 	case attribute == "Arn", attribute == "" && service == "sns":
-		return "arn:aws:" + service + ":" + place + ":" + resourceName
+		return "arn:aws:" + service + ":" + regionAndAccount + ":" + resourceName
 	case attribute == "" && service == "sqs":
 		return QueueURL(resourceName)
 	}

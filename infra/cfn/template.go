@@ -1,6 +1,8 @@
 // Package cfn reads template.yaml, so that the local stack and the tests follow
 // the one definition of the stack. It knows only as much CloudFormation as that
-// file uses, and fails on any other function.
+// file uses, and fails on any other intrinsic function.
+//
+// Start with [Load]. [Template.Allows] evaluates the template's IAM policies.
 package cfn
 
 import (
@@ -28,42 +30,31 @@ type Template struct {
 
 // A Resource is an entry of the template's Resources, of any type.
 type Resource struct {
-	Type           string
-	DeletionPolicy string
-	Properties     Properties
+	Type       string
+	Properties Properties
 }
 
 // Properties holds the properties that callers read, for all resource types.
 type Properties struct {
 	// Buckets
-	BucketName                     string
-	PublicAccessBlockConfiguration map[string]bool
-	VersioningConfiguration        struct{ Status string }
-	BucketEncryption               struct {
-		ServerSideEncryptionConfiguration []struct {
-			ServerSideEncryptionByDefault struct{ SSEAlgorithm, KMSMasterKeyID string }
-		}
-	}
+	BucketName             string
 	LifecycleConfiguration struct {
 		Rules []struct {
-			Status, Prefix              string
-			ExpirationInDays            int
-			NoncurrentVersionExpiration struct{ NoncurrentDays int }
+			Prefix           string
+			ExpirationInDays int
 		}
 	}
 	NotificationConfiguration struct {
 		QueueConfigurations []struct {
 			Event, Queue string
-			Filter       struct{ S3Key struct{ Rules []Pair } }
+			Filter       struct{ S3Key struct{ Rules []NameValue } }
 		}
 	}
 
-	// Rules of EventBridge
-	EventPattern json.RawMessage
-	Targets      []struct{ Arn string }
+	// EventBridge rules
+	Targets []struct{ Arn string }
 
 	// Queues
-	SqsManagedSseEnabled                      bool
 	VisibilityTimeout, MessageRetentionPeriod int
 	RedrivePolicy                             struct {
 		DeadLetterTargetArn string `json:"deadLetterTargetArn"`
@@ -71,13 +62,12 @@ type Properties struct {
 	}
 
 	// Functions
-	Runtime, Role       string
-	Timeout, MemorySize int
-	Environment         struct{ Variables map[string]string }
-	LoggingConfig       struct{ LogGroup string }
-	Events              map[string]struct {
+	Role        string
+	Timeout     int
+	Environment struct{ Variables map[string]string }
+	Events      map[string]struct {
 		Type       string
-		Properties Trigger
+		Properties EventSource
 	}
 
 	// Roles and policies
@@ -85,23 +75,21 @@ type Properties struct {
 	PolicyDocument      Policy
 	PermissionsBoundary string
 
-	// Log groups and alarms
-	RetentionInDays       int
+	// Alarms
 	Namespace, MetricName string
-	Dimensions            []Pair
+	Dimensions            []NameValue
 	AlarmActions          []string
 }
 
-// A Pair is a filter rule or a dimension.
-type Pair struct{ Name, Value string }
+// A NameValue is a notification's filter rule or an alarm's dimension.
+type NameValue struct{ Name, Value string }
 
-// A Trigger is a queue or a schedule that invokes a function.
-type Trigger struct {
+// An EventSource is a queue or a schedule that invokes a function.
+type EventSource struct {
 	Queue                 string
 	BatchSize             int
 	FunctionResponseTypes []string
 	Input                 string
-	OmitName              bool
 	PermissionsBoundary   string
 }
 
@@ -111,16 +99,15 @@ type Policy struct{ Statement []Statement }
 // A Statement allows or denies actions on resources.
 type Statement struct {
 	Effect           string
-	Principal        any
 	Action, Resource []string
-	Condition        map[string]map[string]Values
+	Condition        map[string]map[string]StringList
 }
 
-// Values are those of a condition, which may give one without a list.
-type Values []string
+// A StringList is a list that a policy may also write as a single string.
+type StringList []string
 
-// UnmarshalJSON takes a string or a list of them.
-func (v *Values) UnmarshalJSON(text []byte) error {
+// UnmarshalJSON accepts a string or a list of strings.
+func (v *StringList) UnmarshalJSON(text []byte) error {
 	if text[0] != '[' {
 		text = slices.Concat([]byte("["), text, []byte("]"))
 	}
@@ -144,24 +131,24 @@ func (t Template) Lookup(reference string) Properties {
 	return t.Resources[id].Properties
 }
 
-// Allows reports whether a function's role, or a managed policy, lets its holder
-// take an action. It grants nothing under a condition, nor by a wildcard other than
-// one that ends an ARN.
-func (t Template) Allows(holder, action, resource string) bool {
-	return t.decide(holder, action, resource, func(s Statement) bool { return s.Condition == nil })
+// Allows reports whether an identity may take an action on a resource. The identity
+// is the logical ID of a function or of a managed policy. A statement with a condition
+// grants nothing, and the only wildcard that is understood is one that ends an ARN.
+func (t Template) Allows(identity, action, resource string) bool {
+	return t.evaluate(identity, action, resource, func(s Statement) bool { return s.Condition == nil })
 }
 
-// AllowsList is Allows for a listing of a bucket, which a condition may confine by its prefix.
-func (t Template) AllowsList(holder, bucketARN, prefix string) bool {
-	return t.decide(holder, "s3:ListBucket", bucketARN, func(s Statement) bool {
+// AllowsList is Allows for s3:ListBucket, and also understands a condition on s3:prefix.
+func (t Template) AllowsList(identity, bucketARN, prefix string) bool {
+	return t.evaluate(identity, "s3:ListBucket", bucketARN, func(s Statement) bool {
 		like := s.Condition["StringLike"]
-		return s.Condition == nil || len(s.Condition) == 1 && len(like) == 1 && matches(like["s3:prefix"], prefix)
+		return s.Condition == nil || len(s.Condition) == 1 && len(like) == 1 && matchesAny(like["s3:prefix"], prefix)
 	})
 }
 
-// Statements returns those of a function's role, or of a managed policy.
-func (t Template) Statements(holder string) []Statement {
-	properties := t.Resources[holder].Properties
+// Statements returns the IAM statements of a function's role, or of a managed policy.
+func (t Template) Statements(identity string) []Statement {
+	properties := t.Resources[identity].Properties
 	statements := slices.Clone(properties.PolicyDocument.Statement)
 	for _, policy := range t.Lookup(properties.Role).Policies {
 		statements = append(statements, policy.PolicyDocument.Statement...)
@@ -169,10 +156,10 @@ func (t Template) Statements(holder string) []Statement {
 	return statements
 }
 
-// decide lets any denial win, whatever its condition.
-func (t Template) decide(holder, action, resource string, conditionHolds func(Statement) bool) (allowed bool) {
-	for _, s := range t.Statements(holder) {
-		if !slices.Contains(s.Action, action) || !matches(s.Resource, resource) {
+// evaluate applies the statements as IAM does, except that a Deny wins whatever its condition.
+func (t Template) evaluate(identity, action, resource string, conditionHolds func(Statement) bool) (allowed bool) {
+	for _, s := range t.Statements(identity) {
+		if !slices.Contains(s.Action, action) || !matchesAny(s.Resource, resource) {
 			continue
 		}
 		if s.Effect != "Allow" {
@@ -183,9 +170,9 @@ func (t Template) decide(holder, action, resource string, conditionHolds func(St
 	return allowed
 }
 
-func matches(patterns []string, text string) bool {
+func matchesAny(patterns []string, text string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		prefix, wild := strings.CutSuffix(pattern, "*")
-		return pattern == text || wild && strings.HasPrefix(text, prefix)
+		prefix, isWildcard := strings.CutSuffix(pattern, "*")
+		return pattern == text || isWildcard && strings.HasPrefix(text, prefix)
 	})
 }

@@ -7,16 +7,16 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 )
 
-// PutEvent returns S3's notification that keys were uploaded.
-func PutEvent(bucket string, keys ...string) []byte { return notification(created, bucket, keys...) }
+// PutEvent returns the S3 event notification for an upload of keys.
+func PutEvent(bucket string, keys ...string) []byte { return s3Event(objectCreated, bucket, keys...) }
 
 // The names of S3's events.
 const (
-	created = "ObjectCreated:Put"
-	removed = "ObjectRemoved:Delete"
+	objectCreated = "ObjectCreated:Put"
+	objectRemoved = "ObjectRemoved:Delete"
 )
 
-func notification(name, bucket string, keys ...string) []byte {
+func s3Event(name, bucket string, keys ...string) []byte {
 	var event events.S3Event
 	for _, key := range keys {
 		event.Records = append(event.Records, events.S3EventRecord{
@@ -32,7 +32,7 @@ func notification(name, bucket string, keys ...string) []byte {
 	return payload
 }
 
-// FunctionFor returns the logical ID of the function that an event is meant for.
+// FunctionFor returns the logical ID of the function that handles an event.
 func FunctionFor(payload []byte) string {
 	var event struct {
 		Task    string

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,47 +10,15 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 )
 
-// Build compiles a function for this machine, by the rule that `sam build` uses.
-// Several processes may call it at once: each builds in a folder of its own, and
-// renames the binary into place.
-func Build(ctx context.Context, root, function string) (binary string, _ error) {
-	folder, err := filepath.Abs(filepath.Join(root, "bin", function))
-	if err != nil {
-		return "", err
-	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return "", err
-	}
-	private, err := os.MkdirTemp(folder, "build")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(private)
-	binary = filepath.Join(folder, "bootstrap")
-	fresh := filepath.Join(private, "bootstrap")
-	// Go skips the linker if it finds a current binary, and unlinks a stale one
-	// before it writes. Without this link the build is only slower.
-	_ = os.Link(binary, fresh)
-	build := exec.CommandContext(ctx, "make", "-C", cmp.Or(root, "."), "build-"+function,
-		"ARTIFACTS_DIR="+private, "LAMBDA_OS="+runtime.GOOS, "LAMBDA_ARCH="+runtime.GOARCH)
-	output, err := build.CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("build %s: %w\n%s", function, err, output)
-	}
-	return binary, os.Rename(fresh, binary)
-}
-
-// A Function runs a binary as Lambda does: a process for each invocation under
-// way, kept for the next, and killed at the deadline. It serves the Runtime API
-// itself, because kumo's does not notice a process dying.
+// A Function runs a binary as Lambda does: one process for each concurrent
+// invocation, reused afterwards, and killed at the deadline.
+// It serves the Runtime API itself, because kumo's does not notice a process dying.
 type Function struct {
 	Timeout time.Duration
 
@@ -63,9 +30,9 @@ type Function struct {
 	all, idle []*process
 }
 
-// Invoke returns the function's response.
+// Invoke runs the function on a payload, and returns its response.
 func (f *Function) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
-	p, err := f.take()
+	p, err := f.acquire()
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +41,7 @@ func (f *Function) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 	deadline, _ := ctx.Deadline()
 	p.next <- invocation{payload: payload, deadline: deadline}
 	select {
-	case r := <-p.replies:
+	case r := <-p.responses:
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		f.idle = append(f.idle, p)
@@ -108,27 +75,30 @@ func (f *Function) PIDs() (pids []int) {
 	return pids
 }
 
-// take returns an idle process, or else starts one.
-func (f *Function) take() (*process, error) {
+// acquire returns an idle process, or else starts one.
+func (f *Function) acquire() (*process, error) {
 	binary, err := f.binary()
 	if err != nil {
 		return nil, err
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	// A process that was killed just as it replied is still listed as idle.
+	// A process that was killed just as it responded is still listed as idle.
 	f.idle = slices.DeleteFunc(f.idle, (*process).hasExited)
-	if last := len(f.idle) - 1; last >= 0 {
+	last := len(f.idle) - 1
+	if last >= 0 {
 		p := f.idle[last]
 		f.idle = f.idle[:last]
 		return p, nil
 	}
-	p := &process{next: make(chan invocation, 1), replies: make(chan reply, 1), exited: make(chan struct{})}
+	p := &process{next: make(chan invocation, 1), responses: make(chan response, 1), exited: make(chan struct{})}
 	api := httptest.NewServer(p.runtimeAPI())
 	cmd := exec.Command(binary) //nolint:noctx // it outlives the invocation that starts it
 	cmd.Env = append([]string{"AWS_LAMBDA_RUNTIME_API=" + api.Listener.Addr().String()}, f.env...)
-	cmd.Stdout, cmd.Stderr = f.logs, f.logs
-	if err := cmd.Start(); err != nil {
+	cmd.Stdout = f.logs
+	cmd.Stderr = f.logs
+	err = cmd.Start()
+	if err != nil {
 		api.Close()
 		return nil, err
 	}
@@ -147,16 +117,17 @@ type invocation struct {
 	deadline time.Time
 }
 
-type reply struct {
+type response struct {
 	body []byte
 	err  error
 }
 
+// A process is one execution environment of a function.
 type process struct {
-	os      *os.Process
-	next    chan invocation
-	replies chan reply
-	exited  chan struct{}
+	os        *os.Process
+	next      chan invocation
+	responses chan response
+	exited    chan struct{}
 }
 
 func (p *process) hasExited() bool {
@@ -173,6 +144,7 @@ func (p *process) kill() {
 	<-p.exited
 }
 
+// runtimeAPI serves the two calls of the Lambda Runtime API that a handler makes.
 func (p *process) runtimeAPI() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /2018-06-01/runtime/invocation/next", func(w http.ResponseWriter, r *http.Request) {
@@ -189,7 +161,7 @@ func (p *process) runtimeAPI() http.Handler {
 		if r.PathValue("kind") == "error" {
 			err = fmt.Errorf("the function failed: %s", body)
 		}
-		p.replies <- reply{body: body, err: err}
+		p.responses <- response{body: body, err: err}
 		w.WriteHeader(http.StatusAccepted)
 	})
 	return mux

@@ -12,23 +12,24 @@ import (
 	"example.com/tempter/infra/cfn"
 )
 
-// notify queues the template's notifications for a request that S3 has served,
-// before its client hears of that. kumo would send them a moment later, and then
-// an empty queue would not prove that all work is done.
-func (s *Stack) notify(response *http.Response) error {
+// sendNotifications queues the bucket's event notifications for a successful S3
+// request, before the client gets its response. kumo would send them asynchronously,
+// and then an empty queue would not prove that all work is done.
+func (s *Stack) sendNotifications(response *http.Response) error {
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return nil
 	}
-	name, keys := s.changes(response.Request)
+	name, keys := s.eventFor(response.Request)
 	kind, _, _ := strings.Cut(name, ":")
 	for _, c := range s.Template.Resources["Bucket"].Properties.NotificationConfiguration.QueueConfigurations {
 		for _, key := range keys {
-			key = strings.TrimSuffix(key, folderMark)
+			key = strings.TrimSuffix(key, folderMarkerSuffix)
 			if c.Event != "s3:"+kind+":*" || !strings.HasPrefix(key, c.Filter.S3Key.Rules[0].Value) {
 				continue
 			}
-			message := &sqs.SendMessageInput{QueueUrl: aws.String(cfn.QueueURL(c.Queue)), MessageBody: aws.String(string(notification(name, s.Name, key)))}
-			if _, err := s.SQS.SendMessage(context.WithoutCancel(response.Request.Context()), message); err != nil {
+			message := &sqs.SendMessageInput{QueueUrl: aws.String(cfn.QueueURL(c.Queue)), MessageBody: aws.String(string(s3Event(name, s.Name, key)))}
+			_, err := s.SQS.SendMessage(context.WithoutCancel(response.Request.Context()), message)
+			if err != nil {
 				return err
 			}
 		}
@@ -36,23 +37,23 @@ func (s *Stack) notify(response *http.Response) error {
 	return nil
 }
 
-// changes returns the event that a request causes in the bucket, and its keys.
-func (s *Stack) changes(r *http.Request) (name string, keys []string) {
+// eventFor returns the name of the S3 event that a request causes, and the keys that it affects.
+func (s *Stack) eventFor(r *http.Request) (name string, keys []string) {
 	bucket, key, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-	inParts := r.URL.Query().Has("uploadId")
+	isMultipart := r.URL.Query().Has("uploadId")
 	switch {
 	case bucket != s.Name:
 		return "", nil
-	case r.Method == http.MethodPut && !inParts, r.Method == http.MethodPost && inParts:
-		return created, []string{key}
-	case r.Method == http.MethodDelete && !inParts:
-		return removed, []string{key}
+	case r.Method == http.MethodPut && !isMultipart, r.Method == http.MethodPost && isMultipart:
+		return objectCreated, []string{key}
+	case r.Method == http.MethodDelete && !isMultipart:
+		return objectRemoved, []string{key}
 	case isBatchDelete(r):
 		var batch struct {
 			Keys []string `xml:"Object>Key"`
 		}
-		_ = xml.Unmarshal(bodyOf(r), &batch) // S3 has accepted it
-		return removed, batch.Keys
+		_ = xml.Unmarshal(requestBody(r), &batch) // kumo has already parsed it
+		return objectRemoved, batch.Keys
 	}
 	return "", nil
 }

@@ -17,7 +17,7 @@ import (
 	"example.com/tempter/internal/files/s3store"
 )
 
-// Provision creates the template's queues, topics and bucket in a stand-in for AWS.
+// Provision creates the template's queues, topics and bucket in an emulator of AWS.
 // It leaves versioning off: kumo would list deleted objects.
 func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 	queues := sqs.NewFromConfig(cfg)
@@ -34,12 +34,14 @@ func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 			attributes["VisibilityTimeout"] = strconv.Itoa(queue.VisibilityTimeout)
 		}
 		create := &sqs.CreateQueueInput{QueueName: aws.String(t.Stack + "-" + id), Attributes: attributes}
-		if _, err := queues.CreateQueue(ctx, create); err != nil {
+		_, err := queues.CreateQueue(ctx, create)
+		if err != nil {
 			return fmt.Errorf("create %s: %w", id, err)
 		}
 	}
 	for _, id := range t.OfType(cfn.TopicType) {
-		if _, err := sns.NewFromConfig(cfg).CreateTopic(ctx, &sns.CreateTopicInput{Name: aws.String(t.Stack + "-" + id)}); err != nil {
+		_, err := sns.NewFromConfig(cfg).CreateTopic(ctx, &sns.CreateTopicInput{Name: aws.String(t.Stack + "-" + id)})
+		if err != nil {
 			return fmt.Errorf("create %s: %w", id, err)
 		}
 	}
@@ -48,7 +50,8 @@ func Provision(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 	return err
 }
 
-// ProvisionNotifications has a stand-in send the template's notifications itself.
+// ProvisionNotifications configures the bucket's event notifications, for an emulator
+// that sends them itself.
 func ProvisionNotifications(ctx context.Context, cfg aws.Config, t cfn.Template) error {
 	bucket := t.Resources["Bucket"].Properties
 	var notifications types.NotificationConfiguration
@@ -70,9 +73,9 @@ func ProvisionNotifications(ctx context.Context, cfg aws.Config, t cfn.Template)
 	return err
 }
 
-// Environment returns all of a function's variables, for a stack at endpoint.
-// Its access key is its logical ID, by which [Enforce] knows it.
-func Environment(t cfn.Template, function, endpoint string) map[string]string {
+// FunctionEnv returns a function's environment variables, for a stack at endpoint.
+// Its access key ID is its logical ID, which is how [EnforceIAM] identifies it.
+func FunctionEnv(t cfn.Template, function, endpoint string) map[string]string {
 	env := maps.Clone(t.Globals.Function.Environment.Variables)
 	maps.Copy(env, t.Resources[function].Properties.Environment.Variables)
 	maps.Copy(env, map[string]string{
@@ -86,8 +89,8 @@ func Environment(t cfn.Template, function, endpoint string) map[string]string {
 	return env
 }
 
-// Variables returns an environment as a process takes it.
-func Variables(env map[string]string) (list []string) {
+// EnvList returns environment variables as NAME=value strings, for a child process.
+func EnvList(env map[string]string) (list []string) {
 	for name, value := range env {
 		list = append(list, name+"="+value)
 	}

@@ -21,13 +21,13 @@ import (
 	"example.com/tempter/infra/cfn"
 )
 
-// SAM runs the real SAM CLI, with no way to real AWS.
+// SAM runs the real SAM CLI, configured so that it cannot reach real AWS.
 type SAM struct {
-	Root string
-	Logs io.Writer
+	Root string    // the project's directory
+	Logs io.Writer // for SAM's standard error
 }
 
-// HostArchitecture is the template's name for this machine's processor.
+// HostArchitecture returns the template's Architecture parameter for this machine.
 func HostArchitecture() string {
 	if runtime.GOARCH == "arm64" {
 		return "arm64"
@@ -35,17 +35,18 @@ func HostArchitecture() string {
 	return "x86_64"
 }
 
-// Address checks for SAM and Docker, and returns where a stack must listen for a
+// ListenAddress checks for SAM and Docker, and returns where a stack must listen for a
 // container to reach it: Docker's bridge, or loopback if that is in a VM.
-func (SAM) Address(ctx context.Context) (string, error) {
+func (SAM) ListenAddress(ctx context.Context) (string, error) {
 	var missing error
-	if _, err := exec.LookPath("sam"); err != nil {
+	_, err := exec.LookPath("sam")
+	if err != nil {
 		missing = errors.New("this needs the SAM CLI, which is not on PATH: `pipx install aws-sam-cli`")
 	}
 	inspect := exec.CommandContext(ctx, "docker", "network", "inspect", "bridge", "--format", "{{(index .IPAM.Config 0).Gateway}}")
 	gateway, err := inspect.Output()
 	if err != nil {
-		missing = errors.Join(missing, errors.New("this needs Docker, and no engine answers; `make run` works without one"))
+		missing = errors.Join(missing, errors.New("this needs Docker, which is not running; `make run` works without one"))
 	}
 	if missing != nil {
 		return "", missing
@@ -58,7 +59,7 @@ func (SAM) Address(ctx context.Context) (string, error) {
 	return "127.0.0.1:0", nil
 }
 
-// Run runs one command, and returns its stdout.
+// Run runs one sam command, and returns its stdout.
 func (s SAM) Run(ctx context.Context, accessKey string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "sam", args...)
 	cmd.Dir = s.Root
@@ -78,11 +79,11 @@ func (s SAM) Run(ctx context.Context, accessKey string, args ...string) ([]byte,
 		"SAM_CLI_TELEMETRY=0",
 	)
 	// Nor does it get a profile from the samconfig.toml of a guided deploy.
-	settings, err := filepath.Abs(filepath.Join(s.Root, "infra", "samconfig.toml"))
+	configFile, err := filepath.Abs(filepath.Join(s.Root, "infra", "samconfig.toml"))
 	if err != nil {
 		return nil, err
 	}
-	cmd.Args = append(cmd.Args, "--config-file", settings)
+	cmd.Args = append(cmd.Args, "--config-file", configFile)
 	output, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("sam %s: %w\n%s", args[0], err, output)
@@ -90,40 +91,42 @@ func (s SAM) Run(ctx context.Context, accessKey string, args ...string) ([]byte,
 	return output, nil
 }
 
-// Build builds into a folder of its own, which `sam deploy` will not mistake for
-// its build, and returns the folder.
+// Build runs `sam build`, and returns the build directory. That is not the default
+// one, so that a later `sam deploy` cannot pick up this build.
 func (s SAM) Build(ctx context.Context, architecture string) (string, error) {
-	folder := filepath.Join(".aws-sam", "local-"+architecture)
-	_, err := s.Run(ctx, "test", "build", "--build-dir", folder, "--parameter-overrides", "Architecture="+architecture)
-	return folder, err
+	dir := filepath.Join(".aws-sam", "local-"+architecture)
+	_, err := s.Run(ctx, "test", "build", "--build-dir", dir, "--parameter-overrides", "Architecture="+architecture)
+	return dir, err
 }
 
 // Invoke runs `sam local invoke` on a build, against the stack.
-func (s SAM) Invoke(ctx context.Context, stack *Stack, build string, payload []byte) (response []byte, _ error) {
+func (s SAM) Invoke(ctx context.Context, stack *Stack, buildDir string, payload []byte) (response []byte, _ error) {
 	function := FunctionFor(payload)
-	scratch, err := os.MkdirTemp("", "tempter")
+	tempDir, err := os.MkdirTemp("", "tempter")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer os.RemoveAll(tempDir)
 	address, _ := url.Parse(stack.URL) // a listener's address always parses
-	variables := Environment(stack.Template, function, "http://host.docker.internal:"+address.Port())
+	variables := FunctionEnv(stack.Template, function, "http://host.docker.internal:"+address.Port())
 	env, _ := json.Marshal(map[string]map[string]string{function: variables}) // cannot fail on strings
-	envFile := filepath.Join(scratch, "env.json")
-	if err := os.WriteFile(envFile, env, 0o600); err != nil {
+	envFile := filepath.Join(tempDir, "env.json")
+	err = os.WriteFile(envFile, env, 0o600)
+	if err != nil {
 		return nil, err
 	}
-	eventFile := filepath.Join(scratch, "event.json")
-	if err := os.WriteFile(eventFile, payload, 0o600); err != nil {
+	eventFile := filepath.Join(tempDir, "event.json")
+	err = os.WriteFile(eventFile, payload, 0o600)
+	if err != nil {
 		return nil, err
 	}
-	response, err = s.Run(ctx, function, "local", "invoke", function, "--template", filepath.Join(build, "template.yaml"),
+	response, err = s.Run(ctx, function, "local", "invoke", function, "--template", filepath.Join(buildDir, "template.yaml"),
 		"--event", eventFile, "--env-vars", envFile, "--parameter-overrides", "Architecture="+HostArchitecture(),
 		"--add-host", "host.docker.internal:host-gateway")
 	if err != nil {
 		return nil, err
 	}
-	// SAM exits with 0 even if the function failed, so the response must tell.
+	// SAM exits with 0 even if the function failed, so check the response.
 	var failure struct{ ErrorType, ErrorMessage string }
 	err = json.Unmarshal(response, &failure)
 	if err != nil || failure.ErrorType != "" || failure.ErrorMessage != "" {

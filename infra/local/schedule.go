@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// Grade starts a run as the template's schedule would at that time, and returns
-// its ID once its queue is empty.
-func (s *Stack) Grade(ctx context.Context, at time.Time) (run string, _ error) {
+// RunSchedule starts a grading run as the template's schedule would at that time.
+// It returns the run's ID once the grade queue is empty.
+func (s *Stack) RunSchedule(ctx context.Context, at time.Time) (run string, _ error) {
 	input := s.Template.Resources["GradeFunction"].Properties.Events["Nightly"].Properties.Input
 	input = strings.ReplaceAll(input, "<aws.scheduler.scheduled-time>", at.UTC().Format(time.RFC3339))
 	body, err := s.Functions["GradeFunction"].Invoke(ctx, []byte(input))
@@ -17,7 +17,8 @@ func (s *Stack) Grade(ctx context.Context, at time.Time) (run string, _ error) {
 		return "", err
 	}
 	var response struct{ Run string }
-	if err := json.Unmarshal(body, &response); err != nil {
+	err = json.Unmarshal(body, &response)
+	if err != nil {
 		return "", err
 	}
 	return response.Run, s.Drain(ctx, "GradeQueue")

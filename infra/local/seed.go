@@ -11,10 +11,11 @@ import (
 	"example.com/tempter/internal/pipeline/client"
 )
 
-// Seed uploads the inputs, the submissions and the roster in a folder of the project.
-func (s *Stack) Seed(ctx context.Context, folder string) error {
-	folder = filepath.Join(s.Root, folder)
-	keys, err := store.Keys(ctx, store.NewDir(folder), "")
+// Seed uploads the inputs, the submissions and the roster from a directory, which is
+// relative to the project.
+func (s *Stack) Seed(ctx context.Context, dir string) error {
+	dir = filepath.Join(s.Root, dir)
+	keys, err := store.Keys(ctx, store.NewDir(dir), "")
 	if err != nil {
 		return err
 	}
@@ -22,7 +23,8 @@ func (s *Stack) Seed(ctx context.Context, folder string) error {
 		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) && key != layout.Roster {
 			continue
 		}
-		if _, err := client.UploadFile(ctx, s.Bucket, key, filepath.Join(folder, key), time.Minute); err != nil {
+		_, err := client.UploadFile(ctx, s.Bucket, key, filepath.Join(dir, key), time.Minute)
+		if err != nil {
 			return err
 		}
 	}

@@ -16,46 +16,50 @@ import (
 
 const (
 	exampleCourse = "examples/course"
-	savedReport   = "bin/report"
+	reportDir     = "bin/report"
 )
 
-func grading(ctx context.Context) error {
-	var logs local.Log
+// gradeExample uploads the example course to a new stack, and grades it.
+func gradeExample(ctx context.Context) error {
+	var logs local.LogBuffer
 	s, err := local.Start(ctx, local.Options{Logs: &logs})
 	if err != nil {
 		return err
 	}
 	defer s.Close()
 	fmt.Fprintf(os.Stderr, "Uploading %s…\n", exampleCourse)
-	if err := seedAndSolve(ctx, s, exampleCourse); err != nil {
+	err = seedAndSolve(ctx, s, exampleCourse)
+	if err != nil {
 		return err
 	}
 	fmt.Fprintln(os.Stderr, "Starting a run with the Input of the template's schedule…")
-	run, err := gradeAndShow(ctx, s)
+	run, err := gradeAndPrint(ctx, s)
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, logs.String())
 	}
 	for _, message := range s.Published() {
-		fmt.Fprintf(os.Stderr, "The report topic got this message:\n%s\n", message)
+		fmt.Fprintf(os.Stderr, "This message was published to the report topic:\n%s\n", message)
 	}
-	fmt.Fprintf(os.Stderr, "That is %s. Open its copy of the report: %s/%s\n", report.Key(run, report.CSV), savedReport, report.HTML)
+	fmt.Fprintf(os.Stderr, "The grades above are from %s. The report is saved as %s/%s\n", report.Key(run, report.CSV), reportDir, report.HTML)
 	return nil
 }
 
-// gradeAndShow runs the grader, saves its report, and prints the gradebook.
-func gradeAndShow(ctx context.Context, s *local.Stack) (run string, _ error) {
-	run, err := s.Grade(ctx, time.Now())
+// gradeAndPrint runs the grader, saves its report, and prints the gradebook.
+func gradeAndPrint(ctx context.Context, s *local.Stack) (run string, _ error) {
+	run, err := s.RunSchedule(ctx, time.Now())
 	if err != nil {
 		return "", err
 	}
-	if err := save(ctx, s, run); err != nil {
+	err = downloadReport(ctx, s, run)
+	if err != nil {
 		return "", err
 	}
 	return run, printObject(ctx, s, report.Key(run, report.CSV), os.Stdout)
 }
 
-func save(ctx context.Context, s *local.Stack, run string) error {
-	saver, err := disk.NewSaver(savedReport, func(warning string) { fmt.Fprintln(os.Stderr, warning) })
+// downloadReport saves the files of a run's report in reportDir.
+func downloadReport(ctx context.Context, s *local.Stack, run string) error {
+	saver, err := disk.NewSaver(reportDir, func(warning string) { fmt.Fprintln(os.Stderr, warning) })
 	if err != nil {
 		return err
 	}
@@ -66,7 +70,8 @@ func save(ctx context.Context, s *local.Stack, run string) error {
 	}
 	for _, key := range keys {
 		download := func(w io.Writer) error { return printObject(ctx, s, key, w) }
-		if err := saver.Save(ctx, layout.Base(key), download); err != nil {
+		err := saver.Save(ctx, layout.Base(key), download)
+		if err != nil {
 			return err
 		}
 	}

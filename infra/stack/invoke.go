@@ -16,23 +16,23 @@ import (
 	"example.com/tempter/internal/pipeline/client"
 )
 
-// invoke leaves the stack idle and runs every function through SAM, so that all
-// the results that it shows come from SAM.
+// invoke runs `sam local invoke` on an event or on the upload of a file. The stack's
+// own pollers are off, so every result that it prints comes from SAM.
 func invoke(ctx context.Context, eventPath, file string) error {
 	if eventPath != "" && file != "" {
 		return errors.New("give EVENT or FILE, not both")
 	}
 	sam := local.SAM{Logs: os.Stderr}
-	address, err := sam.Address(ctx)
+	address, err := sam.ListenAddress(ctx)
 	if err != nil {
 		return err
 	}
-	s, err := local.Start(ctx, local.Options{Address: address, Idle: true})
+	s, err := local.Start(ctx, local.Options{Address: address, NoPolling: true})
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	payload, err := prepare(ctx, s, eventPath, file)
+	payload, err := prepareEvent(ctx, s, eventPath, file)
 	if err != nil {
 		return err
 	}
@@ -41,45 +41,49 @@ func invoke(ctx context.Context, eventPath, file string) error {
 	if err != nil {
 		return err
 	}
-	bySAM := func(ctx context.Context, payload []byte) ([]byte, error) {
+	invokeWithSAM := func(ctx context.Context, payload []byte) ([]byte, error) {
 		response, err := sam.Invoke(ctx, s, build, payload)
 		fmt.Fprintf(os.Stderr, "Response: %s\n", response)
 		return response, err
 	}
-	if _, err := bySAM(ctx, payload); err != nil {
+	_, err = invokeWithSAM(ctx, payload)
+	if err != nil {
 		return err
 	}
-	if err := s.Feed(ctx, bySAM); err != nil {
+	err = s.ProcessGradeQueue(ctx, invokeWithSAM)
+	if err != nil {
 		return err
 	}
-	refused, err := showWritten(ctx, s)
+	refused, err := printWrittenObjects(ctx, s)
 	if refused && file != "" {
-		return errRefused
+		return errInputRefused
 	}
 	return err
 }
 
-// prepare fills the bucket, and returns the event.
-func prepare(ctx context.Context, s *local.Stack, eventPath, file string) ([]byte, error) {
+// prepareEvent uploads the file, or else the fixtures, and returns the event to invoke with.
+func prepareEvent(ctx context.Context, s *local.Stack, eventPath, file string) ([]byte, error) {
 	if file == "" {
 		payload, err := os.ReadFile(cmp.Or(eventPath, "events/s3-put.json"))
 		if err != nil {
 			return nil, err
 		}
-		return payload, s.Seed(ctx, fixtures)
+		return payload, s.Seed(ctx, fixtureDir)
 	}
 	key, err := client.Key("", file)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := client.UploadFile(ctx, s.Bucket, key, file, time.Minute); err != nil {
+	_, err = client.UploadFile(ctx, s.Bucket, key, file, time.Minute)
+	if err != nil {
 		return nil, err
 	}
 	return local.PutEvent(s.Name, key), nil
 }
 
-// showWritten prints the answers on stdout, and all else on stderr.
-func showWritten(ctx context.Context, s *local.Stack) (refused bool, _ error) {
+// printWrittenObjects prints the answers and grades on stdout, and the keys and errors
+// on stderr. It reports whether the functions wrote nothing but errors.
+func printWrittenObjects(ctx context.Context, s *local.Stack) (refused bool, _ error) {
 	keys, err := store.Keys(ctx, s.Bucket, "")
 	if err != nil {
 		return false, err
@@ -90,9 +94,9 @@ func showWritten(ctx context.Context, s *local.Stack) (refused bool, _ error) {
 			continue
 		}
 		fmt.Fprintf(os.Stderr, "\ns3://%s/%s\n", s.Name, key)
-		to := os.Stdout
+		w := os.Stdout
 		if strings.HasSuffix(key, ".err") {
-			to = os.Stderr
+			w = os.Stderr
 		} else {
 			refused = false
 		}
@@ -100,19 +104,20 @@ func showWritten(ctx context.Context, s *local.Stack) (refused bool, _ error) {
 		if ext == "" {
 			continue
 		}
-		if err := printObject(ctx, s, key, to); err != nil {
+		err := printObject(ctx, s, key, w)
+		if err != nil {
 			return false, err
 		}
 	}
 	return refused, nil
 }
 
-func printObject(ctx context.Context, s *local.Stack, key string, to io.Writer) error {
+func printObject(ctx context.Context, s *local.Stack, key string, w io.Writer) error {
 	object, err := s.Bucket.Get(ctx, key)
 	if err != nil {
 		return err
 	}
 	defer object.Close()
-	_, err = io.Copy(to, object.Body)
+	_, err = io.Copy(w, object.Body)
 	return err
 }

@@ -1,5 +1,6 @@
-// Stack is behind `make run`, `make local`, `make invoke` and `make run-grading`.
-// It runs from the root of the project.
+// Stack is the command behind `make run`, `make local`, `make invoke` and
+// `make run-grading`. Each starts the stack of package local; dispatch lists them.
+// It must run in the project's root directory.
 package main
 
 import (
@@ -15,16 +16,16 @@ import (
 	"example.com/tempter/internal/pipeline/client"
 )
 
-// fixtures holds the objects that the events in events/ name.
-const fixtures = "events/bucket"
+// fixtureDir holds the objects that the events in events/ name.
+const fixtureDir = "events/bucket"
 
-// errRefused needs no message: the .err has been printed.
-var errRefused = errors.New("refused")
+// errInputRefused sets the exit code. It is not printed, because the .err file already was.
+var errInputRefused = errors.New("refused")
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := dispatch(ctx, os.Args[1:])
-	if err != nil && !errors.Is(err, errRefused) && ctx.Err() == nil {
+	if err != nil && !errors.Is(err, errInputRefused) && ctx.Err() == nil {
 		fmt.Fprintln(os.Stderr, err)
 	}
 	stop()
@@ -36,23 +37,24 @@ func main() {
 func dispatch(ctx context.Context, args []string) error {
 	switch {
 	case len(args) == 2 && args[0] == "run":
-		return run(ctx, args[1])
+		return solveFile(ctx, args[1])
 	case len(args) == 2 && args[0] == "local":
 		return serve(ctx, args[1])
 	case len(args) == 1 && args[0] == "grading":
-		return grading(ctx)
+		return gradeExample(ctx)
 	case len(args) == 3 && args[0] == "invoke":
 		return invoke(ctx, args[1], args[2])
 	}
 	return errors.New("see `make help`")
 }
 
-func run(ctx context.Context, path string) error {
+// solveFile uploads a file to a new stack, and prints its results.
+func solveFile(ctx context.Context, path string) error {
 	key, err := client.Key("", path)
 	if err != nil {
 		return err
 	}
-	var logs local.Log
+	var logs local.LogBuffer
 	s, err := local.Start(ctx, local.Options{Logs: &logs})
 	if err != nil {
 		return err
@@ -62,33 +64,36 @@ func run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := s.UntilDeadLetter(ctx, "SolveDeadLetterQueue")
+	ctx, stop := s.CancelOnDeadLetter(ctx, "SolveDeadLetterQueue")
 	defer stop()
-	err = upload.Wait(ctx, show)
+	err = upload.Wait(ctx, printResults)
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("%w:\n%s", context.Cause(ctx), logs.String())
 	}
 	return err
 }
 
-func show(r client.Results) error {
-	if err := r.Print(os.Stdout, os.Stderr); err != nil {
+func printResults(r client.Results) error {
+	err := r.Print(os.Stdout, os.Stderr)
+	if err != nil {
 		return err
 	}
 	if r.Refused {
-		return errRefused
+		return errInputRefused
 	}
 	return nil
 }
 
 // seedAndSolve uploads a folder, and waits for its inputs' results.
 func seedAndSolve(ctx context.Context, s *local.Stack, folder string) error {
-	if err := s.Seed(ctx, folder); err != nil {
+	err := s.Seed(ctx, folder)
+	if err != nil {
 		return err
 	}
 	return s.Drain(ctx, "SolveQueue")
 }
 
+// serve keeps a stack running on a port until ctx ends.
 func serve(ctx context.Context, port string) error {
 	s, err := local.Start(ctx, local.Options{Address: "127.0.0.1:" + port, Logs: os.Stderr})
 	if errors.Is(err, syscall.EADDRINUSE) {
@@ -98,7 +103,8 @@ func serve(ctx context.Context, port string) error {
 		return err
 	}
 	defer s.Close()
-	if err := seedAndSolve(ctx, s, fixtures); err != nil {
+	err = seedAndSolve(ctx, s, fixtureDir)
+	if err != nil {
 		return err
 	}
 	fmt.Printf(`The local stack is up at %[1]s, with the bucket %[2]s. In another terminal:
@@ -109,7 +115,7 @@ func serve(ctx context.Context, port string) error {
   aws s3 cp s3://%[2]s/outputs/mine.out -
 
 The bucket starts with the files of %[3]s. It keeps everything in memory. Ctrl-C stops it.
-`, s.URL, s.Name, fixtures)
+`, s.URL, s.Name, fixtureDir)
 	<-ctx.Done()
 	return nil
 }

@@ -13,13 +13,13 @@ import (
 
 // Inputs of one case each.
 const (
-	Yes     = "2 2 2\nS.\n.D\n0 0 0\n"
-	No      = "2 2 3\nS.\n.D\n0 0 0\n"
-	Unended = "2 2 2\nS.\n.D\n"        // YES, with a warning
-	Bad     = "2 2 2\nS#\n.D\n0 0 0\n" // refused
+	Yes          = "2 2 2\nS.\n.D\n0 0 0\n"
+	No           = "2 2 3\nS.\n.D\n0 0 0\n"
+	Unterminated = "2 2 2\nS.\n.D\n"        // YES, with a warning that 0 0 0 is missing
+	Invalid      = "2 2 2\nS#\n.D\n0 0 0\n" // refused
 )
 
-// Files holds contents by their paths, with slashes.
+// Files maps slash-separated paths to contents.
 type Files map[string]string
 
 // Names returns the paths, sorted.
@@ -39,16 +39,16 @@ func (f Files) pairs() []string {
 	return pairs
 }
 
-// Folder returns a new temporary folder that holds files.
-func Folder(tb testing.TB, files Files) string {
+// TempDir returns a new temporary directory that holds files.
+func TempDir(tb testing.TB, files Files) string {
 	tb.Helper()
 	dir := tb.TempDir()
-	Write(tb, dir, files)
+	WriteFiles(tb, dir, files)
 	return dir
 }
 
-// Write adds files to dir, replacing any of the same name.
-func Write(tb testing.TB, dir string, files Files) {
+// WriteFiles adds files to dir, replacing any of the same name.
+func WriteFiles(tb testing.TB, dir string, files Files) {
 	tb.Helper()
 	for name, content := range files {
 		path := filepath.Join(dir, name)
@@ -57,16 +57,16 @@ func Write(tb testing.TB, dir string, files Files) {
 	}
 }
 
-// Read returns the plain files under dir. It follows no link below dir.
-func Read(tb testing.TB, dir string) Files {
+// ReadFiles returns the regular files under dir. It follows no symbolic link below dir.
+func ReadFiles(tb testing.TB, dir string) Files {
 	tb.Helper()
-	folder := os.DirFS(dir)
+	root := os.DirFS(dir)
 	files := Files{}
-	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
-		content, err := fs.ReadFile(folder, name)
+		content, err := fs.ReadFile(root, name)
 		files[name] = string(content)
 		return err
 	})

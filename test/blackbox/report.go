@@ -6,10 +6,10 @@ import (
 	"testing"
 )
 
-// LatestKey names the newest complete run over everything.
+// LatestKey is the key of the file that names the newest complete run without a prefix.
 const LatestKey = "reports/latest.json"
 
-// A Report is the part of report.json that tests ask about.
+// A Report is the part of report.json that tests check.
 type Report struct {
 	Run       string
 	Previous  string
@@ -22,7 +22,7 @@ type Report struct {
 	}
 }
 
-// A Note is something that needs attention.
+// A Note is an entry of the report's attention list.
 type Note struct{ Kind, Student, Path, Message string }
 
 // A Change is a grade that differs from the previous run's.
@@ -49,8 +49,8 @@ func (r Report) WantVerdict(tb testing.TB, student, input, want string) {
 	}
 }
 
-// Decode parses JSON.
-func Decode[T any](tb testing.TB, text string) T {
+// DecodeJSON parses JSON, and ends the test if it is invalid.
+func DecodeJSON[T any](tb testing.TB, text string) T {
 	tb.Helper()
 	var value T
 	err := json.Unmarshal([]byte(text), &value)
@@ -60,14 +60,14 @@ func Decode[T any](tb testing.TB, text string) T {
 	return value
 }
 
-// Latest returns the run that a course's latest.json names.
-func Latest(tb testing.TB, course Files) string {
+// LatestRun returns the run that a course's latest.json names.
+func LatestRun(tb testing.TB, course Files) string {
 	tb.Helper()
-	return Decode[struct{ Run string }](tb, course[LatestKey]).Run
+	return DecodeJSON[struct{ Run string }](tb, course[LatestKey]).Run
 }
 
-// NewReport returns the one report that a course has gained.
-func NewReport(tb testing.TB, before, after Files) Report {
+// AddedReport returns the one report that is in after and not in before.
+func AddedReport(tb testing.TB, before, after Files) Report {
 	tb.Helper()
 	var added []string
 	for name := range after {
@@ -80,14 +80,14 @@ func NewReport(tb testing.TB, before, after Files) Report {
 	if len(added) != 1 {
 		tb.Fatalf("the new reports are %q, want one", added)
 	}
-	return Decode[Report](tb, after[added[0]])
+	return DecodeJSON[Report](tb, after[added[0]])
 }
 
-// Grade runs `tempter grade` in a course's folder, which must succeed, and
+// Grade runs `tempter grade` in a course's directory, which must succeed, and
 // returns the run's report.
 func Grade(tb testing.TB, dir string, flags ...string) Report {
 	tb.Helper()
-	before := Read(tb, dir)
+	before := ReadFiles(tb, dir)
 	Run(tb, dir, append([]string{"grade"}, flags...)...).WantCode(tb, 0)
-	return NewReport(tb, before, Read(tb, dir))
+	return AddedReport(tb, before, ReadFiles(tb, dir))
 }

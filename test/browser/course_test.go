@@ -21,22 +21,22 @@ const (
 	fileCount = 36
 
 	// Every input has these cases. The first has four walls.
-	threeCases = "4 4 5\nS.X.\n..X.\n..XD\n..X.\n3 4 5\nS.X.\n..X.\n...D\n2 2 2\nS.\n.D\n0 0 0\n"
-	right      = "NO\nYES\nYES\n"
+	threeCases     = "4 4 5\nS.X.\n..X.\n..XD\n..X.\n3 4 5\nS.X.\n..X.\n...D\n2 2 2\nS.\n.D\n0 0 0\n"
+	correctAnswers = "NO\nYES\nYES\n"
 
-	hardest  = "week1/p7.in"
-	faulty   = "week2/p3.in"
-	longPath = "autumn/%s-section/exercises-on-searching/backtracking-with-pruning.in"
-	accented = "Élève 3"
-	quoted   = "L'étudiant 4"
+	hardestInput  = "week1/p7.in"
+	disputedInput = "week2/p3.in"
+	longPath      = "autumn/%s-section/exercises-on-searching/backtracking-with-pruning.in"
+	accentedName  = "Élève 3"
+	quotedName    = "L'étudiant 4"
 )
 
 func studentName(n int) string {
 	switch n {
 	case 3:
-		return accented
+		return accentedName
 	case 4:
-		return quoted
+		return quotedName
 	}
 	return fmt.Sprint("Student ", n)
 }
@@ -53,18 +53,18 @@ func answersKey(student, input string) string {
 	return "submissions/" + student + "/" + input[:len(input)-len(".in")] + ".out"
 }
 
-// handedIn returns what student n hands in, if anything. The first ten get all
-// right but the hardest file.
-func handedIn(n, column int, path string) string {
+// submissionOf returns what student n submits for an input, or "" for nothing. The
+// first ten students are correct on every input but the hardest.
+func submissionOf(n, column int, path string) string {
 	switch {
-	case path == hardest && n%80 == 0:
+	case path == hardestInput && n%80 == 0:
 		return ""
-	case path == hardest && n%4 == 3:
+	case path == hardestInput && n%4 == 3:
 		return "YES\nNO\nYES\n"
-	case path == hardest && n%2 == 0:
+	case path == hardestInput && n%2 == 0:
 		return "NO\nNO\nYES\n"
-	case path == hardest || n <= 10 || (n*31+column*column*17+n*column)%53 >= n%16:
-		return right
+	case path == hardestInput || n <= 10 || (n*31+column*column*17+n*column)%53 >= n%16:
+		return correctAnswers
 	case (n+column)%4 == 0:
 		return ""
 	}
@@ -85,41 +85,42 @@ func gradeOnDay(t *testing.T, s store.Store, day int) *report.Report {
 }
 
 // gradeClass grades twice. In between, one input gets official answers that are
-// wrong, and one student mends a file.
+// wrong, and one student corrects a file.
 func gradeClass(t *testing.T) *report.Report {
 	t.Helper()
 	s := new(storetest.Memory)
 	for column, path := range inputPaths() {
 		storetest.Write(t, s, "inputs/"+path, threeCases)
 		for n := 1; n <= classSize; n++ {
-			if text := handedIn(n, column, path); text != "" {
+			text := submissionOf(n, column, path)
+			if text != "" {
 				storetest.Write(t, s, answersKey(studentName(n), path), text)
 			}
 		}
 	}
-	storetest.Write(t, s, "submissions/Student 80/week1/seven.out", right)
+	storetest.Write(t, s, "submissions/Student 80/week1/seven.out", correctAnswers)
 	gradeOnDay(t, s, 5)
-	storetest.WriteAll(t, s, "inputs/week2/p3.ans", "YES\nYES\nYES\n", answersKey("Student 2", hardest), right)
+	storetest.WriteAll(t, s, "inputs/week2/p3.ans", "YES\nYES\nYES\n", answersKey("Student 2", hardestInput), correctAnswers)
 	return gradeOnDay(t, s, 6)
 }
 
-var gradedClass []byte
+var classReportJSON []byte
 
-// class returns a copy of the large class's second report, for a test to change.
-func class(t *testing.T) *report.Report {
+// classReport returns a copy of the large class's second report, for a test to change.
+func classReport(t *testing.T) *report.Report {
 	t.Helper()
-	if gradedClass == nil {
+	if classReportJSON == nil {
 		text, err := json.Marshal(gradeClass(t))
 		storetest.Check(t, err)
-		gradedClass = text
+		classReportJSON = text
 	}
 	r := new(report.Report)
-	storetest.Check(t, json.Unmarshal(gradedClass, r))
+	storetest.Check(t, json.Unmarshal(classReportJSON, r))
 	return r
 }
 
 func hardestColumn(r *report.Report) int {
-	return slices.IndexFunc(r.Inputs, func(input gradebook.Input) bool { return input.Path == hardest })
+	return slices.IndexFunc(r.Inputs, func(input gradebook.Input) bool { return input.Path == hardestInput })
 }
 
 func rowOf(r *report.Report, name string) *gradebook.Student {
@@ -130,22 +131,22 @@ func rowOf(r *report.Report, name string) *gradebook.Student {
 func makePersonal(r *report.Report) {
 	column := hardestColumn(r)
 	shared := r.Inputs[column]
-	r.Inputs[column] = gradebook.Input{Path: hardest, Personal: true}
+	r.Inputs[column] = gradebook.Input{Path: hardestInput, Personal: true}
 	for _, student := range r.Students {
 		g := &student.Grades[column]
-		g.Own = &gradebook.Input{Path: hardest, FileVersion: gradebook.FileVersion{File: "inputs/students/" + student.Name + "/" + hardest}, Cases: shared.Cases}
+		g.Own = &gradebook.Input{Path: hardestInput, FileVersion: gradebook.FileVersion{File: "inputs/students/" + student.Name + "/" + hardestInput}, Cases: shared.Cases}
 		if g.Case != 0 {
 			g.Own.Wrong = shared.Wrong[g.Case-1 : g.Case]
 		}
 	}
-	unlucky := rowOf(r, "Student 1")
-	unlucky.Score--
-	unlucky.Uncounted = 1
-	unlucky.Grades[column] = gradebook.Grade{Verdict: gradebook.JE, Own: &gradebook.Input{Problem: "line 2: the maze has no door"}}
+	affected := rowOf(r, "Student 1")
+	affected.Score--
+	affected.Uncounted = 1
+	affected.Grades[column] = gradebook.Grade{Verdict: gradebook.JE, Own: &gradebook.Input{Problem: "line 2: the maze has no door"}}
 }
 
-// uniform returns a report in which everyone has got everything right.
-func uniform(students, inputs int) *report.Report {
+// allCorrectReport returns a report in which everyone has got everything right.
+func allCorrectReport(students, inputs int) *report.Report {
 	r := &report.Report{Gradebook: gradebook.Gradebook{Complete: true, Totals: gradebook.Totals{Students: students, Inputs: inputs, MaxScore: inputs}}}
 	for i := range inputs {
 		r.Inputs = append(r.Inputs, gradebook.Input{Path: fmt.Sprintf("p%d.in", i+1)})

@@ -45,7 +45,8 @@ func runInChromium(m *testing.M) (int, error) {
 	defer release()
 	ctx, quit := chromedp.NewContext(allocator)
 	defer quit()
-	if err := chromedp.Do(ctx); err != nil {
+	err := chromedp.Do(ctx)
+	if err != nil {
 		return 0, fmt.Errorf("starting Chromium: %w", err)
 	}
 	if *pictureFlag != "" {
@@ -58,14 +59,16 @@ func runInChromium(m *testing.M) (int, error) {
 // takePicture shows the page down to the end of the grid.
 func takePicture(ctx context.Context) error {
 	const width = 1200
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(width, 800), chromedp.Navigate(fileURL(*pageFlag))); err != nil {
+	err := chromedp.Do(ctx, chromedp.EmulateViewport(width, 800), chromedp.Navigate(fileURL(*pageFlag)))
+	if err != nil {
 		return fmt.Errorf("opening -page: %w", err)
 	}
 	height, err := chromedp.Run(ctx, chromedp.Evaluate[int64](`Math.ceil(document.querySelector("#gradebook").getBoundingClientRect().bottom) + 13`))
 	if err != nil {
 		return err
 	}
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(width, height)); err != nil {
+	err = chromedp.Do(ctx, chromedp.EmulateViewport(width, height))
+	if err != nil {
 		return err
 	}
 	picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())

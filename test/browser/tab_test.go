@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"image/png"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,37 +16,38 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/proctest"
 	"example.com/tempter/test/storetest"
 )
 
 const screenHeight = 800
 
-// A tab is what a test does to the page, as a person would.
+// A tab is a browser tab in which a test clicks, types and reads as a person would.
 type tab struct {
 	t     *testing.T
 	ctx   context.Context
 	width int
 }
 
-func pageOf(t *testing.T, r *report.Report) string {
+func renderPage(t *testing.T, r *report.Report) string {
 	t.Helper()
 	var page strings.Builder
 	storetest.Check(t, r.WritePage(&page))
 	return page.String()
 }
 
-// save returns the address of a page.
-func save(t *testing.T, page string) string {
+// savePage writes a page to a temporary file, and returns its URL.
+func savePage(t *testing.T, page string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), report.HTML)
 	storetest.Check(t, os.WriteFile(path, []byte(page), 0o600))
 	return fileURL(path)
 }
 
-// atBothWidths opens the page in a new tab for each.
+// atBothWidths runs test in a new tab at a desktop width, and at a phone width.
 func atBothWidths(t *testing.T, page string, test func(t *testing.T, b tab)) {
 	t.Helper()
-	address := save(t, page)
+	address := savePage(t, page)
 	for _, width := range []int{1280, 390} {
 		t.Run(fmt.Sprint(width), func(t *testing.T) {
 			ctx, closeTab := chromedp.NewContext(chromium)
@@ -56,7 +56,8 @@ func atBothWidths(t *testing.T, page string, test func(t *testing.T, b tab)) {
 			b.do(chromedp.EmulateViewport(int64(width), screenHeight), chromedp.Navigate(address))
 			b.run(`window.thrown = []; addEventListener("error", event => thrown.push(event.message))`)
 			test(t, b)
-			if thrown := evaluate[[]string](b, `window.thrown ?? []`); len(thrown) > 0 {
+			thrown := evaluate[[]string](b, `window.thrown ?? []`)
+			if len(thrown) > 0 {
 				t.Errorf("the script threw %q", thrown)
 			}
 		})
@@ -80,16 +81,17 @@ func (b tab) run(script string) {
 	evaluate[bool](b, "%s; true", script)
 }
 
-// await waits for what the browser does in its own time.
-func (b tab) await(condition string) {
+// waitFor polls until a JavaScript condition is true.
+func (b tab) waitFor(condition string) {
 	b.t.Helper()
-	if _, err := chromedp.Run(b.ctx, chromedp.Poll[bool](condition)); err != nil {
+	_, err := chromedp.Run(b.ctx, chromedp.Poll[bool](condition))
+	if err != nil {
 		b.t.Fatalf("waiting for %s: %v", condition, err)
 	}
 }
 
-// click puts the mouse on the first such element whose text has this in it. It
-// also checks the width of wherever that leads.
+// click clicks the first visible element that matches selector and contains text. It
+// also checks that the resulting view does not scroll sideways.
 func (b tab) click(selector, text string) {
 	b.t.Helper()
 	at := evaluate[[]float64](b, `{
@@ -110,7 +112,7 @@ func (b tab) press(keys ...string) {
 	b.do(chromedp.KeyEvent(strings.Join(keys, "")))
 }
 
-// search types over whatever is in the box.
+// search replaces the text of the search box.
 func (b tab) search(text string) {
 	b.t.Helper()
 	b.click("#search", "")
@@ -118,17 +120,17 @@ func (b tab) search(text string) {
 	b.press(text)
 }
 
-// stepBack waits until the page has followed an action that goes back in its history.
-func (b tab) stepBack(action func()) {
+// waitForPopState runs an action that goes back in the history, and waits for the page to react.
+func (b tab) waitForPopState(action func()) {
 	b.t.Helper()
 	b.run(`window.wentBack = false; addEventListener("popstate", () => wentBack = true, {once: true})`)
 	action()
-	b.await("wentBack")
+	b.waitFor("wentBack")
 }
 
 func (b tab) back() {
 	b.t.Helper()
-	b.stepBack(func() { b.run("history.back()") })
+	b.waitForPopState(func() { b.run("history.back()") })
 }
 
 func (b tab) address() string {
@@ -136,7 +138,7 @@ func (b tab) address() string {
 	return evaluate[string](b, "location.href")
 }
 
-// texts returns what can be read in each such element that is shown.
+// texts returns the text of each visible element that matches selector.
 func (b tab) texts(selector string) []string {
 	b.t.Helper()
 	return evaluate[[]string](b, `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => (e.innerText ?? "").replace(/\s+/g, " ").trim())`, selector)
@@ -144,31 +146,34 @@ func (b tab) texts(selector string) []string {
 
 func (b tab) want(selector string, parts ...string) {
 	b.t.Helper()
-	wantIn(b.t, selector, strings.Join(b.texts(selector), "\n"), parts...)
+	wantContains(b.t, selector, strings.Join(b.texts(selector), "\n"), parts...)
 }
 
 func (b tab) wantExactly(selector string, want ...string) {
 	b.t.Helper()
-	if got := b.texts(selector); !slices.Equal(got, want) {
+	got := b.texts(selector)
+	if !slices.Equal(got, want) {
 		b.t.Errorf("%s is %q, want %q", selector, got, want)
 	}
 }
 
 func (b tab) wantCount(selector string, want int) {
 	b.t.Helper()
-	if got := len(b.texts(selector)); got != want {
+	got := len(b.texts(selector))
+	if got != want {
 		b.t.Errorf("there are %d of %s, want %d", got, selector, want)
 	}
 }
 
 func (b tab) wantNoSidewaysScroll() {
 	b.t.Helper()
-	if width := evaluate[int](b, "document.documentElement.scrollWidth"); width > b.width {
+	width := evaluate[int](b, "document.documentElement.scrollWidth")
+	if width > b.width {
 		b.t.Errorf("%s is %d px wide", b.address(), width)
 	}
 }
 
-func wantIn(t *testing.T, what, text string, parts ...string) {
+func wantContains(t *testing.T, what, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -187,26 +192,25 @@ func (b tab) print() printout {
 	return pdf
 }
 
-func (p printout) through(t *testing.T, program string, args ...string) []byte {
+// pipeTo runs a program of poppler-utils on the PDF, and returns its output.
+func (p printout) pipeTo(t *testing.T, program string, args ...string) string {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), program, args...)
-	command.Stdin = bytes.NewReader(p)
-	output, err := command.Output()
-	if err != nil {
-		t.Fatalf("%s, of poppler-utils: %v", program, err)
-	}
-	return output
+	cmd := proctest.NewCommand(t, program, args...)
+	cmd.Stdin = bytes.NewReader(p)
+	result := cmd.Finish()
+	result.WantCode(t, 0)
+	return result.Stdout
 }
 
 func (p printout) text(t *testing.T) string {
 	t.Helper()
-	return strings.Join(strings.Fields(string(p.through(t, "pdftotext", "-layout", "-", "-"))), " ")
+	return strings.Join(strings.Fields(p.pipeTo(t, "pdftotext", "-layout", "-", "-")), " ")
 }
 
-// pixels counts those of a colour on the first sheet, at one to a CSS pixel.
-func (p printout) pixels(t *testing.T, rgb uint32) (n int) {
+// countPixels counts the pixels of a colour on the first page, at 96 dpi.
+func (p printout) countPixels(t *testing.T, rgb uint32) (n int) {
 	t.Helper()
-	sheet, err := png.Decode(bytes.NewReader(p.through(t, "pdftoppm", "-png", "-r", "96", "-singlefile", "-")))
+	sheet, err := png.Decode(strings.NewReader(p.pipeTo(t, "pdftoppm", "-png", "-r", "96", "-singlefile", "-")))
 	storetest.Check(t, err)
 	for y := range sheet.Bounds().Dy() {
 		for x := range sheet.Bounds().Dx() {

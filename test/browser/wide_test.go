@@ -39,7 +39,7 @@ func TestTheWidestMazeFits(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.WriteAll(t, s, "inputs/a.in", gradetest.Widest+"0 0 0\n", "submissions/Ann/a.out", "NO")
 	r := gradeOnDay(t, s, 5)
-	atBothWidths(t, pageOf(t, r), func(_ *testing.T, b tab) {
+	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.click("#grid td.W", "")
 		b.wantWholeMaze("#cell .maze")
 		b.click("#cell a", "Ann")

@@ -20,16 +20,17 @@ import (
 func TestANewBucket(t *testing.T) {
 	t.Parallel()
 	s := newAccount(t).newStack(nil)
-	s.create(readFile(t, current))
-	s.drive()
+	s.create(readFile(t, currentTemplate))
+	s.exercise()
 
-	plain := s.s3As(s.user("plain", s.outputs["StaffPolicyArn"]), s.plain)
+	plain := s.s3Client(s.createUser("plain", s.outputs["StaffPolicyArn"]), s.httpURL)
 	_, err := plain.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: &s.bucket, Key: aws.String("reports/latest.json")})
 	s.wantDenied(err, "staff read without TLS")
 
-	s.remove()
-	if _, found := s.read("reports/latest.json"); !found {
-		t.Error("the reports went with the stack")
+	s.deleteStack()
+	_, found := s.read("reports/latest.json")
+	if !found {
+		t.Error("the reports were deleted with the stack")
 	}
 }
 
@@ -40,7 +41,7 @@ func TestAnExistingBucket(t *testing.T) {
 	key := a.createSharedBucket(bucket)
 	a.put(bucket, "courses/algo/inputs/before.in", blackbox.No)
 	before := a.settingsOf(bucket)
-	boundary := a.query("iam", "CreatePolicy", "PolicyName", "boundary",
+	boundary := a.callQueryAPI("iam", "CreatePolicy", "PolicyName", "boundary",
 		"PolicyDocument", `{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "*", "Resource": "*"}]}`).text("Arn")
 
 	s := a.newStack(map[string]string{
@@ -49,16 +50,16 @@ func TestAnExistingBucket(t *testing.T) {
 		"KmsKeyArn":           key,
 		"PermissionsBoundary": boundary,
 	})
-	s.create(readFile(t, current))
-	s.tempter(root, t.TempDir(), "status", s.outputs["Location"]).WantCode(t, 3) // before.in is pending
+	s.create(readFile(t, currentTemplate))
+	s.runCLI(rootUser, t.TempDir(), "status", s.outputs["Location"]).WantCode(t, 3) // before.in is pending
 	s.put(bucket, "inputs/outside.in", blackbox.Yes)
-	s.drive()
-	blackbox.Must(t, s.answered("before", "NO\n")) // by the run
+	s.exercise()
+	blackbox.Must(t, s.checkAnswer("before", "NO\n")) // by the run
 
 	if strings.Contains(s.logOf("SolveLogGroup"), "outside.in") {
-		t.Error("the solve function heard of a key outside the base")
+		t.Error("the solve function was notified of a key outside the base")
 	}
-	staff := s.s3As(s.user("curious", s.outputs["StaffPolicyArn"]), s.front.URL)
+	staff := s.s3Client(s.createUser("curious", s.outputs["StaffPolicyArn"]), s.httpsProxy.URL)
 	_, err := staff.ListObjectsV2(t.Context(), &s3.ListObjectsV2Input{Bucket: &s.bucket, Prefix: aws.String("courses/")})
 	s.wantDenied(err, "staff list outside the base")
 	boundaries := s.boundaries()
@@ -70,17 +71,18 @@ func TestAnExistingBucket(t *testing.T) {
 			t.Errorf("%s has the boundary %q, want the parameter", role, given)
 		}
 	}
-	if after := s.settingsOf(bucket); !reflect.DeepEqual(after, before) {
+	after := s.settingsOf(bucket)
+	if !reflect.DeepEqual(after, before) {
 		t.Errorf("the bucket's settings went from %+v to %+v", before, after)
 	}
 }
 
-// createSharedBucket creates an encrypted bucket with a policy of its owner's,
-// and returns its key.
+// createSharedBucket creates an encrypted bucket that has its own policy,
+// and returns its KMS key.
 func (a *account) createSharedBucket(name string) (keyARN string) {
 	ctx := a.t.Context()
 	var key struct{ KeyMetadata struct{ Arn string } }
-	a.call("kms", "TrentService.CreateKey", map[string]string{}, &key)
+	a.callJSONAPI("kms", "TrentService.CreateKey", map[string]string{}, &key)
 	a.createBucket(name)
 	encryption := &types.ServerSideEncryptionByDefault{SSEAlgorithm: types.ServerSideEncryptionAwsKms, KMSMasterKeyID: &key.KeyMetadata.Arn}
 	_, err := a.s3.PutBucketEncryption(ctx, &s3.PutBucketEncryptionInput{
@@ -104,49 +106,50 @@ func (a *account) createSharedBucket(name string) (keyARN string) {
 	return key.KeyMetadata.Arn
 }
 
-// settings are those of a bucket that a stack might overwrite.
-type settings struct {
+// bucketSettings are the settings that a stack might overwrite.
+type bucketSettings struct {
 	policy      string
 	eventBridge bool
 	queues      []types.QueueConfiguration
 }
 
-func (a *account) settingsOf(bucket string) settings {
+func (a *account) settingsOf(bucket string) bucketSettings {
 	policy, err := a.s3.GetBucketPolicy(a.t.Context(), &s3.GetBucketPolicyInput{Bucket: &bucket})
 	blackbox.Must(a.t, err)
 	events, err := a.s3.GetBucketNotificationConfiguration(a.t.Context(), &s3.GetBucketNotificationConfigurationInput{Bucket: &bucket})
 	blackbox.Must(a.t, err)
-	return settings{policy: *policy.Policy, eventBridge: events.EventBridgeConfiguration != nil, queues: events.QueueConfigurations}
+	return bucketSettings{policy: *policy.Policy, eventBridge: events.EventBridgeConfiguration != nil, queues: events.QueueConfigurations}
 }
 
 func TestAnUpdateFromTheFirstRelease(t *testing.T) {
 	t.Parallel()
 	s := newAccount(t).newStack(nil)
-	s.create(readFile(t, firstRelease))
+	s.create(readFile(t, firstReleaseTemplate))
 	s.write("inputs/old.in", blackbox.No)
-	blackbox.Must(t, s.answered("old", "NO\n"))
-	// A queue that was made anew would have the same name here, but not this message.
+	blackbox.Must(t, s.checkAnswer("old", "NO\n"))
+	// A queue that was replaced would have the same name here, but not this message.
 	s.send(s.outputs["SolveDeadLetterQueueUrl"], "kept")
 	before := s.resources()
 
-	s.update(readFile(t, current))
+	s.update(readFile(t, currentTemplate))
 	after := s.resources()
 	for _, id := range []string{"Bucket", "SolveQueue", "SolveDeadLetterQueue", "GradeQueue", "GradeDeadLetterQueue"} {
 		if before[id] == "" || after[id] != before[id] {
 			t.Errorf("%s went from %q to %q", id, before[id], after[id])
 		}
 	}
-	if dead := s.receive(s.outputs["SolveDeadLetterQueueUrl"]); len(dead) != 1 {
+	dead := s.receive(s.outputs["SolveDeadLetterQueueUrl"])
+	if len(dead) != 1 {
 		t.Errorf("the dead letters are %q, want the one from before", dead)
 	}
-	blackbox.Must(t, s.answered("old", "NO\n"))
-	s.drive()
+	blackbox.Must(t, s.checkAnswer("old", "NO\n"))
+	s.exercise()
 }
 
-// edited returns the current template with the first match of pattern replaced.
-func edited(t *testing.T, pattern, replacement string) string {
+// editedTemplate returns the current template with the first match of pattern replaced.
+func editedTemplate(t *testing.T, pattern, replacement string) string {
 	t.Helper()
-	template := readFile(t, current)
+	template := readFile(t, currentTemplate)
 	match := regexp.MustCompile(pattern).FindString(template)
 	if match == "" {
 		t.Fatalf("the template has no %s", pattern)
@@ -166,34 +169,37 @@ func TestAFailedFirstDeployDoesNotBlockTheSecond(t *testing.T) {
 Outputs:
 `
 	s := newAccount(t).newStack(nil)
-	if status := s.apply("CreateStack", edited(t, `\nOutputs:\n`, broken)); status != "ROLLBACK_COMPLETE" {
+	status := s.apply("CreateStack", editedTemplate(t, `\nOutputs:\n`, broken))
+	if status != "ROLLBACK_COMPLETE" {
 		t.Fatalf("the broken stack is %s, want it rolled back", status)
 	}
-	if failures := s.failures(); !strings.Contains(failures, "NotificationConfiguration") {
-		t.Fatalf("it failed for another reason, perhaps before it had a bucket:\n%s", failures)
+	failureReasons := s.failureReasons()
+	if !strings.Contains(failureReasons, "NotificationConfiguration") {
+		t.Fatalf("it failed for another reason, perhaps before it had a bucket:\n%s", failureReasons)
 	}
-	s.remove()
-	s.create(readFile(t, current))
+	s.deleteStack()
+	s.create(readFile(t, currentTemplate))
 }
 
-func TestTheDriveFailsWithoutAPermission(t *testing.T) {
+func TestAnUploadFailsWithoutAPermission(t *testing.T) {
 	t.Parallel()
 	s := newAccount(t).newStack(nil)
-	s.create(edited(t, `s3:PutObject, `, "")) // the solve role's
-	err := s.upload()
+	s.create(editedTemplate(t, `s3:PutObject, `, "")) // the solve role's
+	err := s.checkUpload()
 	if !errors.Is(err, errDeadLetter) {
 		t.Fatalf("got %v, want a dead letter", err)
 	}
 	if !regexp.MustCompile(`AccessDenied.*s3:PutObject`).MatchString(err.Error()) {
-		t.Errorf("the log does not blame the permission: %v", err)
+		t.Errorf("the log does not name the missing permission: %v", err)
 	}
 }
 
-func TestTheDriveFailsWithoutTheNotification(t *testing.T) {
+func TestAnUploadFailsWithoutTheNotification(t *testing.T) {
 	t.Parallel()
 	s := newAccount(t).newStack(nil)
-	s.create(edited(t, `      NotificationConfiguration:\n(        .*\n)+`, ""))
-	if err := s.upload(); !errors.Is(err, errUnheard) {
-		t.Errorf("got %v, want an upload that is never heard of", err)
+	s.create(editedTemplate(t, `      NotificationConfiguration:\n(        .*\n)+`, ""))
+	err := s.checkUpload()
+	if !errors.Is(err, errNotNotified) {
+		t.Errorf("got %v, want an upload without a notification", err)
 	}
 }

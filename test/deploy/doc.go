@@ -1,9 +1,9 @@
 // Package deploy deploys template.yaml on MiniStack, with IAM enforced, and uses
-// the stack as its users would. `make test-deploy` runs it.
+// the stack as its users would. Start with `make test-deploy`, and deploy_test.go.
 //
-// The template goes in as it is written, but for where each function's code lies.
-// Whatever the emulator needs is done to the emulator, and emulator.py lists it.
+// The template is deployed unchanged, except for each function's CodeUri. Every
+// workaround is applied to the emulator instead, in emulator.py.
 //
-// testdata/first-release.yaml is the template of commit 0da329f. It stands for the
+// testdata/first-release.yaml is the template of commit 0da329f. It represents the
 // stacks that users already have, so it never changes.
 package deploy

@@ -3,7 +3,6 @@
 package deploy_test
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -23,33 +21,18 @@ import (
 
 	"example.com/tempter/infra/local"
 	"example.com/tempter/test/blackbox"
+	"example.com/tempter/test/proctest"
 )
 
 const (
-	stackName    = "tempter"
-	artifacts    = "artifacts"
-	current      = "../../template.yaml"
-	firstRelease = "testdata/first-release.yaml"
+	stackName            = "tempter"
+	artifactBucket       = "artifacts"
+	currentTemplate      = "../../template.yaml"
+	firstReleaseTemplate = "testdata/first-release.yaml"
 )
 
 // functions are in the order of their CodeUris in both templates.
 var functions = []string{"SolveFunction", "GradeFunction"}
-
-var bootstraps = sync.OnceValues(func() (map[string]string, error) {
-	binaries := map[string]string{}
-	for _, function := range functions {
-		path, err := local.Build(context.Background(), blackbox.Root, function)
-		if err != nil {
-			return nil, err
-		}
-		binary, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		binaries[function] = string(binary)
-	}
-	return binaries, nil
-})
 
 func readFile(t *testing.T, path string) string {
 	t.Helper()
@@ -69,11 +52,11 @@ type stack struct {
 // newStack uploads the functions, as `sam deploy` would. The schedule is off, so
 // that no test depends on the hour.
 func (a *account) newStack(parameters map[string]string) *stack {
-	binaries, err := bootstraps()
-	blackbox.Must(a.t, err)
-	a.createBucket(artifacts)
-	for function, binary := range binaries {
-		a.put(artifacts, function, blackbox.Files{"bootstrap": binary}.DeflatedZip())
+	a.createBucket(artifactBucket)
+	for _, function := range functions {
+		binary, err := local.BuildFunction(a.t.Context(), proctest.ModuleRoot(a.t), function)
+		blackbox.Must(a.t, err)
+		a.put(artifactBucket, function, blackbox.Files{"bootstrap": readFile(a.t, binary)}.DeflatedZip())
 	}
 	s := &stack{account: a, parameters: map[string]string{"Architecture": local.HostArchitecture(), "GradeScheduleState": "DISABLED"}}
 	maps.Copy(s.parameters, parameters)
@@ -91,22 +74,22 @@ func (a *account) put(bucket, key, content string) (version *string) {
 func (s *stack) apply(action, template string) string {
 	s.t.Helper()
 	for _, function := range functions {
-		template = strings.Replace(template, "CodeUri: .\n", "CodeUri: s3://"+artifacts+"/"+function+"\n", 1)
+		template = strings.Replace(template, "CodeUri: .\n", "CodeUri: s3://"+artifactBucket+"/"+function+"\n", 1)
 	}
 	form := []string{"StackName", stackName, "TemplateBody", template, "Capabilities.member.1", "CAPABILITY_IAM", "Capabilities.member.2", "CAPABILITY_AUTO_EXPAND"}
 	for i, name := range slices.Sorted(maps.Keys(s.parameters)) {
 		member := fmt.Sprint("Parameters.member.", i+1)
 		form = append(form, member+".ParameterKey", name, member+".ParameterValue", s.parameters[name])
 	}
-	s.query("cloudformation", action, form...)
-	return s.settled()
+	s.callQueryAPI("cloudformation", action, form...)
+	return s.waitForStack()
 }
 
-// settled waits until nothing is in progress, takes the outputs, and returns the status.
-func (s *stack) settled() (status string) {
+// waitForStack waits until nothing is in progress, saves the outputs, and returns the status.
+func (s *stack) waitForStack() (status string) {
 	s.t.Helper()
-	s.await("CloudFormation", func() bool {
-		described := s.query("cloudformation", "DescribeStacks", "StackName", stackName)
+	proctest.WaitFor(s.t, "CloudFormation", func() bool {
+		described := s.callQueryAPI("cloudformation", "DescribeStacks", "StackName", stackName)
 		s.outputs = described.table("OutputKey", "OutputValue")
 		status = described.text("StackStatus")
 		return !strings.HasSuffix(status, "_IN_PROGRESS")
@@ -116,43 +99,45 @@ func (s *stack) settled() (status string) {
 
 func (s *stack) create(template string) {
 	s.t.Helper()
-	s.locate(s.apply("CreateStack", template), "CREATE_COMPLETE")
+	s.requireStatus(s.apply("CreateStack", template), "CREATE_COMPLETE")
 }
 
 func (s *stack) update(template string) {
 	s.t.Helper()
-	s.locate(s.apply("UpdateStack", template), "UPDATE_COMPLETE")
+	s.requireStatus(s.apply("UpdateStack", template), "UPDATE_COMPLETE")
 }
 
-// locate finds the folders of a stack, which must have the wanted status.
-func (s *stack) locate(status, want string) {
+// requireStatus ends the test unless the stack has the wanted status. Then it reads the
+// bucket and the base prefix from the outputs.
+func (s *stack) requireStatus(status, want string) {
 	s.t.Helper()
 	if status != want {
-		s.t.Fatalf("the stack is %s, want %s:\n%s", status, want, s.failures())
+		s.t.Fatalf("the stack is %s, want %s:\n%s", status, want, s.failureReasons())
 	}
 	s.bucket = s.outputs["BucketName"]
-	if location, ok := s.outputs["Location"]; ok {
+	location, ok := s.outputs["Location"]
+	if ok {
 		s.bucket, s.base, _ = strings.Cut(strings.TrimPrefix(location, "s3://"), "/")
 	}
 }
 
-func (s *stack) failures() string {
-	return s.query("cloudformation", "DescribeStackEvents", "StackName", stackName).text("ResourceStatusReason")
+func (s *stack) failureReasons() string {
+	return s.callQueryAPI("cloudformation", "DescribeStackEvents", "StackName", stackName).text("ResourceStatusReason")
 }
 
-func (s *stack) remove() {
-	s.query("cloudformation", "DeleteStack", "StackName", stackName)
-	s.await("the stack to go", func() bool {
-		return !slices.Contains(s.query("cloudformation", "DescribeStacks").all("StackName"), stackName)
+func (s *stack) deleteStack() {
+	s.callQueryAPI("cloudformation", "DeleteStack", "StackName", stackName)
+	proctest.WaitFor(s.t, "the stack to be deleted", func() bool {
+		return !slices.Contains(s.callQueryAPI("cloudformation", "DescribeStacks").all("StackName"), stackName)
 	})
 }
 
 // resources returns the physical IDs by the logical ones.
 func (s *stack) resources() map[string]string {
-	return s.query("cloudformation", "DescribeStackResources", "StackName", stackName).table("LogicalResourceId", "PhysicalResourceId")
+	return s.callQueryAPI("cloudformation", "DescribeStackResources", "StackName", stackName).table("LogicalResourceId", "PhysicalResourceId")
 }
 
-// boundaries returns the boundary of each role that the SAM transform leaves.
+// boundaries returns the boundary of each role after the SAM transform.
 // MiniStack drops that property as it creates a role, so IAM cannot be asked.
 func (s *stack) boundaries() map[string]string {
 	var processed struct {
@@ -161,7 +146,7 @@ func (s *stack) boundaries() map[string]string {
 			Properties struct{ PermissionsBoundary json.RawMessage }
 		}
 	}
-	body := s.query("cloudformation", "GetTemplate", "StackName", stackName, "TemplateStage", "Processed").text("TemplateBody")
+	body := s.callQueryAPI("cloudformation", "GetTemplate", "StackName", stackName, "TemplateStage", "Processed").text("TemplateBody")
 	blackbox.Must(s.t, json.Unmarshal([]byte(body), &processed))
 	boundaries := map[string]string{}
 	for id, resource := range processed.Resources {
@@ -172,7 +157,7 @@ func (s *stack) boundaries() map[string]string {
 	return boundaries
 }
 
-// write and read take keys under the base.
+// write and read take keys under the base prefix.
 func (s *stack) write(key, content string) (version *string) {
 	s.t.Helper()
 	return s.put(s.bucket, s.base+key, content)
@@ -194,7 +179,7 @@ func (s *stack) read(key string) (content string, found bool) {
 // drain waits until a queue holds no message, waiting or in flight.
 func (s *stack) drain(queue string) {
 	s.t.Helper()
-	s.await(queue+" to drain", func() bool {
+	proctest.WaitFor(s.t, queue+" to drain", func() bool {
 		reply, err := s.sqs.GetQueueAttributes(s.t.Context(), &sqs.GetQueueAttributesInput{
 			QueueUrl:       &queue,
 			AttributeNames: []sqstypes.QueueAttributeName{sqstypes.QueueAttributeNameAll},
@@ -207,7 +192,7 @@ func (s *stack) drain(queue string) {
 // logOf returns the log of the group that an output names.
 func (s *stack) logOf(output string) string {
 	var reply struct{ Events []struct{ Message string } }
-	s.call("logs", "Logs_20140328.FilterLogEvents", map[string]string{"logGroupName": s.outputs[output]}, &reply)
+	s.callJSONAPI("logs", "Logs_20140328.FilterLogEvents", map[string]string{"logGroupName": s.outputs[output]}, &reply)
 	var text strings.Builder
 	for _, event := range reply.Events {
 		text.WriteString(event.Message + "\n")
@@ -216,13 +201,13 @@ func (s *stack) logOf(output string) string {
 }
 
 var (
-	errUnheard    = errors.New("the solve function never heard of it")
-	errDeadLetter = errors.New("its message is a dead letter")
+	errNotNotified = errors.New("the solve function was never notified")
+	errDeadLetter  = errors.New("its message is a dead letter")
 )
 
-// answered waits for the queue to drain, and says why the input of that stem does
-// not then have the wanted answer.
-func (s *stack) answered(stem, want string) error {
+// checkAnswer waits for the queue to drain, and returns an error that explains why
+// outputs/STEM.out does not hold the wanted answer.
+func (s *stack) checkAnswer(stem, want string) error {
 	s.drain(s.outputs["SolveQueueUrl"])
 	got, _ := s.read("outputs/" + stem + ".out")
 	if got == want {
@@ -233,7 +218,7 @@ func (s *stack) answered(stem, want string) error {
 		return fmt.Errorf("%s has no answer: %w\n%s", stem, errDeadLetter, log)
 	}
 	if !strings.Contains(log, "inputs/"+stem+".in") {
-		return fmt.Errorf("%s has no answer: %w", stem, errUnheard)
+		return fmt.Errorf("%s has no answer: %w", stem, errNotNotified)
 	}
 	return fmt.Errorf("%s has the answer %q, want %q\n%s", stem, got, want, log)
 }

@@ -5,7 +5,6 @@ package e2e_test
 import (
 	"context"
 	"debug/elf"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,13 +12,15 @@ import (
 
 	"example.com/tempter/infra/cfn"
 	"example.com/tempter/infra/local"
+	"example.com/tempter/test/blackbox"
+	"example.com/tempter/test/proctest"
 	"example.com/tempter/test/storetest"
 )
 
 func TestSAM(t *testing.T) {
-	logs := new(local.Log)
-	sam := local.SAM{Root: "../..", Logs: logs}
-	address, err := sam.Address(t.Context())
+	logs := new(local.LogBuffer)
+	sam := local.SAM{Root: proctest.ModuleRoot(t), Logs: logs}
+	address, err := sam.ListenAddress(t.Context())
 	if err != nil {
 		t.Fatal(err, logs)
 	}
@@ -28,7 +29,7 @@ func TestSAM(t *testing.T) {
 		t.Fatal(err, logs)
 	}
 
-	template, err := cfn.Load("../../template.yaml", "stack", nil)
+	template, err := cfn.Load(filepath.Join(sam.Root, "template.yaml"), "stack", nil)
 	storetest.Check(t, err)
 	builds := map[string]string{}
 	for architecture, machine := range map[string]elf.Machine{"arm64": elf.EM_AARCH64, "x86_64": elf.EM_X86_64} {
@@ -37,7 +38,7 @@ func TestSAM(t *testing.T) {
 			t.Fatal(err, logs)
 		}
 		for _, function := range template.OfType(cfn.FunctionType) {
-			binary, err := elf.Open(filepath.Join("../..", builds[architecture], function, "bootstrap"))
+			binary, err := elf.Open(filepath.Join(sam.Root, builds[architecture], function, "bootstrap"))
 			storetest.Check(t, err)
 			static := !slices.ContainsFunc(binary.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP })
 			if binary.Machine != machine || !static {
@@ -47,21 +48,20 @@ func TestSAM(t *testing.T) {
 		}
 	}
 
-	s, _ := start(t, local.Options{Name: "tempter", Address: address, Idle: true})
+	s := blackbox.StartStack(t, local.Options{Name: "tempter", Address: address, NoPolling: true})
 	invoke := func(ctx context.Context, payload []byte) ([]byte, error) {
-		return sam.Invoke(ctx, s, builds[local.HostArchitecture()], payload)
+		return sam.Invoke(ctx, s.Stack, builds[local.HostArchitecture()], payload)
 	}
-	checkFixtures(t, s, invoke)
+	checkSampleEvents(t, s, invoke)
 
-	generated, err := exec.CommandContext(t.Context(), "sam", "local", "generate-event", "s3", "put", "--bucket", "tempter", "--key", "inputs/week 1/a+b.in").Output()
-	storetest.Check(t, err)
-	response, err := invoke(t.Context(), generated)
+	generated := proctest.Output(t, "sam", "local", "generate-event", "s3", "put", "--bucket", "tempter", "--key", "inputs/week 1/a+b.in")
+	response, err := invoke(t.Context(), []byte(generated))
 	storetest.Check(t, err)
 	if !strings.Contains(string(response), "answered") {
 		t.Errorf("the response to SAM's own event is %s", response)
 	}
 
-	o := finish(t, makeCommand(t, "invoke", "FILE=examples/sample.in"))
-	o.wantCode(0)
-	o.want(o.stdout, equals, "NO\nYES\n")
+	got := proctest.Make(t, "invoke", "FILE=examples/sample.in").Finish()
+	got.WantCode(t, 0)
+	got.WantStdout(t, "NO\nYES\n")
 }

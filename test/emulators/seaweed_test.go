@@ -17,20 +17,22 @@ import (
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/files/s3store"
 	"example.com/tempter/test/archivetest"
+	"example.com/tempter/test/proctest"
 	"example.com/tempter/test/storetest"
 )
 
-// cutter ends a response after so many bytes: at once, or by going silent.
-type cutter struct {
+// A truncatingWriter aborts a response after a number of bytes. If stall is set, it first
+// waits for that channel.
+type truncatingWriter struct {
 	http.ResponseWriter
-	left  int
-	stall <-chan struct{}
+	remaining int
+	stall     <-chan struct{}
 }
 
-func (c *cutter) Write(p []byte) (int, error) {
-	n, err := c.ResponseWriter.Write(p[:min(len(p), c.left)])
-	c.left -= n
-	if c.left == 0 {
+func (c *truncatingWriter) Write(p []byte) (int, error) {
+	n, err := c.ResponseWriter.Write(p[:min(len(p), c.remaining)])
+	c.remaining -= n
+	if c.remaining == 0 {
 		_ = http.NewResponseController(c.ResponseWriter).Flush()
 		if c.stall != nil {
 			<-c.stall
@@ -41,15 +43,15 @@ func (c *cutter) Write(p []byte) (int, error) {
 }
 
 func TestSeaweedFSBehindHTTPS(t *testing.T) {
-	p := freePorts(t, 8)
+	ports := proctest.FreePorts(t, 8)
 	identities := filepath.Join(t.TempDir(), "s3.json")
 	storetest.Check(t, os.WriteFile(identities, []byte(`{"identities": [{"name": "test", "actions": ["Admin"], "credentials": [
 		{"accessKey": "test", "secretKey": "test"}, {"accessKey": "SolveFunction", "secretKey": "test"}]}]}`), 0o600))
-	seaweed := launch(t, "SEAWEED", p[0], nil, "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-filer", "-s3", "-s3.config="+identities,
-		"-s3.port="+p[0], "-s3.port.grpc="+p[1], "-master.port="+p[2], "-master.port.grpc="+p[3], "-volume.port="+p[4], "-volume.port.grpc="+p[5],
-		"-filer.port="+p[6], "-filer.port.grpc="+p[7], "-s3.port.iceberg=0", "-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=20")
-	client := s3store.NewClient(local.Config(seaweed.String()))
-	eventually(t, "a bucket", func() bool {
+	seaweed := startEmulator(t, "SEAWEED", ports[0], nil, "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-filer", "-s3", "-s3.config="+identities,
+		"-s3.port="+ports[0], "-s3.port.grpc="+ports[1], "-master.port="+ports[2], "-master.port.grpc="+ports[3], "-volume.port="+ports[4], "-volume.port.grpc="+ports[5],
+		"-filer.port="+ports[6], "-filer.port.grpc="+ports[7], "-s3.port.iceberg=0", "-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=20")
+	client := s3store.NewClient(local.AWSConfig(seaweed.String()))
+	proctest.WaitFor(t, "a bucket", func() bool {
 		_, err := client.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: aws.String("tempter")})
 		return err == nil
 	})
@@ -58,7 +60,7 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 
 	var chunked, ranged atomic.Int64
 	var stalling atomic.Bool
-	proxy := guarded(t, seaweed)
+	proxy := iamProxy(t, seaweed)
 	endpoint := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.Contains(r.Header.Get("Content-Encoding"), "aws-chunked") {
 			chunked.Add(1)
@@ -67,9 +69,9 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 			ranged.Add(1)
 		}
 		if r.Method == http.MethodGet && stalling.Load() {
-			w = &cutter{ResponseWriter: w, left: 9000, stall: r.Context().Done()}
+			w = &truncatingWriter{ResponseWriter: w, remaining: 9000, stall: r.Context().Done()}
 		} else if r.Method == http.MethodGet {
-			w = &cutter{ResponseWriter: w, left: 700_001}
+			w = &truncatingWriter{ResponseWriter: w, remaining: 700_001}
 		}
 		proxy.ServeHTTP(w, r)
 	}))
@@ -80,7 +82,7 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 	want := strings.Repeat("YES\nNO\n", 300_000)
 	storetest.Write(t, bucket, "inputs/a.in", input)
 	storetest.Write(t, bucket, "inputs/z.zip", archivetest.Zip("m.in", input, "n.in", storetest.No))
-	solve := emulate(t, "SolveFunction", endpoint, 60)
+	solve := startFunction(t, "SolveFunction", endpoint, 60)
 	_, err := solve(t.Context(), local.PutEvent("tempter", "inputs/a.in", "inputs/z.zip"))
 	storetest.Check(t, err)
 	members := archivetest.Unzip(t, storetest.Read(t, bucket, "outputs/z.zip"))
@@ -90,21 +92,21 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 	if members["m.out"] != want {
 		t.Error("m.out in the zip is wrong")
 	}
-	if got := members["n.out"]; got != "NO\n" {
-		t.Errorf("n.out in the zip holds %q", got)
+	if members["n.out"] != "NO\n" {
+		t.Errorf("n.out in the zip holds %q", members["n.out"])
 	}
-	if got := chunked.Load(); got != 2 {
-		t.Errorf("%d chunked uploads, want 2", got)
+	if chunked.Load() != 2 {
+		t.Errorf("%d chunked uploads, want 2", chunked.Load())
 	}
-	if got := ranged.Load(); got < 14 {
-		t.Errorf("%d resumed reads, want at least 14", got)
+	if ranged.Load() < 14 {
+		t.Errorf("%d resumed reads, want at least 14", ranged.Load())
 	}
 
-	// A real deadline, met while the body stalls.
+	// The function's deadline passes while the body stalls.
 	storetest.Write(t, bucket, "inputs/a.in", "\n"+input)
 	stalling.Store(true)
-	hurried := emulate(t, "SolveFunction", endpoint, 6)
-	_, err = hurried(t.Context(), local.PutEvent("tempter", "inputs/a.in"))
+	shortTimeout := startFunction(t, "SolveFunction", endpoint, 6)
+	_, err = shortTimeout(t.Context(), local.PutEvent("tempter", "inputs/a.in"))
 	if err == nil {
 		t.Error("the function ran out of time, and did not fail")
 	}
@@ -115,7 +117,7 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 	_, err = solve(t.Context(), local.PutEvent("tempter", "inputs/a.in"))
 	storetest.Check(t, err)
 	if storetest.Read(t, bucket, "outputs/a.out") != want {
-		t.Error("a.out is wrong after a later try")
+		t.Error("a.out is wrong after a retry")
 	}
 	storetest.Expect(t, bucket, "outputs/a.err", storetest.None)
 }

@@ -11,7 +11,7 @@ func TestAnOSErrorCarriesNoEscapeSequence(t *testing.T) {
 	t.Parallel()
 	// The name is legal in a zip, and too long for a file system.
 	member := "\x1b[2J" + strings.Repeat("a", 300) + ".in"
-	dir := blackbox.Folder(t, blackbox.Files{"pack.zip": blackbox.Files{member: blackbox.Yes}.Zip()})
+	dir := blackbox.TempDir(t, blackbox.Files{"pack.zip": blackbox.Files{member: blackbox.Yes}.Zip()})
 
 	got := blackbox.Run(t, dir, "solve", "-o", "out", "pack.zip")
 
@@ -25,11 +25,11 @@ func TestAnOSErrorCarriesNoEscapeSequence(t *testing.T) {
 
 func TestADotfileNamedOnTheCommandLineIsSolved(t *testing.T) {
 	t.Parallel()
-	dir := blackbox.Folder(t, blackbox.Files{".draft.in": blackbox.No, "a.in": blackbox.Yes})
+	dir := blackbox.TempDir(t, blackbox.Files{".draft.in": blackbox.No, "a.in": blackbox.Yes})
 
 	blackbox.Run(t, dir, "solve", "-o", "out", ".draft.in", "a.in").WantCode(t, 0)
 
-	wantFile(t, blackbox.Read(t, dir), "out/.draft.out", "NO\n")
+	wantFile(t, blackbox.ReadFiles(t, dir), "out/.draft.out", "NO\n")
 }
 
 func TestAMissingFileIsNotInvalidForKattis(t *testing.T) {

@@ -19,15 +19,15 @@ func TestSolveDoesNotWaitOnAFIFO(t *testing.T) {
 		blackbox.Run(t, dir, "solve", "-o", "out", "a.in").WantCode(t, 2)
 	})
 
-	// The command may refuse, or set the FIFO aside like any file of the user's.
+	// The command may refuse, or back up the FIFO like any other file of the user's.
 	t.Run("where a result belongs", func(t *testing.T) {
-		dir := blackbox.Folder(t, blackbox.Files{"a.in": blackbox.Yes})
+		dir := blackbox.TempDir(t, blackbox.Files{"a.in": blackbox.Yes})
 		blackbox.Must(t, syscall.Mkfifo(filepath.Join(dir, "a.out"), 0o666))
 
 		got := blackbox.Run(t, dir, "solve", "-o", ".", "a.in")
 
 		if got.Stderr == "" {
-			t.Error("nothing was said")
+			t.Error("stderr is empty")
 		}
 		entries, err := os.ReadDir(dir)
 		blackbox.Must(t, err)
@@ -42,7 +42,7 @@ func TestGradeFailsWhenItCannotPrint(t *testing.T) {
 	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
 	blackbox.Must(t, err)
 	defer full.Close()
-	cmd := blackbox.NewCommand(t, blackbox.Folder(t, course(nil)), "grade")
+	cmd := blackbox.NewCommand(t, blackbox.TempDir(t, courseWith(nil)), "grade")
 	cmd.Stdout = full
 
 	cmd.Finish().WantCode(t, 2)

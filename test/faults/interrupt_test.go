@@ -13,16 +13,16 @@ import (
 )
 
 // The input changes, and Ctrl-C comes, between the write of an output and S3's
-// reply to it. The stack is idle, as if the new input's message had been handled
-// before the stale write landed, so only the command can mend the output.
+// reply to it. The stack is not polling, as if the new input's message had been handled
+// before the stale write landed, so only the command can fix the output.
 func TestAnInterruptedGradeLeavesNoStaleOutput(t *testing.T) {
 	t.Parallel()
-	cloud := idleCloud(t, course(nil))
+	stack := stackWithoutPolling(t, courseWith(nil))
 	var writes atomic.Int64
 	written := make(chan struct{})
 	reply := make(chan struct{})
-	cmd := gradeThrough(t, cloud, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
-		if !asks(r, http.MethodPut, "/outputs/week1/a.out") {
+	cmd := gradeThroughProxy(t, stack, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
+		if !isRequest(r, http.MethodPut, "/outputs/week1/a.out") {
 			bucket.ServeHTTP(w, r)
 			return
 		}
@@ -43,15 +43,15 @@ func TestAnInterruptedGradeLeavesNoStaleOutput(t *testing.T) {
 	blackbox.Must(t, cmd.Start())
 	select {
 	case <-written:
-	case <-time.After(blackbox.Patience):
+	case <-time.After(blackbox.Timeout):
 		t.Fatal("the output was never written")
 	}
 
-	cloud.Write(blackbox.Files{"inputs/week1/a.in": blackbox.No})
+	stack.Write(blackbox.Files{"inputs/week1/a.in": blackbox.No})
 	blackbox.Must(t, cmd.Process.Signal(os.Interrupt))
-	// Nothing shows when the signal has arrived, so it gets a long head start.
+	// Nothing shows when the signal has arrived, so delay the reply well past it.
 	time.AfterFunc(2*time.Second, func() { close(reply) })
 
 	cmd.Finish().WantCode(t, 130)
-	wantFile(t, cloud.Read("outputs/"), "outputs/week1/a.out", "NO\n")
+	wantFile(t, stack.Read("outputs/"), "outputs/week1/a.out", "NO\n")
 }

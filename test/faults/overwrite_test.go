@@ -11,31 +11,31 @@ import (
 	"example.com/tempter/test/blackbox"
 )
 
-// official stands for a user's file that no command would write.
-const official = "the official answers\n"
+// userContent is the content of a user's file. No command would write it.
+const userContent = "the official answers\n"
 
 // wantKept checks that a user's file still exists, and that if it has moved, the
-// command has named it.
-func wantKept(t *testing.T, after blackbox.Files, name, content, said string) {
+// command's output names it.
+func wantKept(t *testing.T, after blackbox.Files, name, content, output string) {
 	t.Helper()
 	if !slices.Contains(slices.Collect(maps.Values(after)), content) {
-		t.Fatalf("the user's %s is lost; the command said %q", name, said)
+		t.Fatalf("the user's %s is lost; the command printed %q", name, output)
 	}
-	if after[name] != content && !strings.Contains(said, path.Base(name)) {
-		t.Errorf("%s was moved, and the command said only %q", name, said)
+	if after[name] != content && !strings.Contains(output, path.Base(name)) {
+		t.Errorf("%s was moved, and the command printed only %q", name, output)
 	}
 }
 
-// wantQuiet runs a command that must neither warn nor make a backup.
-func wantQuiet(t *testing.T, dir string, args ...string) {
+// runWithoutWarnings runs a command that must neither warn nor make a backup.
+func runWithoutWarnings(t *testing.T, dir string, args ...string) {
 	t.Helper()
-	before := blackbox.Read(t, dir)
+	before := blackbox.ReadFiles(t, dir)
 	got := blackbox.Run(t, dir, args...)
 	got.WantCode(t, 0)
 	if got.Stderr != "" {
-		t.Errorf("%q said %q", args, got.Stderr)
+		t.Errorf("%q printed %q", args, got.Stderr)
 	}
-	for name, content := range blackbox.Read(t, dir) {
+	for name, content := range blackbox.ReadFiles(t, dir) {
 		if strings.HasSuffix(name, "~") && before[name] != content {
 			t.Errorf("%q made the backup %s", args, name)
 		}
@@ -44,21 +44,21 @@ func wantQuiet(t *testing.T, dir string, args ...string) {
 
 func TestSubmitRefusesToReplaceItsOwnZip(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{})
+	stack := blackbox.StartStack(t, local.Options{})
 	for name, content := range map[string]string{
 		"week1.zip":  blackbox.Files{"a.in": blackbox.Yes}.Zip(),
 		"broken.zip": "this is no zip",
 	} {
-		dir := blackbox.Folder(t, blackbox.Files{name: content})
-		got := blackbox.Run(t, dir, "submit", name, "-o", ".", "--bucket", cloud.Name, "--endpoint-url", cloud.URL)
-		if blackbox.Read(t, dir)[name] != content {
+		dir := blackbox.TempDir(t, blackbox.Files{name: content})
+		got := stack.RunCLI(dir, "submit", name, "-o", ".", "--bucket", stack.Name)
+		if blackbox.ReadFiles(t, dir)[name] != content {
 			t.Errorf("%s was replaced or deleted", name)
 		}
 		if got.Code != 2 {
 			t.Errorf("%s: exit code %d, want 2", name, got.Code)
 		}
 	}
-	uploaded := cloud.Read("inputs/")
+	uploaded := stack.Read("inputs/")
 	if len(uploaded) > 0 {
 		t.Errorf("it uploaded %q", uploaded.Names())
 	}
@@ -66,50 +66,50 @@ func TestSubmitRefusesToReplaceItsOwnZip(t *testing.T) {
 
 func TestSubmitKeepsOfficialAnswers(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{})
-	dir := blackbox.Folder(t, blackbox.Files{"a.in": blackbox.Yes, "a.out": official})
-	args := []string{"submit", "a.in", "-o", ".", "--bucket", cloud.Name, "--endpoint-url", cloud.URL}
+	stack := blackbox.StartStack(t, local.Options{})
+	dir := blackbox.TempDir(t, blackbox.Files{"a.in": blackbox.Yes, "a.out": userContent})
+	args := []string{"submit", "a.in", "-o", ".", "--bucket", stack.Name, "--endpoint-url", stack.URL}
 
 	got := blackbox.Run(t, dir, args...)
 	got.WantCode(t, 0)
-	after := blackbox.Read(t, dir)
-	wantKept(t, after, "a.out", official, got.Stderr)
+	after := blackbox.ReadFiles(t, dir)
+	wantKept(t, after, "a.out", userContent, got.Stderr)
 	wantFile(t, after, "a.out", "YES\n")
 
-	blackbox.Write(t, dir, blackbox.Files{"a.in": blackbox.No})
-	wantQuiet(t, dir, args...)
-	wantFile(t, blackbox.Read(t, dir), "a.out", "NO\n")
+	blackbox.WriteFiles(t, dir, blackbox.Files{"a.in": blackbox.No})
+	runWithoutWarnings(t, dir, args...)
+	wantFile(t, blackbox.ReadFiles(t, dir), "a.out", "NO\n")
 }
 
 func TestSolveKeepsTheUsersFiles(t *testing.T) {
 	t.Parallel()
-	backedUp := blackbox.Files{"d/a.out": official, "d/a.out~": "an editor's backup\n", "d/a.out.2~": "another backup\n"}
+	backedUp := blackbox.Files{"d/a.out": userContent, "d/a.out~": "an editor's backup\n", "d/a.out.2~": "another backup\n"}
 	for name, c := range map[string]struct {
 		call, input string
-		theirs      blackbox.Files
-		answer      string // in d/a.out afterwards, if one is due
+		userFiles   blackbox.Files
+		answer      string // in d/a.out afterwards, if there should be one
 	}{
 		"a backup exists":                  {"solve -o d d", blackbox.Yes, backedUp, "YES\n"},
-		"a backup exists, and a.in is bad": {"solve -o d d", blackbox.Bad, backedUp, ""},
-		"through a link":                   {"solve -o link d", blackbox.Yes, blackbox.Files{"d/a.out": official}, "YES\n"},
-		"through a link, and a.in is bad":  {"solve -o link d", blackbox.Bad, blackbox.Files{"d/a.out": official}, ""},
+		"a backup exists, and a.in is bad": {"solve -o d d", blackbox.Invalid, backedUp, ""},
+		"through a link":                   {"solve -o link d", blackbox.Yes, blackbox.Files{"d/a.out": userContent}, "YES\n"},
+		"through a link, and a.in is bad":  {"solve -o link d", blackbox.Invalid, blackbox.Files{"d/a.out": userContent}, ""},
 		"their own a.err":                  {"solve -o d d", blackbox.Yes, blackbox.Files{"d/a.err": "my notes\n"}, "YES\n"},
 		"a zip beside its folder": {"solve -o . .", blackbox.Yes, blackbox.Files{
-			"d/a.out": official,
+			"d/a.out": userContent,
 			"d.zip":   blackbox.Files{"a.in": blackbox.Yes}.Zip(),
 		}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := blackbox.Folder(t, c.theirs)
-			blackbox.Write(t, dir, blackbox.Files{"d/a.in": c.input})
+			dir := blackbox.TempDir(t, c.userFiles)
+			blackbox.WriteFiles(t, dir, blackbox.Files{"d/a.in": c.input})
 			if strings.Contains(c.call, "link") {
-				link(t, dir, "link", "d")
+				symlink(t, dir, "link", "d")
 			}
 
 			got := blackbox.Run(t, dir, strings.Fields(c.call)...)
 
-			after := blackbox.Read(t, dir)
-			for name, content := range c.theirs {
+			after := blackbox.ReadFiles(t, dir)
+			for name, content := range c.userFiles {
 				wantKept(t, after, name, content, got.Stderr)
 			}
 			if c.answer != "" {
@@ -122,13 +122,13 @@ func TestSolveKeepsTheUsersFiles(t *testing.T) {
 func TestSolveReplacesItsOwnResultsQuietly(t *testing.T) {
 	t.Parallel()
 	// b.out is the user's, but already holds what solve would write.
-	dir := blackbox.Folder(t, blackbox.Files{"d/a.in": blackbox.Unended, "d/b.in": blackbox.Yes, "d/b.out": "YES\n"})
+	dir := blackbox.TempDir(t, blackbox.Files{"d/a.in": blackbox.Unterminated, "d/b.in": blackbox.Yes, "d/b.out": "YES\n"})
 	blackbox.Run(t, dir, "solve", "-o", "d", "d").WantCode(t, 0)
-	blackbox.Write(t, dir, blackbox.Files{"d/a.in": blackbox.No})
+	blackbox.WriteFiles(t, dir, blackbox.Files{"d/a.in": blackbox.No})
 
-	wantQuiet(t, dir, "solve", "-o", "d", "d")
+	runWithoutWarnings(t, dir, "solve", "-o", "d", "d")
 
-	after := blackbox.Read(t, dir)
+	after := blackbox.ReadFiles(t, dir)
 	wantFile(t, after, "d/a.out", "NO\n")
 	want := []string{"d/.tempter-written", "d/a.in", "d/a.out", "d/b.in", "d/b.out"}
 	if !slices.Equal(after.Names(), want) {
@@ -138,18 +138,18 @@ func TestSolveReplacesItsOwnResultsQuietly(t *testing.T) {
 
 func TestGradeKeepsOutputsThatItNeverWrote(t *testing.T) {
 	t.Parallel()
-	theirs := blackbox.Files{"outputs/week1/a.out": official, "outputs/week1/a.err": "my notes\n"}
-	dir := blackbox.Folder(t, course(theirs))
+	userFiles := blackbox.Files{"outputs/week1/a.out": userContent, "outputs/week1/a.err": "my notes\n"}
+	dir := blackbox.TempDir(t, courseWith(userFiles))
 
 	got := blackbox.Run(t, dir, "grade")
 
 	got.WantCode(t, 0)
-	after := blackbox.Read(t, dir)
-	for name, content := range theirs {
+	after := blackbox.ReadFiles(t, dir)
+	for name, content := range userFiles {
 		wantKept(t, after, name, content, got.Stdout)
 	}
 	wantFile(t, after, "outputs/week1/a.out", "YES\n")
-	r := blackbox.NewReport(t, nil, after)
+	r := blackbox.AddedReport(t, nil, after)
 	r.WantVerdict(t, "student1", "week1/a.in", "AC")
 	if !hasNote(r, "warning") {
 		t.Errorf("the report has no warning: %v", r.Attention)
@@ -158,15 +158,15 @@ func TestGradeKeepsOutputsThatItNeverWrote(t *testing.T) {
 
 func TestGenKeepsTheUsersFiles(t *testing.T) {
 	t.Parallel()
-	theirs := blackbox.Files{"x.in": blackbox.Yes, "x.ans": official}
-	dir := blackbox.Folder(t, theirs)
+	userFiles := blackbox.Files{"x.in": blackbox.Yes, "x.ans": userContent}
+	dir := blackbox.TempDir(t, userFiles)
 
 	got := blackbox.Run(t, dir, "gen", "-o", "x.in")
 
 	got.WantCode(t, 0)
-	for name, content := range theirs {
-		wantKept(t, blackbox.Read(t, dir), name, content, got.Stderr)
+	for name, content := range userFiles {
+		wantKept(t, blackbox.ReadFiles(t, dir), name, content, got.Stderr)
 	}
-	wantQuiet(t, dir, "gen", "-o", "x.in", "--seed", "2", "--cases", "2")
-	wantFile(t, blackbox.Read(t, dir), "x.in", blackbox.Run(t, dir, "gen", "--seed", "2", "--cases", "2").Stdout)
+	runWithoutWarnings(t, dir, "gen", "-o", "x.in", "--seed", "2", "--cases", "2")
+	wantFile(t, blackbox.ReadFiles(t, dir), "x.in", blackbox.Run(t, dir, "gen", "--seed", "2", "--cases", "2").Stdout)
 }

@@ -15,49 +15,50 @@ import (
 
 	"example.com/tempter/infra/local"
 	"example.com/tempter/test/blackbox"
+	"example.com/tempter/test/proctest"
 )
 
-// A fault answers a request in S3's place, and may pass it on to the real bucket.
-type fault func(w http.ResponseWriter, r *http.Request, bucket http.Handler)
+// An s3Handler intercepts a request to S3. It may answer it, or pass it on to bucket.
+type s3Handler func(w http.ResponseWriter, r *http.Request, bucket http.Handler)
 
-// before has the type of [local.Options.Intercept].
-func (f fault) before(bucket http.Handler) http.Handler {
+// middleware adapts f to [local.Options.Middleware].
+func (f s3Handler) middleware(bucket http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { f(w, r, bucket) })
 }
 
-// idleCloud returns a bucket that holds files, and that no function works on.
-func idleCloud(tb testing.TB, files blackbox.Files) *blackbox.Cloud {
+// stackWithoutPolling returns a stack whose bucket holds files. No function processes them.
+func stackWithoutPolling(tb testing.TB, files blackbox.Files) *blackbox.Stack {
 	tb.Helper()
-	cloud := blackbox.Start(tb, local.Options{Idle: true})
-	cloud.Write(files)
-	return cloud
+	stack := blackbox.StartStack(tb, local.Options{NoPolling: true})
+	stack.Write(files)
+	return stack
 }
 
-// gradeThrough prepares a `tempter grade` whose requests meet f. It needs a proxy,
-// since a stack intercepts only its functions' requests.
-func gradeThrough(t *testing.T, cloud *blackbox.Cloud, f fault) *blackbox.Command {
-	target, err := url.Parse(cloud.URL)
+// gradeThroughProxy returns a `tempter grade` command whose requests go through f. It
+// needs a proxy, because a stack's middleware sees only its functions' requests.
+func gradeThroughProxy(t *testing.T, stack *blackbox.Stack, f s3Handler) *proctest.Command {
+	target, err := url.Parse(stack.URL)
 	blackbox.Must(t, err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.ErrorLog = log.New(io.Discard, "", 0) // clients are meant to hang up here
-	server := httptest.NewServer(local.Buffered(f.before(proxy)))
+	proxy.ErrorLog = log.New(io.Discard, "", 0) // clients are expected to disconnect
+	server := httptest.NewServer(local.BufferRequests(f.middleware(proxy)))
 	t.Cleanup(server.Close)
-	return blackbox.NewCommand(t, t.TempDir(), "grade", "s3://"+cloud.Name, "--endpoint-url", server.URL)
+	return blackbox.NewCommand(t, t.TempDir(), "grade", "s3://"+stack.Name, "--endpoint-url", server.URL)
 }
 
-// asks reports whether r has that method, and a key that holds part.
-func asks(r *http.Request, method, part string) bool {
+// isRequest reports whether r has that method, and a path that contains part.
+func isRequest(r *http.Request, method, part string) bool {
 	return r.Method == method && strings.Contains(r.URL.Path, part)
 }
 
-func refuse(w http.ResponseWriter, status int, code string) {
+func writeS3Error(w http.ResponseWriter, status int, code string) {
 	w.WriteHeader(status)
 	fmt.Fprintf(w, "<Error><Code>%s</Code><Message>refused by the test</Message></Error>", code)
 }
 
-// sendHalf promises the bucket's whole response, and sends half of its body. The
+// truncateResponse sends the full Content-Length, but only half of the body. The
 // connection breaks when the handler returns.
-func sendHalf(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
+func truncateResponse(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
 	whole := httptest.NewRecorder()
 	bucket.ServeHTTP(whole, r)
 	body := whole.Body.Bytes()

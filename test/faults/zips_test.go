@@ -15,11 +15,11 @@ import (
 	"example.com/tempter/test/blackbox"
 )
 
-// maxMembers is the documented limit on one owner's members.
+// maxMembers is the documented limit on the zip members of one student.
 const maxMembers = 200_000
 
-// numbered returns n files with the same content, named by a format with one %d.
-func numbered(format string, n int, content string) blackbox.Files {
+// numberedFiles returns n files with the same content, named by a format with one %d.
+func numberedFiles(format string, n int, content string) blackbox.Files {
 	files := make(blackbox.Files, n)
 	for i := range n {
 		files[fmt.Sprintf(format, i+1)] = content
@@ -27,57 +27,57 @@ func numbered(format string, n int, content string) blackbox.Files {
 	return files
 }
 
-// littered returns a course in which student2 hands in a zip of zips of dotfiles.
-func littered(tb testing.TB, zips, dotfiles int) string {
+// courseWithDotfileZips returns a course in which student2 submits a zip of zips of dotfiles.
+func courseWithDotfileZips(tb testing.TB, zips, dotfiles int) string {
 	tb.Helper()
-	inner := numbered(".%d", dotfiles, "")
-	inner["week1/"] = "" // one member that is kept can hold its zip's whole list in memory
-	outer := numbered("part%d.zip", zips, inner.Zip()).DeflatedZip()
-	return blackbox.Folder(tb, course(blackbox.Files{"submissions/student2.zip": outer}))
+	inner := numberedFiles(".%d", dotfiles, "")
+	inner["week1/"] = "" // one member that is not ignored could keep the whole central directory in memory
+	outer := numberedFiles("part%d.zip", zips, inner.Zip()).DeflatedZip()
+	return blackbox.TempDir(tb, courseWith(blackbox.Files{"submissions/student2.zip": outer}))
 }
 
-// BenchmarkZipsOfDotfiles has the full size.
-func TestLitterCountsAgainstAStudentsLimit(t *testing.T) {
+// BenchmarkZipsOfDotfiles runs this at full size.
+func TestIgnoredFilesCountAgainstAStudentsLimit(t *testing.T) {
 	t.Parallel()
-	r := blackbox.Grade(t, littered(t, 11, maxMembers/10))
+	r := blackbox.Grade(t, courseWithDotfileZips(t, 11, maxMembers/10))
 	r.WantVerdict(t, "student1", "week1/a.in", "AC")
-	wantNoteOn(t, r, "student2")
+	wantNoteAbout(t, r, "student2")
 }
 
-// crowded returns a course whose class.zip has student2 at the limit on members.
-func crowded(tb testing.TB) string {
+// courseWithFullZip returns a course whose class.zip has student2 at the limit on members.
+func courseWithFullZip(tb testing.TB) string {
 	tb.Helper()
 	right := blackbox.Files{"a.out": "YES\n"}.Zip()
 	class := blackbox.Files{
 		"student1.zip": right,
-		"student2.zip": numbered("%d", maxMembers-1, "").Zip(),
+		"student2.zip": numberedFiles("%d", maxMembers-1, "").Zip(),
 		"student3.zip": right,
 	}
-	return blackbox.Folder(tb, blackbox.Files{"inputs/a.in": blackbox.Yes, "class.zip": class.DeflatedZip()})
+	return blackbox.TempDir(tb, blackbox.Files{"inputs/a.in": blackbox.Yes, "class.zip": class.DeflatedZip()})
 }
 
 func TestEachStudentInAClassZipHasTheirOwnLimit(t *testing.T) {
 	t.Parallel()
-	r := blackbox.Grade(t, crowded(t), "--submissions", "class.zip")
+	r := blackbox.Grade(t, courseWithFullZip(t), "--submissions", "class.zip")
 	r.WantVerdict(t, "student1", "a.in", "AC")
 	r.WantVerdict(t, "student3", "a.in", "AC")
 }
 
-// The rivals' checksums are spoiled, which only a reader that gets to their ends
-// can notice. BenchmarkRivalsOfJunk has the full size.
-func TestRivalsOfJunkAreNotReadToTheirEnds(t *testing.T) {
+// The duplicates' checksums are corrupted, which only a reader that reaches their end
+// can notice. BenchmarkDuplicateJunkSubmissions runs this at full size.
+func TestDuplicateJunkSubmissionsAreNotReadToTheEnd(t *testing.T) {
 	t.Parallel()
 	junk := strings.Repeat("x ", 4<<20)
 	checksum := binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE([]byte(junk)))
-	rivals := numbered("try%d/a.out", 2, junk).DeflatedZip()
-	spoiled := strings.ReplaceAll(rivals, string(checksum), "oops")
+	duplicates := numberedFiles("try%d/a.out", 2, junk).DeflatedZip()
+	corrupted := strings.ReplaceAll(duplicates, string(checksum), "oops")
 
-	r := blackbox.Grade(t, blackbox.Folder(t, course(blackbox.Files{"submissions/student2.zip": spoiled})))
+	r := blackbox.Grade(t, blackbox.TempDir(t, courseWith(blackbox.Files{"submissions/student2.zip": corrupted})))
 
 	r.WantVerdict(t, "student1", "week1/a.in", "AC")
 	r.WantVerdict(t, "student2", "week1/a.in", "WA")
 	if hasNote(r, "unreadable") {
-		t.Errorf("a rival was read to its end: %v", r.Attention)
+		t.Errorf("a duplicate was read to its end: %v", r.Attention)
 	}
 }
 
@@ -92,7 +92,7 @@ func TestAStrayFileDoesNotMakeTheClassOneStudent(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			stray["class/student1.zip"] = blackbox.Files{"a.out": "YES\n"}.Zip()
 			stray["class/student2.zip"] = blackbox.Files{"a.out": "NO\n"}.Zip()
-			dir := blackbox.Folder(t, blackbox.Files{"inputs/a.in": blackbox.Yes, "download.zip": stray.Zip()})
+			dir := blackbox.TempDir(t, blackbox.Files{"inputs/a.in": blackbox.Yes, "download.zip": stray.Zip()})
 
 			r := blackbox.Grade(t, dir, "--submissions", "download.zip")
 
@@ -102,48 +102,48 @@ func TestAStrayFileDoesNotMakeTheClassOneStudent(t *testing.T) {
 	}
 }
 
-// BenchmarkSolvingAHundredZips has the full size.
+// BenchmarkSolvingAHundredZips runs this at full size.
 func TestSolveDoesNotHoldEveryZipOpen(t *testing.T) {
 	t.Parallel()
 	const zips = 100
-	dir := blackbox.Folder(t, numbered("zips/%d.zip", zips, blackbox.Files{"a.in": blackbox.Yes}.Zip()))
+	dir := blackbox.TempDir(t, numberedFiles("zips/%d.zip", zips, blackbox.Files{"a.in": blackbox.Yes}.Zip()))
 	shell, err := exec.LookPath("sh")
 	blackbox.Must(t, err)
 	cmd := blackbox.NewCommand(t, dir, "solve", "-o", "out", "zips")
 	cmd.Path = shell
 	cmd.Args = append([]string{shell, "-c", `ulimit -n 50 && exec "$0" "$@"`}, cmd.Args...)
-	cmd.Env = append(cmd.Env, "GOMAXPROCS=2") // a zip for each core would be fair
+	cmd.Env = append(cmd.Env, "GOMAXPROCS=2") // one open zip for each core is allowed
 
 	cmd.Finish().WantCode(t, 0)
 
-	after := blackbox.Read(t, dir)
-	for name, answer := range numbered("out/%d/a.out", zips, "YES\n") {
+	after := blackbox.ReadFiles(t, dir)
+	for name, answer := range numberedFiles("out/%d/a.out", zips, "YES\n") {
 		wantFile(t, after, name, answer)
 	}
 }
 
-func TestACloudRunFetchesEachStudentsZipTwiceAtMost(t *testing.T) {
+func TestTheGradeFunctionFetchesEachZipAtMostTwice(t *testing.T) {
 	t.Parallel()
 	const inputs = 100
 	const students = 60 // enough work for several shards
 	var mu sync.Mutex
 	fetches := map[string]int{}
-	var count fault = func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
-		if asks(r, http.MethodGet, "/submissions/") {
+	var count s3Handler = func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
+		if isRequest(r, http.MethodGet, "/submissions/") {
 			mu.Lock()
 			fetches[path.Base(r.URL.Path)]++
 			mu.Unlock()
 		}
 		bucket.ServeHTTP(w, r)
 	}
-	cloud := blackbox.Start(t, local.Options{Intercept: count.before})
-	problems := numbered("inputs/p%d.in", inputs, blackbox.Yes)
-	cloud.Write(problems)
-	cloud.Write(numbered("submissions/student%d.zip", students, numbered("p%d.out", inputs, "YES\n").Zip()))
+	stack := blackbox.StartStack(t, local.Options{Middleware: count.middleware})
+	problems := numberedFiles("inputs/p%d.in", inputs, blackbox.Yes)
+	stack.Write(problems)
+	stack.Write(numberedFiles("submissions/student%d.zip", students, numberedFiles("p%d.out", inputs, "YES\n").Zip()))
 
-	r := cloud.GradeByFunction(`{"task": "grade"}`)
+	r := stack.GradeWithLambda(`{"task": "grade"}`)
 
-	for student := range numbered("student%d", students, "") {
+	for student := range numberedFiles("student%d", students, "") {
 		for key := range problems {
 			r.WantVerdict(t, student, path.Base(key), "AC")
 		}

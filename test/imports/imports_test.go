@@ -1,36 +1,34 @@
 package imports_test
 
 import (
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/tempter/test/proctest"
 )
 
 const module = "example.com/tempter/"
 
-// rows is the table of docs/architecture.md. A row includes the packages below its path.
-var rows = []string{
+// layers follow the table in docs/architecture.md. A package may import only from its
+// own layer and from earlier ones. A layer includes its subdirectories.
+var layers = []string{
 	"solver", "internal/files", "internal/answers", "internal/explain", "internal/pipeline", "internal/setter",
 	"internal/grading", "internal/lambda", "functions", "cmd", "infra", "test", "bench",
 }
 
-func isUnder(path, folder string) bool { return strings.HasPrefix(path+"/", module+folder+"/") }
+func isUnder(path, dir string) bool { return strings.HasPrefix(path+"/", module+dir+"/") }
 
-func rowOf(path string) int {
-	return slices.IndexFunc(rows, func(row string) bool { return isUnder(path, row) })
+func layerOf(path string) int {
+	return slices.IndexFunc(layers, func(layer string) bool { return isUnder(path, layer) })
 }
 
-// listPackages returns what `go list` prints of each package, by its path.
+// listPackages returns a field of `go list`, such as Imports, by import path.
 func listPackages(t *testing.T, field string) map[string][]string {
 	t.Helper()
-	list := exec.CommandContext(t.Context(), "go", "list", "-tags", "lambda.norpc", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, module+"...")
-	output, err := list.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	output := proctest.Output(t, "go", "list", "-tags", "lambda.norpc", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, module+"...")
 	packages := map[string][]string{}
-	for line := range strings.Lines(string(output)) {
+	for line := range strings.Lines(output) {
 		fields := strings.Fields(line)
 		packages[fields[0]] = fields[1:]
 	}
@@ -39,13 +37,14 @@ func listPackages(t *testing.T, field string) map[string][]string {
 
 func TestImportsRunOneWay(t *testing.T) {
 	for path, imports := range listPackages(t, "Imports") {
-		if rowOf(path) < 0 {
-			t.Errorf("%s is in no row", path)
+		if layerOf(path) < 0 {
+			t.Errorf("%s is in no layer", path)
 		}
 		for _, imported := range imports {
-			if rowOf(imported) > rowOf(path) {
-				t.Errorf("%s imports %s, from a row below", path, imported)
+			if layerOf(imported) > layerOf(path) {
+				t.Errorf("%s imports %s, from a later layer", path, imported)
 			}
+			// The order of the layers forbids the other direction.
 			if isUnder(path, "internal/setter") && isUnder(imported, "internal/pipeline") {
 				t.Errorf("%s imports %s; the setter's tools must not need the pipeline", path, imported)
 			}
@@ -53,18 +52,18 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 }
 
-func TestWhatEachPackageLinks(t *testing.T) {
+func TestPackagesLinkNothingBanned(t *testing.T) {
 	const sdk = "github.com/aws/"
-	notReleased := []string{"kumo", "html/template", module + "infra", module + "test"}
+	neverLinked := []string{"kumo", "html/template", module + "infra", module + "test"}
 	linked := listPackages(t, "Deps")
 	for path, banned := range map[string][]string{
 		"solver":                   {"golang.org/x/text", "github.com/"},
 		"solver/judge":             {"github.com/"},
 		"internal/grading/grade":   {sdk}, // and so nothing that it imports
 		"internal/pipeline/client": {sdk},
-		"functions/solve":          append([]string{"cobra", "progressbar", "yaml", "golang.org/x/net/html", "internal/grading", "internal/setter"}, notReleased...),
-		"functions/grade":          append([]string{"cobra", "progressbar"}, notReleased...),
-		"cmd/tempter":              append([]string{"aws-lambda-go"}, notReleased...),
+		"functions/solve":          append([]string{"cobra", "progressbar", "yaml", "golang.org/x/net/html", "internal/grading", "internal/setter"}, neverLinked...),
+		"functions/grade":          append([]string{"cobra", "progressbar"}, neverLinked...),
+		"cmd/tempter":              append([]string{"aws-lambda-go"}, neverLinked...),
 	} {
 		if len(linked[module+path]) == 0 {
 			t.Errorf("there is no package %s", path)

@@ -1,8 +1,9 @@
 package released_test
 
 import (
-	"os/exec"
 	"testing"
+
+	"example.com/tempter/test/proctest"
 )
 
 var apiOutputs = map[string]string{
@@ -27,14 +28,11 @@ YES
 `,
 }
 
-func TestTheGoAPICompilesAndMeansTheSame(t *testing.T) {
+func TestTheGoAPICompilesAndBehavesTheSame(t *testing.T) {
 	t.Parallel()
 	for release, want := range apiOutputs {
-		got, err := exec.CommandContext(t.Context(), "go", "run", "./testdata/"+release+"/api").CombinedOutput()
-		if err != nil {
-			t.Fatalf("%s: %v\n%s", release, err, got)
-		}
-		if string(got) != want {
+		got := proctest.Output(t, "go", "run", "./testdata/"+release+"/api")
+		if got != want {
 			t.Errorf("%s: got\n%s\nwant\n%s", release, got, want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"example.com/tempter/infra/local"
 	"example.com/tempter/test/blackbox"
+	"example.com/tempter/test/proctest"
 )
 
 type headers struct {
@@ -20,13 +21,13 @@ type headers struct {
 func storedHeaders(t *testing.T, release string) map[string]headers {
 	text, err := os.ReadFile("testdata/" + release + "/bucket-headers.json")
 	blackbox.Must(t, err)
-	return blackbox.Decode[map[string]headers](t, string(text))
+	return blackbox.DecodeJSON[map[string]headers](t, string(text))
 }
 
-// restore uploads a release's stored bucket. The inputs go last, so that the solve
-// function, which hears of them, finds their results already there.
-func restore(t *testing.T, cloud *blackbox.Cloud, release string) blackbox.Files {
-	stored := blackbox.Read(t, "testdata/"+release+"/bucket")
+// restoreBucket uploads a release's stored bucket. The inputs go last, so that
+// the solve function finds their results when it is notified.
+func restoreBucket(t *testing.T, stack *blackbox.Stack, release string) blackbox.Files {
+	stored := blackbox.ReadFiles(t, "testdata/"+release+"/bucket")
 	results := storedHeaders(t, release)
 	rest := blackbox.Files{}
 	for key, content := range stored {
@@ -35,80 +36,80 @@ func restore(t *testing.T, cloud *blackbox.Cloud, release string) blackbox.Files
 			rest[key] = content
 			continue
 		}
-		_, err := cloud.S3.PutObject(t.Context(), &s3.PutObjectInput{
-			Bucket: &cloud.Name, Key: &key, Body: strings.NewReader(content),
+		_, err := stack.S3.PutObject(t.Context(), &s3.PutObjectInput{
+			Bucket: &stack.Name, Key: &key, Body: strings.NewReader(content),
 			ContentType: result.ContentType, Metadata: result.Metadata,
 		})
 		blackbox.Must(t, err)
 	}
-	cloud.Write(rest)
+	stack.Write(rest)
 	return stored
 }
 
-func TestTheFunctionsCarryOnFromAStoredBucket(t *testing.T) {
+func TestTheFunctionsReadAStoredBucket(t *testing.T) {
 	t.Parallel()
-	watch := func(next http.Handler) http.Handler {
+	forbidRewrites := func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			writes := r.Method == http.MethodPut || r.Method == http.MethodDelete
-			for _, key := range answered {
+			for _, key := range currentResults {
 				if writes && strings.HasSuffix(r.URL.Path, key) {
-					t.Errorf("%s is current, yet got a %s", key, r.Method)
+					t.Errorf("%s is up to date, but got a %s", key, r.Method)
 				}
 			}
 			next.ServeHTTP(w, r)
 		})
 	}
-	cloud := blackbox.Start(t, local.Options{Intercept: watch})
-	stored := restore(t, cloud, "0da329f")
-	cloud.Settle("SolveQueue")
+	stack := blackbox.StartStack(t, local.Options{Middleware: forbidRewrites})
+	stored := restoreBucket(t, stack, "0da329f")
+	stack.WaitForQueue("SolveQueue")
 
-	cloud.GradeByFunction(`{"task": "grade", "time": "2026-01-07T02:00:00Z"}`)
-	wantSameRun(t, stored, cloud.Read(""))
+	stack.GradeWithLambda(`{"task": "grade", "time": "2026-01-07T02:00:00Z"}`)
+	wantSameRun(t, stored, stack.Read(""))
 
-	cloud.Write(corrected)
-	wantResubmissionListed(t, cloud.GradeByFunction(`{"task": "grade", "time": "2026-01-08T02:00:00Z"}`), "student2")
+	stack.Write(correctedAnswer)
+	wantResubmissionListed(t, stack.GradeWithLambda(`{"task": "grade", "time": "2026-01-08T02:00:00Z"}`), "student2")
 
 	// The same time and prefix are the same run, even across releases.
-	response := cloud.Invoke("GradeFunction", `{"task": "grade", "time": "2026-01-06T02:00:00Z", "prefix": "week1/"}`)
+	response := stack.Invoke("GradeFunction", `{"task": "grade", "time": "2026-01-06T02:00:00Z", "prefix": "week1/"}`)
 	wantJSON(t, response, `{"run": "`+prefixRun+`"}`)
-	cloud.Settle("GradeQueue")
+	stack.WaitForQueue("GradeQueue")
 	key := "reports/" + prefixRun + "/report.json"
-	if cloud.Read(key)[key] != stored[key] {
+	if stack.Read(key)[key] != stored[key] {
 		t.Errorf("%s has changed", key)
 	}
 }
 
-func TestTheCommandLineCarriesOnFromAStoredBucket(t *testing.T) {
+func TestTheCommandLineReadsAStoredBucket(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{Idle: true})
-	stored := restore(t, cloud, "0da329f")
+	stack := blackbox.StartStack(t, local.Options{NoPolling: true})
+	stored := restoreBucket(t, stack, "0da329f")
 
-	cloud.GradeByCommand()
-	wantSameRun(t, stored, cloud.Read(""))
+	stack.GradeWithCLI()
+	wantSameRun(t, stored, stack.Read(""))
 
-	cloud.Write(corrected)
-	wantResubmissionListed(t, cloud.GradeByCommand(), "student2")
+	stack.Write(correctedAnswer)
+	wantResubmissionListed(t, stack.GradeWithCLI(), "student2")
 
-	cloud.Write(newInputs)
-	r := cloud.GradeByCommand()
-	wantReplacedQuietly(t, r, cloud.Read("outputs/"))
+	stack.Write(changedInputs)
+	r := stack.GradeWithCLI()
+	wantReplacedWithoutNotes(t, r, stack.Read("outputs/"))
 }
 
-// Nothing solves on an idle stack, so each answer here is a stored one.
+// No function is polling, so each answer here is a stored one.
 func TestSubmitReadsStoredResults(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{Idle: true})
-	stored := restore(t, cloud, "0da329f")
-	dir := blackbox.Folder(t, stored)
+	stack := blackbox.StartStack(t, local.Options{NoPolling: true})
+	stored := restoreBucket(t, stack, "0da329f")
+	dir := blackbox.TempDir(t, stored)
 	for _, c := range []struct {
 		file, prefix string
-		want         blackbox.Outcome
+		want         proctest.Result
 	}{
-		{"inputs/week1/a.in", "week1", blackbox.Outcome{Stdout: "YES\nNO\n"}},
-		{"inputs/week1/warned.in", "week1", blackbox.Outcome{Stdout: "YES\n", Stderr: stored["outputs/week1/warned.err"]}},
-		{"inputs/refused.in", "", blackbox.Outcome{Stderr: stored["outputs/refused.err"], Code: 1}},
+		{"inputs/week1/a.in", "week1", proctest.Result{Stdout: "YES\nNO\n"}},
+		{"inputs/week1/warned.in", "week1", proctest.Result{Stdout: "YES\n", Stderr: stored["outputs/week1/warned.err"]}},
+		{"inputs/refused.in", "", proctest.Result{Stderr: stored["outputs/refused.err"], Code: 1}},
 	} {
-		got := blackbox.Run(t, dir, "submit", c.file, "--prefix", c.prefix, "--bucket", cloud.Name, "--endpoint-url", cloud.URL)
+		got := stack.RunCLI(dir, "submit", c.file, "--prefix", c.prefix, "--bucket", stack.Name)
 		if got != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.file, got, c.want)
 		}
@@ -117,15 +118,27 @@ func TestSubmitReadsStoredResults(t *testing.T) {
 
 func TestNewResultsHaveTheStoredHeaders(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{Idle: true})
-	for name, content := range blackbox.Read(t, "testdata/0da329f/bucket/inputs") {
-		cloud.Write(blackbox.Files{"inputs/" + name: content})
+	for _, release := range []string{"0da329f", "a03327e"} {
+		t.Run(release, func(t *testing.T) { wantStoredHeaders(t, release) })
+	}
+}
+
+// wantStoredHeaders solves a release's inputs again, and compares the results' headers.
+func wantStoredHeaders(t *testing.T, release string) {
+	stack := blackbox.StartStack(t, local.Options{NoPolling: true})
+	for name, content := range blackbox.ReadFiles(t, "testdata/"+release+"/bucket") {
+		if strings.HasPrefix(name, "inputs/") || name == "roster.csv" {
+			stack.Write(blackbox.Files{name: content})
+		}
 	}
 
-	cloud.GradeByCommand()
+	stack.GradeWithCLI()
 
-	for key, want := range storedHeaders(t, "0da329f") {
-		got, err := cloud.S3.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: &cloud.Name, Key: &key})
+	for key, want := range storedHeaders(t, release) {
+		if !strings.HasPrefix(key, "outputs/") {
+			continue
+		}
+		got, err := stack.S3.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: &stack.Name, Key: &key})
 		blackbox.Must(t, err)
 		if *got.ContentType != *want.ContentType {
 			t.Errorf("%s is %s, want %s", key, *got.ContentType, *want.ContentType)

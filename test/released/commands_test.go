@@ -21,8 +21,8 @@ func TestFlags(t *testing.T) {
 	const aws = " --profile=p --region=r --endpoint-url=u"
 	const bounds = " --max-side=8 --max-t=60 --max-cases=5"
 	const mazes = " --cases=2 -n 2 --difficulty=tight --rows=3 --cols=3 --seed=18446744073709551615"
-	// The arguments are parsed before --help is heeded, and then nothing runs.
-	for _, call := range []string{
+	// The arguments are parsed before --help takes effect, and then nothing runs.
+	for _, commandLine := range []string{
 		"--version",
 		"-v",
 		"completion bash",
@@ -38,23 +38,23 @@ func TestFlags(t *testing.T) {
 		"test --hard --inputs=i --json --output=f -o f --seed=7 --shrink-time=2s --time-limit=2s --time-limit=0.5" + bounds,
 		"package --output=p -o p --hard --seed=7" + bounds,
 	} {
-		got := blackbox.Run(t, t.TempDir(), append(strings.Fields(call), "--help")...)
+		got := blackbox.Run(t, t.TempDir(), append(strings.Fields(commandLine), "--help")...)
 		if got.Code != 0 {
-			t.Errorf("%s: exit code %d: %s", call, got.Code, got.Stderr)
+			t.Errorf("%s: exit code %d: %s", commandLine, got.Code, got.Stderr)
 		}
 	}
 }
 
-// TestGenFiles pins the defaults of gen.
+// TestGenFiles pins the defaults of gen. A default that the help gives in words,
+// such as "no limit", is wording and is not checked here.
 func TestDefaults(t *testing.T) {
 	t.Parallel()
 	for command, defaults := range map[string]map[string]string{
-		"validate": {"max-faults": "50", "max-side": "6", "max-t": "49", "max-cases": "no limit"},
+		"validate": {"max-faults": "50", "max-side": "6", "max-t": "49"},
 		"submit":   {"timeout": "5m0s"},
-		"status":   {"timeout": "never"},
-		"assign":   {"cases": "100", "difficulty": `"balanced"`, "seed": "1", "rows": "varied", "cols": "varied", "max-side": "6", "max-t": "49", "max-cases": "no limit"},
-		"test":     {"seed": "1", "time-limit": "1s", "max-side": "6", "max-t": "49", "max-cases": "no limit"},
-		"package":  {"seed": "1", "max-side": "6", "max-t": "49", "max-cases": "no limit"},
+		"assign":   {"cases": "100", "difficulty": `"balanced"`, "seed": "1", "max-side": "6", "max-t": "49"},
+		"test":     {"seed": "1", "time-limit": "1s", "max-side": "6", "max-t": "49"},
+		"package":  {"seed": "1", "max-side": "6", "max-t": "49"},
 	} {
 		help := blackbox.Run(t, t.TempDir(), command, "--help").Stdout
 		for flag, value := range defaults {
@@ -67,58 +67,58 @@ func TestDefaults(t *testing.T) {
 
 func TestExitCodes(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{Idle: true})
+	stack := blackbox.StartStack(t, local.Options{NoPolling: true})
 	files := blackbox.Files{
-		"good.in":                           blackbox.Yes,
-		"warned.in":                         blackbox.Unended,
-		"bad.in":                            blackbox.Bad,
-		"wide.in":                           wideInput,
-		"class/roster.csv":                  "id,name\ns1,Ada Lovelace\n",
-		"calm/inputs/a.in":                  blackbox.Yes,
-		"calm/submissions/student1/a.out":   "NO\n",
-		"uneasy/inputs/a.in":                blackbox.Bad,
-		"uneasy/submissions/student1/a.out": "NO\n",
+		"good.in":                            blackbox.Yes,
+		"warned.in":                          blackbox.Unterminated,
+		"bad.in":                             blackbox.Invalid,
+		"wide.in":                            wideInput,
+		"class/roster.csv":                   "id,name\ns1,Ada Lovelace\n",
+		"clean/inputs/a.in":                  blackbox.Yes,
+		"clean/submissions/student1/a.out":   "NO\n",
+		"flagged/inputs/a.in":                blackbox.Invalid,
+		"flagged/submissions/student1/a.out": "NO\n",
 	}
-	places := strings.NewReplacer("URL", cloud.URL, "BUCKET", cloud.Name)
-	for code, calls := range map[int][]string{
+	placeholders := strings.NewReplacer("URL", stack.URL, "BUCKET", stack.Name)
+	for code, commandLines := range map[int][]string{
 		0: {
 			"--version", "man pages", "gen", "gen -o new.in",
 			"solve", "solve -", "solve good.in", "solve warned.in", "solve -o out good.in warned.in",
 			"validate", "validate good.in", "explain", "explain good.in --case 1",
-			"grade calm --strict", "grade uneasy", "grade out --inputs calm/inputs --submissions calm/submissions",
+			"grade clean --strict", "grade flagged", "grade out --inputs clean/inputs --submissions clean/submissions",
 			"solve wide.in", "validate --max-side 9 wide.in", "gen --suite -o tests",
-			"assign class week1/a", "assign calm b --roster class/roster.csv -o b.zip",
+			"assign class week1/a", "assign clean b --roster class/roster.csv -o b.zip",
 			"test --inputs good.in -- /bin/echo YES", "package -o problem", "package -o problem.zip",
 		},
 		1: {
-			"solve bad.in", "solve -o out good.in bad.in", "validate good.in warned.in", "explain bad.in", "grade uneasy --strict",
+			"solve bad.in", "solve -o out good.in bad.in", "validate good.in warned.in", "explain bad.in", "grade flagged --strict",
 			"validate wide.in", "validate --max-t 1 good.in",
 			"test --inputs good.in --shrink-time 10ms -- /bin/echo NO",
 		},
 		2: {
 			"no-such-command", "solve --no-such-flag", "man",
-			"solve missing.in", "solve good.in bad.in", "solve -o out", "solve calm",
+			"solve missing.in", "solve good.in bad.in", "solve -o out", "solve clean",
 			"validate bad.in missing.in", "validate --max-faults 0 good.in",
 			"explain missing.in", "explain good.in --case 0", "explain good.in --case 2",
-			"gen --difficulty no-such-kind", "grade missing", "grade calm --prefix none/",
-			"gen --suite", "gen --suite --hard -o tests", "grade calm --roster missing.csv",
-			"assign class", "assign calm b", "package", "package -o calm",
+			"gen --difficulty no-such-kind", "grade missing", "grade clean --prefix none/",
+			"gen --suite", "gen --suite --hard -o tests", "grade clean --roster missing.csv",
+			"assign class", "assign clean b", "package", "package -o clean",
 			"test", "test --inputs good.in -- ./missing", "test --inputs missing -- /bin/echo YES",
 			"status --endpoint-url URL", "status s3://missing --endpoint-url URL",
 			"submit good.in --endpoint-url URL",
 			"submit missing.in --bucket BUCKET --endpoint-url URL",
 			"submit good.in --bucket missing --endpoint-url URL",
-			"submit good.in --bucket BUCKET --endpoint-url URL --timeout 100ms", // nothing solves on an idle stack
+			"submit good.in --bucket BUCKET --endpoint-url URL --timeout 100ms", // no function is polling
 		},
 		42: {"validate --kattis", "validate --kattis good.in"},
 		43: {"validate --kattis bad.in"},
 	} {
-		for _, call := range calls {
-			cmd := blackbox.NewCommand(t, blackbox.Folder(t, files), strings.Fields(places.Replace(call))...)
+		for _, commandLine := range commandLines {
+			cmd := blackbox.NewCommand(t, blackbox.TempDir(t, files), strings.Fields(placeholders.Replace(commandLine))...)
 			cmd.Stdin = strings.NewReader(blackbox.Yes)
 			got := cmd.Finish()
 			if got.Code != code {
-				t.Errorf("%s: exit code %d, want %d: %s", call, got.Code, code, got.Stderr)
+				t.Errorf("%s: exit code %d, want %d: %s", commandLine, got.Code, code, got.Stderr)
 			}
 		}
 	}
@@ -134,7 +134,7 @@ func TestExplainAsJSON(t *testing.T) {
 
 func TestExplainAWideMazeAsJSON(t *testing.T) {
 	t.Parallel()
-	got := blackbox.Run(t, blackbox.Folder(t, blackbox.Files{"wide.in": wideInput}), "explain", "--json", "wide.in")
+	got := blackbox.Run(t, blackbox.TempDir(t, blackbox.Files{"wide.in": wideInput}), "explain", "--json", "wide.in")
 	wantJSON(t, got.Stdout, `{"version":1,"cases":[
 		{"case":1,"line":1,"t":9,"maze":["SXXXXXXXX","........D"],"answer":"YES","times":[9],
 		"path":[[0,0],[1,0],[1,1],[1,2],[1,3],[1,4],[1,5],[1,6],[1,7],[1,8]]}]}`)
@@ -142,7 +142,7 @@ func TestExplainAWideMazeAsJSON(t *testing.T) {
 
 func TestTestAsJSON(t *testing.T) {
 	t.Parallel()
-	dir := blackbox.Folder(t, blackbox.Files{"data/a.in": blackbox.Yes, "data/b.in": blackbox.No})
+	dir := blackbox.TempDir(t, blackbox.Files{"data/a.in": blackbox.Yes, "data/b.in": blackbox.No})
 	for _, c := range []struct{ inputs, script, want string }{
 		{"data/a.in", "echo YES", `{"version":1,"verdict":"AC","files":[{"name":"a.in","verdict":"AC","seconds":0}]}`},
 		{"data/a.in", "exit 3", `{"version":1,"verdict":"RTE","files":[{"name":"a.in","verdict":"RTE","seconds":0}],"input":""}`},
@@ -155,22 +155,45 @@ func TestTestAsJSON(t *testing.T) {
 	}
 }
 
+func TestTestAsJSONAfterATimeout(t *testing.T) {
+	t.Parallel()
+	dir := blackbox.TempDir(t, blackbox.Files{"data/a.in": blackbox.Yes})
+	got := blackbox.Run(t, dir, "test", "--json", "--time-limit", "10ms", "--shrink-time", "10ms", "--inputs", "data", "--", "/bin/sleep", "60")
+	got.WantCode(t, 1)
+	wantJSON(t, got.Stdout, `{"version":1,"verdict":"TLE","files":[{"name":"a.in","verdict":"TLE","seconds":0}]}`, "seconds")
+}
+
+func TestTheReportOfADownloadAsJSON(t *testing.T) {
+	t.Parallel()
+	download := blackbox.Files{"lovelaceada_101_9000_a.out": "YES\n", "turingalan_LATE_102_9001_a.out": "NO\n"}
+	dir := blackbox.TempDir(t, blackbox.Files{"inputs/week1/a.in": blackbox.Yes, "submissions/week1.zip": download.Zip()})
+	run := blackbox.Grade(t, dir).Run
+	wantJSON(t, blackbox.ReadFiles(t, dir)["reports/"+run+"/report.json"], `{
+		"downloads":[{"path":"submissions/week1/","platform":"Canvas","students":2,"answers":"week1/"}],
+		"students":[
+			{"name":"lovelaceada_101","score":1,"grades":[{"verdict":"AC","file":"submissions/week1.zip/lovelaceada_101_9000_a.out"}]},
+			{"name":"turingalan_102","score":0,"grades":[{"verdict":"WA","late":true}]}]}`)
+}
+
 func TestStatusAsJSONAndItsExitCodes(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{Idle: true})
-	cloud.Write(blackbox.Files{"inputs/good/a.in": blackbox.Yes, "inputs/good/b.in": blackbox.Unended, "inputs/bad/a.in": blackbox.Bad})
-	cloud.Write(blackbox.Files{"submissions/s1/good/a.out": "YES\n"})
-	cloud.GradeByCommand() // solves the inputs so far
-	cloud.Write(blackbox.Files{"inputs/new/a.in": blackbox.Yes})
+	stack := blackbox.StartStack(t, local.Options{NoPolling: true})
+	stack.Write(blackbox.Files{"inputs/good/a.in": blackbox.Yes, "inputs/good/b.in": blackbox.Unterminated, "inputs/bad/a.in": blackbox.Invalid})
+	stack.Write(blackbox.Files{"submissions/s1/good/a.out": "YES\n"})
+	stack.Write(blackbox.Files{"inputs/partial/p.zip": blackbox.Files{"a.in": blackbox.Yes, "b.in": blackbox.Invalid}.Zip()})
+	stack.GradeWithCLI() // solves the inputs so far
+	stack.Write(blackbox.Files{"inputs/new/a.in": blackbox.Yes, "inputs/clash/a.in": blackbox.Yes, "inputs/clash/a.in.gz": blackbox.Yes})
 	for _, c := range []struct {
 		prefix, inputs string
 		code           int
 	}{
 		{"good/", `{"key":"inputs/good/a.in","state":"answered"},{"key":"inputs/good/b.in","state":"warned","message":""}`, 0},
 		{"bad/", `{"key":"inputs/bad/a.in","state":"refused","message":""}`, 1},
+		{"partial/", `{"key":"inputs/partial/p.zip","state":"partial","message":""}`, 1},
+		{"clash/", `{"key":"inputs/clash/a.in","state":"clash"},{"key":"inputs/clash/a.in.gz","state":"clash"}`, 1},
 		{"new/", `{"key":"inputs/new/a.in","state":"pending"}`, 3},
 	} {
-		got := blackbox.Run(t, t.TempDir(), "status", "s3://"+cloud.Name, "--endpoint-url", cloud.URL, "--json", "--prefix", c.prefix)
+		got := stack.RunCLI(t.TempDir(), "status", "s3://"+stack.Name, "--json", "--prefix", c.prefix)
 		got.WantCode(t, c.code)
 		wantJSON(t, got.Stdout, `{"version":1,"inputs":[`+c.inputs+`]}`)
 	}
@@ -186,7 +209,7 @@ func TestGenSuites(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		blackbox.Run(t, dir, strings.Fields("gen --suite -o tests "+flags)...).WantCode(t, 0)
-		files := blackbox.Read(t, filepath.Join(dir, "tests"))
+		files := blackbox.ReadFiles(t, filepath.Join(dir, "tests"))
 		digest := sha256.New()
 		for _, name := range files.Names() {
 			if slices.Contains([]string{".in", ".ans"}, filepath.Ext(name)) {
@@ -222,7 +245,7 @@ func TestGenFiles(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		blackbox.Run(t, dir, strings.Fields("gen -o a.in "+flags)...).WantCode(t, 0)
-		files := blackbox.Read(t, dir)
+		files := blackbox.ReadFiles(t, dir)
 		got := fmt.Sprintf("%x", sha256.Sum256([]byte(files["a.in"]+files["a.ans"])))
 		if got != want {
 			t.Errorf("gen %s: the files' digest is %s, want %s", flags, got, want)

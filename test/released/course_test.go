@@ -11,51 +11,51 @@ import (
 )
 
 func storedCourse(t *testing.T) string {
-	return blackbox.Folder(t, blackbox.Read(t, "testdata/0da329f/course"))
+	return blackbox.TempDir(t, blackbox.ReadFiles(t, "testdata/0da329f/course"))
 }
 
 func TestAStoredCourseGradesTheSame(t *testing.T) {
 	t.Parallel()
 	dir := storedCourse(t)
-	stored := blackbox.Read(t, dir)
-	wantNotRewritten := watchFiles(t, dir, answered)
+	stored := blackbox.ReadFiles(t, dir)
+	wantNotRewritten := watchFiles(t, dir, currentResults)
 
 	blackbox.Grade(t, dir)
 
-	wantSameRun(t, stored, blackbox.Read(t, dir))
+	wantSameRun(t, stored, blackbox.ReadFiles(t, dir))
 	wantNotRewritten()
 }
 
-func TestAStoredCourseIsComparedWith(t *testing.T) {
+func TestANewRunIsComparedWithAStoredOne(t *testing.T) {
 	t.Parallel()
 	dir := storedCourse(t)
-	blackbox.Write(t, dir, corrected)
+	blackbox.WriteFiles(t, dir, correctedAnswer)
 	wantResubmissionListed(t, blackbox.Grade(t, dir), "student2")
 }
 
-func TestAStoredCourseIsComparedWithByPrefix(t *testing.T) {
+func TestANewRunOverAPrefixIsComparedWithAStoredOne(t *testing.T) {
 	t.Parallel()
 	dir := storedCourse(t)
-	blackbox.Write(t, dir, corrected)
+	blackbox.WriteFiles(t, dir, correctedAnswer)
 
 	r := blackbox.Grade(t, dir, "--prefix", "week1/")
 
 	wantResubmissionListed(t, r, "student2")
-	if !slices.Contains([]string{wholeRun, prefixRun}, r.Previous) {
+	if !slices.Contains([]string{fullRun, prefixRun}, r.Previous) {
 		t.Errorf("compared with %q, which is neither stored run", r.Previous)
 	}
-	latest := blackbox.Latest(t, blackbox.Read(t, dir))
-	if latest != wholeRun {
+	latest := blackbox.LatestRun(t, blackbox.ReadFiles(t, dir))
+	if latest != fullRun {
 		t.Errorf("a run over a prefix moved latest.json to %s", latest)
 	}
 }
 
-func TestAStoredCoursesResultsAreOurOwn(t *testing.T) {
+func TestStoredResultsAreReplacedWithoutBackups(t *testing.T) {
 	t.Parallel()
 	dir := storedCourse(t)
-	blackbox.Write(t, dir, newInputs)
+	blackbox.WriteFiles(t, dir, changedInputs)
 	r := blackbox.Grade(t, dir)
-	wantReplacedQuietly(t, r, blackbox.Read(t, dir))
+	wantReplacedWithoutNotes(t, r, blackbox.ReadFiles(t, dir))
 }
 
 // watchFiles backdates files, and returns a check that none was written since.

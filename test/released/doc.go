@@ -2,6 +2,8 @@
 // release: its Go API, flags, exit codes, JSON, events, template and stored files.
 // A release may add flags, parameters, JSON fields and report files, so these tests
 // ask only that what was there is still there and the same.
+// They pin no wording. Start with commands_test.go for the command line, and
+// bucket_test.go for stored files.
 //
 // Each folder of testdata is named after a release's commit. It represents what
 // users already have, so it is never recorded again. To pin a release, add a folder.

@@ -6,18 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/s3"
-
 	"example.com/tempter/infra/local"
 	"example.com/tempter/test/blackbox"
 )
 
 func TestTheSolveFunctionsEvents(t *testing.T) {
 	t.Parallel()
-	events := blackbox.Read(t, "testdata/0da329f/events")
-	maps.Copy(events, blackbox.Read(t, "testdata/a03327e/events"))
-	cloud := blackbox.Start(t, local.Options{Idle: true})
-	cloud.Write(blackbox.Read(t, "testdata/0da329f/events/bucket"))
+	events := blackbox.ReadFiles(t, "testdata/0da329f/events")
+	maps.Copy(events, blackbox.ReadFiles(t, "testdata/a03327e/events"))
+	stack := blackbox.StartStack(t, local.Options{NoPolling: true})
+	stack.Write(blackbox.ReadFiles(t, "testdata/0da329f/events/bucket"))
 	const noFailures = `{"batchItemFailures":[]}`
 	const refusal = "inputs/bad.in:5:3: case 2: "
 	for _, c := range []struct {
@@ -38,9 +36,9 @@ func TestTheSolveFunctionsEvents(t *testing.T) {
 	} {
 		t.Log(c.event)
 		// The events name the bucket "tempter", and each test's has a name of its own.
-		event := strings.ReplaceAll(events[c.event], "tempter", cloud.Name)
-		wantJSON(t, cloud.Invoke("SolveFunction", event), c.response)
-		written := cloud.Read("outputs/")
+		event := strings.ReplaceAll(events[c.event], "tempter", stack.Name)
+		wantJSON(t, stack.Invoke("SolveFunction", event), c.response)
+		written := stack.Read("outputs/")
 		if !slices.Equal(written.Names(), c.written.Names()) {
 			t.Errorf("it wrote %q, want %q", written.Names(), c.written.Names())
 		}
@@ -48,27 +46,25 @@ func TestTheSolveFunctionsEvents(t *testing.T) {
 			if !strings.HasPrefix(content, c.written[key]) {
 				t.Errorf("%s holds %q, want %q", key, content, c.written[key])
 			}
-			_, err := cloud.S3.DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: &cloud.Name, Key: &key})
-			blackbox.Must(t, err)
+			stack.Delete(key)
 		}
 	}
 }
 
 func TestARemovalEventSolvesTheInputThatItConflictedWith(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{Idle: true})
-	event := strings.ReplaceAll(blackbox.Read(t, "testdata/a03327e/events")["removed.json"], "tempter", cloud.Name)
-	wantJSON(t, cloud.Invoke("SolveFunction", event), `{"files":[{"key":"inputs/sample.in","outcome":"gone","cases":0}]}`)
+	stack := blackbox.StartStack(t, local.Options{NoPolling: true})
+	event := strings.ReplaceAll(blackbox.ReadFiles(t, "testdata/a03327e/events")["removed.json"], "tempter", stack.Name)
+	wantJSON(t, stack.Invoke("SolveFunction", event), `{"files":[{"key":"inputs/sample.in","outcome":"gone","cases":0}]}`)
 
-	cloud.Write(blackbox.Files{"inputs/sample.in": blackbox.Yes})
-	cloud.Invoke("SolveFunction", string(local.PutEvent(cloud.Name, "inputs/sample.in")))
-	cloud.Write(blackbox.Files{"inputs/sample.in.gz": blackbox.No}) // it wants the same output
-	_, err := cloud.S3.DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: &cloud.Name, Key: new("inputs/sample.in")})
-	blackbox.Must(t, err)
+	stack.Write(blackbox.Files{"inputs/sample.in": blackbox.Yes})
+	stack.Invoke("SolveFunction", string(local.PutEvent(stack.Name, "inputs/sample.in")))
+	stack.Write(blackbox.Files{"inputs/sample.in.gz": blackbox.No}) // it wants the same output
+	stack.Delete("inputs/sample.in")
 
-	cloud.Invoke("SolveFunction", event)
+	stack.Invoke("SolveFunction", event)
 
-	got := cloud.Read("outputs/")
+	got := stack.Read("outputs/")
 	if !maps.Equal(got, blackbox.Files{"outputs/sample.out": "NO\n"}) {
 		t.Errorf("the outputs are %q, want only the answers to sample.in.gz", got)
 	}
@@ -76,21 +72,21 @@ func TestARemovalEventSolvesTheInputThatItConflictedWith(t *testing.T) {
 
 func TestTheGradeFunctionsEvents(t *testing.T) {
 	t.Parallel()
-	events := blackbox.Read(t, "testdata/0da329f/events")
-	cloud := blackbox.Start(t, local.Options{})
-	cloud.Write(blackbox.Read(t, "testdata/0da329f/events/bucket"))
+	events := blackbox.ReadFiles(t, "testdata/0da329f/events")
+	stack := blackbox.StartStack(t, local.Options{})
+	stack.Write(blackbox.ReadFiles(t, "testdata/0da329f/events/bucket"))
 
-	cloud.Invoke("GradeFunction", events["sweep.json"])
-	reports := cloud.Read("reports/")
+	stack.Invoke("GradeFunction", events["sweep.json"])
+	reports := stack.Read("reports/")
 	if len(reports) > 0 {
 		t.Errorf("a sweep with no open run wrote %q", reports.Names())
 	}
 
 	const folder = "reports/20260105T020000.000Z/"
-	wantJSON(t, cloud.Invoke("GradeFunction", events["grade.json"]), `{"run":"20260105T020000.000Z","report":"`+folder+`report.html"}`)
-	cloud.Settle("GradeQueue")
+	wantJSON(t, stack.Invoke("GradeFunction", events["grade.json"]), `{"run":"20260105T020000.000Z","report":"`+folder+`report.html"}`)
+	stack.WaitForQueue("GradeQueue")
 	const want = "\ufeffstudent,score,max_score,bad.in,sample.in,week 1/a+b.in\r\nstudent1,1,2,JE,AC,MISSING\r\n"
-	got := cloud.Read(folder)[folder+"grades.csv"]
+	got := stack.Read(folder)[folder+"grades.csv"]
 	if got != want {
 		t.Errorf("the gradebook is %q, want %q", got, want)
 	}

@@ -28,80 +28,80 @@ var (
 
 func TestARosterCourseGradesTheSame(t *testing.T) {
 	t.Parallel()
-	stored := blackbox.Read(t, "testdata/a03327e/course")
-	dir := blackbox.Folder(t, stored)
-	wantNotRewritten := watchFiles(t, dir, outputs(stored))
+	stored := blackbox.ReadFiles(t, "testdata/a03327e/course")
+	dir := blackbox.TempDir(t, stored)
+	wantNotRewritten := watchFiles(t, dir, outputKeys(stored))
 
 	blackbox.Grade(t, dir, "--assignment", "Week 1")
 
-	wantSameRosterRun(t, stored, blackbox.Read(t, dir))
+	wantSameRosterRun(t, stored, blackbox.ReadFiles(t, dir))
 	wantNotRewritten()
 
-	blackbox.Write(t, dir, resubmitted)
+	blackbox.WriteFiles(t, dir, resubmitted)
 	wantResubmissionListed(t, blackbox.Grade(t, dir), "s2")
 }
 
 func TestTheFunctionsGradeARosterBucketTheSame(t *testing.T) {
 	t.Parallel()
-	forbidWrites := func(next http.Handler) http.Handler {
+	forbidRewrites := func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			writes := r.Method == http.MethodPut || r.Method == http.MethodDelete
 			if writes && strings.HasSuffix(r.URL.Path, ".out") {
-				t.Errorf("%s is current, yet got a %s", r.URL.Path, r.Method)
+				t.Errorf("%s is up to date, but got a %s", r.URL.Path, r.Method)
 			}
 			next.ServeHTTP(w, r)
 		})
 	}
-	cloud := blackbox.Start(t, local.Options{Intercept: forbidWrites})
-	stored := restore(t, cloud, "a03327e")
-	cloud.Settle("SolveQueue")
+	stack := blackbox.StartStack(t, local.Options{Middleware: forbidRewrites})
+	stored := restoreBucket(t, stack, "a03327e")
+	stack.WaitForQueue("SolveQueue")
 
-	cloud.GradeByFunction(`{"task": "grade", "time": "2026-01-07T02:00:00Z", "assignment": "Week 1"}`)
-	wantSameRosterRun(t, stored, cloud.Read(""))
+	stack.GradeWithLambda(`{"task": "grade", "time": "2026-01-07T02:00:00Z", "assignment": "Week 1"}`)
+	wantSameRosterRun(t, stored, stack.Read(""))
 
-	cloud.Write(resubmitted)
-	wantResubmissionListed(t, cloud.GradeByFunction(`{"task": "grade", "time": "2026-01-08T02:00:00Z"}`), "s2")
+	stack.Write(resubmitted)
+	wantResubmissionListed(t, stack.GradeWithLambda(`{"task": "grade", "time": "2026-01-08T02:00:00Z"}`), "s2")
 
 	// The same event names the same run, even across releases.
-	response := cloud.Invoke("GradeFunction", `{"task": "grade", "time": "2026-01-05T02:00:00Z", "assignment": "Week 1"}`)
-	wantJSON(t, response, `{"run": "`+wholeRun+`"}`)
+	response := stack.Invoke("GradeFunction", `{"task": "grade", "time": "2026-01-05T02:00:00Z", "assignment": "Week 1"}`)
+	wantJSON(t, response, `{"run": "`+fullRun+`"}`)
 }
 
 func TestTheCommandLineReadsARosterBucket(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{Idle: true})
-	stored := restore(t, cloud, "a03327e")
-	bucket := []string{"s3://" + cloud.Name, "--endpoint-url", cloud.URL}
+	stack := blackbox.StartStack(t, local.Options{NoPolling: true})
+	stored := restoreBucket(t, stack, "a03327e")
+	bucket := []string{"s3://" + stack.Name, "--endpoint-url", stack.URL}
 
 	// Status exits with 0 only if it takes every stored result for current.
 	blackbox.Run(t, t.TempDir(), append([]string{"status"}, bucket...)...).WantCode(t, 0)
 
 	blackbox.Run(t, t.TempDir(), append([]string{"grade", "--assignment", "Week 1"}, bucket...)...).WantCode(t, 0)
-	wantSameRosterRun(t, stored, cloud.Read(""))
+	wantSameRosterRun(t, stored, stack.Read(""))
 }
 
 func TestAssignExtendsAStoredCourse(t *testing.T) {
 	t.Parallel()
-	stored := blackbox.Read(t, "testdata/a03327e/course")
-	dir := blackbox.Folder(t, stored)
-	blackbox.Write(t, dir, lateStudent)
+	stored := blackbox.ReadFiles(t, "testdata/a03327e/course")
+	dir := blackbox.TempDir(t, stored)
+	blackbox.WriteFiles(t, dir, lateStudent)
 
 	blackbox.Run(t, dir, append([]string{"assign", "."}, assignArgs...)...).WantCode(t, 0)
 
-	wantLateStudentAssigned(t, stored, blackbox.Read(t, dir))
+	wantLateStudentAssigned(t, stored, blackbox.ReadFiles(t, dir))
 }
 
 func TestAssignExtendsAStoredBucket(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{Idle: true})
-	stored := restore(t, cloud, "a03327e")
-	cloud.Write(lateStudent)
+	stack := blackbox.StartStack(t, local.Options{NoPolling: true})
+	stored := restoreBucket(t, stack, "a03327e")
+	stack.Write(lateStudent)
 
-	args := append([]string{"assign", "--endpoint-url", cloud.URL, "s3://" + cloud.Name}, assignArgs...)
+	args := append([]string{"assign", "--endpoint-url", stack.URL, "s3://" + stack.Name}, assignArgs...)
 	blackbox.Run(t, t.TempDir(), args...).WantCode(t, 0)
 
-	wantLateStudentAssigned(t, stored, cloud.Read(""))
-	handout, err := cloud.S3.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: &cloud.Name, Key: new(handoutKey)})
+	wantLateStudentAssigned(t, stored, stack.Read(""))
+	handout, err := stack.S3.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: &stack.Name, Key: new(handoutKey)})
 	blackbox.Must(t, err)
 	if handout.Metadata["tempter-handout"] != "1" {
 		t.Errorf("the new handout has the metadata %v", handout.Metadata)
@@ -110,14 +110,15 @@ func TestAssignExtendsAStoredBucket(t *testing.T) {
 
 func TestSolveReplacesItsStoredResultsWithoutBackups(t *testing.T) {
 	t.Parallel()
-	dir := blackbox.Folder(t, blackbox.Read(t, "testdata/a03327e/solved"))
-	blackbox.Write(t, dir, blackbox.Files{"in/a.in": blackbox.No, "in/warned.in": blackbox.No, "in/refused.in": blackbox.No})
+	dir := blackbox.TempDir(t, blackbox.ReadFiles(t, "testdata/a03327e/solved"))
+	blackbox.WriteFiles(t, dir, blackbox.Files{"in/a.in": blackbox.No, "in/warned.in": blackbox.No, "in/refused.in": blackbox.No})
 
 	blackbox.Run(t, dir, "solve", "-o", "out", "in").WantCode(t, 0)
 
-	got := blackbox.Read(t, filepath.Join(dir, "out"))
+	got := blackbox.ReadFiles(t, filepath.Join(dir, "out"))
 	results := []string{"a.out", "refused.out", "warned.out"}
-	if want := append([]string{".tempter-written"}, results...); !slices.Equal(got.Names(), want) {
+	want := append([]string{".tempter-written"}, results...)
+	if !slices.Equal(got.Names(), want) {
 		t.Errorf("the folder holds %q, want %q", got.Names(), want)
 	}
 	for _, name := range results {
@@ -129,8 +130,8 @@ func TestSolveReplacesItsStoredResultsWithoutBackups(t *testing.T) {
 
 func TestSolveBacksUpAStoredResultThatWasEdited(t *testing.T) {
 	t.Parallel()
-	dir := blackbox.Folder(t, blackbox.Read(t, "testdata/a03327e/solved"))
-	blackbox.Write(t, dir, blackbox.Files{"out/a.out": "edited\n"})
+	dir := blackbox.TempDir(t, blackbox.ReadFiles(t, "testdata/a03327e/solved"))
+	blackbox.WriteFiles(t, dir, blackbox.Files{"out/a.out": "edited\n"})
 
 	blackbox.Run(t, dir, "solve", "-o", "out", "in/a.in").WantCode(t, 0)
 
@@ -145,13 +146,13 @@ func TestSolveBacksUpAStoredResultThatWasEdited(t *testing.T) {
 func wantSameRosterRun(t *testing.T, stored, after blackbox.Files) {
 	t.Helper()
 	wantSameRun(t, stored, after)
-	then := "reports/" + wholeRun + "/"
-	now := "reports/" + blackbox.NewReport(t, stored, after).Run + "/"
-	if after[now+"import.csv"] != stored[then+"import.csv"] {
-		t.Errorf("import.csv is %q, want %q", after[now+"import.csv"], stored[then+"import.csv"])
+	storedDir := "reports/" + fullRun + "/"
+	newDir := "reports/" + blackbox.AddedReport(t, stored, after).Run + "/"
+	if after[newDir+"import.csv"] != stored[storedDir+"import.csv"] {
+		t.Errorf("import.csv is %q, want %q", after[newDir+"import.csv"], stored[storedDir+"import.csv"])
 	}
-	got := blackbox.Files(archivetest.Unzip(t, after[now+"feedback.zip"])).Names()
-	want := blackbox.Files(archivetest.Unzip(t, stored[then+"feedback.zip"])).Names()
+	got := blackbox.Files(archivetest.Unzip(t, after[newDir+"feedback.zip"])).Names()
+	want := blackbox.Files(archivetest.Unzip(t, stored[storedDir+"feedback.zip"])).Names()
 	if !slices.Equal(got, want) {
 		t.Errorf("feedback.zip holds %q, want %q", got, want)
 	}

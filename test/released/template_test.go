@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"example.com/tempter/test/blackbox"
+	"example.com/tempter/test/proctest"
 )
 
 type parameter struct {
@@ -28,7 +29,7 @@ type template struct {
 }
 
 func readTemplate(t *testing.T) template {
-	text, err := os.ReadFile(filepath.Join(blackbox.Root, "template.yaml"))
+	text, err := os.ReadFile(filepath.Join(proctest.ModuleRoot(t), "template.yaml"))
 	blackbox.Must(t, err)
 	var parsed template
 	blackbox.Must(t, yaml.Unmarshal(text, &parsed))

@@ -10,11 +10,11 @@ import (
 	"example.com/tempter/test/blackbox"
 )
 
-// deny refuses to read the keys that hold part.
-func deny(part string) fault {
+// denyReads answers AccessDenied to a GET of any key that contains part.
+func denyReads(part string) s3Handler {
 	return func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
-		if asks(r, http.MethodGet, part) {
-			refuse(w, http.StatusForbidden, "AccessDenied")
+		if isRequest(r, http.MethodGet, part) {
+			writeS3Error(w, http.StatusForbidden, "AccessDenied")
 			return
 		}
 		bucket.ServeHTTP(w, r)
@@ -24,7 +24,7 @@ func deny(part string) fault {
 // wantIncomplete checks a run that could not read all that it needed.
 func wantIncomplete(t *testing.T, before, after blackbox.Files) {
 	t.Helper()
-	r := blackbox.NewReport(t, before, after)
+	r := blackbox.AddedReport(t, before, after)
 	r.WantVerdict(t, "student1", "week1/a.in", "UNGRADED")
 	if r.Complete {
 		t.Error("the report is marked complete")
@@ -44,19 +44,19 @@ func TestADeniedReadMakesTheCommandsRunIncomplete(t *testing.T) {
 		files  blackbox.Files
 		denied string
 	}{
-		"a submission":     {course(nil), "/submissions/"},
+		"a submission":     {courseWith(nil), "/submissions/"},
 		"a student's zip":  {zipped, "/submissions/"},
-		"an input":         {course(nil), "/inputs/"},
-		"official answers": {course(blackbox.Files{"inputs/week1/a.ans": "YES\n"}), "/a.ans"},
+		"an input":         {courseWith(nil), "/inputs/"},
+		"official answers": {courseWith(blackbox.Files{"inputs/week1/a.ans": "YES\n"}), "/a.ans"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			cloud := idleCloud(t, c.files)
-			cloud.GradeByCommand()
-			before := cloud.Read("reports/")
+			stack := stackWithoutPolling(t, c.files)
+			stack.GradeWithCLI()
+			before := stack.Read("reports/")
 
-			got := gradeThrough(t, cloud, deny(c.denied)).Finish()
+			got := gradeThroughProxy(t, stack, denyReads(c.denied)).Finish()
 
-			wantIncomplete(t, before, cloud.Read("reports/"))
+			wantIncomplete(t, before, stack.Read("reports/"))
 			got.WantCode(t, 2)
 		})
 	}
@@ -64,13 +64,13 @@ func TestADeniedReadMakesTheCommandsRunIncomplete(t *testing.T) {
 
 func TestADeniedReadRaisesTheFunctionsAlarm(t *testing.T) {
 	t.Parallel()
-	cloud := blackbox.Start(t, local.Options{Intercept: deny("/submissions/").before})
-	cloud.Write(course(nil))
+	stack := blackbox.StartStack(t, local.Options{Middleware: denyReads("/submissions/").middleware})
+	stack.Write(courseWith(nil))
 
-	cloud.GradeByFunction(`{"task": "grade"}`)
+	stack.GradeWithLambda(`{"task": "grade"}`)
 
-	wantIncomplete(t, nil, cloud.Read("reports/"))
-	if !strings.Contains(cloud.Log(), `"incomplete":1`) {
+	wantIncomplete(t, nil, stack.Read("reports/"))
+	if !strings.Contains(stack.Log(), `"incomplete":1`) {
 		t.Error(`the log has no "incomplete":1, so no alarm is raised`)
 	}
 }
@@ -78,27 +78,27 @@ func TestADeniedReadRaisesTheFunctionsAlarm(t *testing.T) {
 func TestADeniedResumeGradesNobodyAgainstHalfAnInput(t *testing.T) {
 	t.Parallel()
 	const cases = 20_000
-	cloud := idleCloud(t, blackbox.Files{
+	stack := stackWithoutPolling(t, blackbox.Files{
 		"inputs/week1/a.in":                strings.Repeat("2 2 2\nS.\n.D\n", cases) + "0 0 0\n",
 		"submissions/student1/week1/a.out": strings.Repeat("YES\n", cases),
 	})
 	var resumed atomic.Bool
 
-	got := gradeThrough(t, cloud, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
+	got := gradeThroughProxy(t, stack, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
 		switch {
-		case !asks(r, http.MethodGet, "/inputs/"):
+		case !isRequest(r, http.MethodGet, "/inputs/"):
 			bucket.ServeHTTP(w, r)
 		case r.Header.Get("Range") == "":
-			sendHalf(w, r, bucket)
+			truncateResponse(w, r, bucket)
 		default:
 			resumed.Store(true)
-			refuse(w, http.StatusForbidden, "AccessDenied")
+			writeS3Error(w, http.StatusForbidden, "AccessDenied")
 		}
 	}).Finish()
 
 	if !resumed.Load() {
 		t.Error("the input was never resumed")
 	}
-	wantIncomplete(t, nil, cloud.Read("reports/"))
+	wantIncomplete(t, nil, stack.Read("reports/"))
 	got.WantCode(t, 2)
 }

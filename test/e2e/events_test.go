@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -10,26 +11,27 @@ import (
 	"testing"
 
 	"example.com/tempter/infra/local"
+	"example.com/tempter/test/blackbox"
 	"example.com/tempter/test/storetest"
 )
 
 const badInputErr = `inputs/bad.in:5:3: case 2: "#" is none of`
 
-// A fixture is an event's response, and the start of each object that it writes.
-type fixture struct {
+// An eventResult is the response to an event, and a prefix of each object that it writes.
+type eventResult struct {
 	response string
 	written  map[string]string
 }
 
 const noFailures = `{"batchItemFailures":[]}`
 
-var answersTheSample = fixture{
+var sampleAnswered = eventResult{
 	response: `{"files":[{"key":"inputs/sample.in","outcome":"answered","cases":2}]}`,
 	written:  map[string]string{"outputs/sample.out": "NO\nYES\n"},
 }
 
-var fixtures = map[string]fixture{
-	"s3-put.json": answersTheSample,
+var sampleEvents = map[string]eventResult{
+	"s3-put.json": sampleAnswered,
 	"sqs.json":    {response: noFailures, written: map[string]string{"outputs/sample.out": "NO\nYES\n"}},
 	"space-and-plus.json": {
 		response: `{"files":[{"key":"inputs/week 1/a+b.in","outcome":"answered","cases":3}]}`,
@@ -46,9 +48,9 @@ var fixtures = map[string]fixture{
 		written:  map[string]string{"outputs/week 1/a+b.out": "NO\nYES\nYES\n"},
 	},
 	"eventbridge-sqs.json": {response: noFailures, written: map[string]string{"outputs/week 1/a+b.out": "NO\nYES\nYES\n"}},
-	"sns.json":             answersTheSample,
-	"sns-sqs.json":         {response: noFailures, written: answersTheSample.written},
-	"removed.json":         answersTheSample, // as when an older version comes back
+	"sns.json":             sampleAnswered,
+	"sns-sqs.json":         {response: noFailures, written: sampleAnswered.written},
+	"removed.json":         sampleAnswered, // as when an older version is restored
 	"sweep.json":           {response: `{}`},
 	"grade.json": {
 		response: `{"run":"20260105T020000.000Z","report":"reports/20260105T020000.000Z/report.html"}`,
@@ -65,20 +67,20 @@ var fixtures = map[string]fixture{
 	},
 }
 
-// checkFixtures invokes every file in events/, each on the bucket as it was seeded.
-func checkFixtures(t *testing.T, s *local.Stack, invoke local.Invoker) {
+// checkSampleEvents invokes every file in events/, each on the bucket as it was seeded.
+func checkSampleEvents(t *testing.T, s *blackbox.Stack, invoke local.Invoker) {
 	t.Helper()
 	paths, err := filepath.Glob("../../events/*.json")
 	storetest.Check(t, err)
-	if len(paths) != len(fixtures) {
-		t.Fatalf("%d events, want %d", len(paths), len(fixtures))
+	if len(paths) != len(sampleEvents) {
+		t.Fatalf("%d events, want %d", len(paths), len(sampleEvents))
 	}
 	storetest.Check(t, s.Seed(t.Context(), "events/bucket"))
 	seeded := storetest.Keys(t, s.Bucket, "")
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			want := fixtures[filepath.Base(path)]
-			defer removeAllBut(t, s, seeded)
+			want := sampleEvents[filepath.Base(path)]
+			defer deleteAllExcept(t, s, seeded)
 			payload, err := os.ReadFile(path)
 			storetest.Check(t, err)
 			response, err := invoke(t.Context(), payload)
@@ -88,16 +90,17 @@ func checkFixtures(t *testing.T, s *local.Stack, invoke local.Invoker) {
 			if compact.String() != want.response {
 				t.Errorf("the response is %s, want %s", &compact, want.response)
 			}
-			storetest.Check(t, s.Feed(t.Context(), invoke))
+			storetest.Check(t, s.ProcessGradeQueue(t.Context(), invoke))
 			want.checkWritten(t, s, seeded)
 		})
 	}
 }
 
-func (f fixture) checkWritten(t *testing.T, s *local.Stack, seeded []string) {
+func (f eventResult) checkWritten(t *testing.T, s *blackbox.Stack, seeded []string) {
 	t.Helper()
 	for key, start := range f.written {
-		if got := storetest.Read(t, s.Bucket, key); !strings.HasPrefix(got, start) {
+		got := storetest.Read(t, s.Bucket, key)
+		if !strings.HasPrefix(got, start) {
 			t.Errorf("%s holds %q, want it to start with %q", key, got, start)
 		}
 	}
@@ -109,12 +112,20 @@ func (f fixture) checkWritten(t *testing.T, s *local.Stack, seeded []string) {
 	}
 }
 
-// removeAllBut empties the bucket, except for those keys.
-func removeAllBut(t *testing.T, s *local.Stack, kept []string) {
+// deleteAllExcept deletes every object but the kept ones.
+func deleteAllExcept(t *testing.T, s *blackbox.Stack, kept []string) {
 	t.Helper()
 	for _, key := range storetest.Keys(t, s.Bucket, "") {
 		if !slices.Contains(kept, key) {
 			storetest.Check(t, s.Bucket.Delete(t.Context(), key, ""))
 		}
 	}
+}
+
+func TestSampleEvents(t *testing.T) {
+	t.Parallel()
+	s := blackbox.StartStack(t, local.Options{Name: "tempter", NoPolling: true})
+	checkSampleEvents(t, s, func(ctx context.Context, payload []byte) ([]byte, error) {
+		return s.Functions[local.FunctionFor(payload)].Invoke(ctx, payload)
+	})
 }

@@ -21,14 +21,14 @@ const (
 	wallRGB   = 0x465063
 )
 
-func TestWhichCaseMostGotWrong(t *testing.T) {
-	r := class(t)
+func TestCasesAreRankedByMisses(t *testing.T) {
+	r := classReport(t)
 	input := &r.Inputs[hardestColumn(r)]
 	input.Missed = []gradebook.Missed{{Misses: 176, Case: input.Wrong[1]}, {Misses: 60, Case: input.Wrong[0]}}
-	atBothWidths(t, pageOf(t, r), func(_ *testing.T, b tab) {
-		for _, way := range []string{"#grid thead a", "#hardest li:first-child a"} {
-			b.click(way, hardest)
-			b.wantExactly("h1", hardest)
+	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
+		for _, link := range []string{"#grid thead a", "#hardest li:first-child a"} {
+			b.click(link, hardestInput)
+			b.wantExactly("h1", hardestInput)
 			b.wantExactly("#ranking h3", "Case 2: missed by 176", "Case 1: missed by 60")
 			b.want("#ranking", "Every mistake counts", "The right answer is YES", "this path wins")
 			b.wantCount("#ranking .maze", 2)
@@ -39,34 +39,34 @@ func TestWhichCaseMostGotWrong(t *testing.T) {
 }
 
 func TestFirstMistakesAreRankedIfMissesWereNotCounted(t *testing.T) {
-	r := class(t)
+	r := classReport(t)
 	column := hardestColumn(r)
 	r.Inputs[column].Missed = nil
 	rowOf(r, "Student 1").Grades[column] = wrongAt(4, "the end of the file", "YES")
-	atBothWidths(t, pageOf(t, r), func(_ *testing.T, b tab) {
-		b.click("#hardest a", hardest)
+	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
+		b.click("#hardest a", hardestInput)
 		b.wantExactly("#ranking h3", "Case 2: missed by 116", "Case 1: missed by 60", "Case 4: missed by 1")
 		b.want("#ranking", "Only each student's first mistake", "One answer too many")
 	})
 }
 
 func TestPersonalInputs(t *testing.T) {
-	r := class(t)
+	r := classReport(t)
 	makePersonal(r)
-	page := pageOf(t, r)
+	page := renderPage(t, r)
 	if strings.Contains(page, "inputs/students/Student 5/") {
 		t.Error("the page holds an input of which it has nothing to show")
 	}
 	atBothWidths(t, page, func(_ *testing.T, b tab) {
 		b.want("#status", "lower for 1 student whose own file")
-		b.click("#grid thead a", hardest)
+		b.click("#grid thead a", hardestInput)
 		b.wantCount("#ranking", 0)
 		b.want("#mistakes", "Student 6 Case 2: the student has NO, where YES is right")
 		b.want("#faulty", "Student 1 line 2: the maze has no door")
-		b.click("#mistakes a", accented)
-		b.want("#cell", "inputs/students/"+accented)
+		b.click("#mistakes a", accentedName)
+		b.want("#cell", "inputs/students/"+accentedName)
 		b.wantCount("#cell .wall", 4)
-		b.stepBack(func() { b.click("#close", "") })
+		b.waitForPopState(func() { b.click("#close", "") })
 		b.click("#faulty a", "Student 1")
 		b.click("#cell a", "Student 1")
 		b.wantExactly("#score", "34 out of 34")
@@ -74,52 +74,52 @@ func TestPersonalInputs(t *testing.T) {
 }
 
 func TestOneStudentIsShownAndPrintedAlone(t *testing.T) {
-	r := class(t)
+	r := classReport(t)
 	const copied = "these are the right answers of Student 9"
 	rowOf(r, "Student 7").Grades[hardestColumn(r)].Note = copied
 	r.Attention = append(r.Attention,
 		gradebook.Note{Kind: gradebook.Class, Student: "Student 8", Message: "looks like a class"},
-		gradebook.Note{Kind: gradebook.Copied, Student: "Student 7", Input: hardest, Message: copied})
-	atBothWidths(t, pageOf(t, r), func(t *testing.T, b tab) {
+		gradebook.Note{Kind: gradebook.Copied, Student: "Student 7", Input: hardestInput, Message: copied})
+	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
 		b.click(gridNames, "Student 7")
 		b.wantExactly("h1", "Student 7")
 		b.want("#view", "34 out of 35", copied)
-		paper := b.print().text(t)
-		wantIn(t, "the printout", paper, "34 out of 35", "First mistake: case 1", "week3/p10.in")
-		names := regexp.MustCompile(`(Student|Élève|étudiant) \d+`).FindAllString(paper, -1)
+		printed := b.print().text(t)
+		wantContains(t, "the printout", printed, "34 out of 35", "First mistake: case 1", "week3/p10.in")
+		names := regexp.MustCompile(`(Student|Élève|étudiant) \d+`).FindAllString(printed, -1)
 		if !slices.Equal(slices.Compact(names), []string{"Student 7"}) {
 			t.Errorf("the printout names %q", names)
 		}
 	})
 }
 
-func TestLinksOutliveTheNextRun(t *testing.T) {
-	next := class(t)
+func TestLinksStillWorkInTheNextRunsReport(t *testing.T) {
+	next := classReport(t)
 	next.Students = next.Students[1:]
 	next.Inputs = next.Inputs[1:]
 	for i := range next.Students {
 		next.Students[i].Grades = next.Students[i].Grades[1:]
 	}
-	nextAddress := save(t, pageOf(t, next))
-	atBothWidths(t, pageOf(t, class(t)), func(_ *testing.T, b tab) {
+	nextAddress := savePage(t, renderPage(t, next))
+	atBothWidths(t, renderPage(t, classReport(t)), func(_ *testing.T, b tab) {
 		b.click("#grid td.W", "")
-		_, place, _ := strings.Cut(b.address(), "#")
-		b.do(chromedp.Navigate(nextAddress + "#" + place))
-		b.wantExactly("#cell h2", accented+" · "+hardest)
+		_, fragment, _ := strings.Cut(b.address(), "#")
+		b.do(chromedp.Navigate(nextAddress + "#" + fragment))
+		b.wantExactly("#cell h2", accentedName+" · "+hardestInput)
 		b.click("#close", "")
-		b.await(`location.hash === ""`)
-		b.run(fmt.Sprintf(`location.hash = new URLSearchParams({student: %q})`, quoted))
-		b.await(`document.title.startsWith("No such student")`)
-		b.want("#view", "no student named “"+quoted)
+		b.waitFor(`location.hash === ""`)
+		b.run(fmt.Sprintf(`location.hash = new URLSearchParams({student: %q})`, quotedName))
+		b.waitFor(`document.title.startsWith("No such student")`)
+		b.want("#view", "no student named “"+quotedName)
 	})
 }
 
-func TestSearchForgivesTyping(t *testing.T) {
-	r := class(t)
+func TestSearchIgnoresCaseAccentsAndWordOrder(t *testing.T) {
+	r := classReport(t)
 	rowOf(r, "Student 5").Identity = gradebook.Identity{ID: "s0042", FullName: "Prøve Fem", Aliases: []string{"fifth_folder"}}
-	atBothWidths(t, pageOf(t, r), func(_ *testing.T, b tab) {
+	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		for typed, name := range map[string]string{
-			"eleve": accented, "3 ÉLÈVE ": accented, "L’étudiant ": quoted,
+			"eleve": accentedName, "3 ÉLÈVE ": accentedName, "L’étudiant ": quotedName,
 			"prove fem": "Prøve Fem", "S0042": "Prøve Fem", "fifth": "Prøve Fem",
 		} {
 			b.search(typed)
@@ -133,7 +133,7 @@ func TestSearchForgivesTyping(t *testing.T) {
 }
 
 func TestBackAndReloadKeepTheSearchAndTheOrder(t *testing.T) {
-	atBothWidths(t, pageOf(t, class(t)), func(t *testing.T, b tab) {
+	atBothWidths(t, renderPage(t, classReport(t)), func(t *testing.T, b tab) {
 		b.search("student 1")
 		byName := b.texts(gridNames)
 		b.press(kb.Tab, kb.Tab, kb.ArrowDown)
@@ -146,7 +146,8 @@ func TestBackAndReloadKeepTheSearchAndTheOrder(t *testing.T) {
 		wantKept := func(after string) {
 			b.wantExactly(gridNames, second...)
 			b.want("#range", "51–100 of")
-			if got := evaluate[string](b, `[...document.querySelectorAll("#search, #order")].map(e => e.value).join()`); got != "student 1,low" {
+			got := evaluate[string](b, `[...document.querySelectorAll("#search, #order")].map(e => e.value).join()`)
+			if got != "student 1,low" {
 				t.Errorf("after %s, the controls hold %q", after, got)
 			}
 		}
@@ -161,34 +162,34 @@ func TestBackAndReloadKeepTheSearchAndTheOrder(t *testing.T) {
 }
 
 func TestChangesAreGroupedByCause(t *testing.T) {
-	r := class(t)
+	r := classReport(t)
 	lost := 0
 	for i, change := range r.Changes {
 		r.Changes[i].Cause = gradebook.NewSubmission
-		if change.Input == faulty {
+		if change.Input == disputedInput {
 			r.Changes[i].Cause = gradebook.ChangedInput
 		}
 		if change.Before == gradebook.AC {
 			lost++
 		}
 	}
-	r.Changes = append(r.Changes, gradebook.Change{Student: "Student 999", Input: hardest, Before: gradebook.WA})
-	atBothWidths(t, pageOf(t, r), func(_ *testing.T, b tab) {
+	r.Changes = append(r.Changes, gradebook.Change{Student: "Student 999", Input: hardestInput, Before: gradebook.WA})
+	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.want("#changes", "Compared with run 20260105T120000.000Z, of Jan")
 		b.wantExactly("#cause-submission li", "Student 2 week1/p7.in WA → AC +1 point")
 		b.wantExactly("#cause-unknown li", "week1/p7.in Student 999 WA → gone 0 points")
 		b.wantCount("#cause-input li", 1)
-		b.want("#cause-input", faulty, "240 grades", fmt.Sprintf("−%d points", lost))
+		b.want("#cause-input", disputedInput, "240 grades", fmt.Sprintf("−%d points", lost))
 		b.click("#cause-input summary", "")
 		b.click("#cause-input .more", "230 more")
 		b.wantCount("#cause-input details li", 210)
 	})
 }
 
-func TestThePageSaysWhatItMeans(t *testing.T) {
-	atBothWidths(t, pageOf(t, class(t)), func(_ *testing.T, b tab) {
+func TestThePageExplainsItsStatusAndVerdicts(t *testing.T) {
+	atBothWidths(t, renderPage(t, classReport(t)), func(_ *testing.T, b tab) {
 		b.wantExactly(".banner")
-		b.want("#status", "This run is complete", "The maximum is 35, not 36", faulty)
+		b.want("#status", "This run is complete", "The maximum is 35, not 36", disputedInput)
 		b.want("#legend", "AC accepted", "WA wrong answer: only the first mistake", "JE judge error")
 		b.wantExactly("#files a", "grades.csv", "feedback.zip")
 		b.click("#grid td.W", "")
@@ -197,47 +198,48 @@ func TestThePageSaysWhatItMeans(t *testing.T) {
 }
 
 func TestNamesAndPathsAreInNaturalOrderAndDistinct(t *testing.T) {
-	atBothWidths(t, pageOf(t, class(t)), func(t *testing.T, b tab) {
-		b.wantExactly("#grid tbody tr:nth-child(-n+5) a", accented, quoted, "Student 1", "Student 2", "Student 5")
+	atBothWidths(t, renderPage(t, classReport(t)), func(t *testing.T, b tab) {
+		b.wantExactly("#grid tbody tr:nth-child(-n+5) a", accentedName, quotedName, "Student 1", "Student 2", "Student 5")
 		headings := b.texts("#grid thead a")
 		if slices.Index(headings, "week1/p7.in")+3 != slices.Index(headings, "week1/p10.in") {
 			t.Errorf("p10 is not three after p7 in %q", headings)
 		}
-		wantIn(t, "the first heading", headings[0], "…evening")
-		wantIn(t, "the second heading", headings[1], "…morning")
+		wantContains(t, "the first heading", headings[0], "…evening")
+		wantContains(t, "the second heading", headings[1], "…morning")
 	})
 }
 
-func TestNotesShowTheirGravityAndLeadToTheirCells(t *testing.T) {
-	r := class(t)
+func TestNotesShowTheirSeverityAndLinkToTheirCells(t *testing.T) {
+	r := classReport(t)
 	r.Attention = []gradebook.Note{
 		{Kind: gradebook.Class, Path: "submissions/", Message: "no student was found"},
-		{Kind: gradebook.JudgeError, Path: faulty, Message: "disputed"},
-		{Kind: gradebook.Copied, Student: "Student 7", Input: hardest, Message: "copied"},
+		{Kind: gradebook.JudgeError, Path: disputedInput, Message: "disputed"},
+		{Kind: gradebook.Copied, Student: "Student 7", Input: hardestInput, Message: "copied"},
 		{Kind: gradebook.Unmatched, Student: "Student 8", Message: "more files", Count: 40},
 		{Kind: gradebook.Warning, Message: "odd"},
 	}
 	r.Totals.Attention = 50
-	atBothWidths(t, pageOf(t, r), func(t *testing.T, b tab) {
-		if text := b.texts("body")[0]; !strings.HasPrefix(text, "The class may have been misread. submissions/: no student was found") {
+	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
+		text := b.texts("body")[0]
+		if !strings.HasPrefix(text, "The class may have been misread. submissions/: no student was found") {
 			t.Errorf("the page starts with %.100q", text)
 		}
 		b.want("#attention", "Needs attention (50)", "counts as 40", "And 6 more")
 		lightness := evaluate[[]int](b, `[...document.querySelectorAll("#attention .tag")].map(
 			tag => getComputedStyle(tag).backgroundColor.match(/\d+/g).reduce((sum, part) => sum + Number(part), 0))`)
 		if slices.Min(lightness[1:]) <= lightness[0] || slices.Min(lightness[2:]) <= lightness[1] {
-			t.Errorf("the gravest notes are not the darkest: %v", lightness)
+			t.Errorf("the most severe notes are not the darkest: %v", lightness)
 		}
-		b.click("#attention a", hardest)
-		b.wantExactly("#cell h2", "Student 7 · "+hardest)
-		b.stepBack(func() { b.press(kb.Escape) })
-		b.click("#attention a", faulty)
+		b.click("#attention a", hardestInput)
+		b.wantExactly("#cell h2", "Student 7 · "+hardestInput)
+		b.waitForPopState(func() { b.press(kb.Escape) })
+		b.click("#attention a", disputedInput)
 		b.want("#problem", "disagrees with the solver", "The solver's answer to case 1 is NO")
 	})
 }
 
 func TestEveryGuessIsShown(t *testing.T) {
-	r := class(t)
+	r := classReport(t)
 	r.Roster = &gradebook.Roster{Platform: "Moodle", Students: 239, Advice: "allow updating records"}
 	r.Downloads = []gradebook.Download{{Path: "submissions/week1.zip", Platform: "Moodle", Students: 230, Answers: "inputs/week1/"}}
 	rowOf(r, "Student 1").Identity = gradebook.Identity{ID: "s1", FullName: "Namesake", FoundByName: true, Aliases: []string{"first_1"}}
@@ -248,7 +250,7 @@ func TestEveryGuessIsShown(t *testing.T) {
 	grades[3].Attempt = "May 18, the latest of several"
 	grades[4].Late = true
 	grades[5].Note = "another file was passed over"
-	atBothWidths(t, pageOf(t, r), func(_ *testing.T, b tab) {
+	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.want("#status", "allow updating records")
 		b.wantExactly(`#files a[href$=".csv"]`, "grades.csv", "import.csv")
 		b.want("#reading", "(Moodle) has 239 students", "submissions/week1.zip as Moodle's download", "for inputs/week1/", "5 guesses",
@@ -261,30 +263,32 @@ func TestEveryGuessIsShown(t *testing.T) {
 }
 
 func TestPrintedMazesHaveWalls(t *testing.T) {
-	atBothWidths(t, pageOf(t, class(t)), func(t *testing.T, b tab) {
+	atBothWidths(t, renderPage(t, classReport(t)), func(t *testing.T, b tab) {
 		b.click("#grid td.W", "")
 		const fourWalls = 4 * 28 * 28
-		if n := b.print().pixels(t, wallRGB); n < fourWalls {
+		n := b.print().countPixels(t, wallRGB)
+		if n < fourWalls {
 			t.Errorf("the walls cover %d pixels, want %d or more", n, fourWalls)
 		}
 	})
 }
 
 func TestThePrintedGridHasEveryCell(t *testing.T) {
-	wide := uniform(10, 80)
+	wide := allCorrectReport(10, 80)
 	for i := range wide.Students {
 		wide.Students[i].FullName = strings.Repeat("Long Name ", 8) + fmt.Sprint(i)
 	}
-	for name, r := range map[string]*report.Report{"class": class(t), "wide": wide} {
+	for name, r := range map[string]*report.Report{"class": classReport(t), "wide": wide} {
 		t.Run(name, func(t *testing.T) {
-			right := 0
+			accepted := 0
 			for _, student := range r.Students {
-				right += student.Score
+				accepted += student.Score
 			}
-			atBothWidths(t, pageOf(t, r), func(t *testing.T, b tab) {
+			atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
 				const inStatusAndLegend = 2
-				if ticks := strings.Count(b.print().text(t), "✓") - inStatusAndLegend; ticks != right {
-					t.Errorf("%d cells are printed as AC, want %d", ticks, right)
+				ticks := strings.Count(b.print().text(t), "✓") - inStatusAndLegend
+				if ticks != accepted {
+					t.Errorf("%d cells are printed as AC, want %d", ticks, accepted)
 				}
 			})
 		})
@@ -292,9 +296,10 @@ func TestThePrintedGridHasEveryCell(t *testing.T) {
 }
 
 func TestTheSearchAndItsResultsFitTheFirstScreen(t *testing.T) {
-	atBothWidths(t, pageOf(t, class(t)), func(t *testing.T, b tab) {
+	atBothWidths(t, renderPage(t, classReport(t)), func(t *testing.T, b tab) {
 		wantOnFirstScreen := func(selector string) {
-			if bottom := evaluate[float64](b, `document.querySelector(%q).getBoundingClientRect().bottom + scrollY`, selector); bottom > screenHeight {
+			bottom := evaluate[float64](b, `document.querySelector(%q).getBoundingClientRect().bottom + scrollY`, selector)
+			if bottom > screenHeight {
 				t.Errorf("%s ends %.0f px down", selector, bottom)
 			}
 		}
@@ -308,17 +313,17 @@ func TestTheSearchAndItsResultsFitTheFirstScreen(t *testing.T) {
 }
 
 func TestKeysReachEveryCellThroughOneTabStop(t *testing.T) {
-	atBothWidths(t, pageOf(t, class(t)), func(t *testing.T, b tab) {
+	atBothWidths(t, renderPage(t, classReport(t)), func(t *testing.T, b tab) {
 		b.search("student 0")
 		b.press(kb.Tab, kb.Tab)
 		b.wantExactly(":focus", "Student 10")
-		column := slices.Index(b.texts("#grid thead a"), hardest) + 1
+		column := slices.Index(b.texts("#grid thead a"), hardestInput) + 1
 		b.press(strings.Repeat(kb.ArrowDown, 8), kb.ArrowUp, strings.Repeat(kb.ArrowRight, column), kb.Enter)
-		b.want("#cell", "Student 80 · "+hardest, "MISSING")
-		b.stepBack(func() { b.press(kb.Escape) })
+		b.want("#cell", "Student 80 · "+hardestInput, "MISSING")
+		b.waitForPopState(func() { b.press(kb.Escape) })
 		b.press(kb.End, strings.Repeat(kb.ArrowLeft, 19), kb.Enter)
-		b.want("#cell", "Student 80 · "+faulty, "JE judge error", "disagrees with the solver")
-		b.stepBack(func() { b.press(kb.Escape) })
+		b.want("#cell", "Student 80 · "+disputedInput, "JE judge error", "disagrees with the solver")
+		b.waitForPopState(func() { b.press(kb.Escape) })
 		b.press(kb.Home, kb.Enter)
 		b.wantExactly("h1", "Student 80")
 		b.back()

@@ -11,8 +11,8 @@ import (
 	"example.com/tempter/test/blackbox"
 )
 
-// course returns one input, with student1's right answer to it, and more.
-func course(more blackbox.Files) blackbox.Files {
+// courseWith returns a course of one input and student1's correct answer, plus more files.
+func courseWith(more blackbox.Files) blackbox.Files {
 	files := blackbox.Files{
 		"inputs/week1/a.in":                blackbox.Yes,
 		"submissions/student1/week1/a.out": "YES\n",
@@ -21,8 +21,8 @@ func course(more blackbox.Files) blackbox.Files {
 	return files
 }
 
-// link makes a symbolic link, and the folders above it, in dir.
-func link(tb testing.TB, dir, name, target string) {
+// symlink creates a symbolic link and its parent directories in dir.
+func symlink(tb testing.TB, dir, name, target string) {
 	tb.Helper()
 	path := filepath.Join(dir, name)
 	blackbox.Must(tb, os.MkdirAll(filepath.Dir(path), 0o777))
@@ -33,11 +33,11 @@ func hasNote(r blackbox.Report, kind string) bool {
 	return slices.ContainsFunc(r.Attention, func(n blackbox.Note) bool { return n.Kind == kind })
 }
 
-func wantNoteOn(tb testing.TB, r blackbox.Report, student string) {
+func wantNoteAbout(tb testing.TB, r blackbox.Report, student string) {
 	tb.Helper()
 	names := func(n blackbox.Note) bool { return n.Student == student || strings.Contains(n.Path, student) }
 	if !slices.ContainsFunc(r.Attention, names) {
-		tb.Errorf("no note names %s: %.300v", student, r.Attention)
+		tb.Errorf("no note mentions %s: %.300v", student, r.Attention)
 	}
 }
 

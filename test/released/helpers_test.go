@@ -11,15 +11,15 @@ import (
 
 // What the stored course and the stored bucket have in common.
 const (
-	wholeRun  = "20260105T020000.000Z"
+	fullRun   = "20260105T020000.000Z"
 	prefixRun = "20260106T020000.000Z-733d127f"
 )
 
 var (
-	answered  = []string{"outputs/week1/a.out", "outputs/pack.zip"}
-	corrected = blackbox.Files{"submissions/student2/week1/a.out": "YES\nNO\n"}
+	currentResults  = []string{"outputs/week1/a.out", "outputs/pack.zip"}
+	correctedAnswer = blackbox.Files{"submissions/student2/week1/a.out": "YES\nNO\n"}
 	// Each of these makes a kind of stored result stale.
-	newInputs = blackbox.Files{
+	changedInputs = blackbox.Files{
 		"inputs/week1/a.in":      blackbox.No,
 		"inputs/week1/a.ans":     "NO\n",
 		"inputs/week1/warned.in": blackbox.No,
@@ -30,18 +30,18 @@ var (
 // wantSameRun checks a run over unchanged files against the stored one.
 func wantSameRun(t *testing.T, stored, after blackbox.Files) {
 	t.Helper()
-	r := blackbox.NewReport(t, stored, after)
-	if r.Previous != wholeRun {
-		t.Errorf("compared with %q, want %s", r.Previous, wholeRun)
+	r := blackbox.AddedReport(t, stored, after)
+	if r.Previous != fullRun {
+		t.Errorf("compared with %q, want %s", r.Previous, fullRun)
 	}
-	then := "reports/" + wholeRun + "/"
-	now := "reports/" + r.Run + "/"
-	wantJSON(t, after[now+"report.json"], stored[then+"report.json"], "run", "time", "previous")
-	wantJSON(t, after[blackbox.LatestKey], strings.ReplaceAll(stored[blackbox.LatestKey], wholeRun, r.Run))
-	if after[now+"grades.csv"] != stored[then+"grades.csv"] {
-		t.Errorf("the gradebook is now %q", after[now+"grades.csv"])
+	storedDir := "reports/" + fullRun + "/"
+	newDir := "reports/" + r.Run + "/"
+	wantJSON(t, after[newDir+"report.json"], stored[storedDir+"report.json"], "run", "time", "previous")
+	wantJSON(t, after[blackbox.LatestKey], strings.ReplaceAll(stored[blackbox.LatestKey], fullRun, r.Run))
+	if after[newDir+"grades.csv"] != stored[storedDir+"grades.csv"] {
+		t.Errorf("the gradebook is now %q", after[newDir+"grades.csv"])
 	}
-	if after[now+"report.html"] == "" {
+	if after[newDir+"report.html"] == "" {
 		t.Error("the run has no report.html")
 	}
 	for name, content := range stored {
@@ -50,8 +50,8 @@ func wantSameRun(t *testing.T, stored, after blackbox.Files) {
 			t.Errorf("%s has changed", name)
 		}
 	}
-	if !slices.Equal(outputs(after), outputs(stored)) {
-		t.Errorf("the outputs are %q, want %q", outputs(after), outputs(stored))
+	if !slices.Equal(outputKeys(after), outputKeys(stored)) {
+		t.Errorf("the outputs are %q, want %q", outputKeys(after), outputKeys(stored))
 	}
 }
 
@@ -64,8 +64,8 @@ func wantResubmissionListed(t *testing.T, r blackbox.Report, student string) {
 	}
 }
 
-// wantReplacedQuietly checks the run that follows newInputs.
-func wantReplacedQuietly(t *testing.T, r blackbox.Report, after blackbox.Files) {
+// wantReplacedWithoutNotes checks the run that follows changedInputs.
+func wantReplacedWithoutNotes(t *testing.T, r blackbox.Report, after blackbox.Files) {
 	t.Helper()
 	if len(r.Attention) > 0 {
 		t.Errorf("these need attention: %v", r.Attention)
@@ -77,11 +77,11 @@ func wantReplacedQuietly(t *testing.T, r blackbox.Report, after blackbox.Files) 
 		}
 	}
 	want := append([]string{"outputs/pack.zip"}, replaced...)
-	if !slices.Equal(outputs(after), want) {
-		t.Errorf("the outputs are %q, want %q", outputs(after), want)
+	if !slices.Equal(outputKeys(after), want) {
+		t.Errorf("the outputs are %q, want %q", outputKeys(after), want)
 	}
 }
 
-func outputs(course blackbox.Files) []string {
+func outputKeys(course blackbox.Files) []string {
 	return slices.DeleteFunc(course.Names(), func(name string) bool { return !strings.HasPrefix(name, "outputs/") })
 }

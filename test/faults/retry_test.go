@@ -12,12 +12,12 @@ import (
 	"example.com/tempter/test/blackbox"
 )
 
-// wantListedAgain grades a course whose first list of submissions meets f.
-func wantListedAgain(t *testing.T, f fault) {
-	cloud := idleCloud(t, course(mistake))
+// wantListRetried grades a course while f serves the first listing of submissions.
+func wantListRetried(t *testing.T, f s3Handler) {
+	stack := stackWithoutPolling(t, courseWith(wrongAnswer))
 	var lists atomic.Int64
 
-	got := gradeThrough(t, cloud, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
+	got := gradeThroughProxy(t, stack, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
 		if r.URL.Query().Get("prefix") != "submissions/" {
 			bucket.ServeHTTP(w, r)
 			return
@@ -34,30 +34,30 @@ func wantListedAgain(t *testing.T, f fault) {
 	if lists.Load() < 2 {
 		t.Errorf("the submissions were listed %d times, want a second try", lists.Load())
 	}
-	r := blackbox.NewReport(t, nil, cloud.Read("reports/"))
+	r := blackbox.AddedReport(t, nil, stack.Read("reports/"))
 	r.WantVerdict(t, "student1", "week1/a.in", "AC")
 	r.WantVerdict(t, "student2", "week1/a.in", "WA")
 }
 
-func TestACutListPageIsFetchedAgain(t *testing.T) {
+func TestATruncatedListPageIsRetried(t *testing.T) {
 	t.Parallel()
-	wantListedAgain(t, sendHalf)
+	wantListRetried(t, truncateResponse)
 }
 
-func TestAStalledListPageIsFetchedAgain(t *testing.T) {
+func TestAStalledListPageIsRetried(t *testing.T) {
 	t.Parallel()
-	wantListedAgain(t, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
-		sendHalf(w, r, bucket)
+	wantListRetried(t, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
+		truncateResponse(w, r, bucket)
 		<-r.Context().Done()
 	})
 }
 
-func TestSubmitGivesUpAStalledUpload(t *testing.T) {
+func TestSubmitTimesOutOnAStalledUpload(t *testing.T) {
 	t.Parallel()
 	var tries atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPut {
-			refuse(w, http.StatusNotFound, "NoSuchKey")
+			writeS3Error(w, http.StatusNotFound, "NoSuchKey")
 			return
 		}
 		tries.Add(1)
@@ -65,8 +65,8 @@ func TestSubmitGivesUpAStalledUpload(t *testing.T) {
 		<-t.Context().Done()
 	}))
 	t.Cleanup(server.Close)
-	// The file must outgrow the sockets' buffers, or sending it would not block.
-	dir := blackbox.Folder(t, blackbox.Files{"a.in": blackbox.Yes + strings.Repeat("\n", 16<<20)})
+	// The file must be larger than the socket buffers, or sending it would not block.
+	dir := blackbox.TempDir(t, blackbox.Files{"a.in": blackbox.Yes + strings.Repeat("\n", 16<<20)})
 
 	got := blackbox.Run(t, dir, "submit", "a.in", "--timeout", "1s", "--bucket", "stalled", "--endpoint-url", server.URL)
 
@@ -78,16 +78,16 @@ func TestSubmitGivesUpAStalledUpload(t *testing.T) {
 
 func TestEndlessConflictsOnLatestAreAnError(t *testing.T) {
 	t.Parallel()
-	cloud := idleCloud(t, course(nil))
+	stack := stackWithoutPolling(t, courseWith(nil))
 	var tries atomic.Int64
 
-	got := gradeThrough(t, cloud, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
-		if !asks(r, http.MethodPut, blackbox.LatestKey) {
+	got := gradeThroughProxy(t, stack, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
+		if !isRequest(r, http.MethodPut, blackbox.LatestKey) {
 			bucket.ServeHTTP(w, r)
 			return
 		}
 		tries.Add(1)
-		refuse(w, http.StatusConflict, "ConditionalRequestConflict")
+		writeS3Error(w, http.StatusConflict, "ConditionalRequestConflict")
 	}).Finish()
 
 	got.WantCode(t, 2)
@@ -96,12 +96,12 @@ func TestEndlessConflictsOnLatestAreAnError(t *testing.T) {
 	}
 }
 
-// S3 answers 409 while a rival's write is under way, and that write may yet fail.
-func TestAConflictDoesNotProveThatARivalHasWritten(t *testing.T) {
+// S3 answers 409 while another conditional write is in progress, and that one may still fail.
+func TestA409DoesNotProveThatAnotherWriterSucceeded(t *testing.T) {
 	t.Parallel()
 	var refused atomic.Bool
-	var once fault = func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
-		if r.Header.Get("If-None-Match") == "" || !asks(r, http.MethodPut, "/runs/") {
+	var conflictOnce s3Handler = func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
+		if r.Header.Get("If-None-Match") == "" || !isRequest(r, http.MethodPut, "/runs/") {
 			bucket.ServeHTTP(w, r)
 			return
 		}
@@ -110,12 +110,12 @@ func TestAConflictDoesNotProveThatARivalHasWritten(t *testing.T) {
 			bucket.ServeHTTP(w, r)
 			return
 		}
-		refuse(w, http.StatusConflict, "ConditionalRequestConflict")
+		writeS3Error(w, http.StatusConflict, "ConditionalRequestConflict")
 	}
-	cloud := blackbox.Start(t, local.Options{Intercept: once.before})
-	cloud.Write(course(nil))
+	stack := blackbox.StartStack(t, local.Options{Middleware: conflictOnce.middleware})
+	stack.Write(courseWith(nil))
 
-	r := cloud.GradeByFunction(`{"task": "grade"}`)
+	r := stack.GradeWithLambda(`{"task": "grade"}`)
 
 	r.WantVerdict(t, "student1", "week1/a.in", "AC")
 	if !refused.Load() {

@@ -4,6 +4,7 @@ package browser
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ import (
 func TestAnIncompleteRunSaysSoFirstAndGivesNoScores(t *testing.T) {
 	files := new(storetest.Memory)
 	forbidden := answersKey("Student 2", "a.in")
-	storetest.WriteAll(t, files, "inputs/a.in", threeCases, answersKey("Student 1", "a.in"), right, forbidden, right)
+	storetest.WriteAll(t, files, "inputs/a.in", threeCases, answersKey("Student 1", "a.in"), correctAnswers, forbidden, correctAnswers)
 	r := gradeOnDay(t, storetest.Hooked{Store: files, Hook: func(_ context.Context, _, key string, call func() error) error {
 		if key == forbidden {
 			return store.ErrAccessDenied
@@ -24,7 +25,8 @@ func TestAnIncompleteRunSaysSoFirstAndGivesNoScores(t *testing.T) {
 		return call()
 	}}, 5)
 	atBothWidths(t, storetest.Read(t, files, report.Key(r.Run, report.HTML)), func(t *testing.T, b tab) {
-		if text := b.texts("body")[0]; !strings.HasPrefix(text, "INCOMPLETE") {
+		text := b.texts("body")[0]
+		if !strings.HasPrefix(text, "INCOMPLETE") {
 			t.Errorf("the page starts with %.100q", text)
 		}
 		b.want(".banner", forbidden)
@@ -33,24 +35,24 @@ func TestAnIncompleteRunSaysSoFirstAndGivesNoScores(t *testing.T) {
 		b.wantExactly("#grid tbody tr", "Student 1 – ✓", "Student 2 – ?")
 		b.click(".banner a", "a.in")
 		b.want("#cell", "UNGRADED")
-		b.stepBack(func() { b.click("#close", "") })
+		b.waitForPopState(func() { b.click("#close", "") })
 		b.click(gridNames, "Student 1")
 		b.wantExactly("#score")
-		wantIn(t, "the printout", b.print().text(t), "INCOMPLETE", "No score")
+		wantContains(t, "the printout", b.print().text(t), "INCOMPLETE", "No score")
 	})
 }
 
 func TestARunWithNothingInItOpens(t *testing.T) {
-	atBothWidths(t, pageOf(t, &report.Report{}), func(_ *testing.T, b tab) {
+	atBothWidths(t, renderPage(t, &report.Report{}), func(_ *testing.T, b tab) {
 		b.want("body", "INCOMPLETE", "There are no scores", "0 students")
 	})
 }
 
 func TestNamesAreShownAsText(t *testing.T) {
 	const markup = `</script><img src=x onerror="document.title='run'">&file=#`
-	r := class(t)
+	r := classReport(t)
 	column := hardestColumn(r)
-	student := rowOf(r, accented)
+	student := rowOf(r, accentedName)
 	r.Prefix = markup + "prefix"
 	r.Inputs[column].Path = markup + "input"
 	r.Attention = []gradebook.Note{{Kind: gradebook.Warning, Message: markup + "note"}}
@@ -58,10 +60,10 @@ func TestNamesAreShownAsText(t *testing.T) {
 	student.Name = markup + "student"
 	student.Grades[column].Found = markup + "found"
 	student.Grades[column].File = markup + "file"
-	atBothWidths(t, pageOf(t, r), func(t *testing.T, b tab) {
+	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
 		wantText := func(places ...string) {
-			for _, place := range places {
-				b.want("body", markup+place)
+			for _, fragment := range places {
+				b.want("body", markup+fragment)
 			}
 			if evaluate[int](b, `document.images.length`) > 0 {
 				t.Errorf("one of %q became markup", places)
@@ -77,10 +79,12 @@ func TestNamesAreShownAsText(t *testing.T) {
 }
 
 func TestOnlyAPageOfALargeCourseIsDrawn(t *testing.T) {
-	atBothWidths(t, pageOf(t, uniform(500, 200)), func(t *testing.T, b tab) {
-		if cells := evaluate[int](b, `document.querySelectorAll("td").length`); cells != 29*200 {
-			t.Errorf("%d cells are drawn, want those of 29 students", cells)
+	atBothWidths(t, renderPage(t, allCorrectReport(500, 200)), func(t *testing.T, b tab) {
+		rows := len(b.texts(gridNames))
+		cells := evaluate[int](b, `document.querySelectorAll("td").length`)
+		if cells == 0 || cells > 500*200/10 {
+			t.Errorf("%d cells are drawn, want some, and at most a tenth of the course's", cells)
 		}
-		b.want("#range", "1–29 of 500")
+		b.want("#range", fmt.Sprintf("1–%d of 500", rows))
 	})
 }

@@ -1,0 +1,137 @@
+package e2e_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/report"
+	handler "example.com/tempter/internal/lambda/grade"
+	"example.com/tempter/test/blackbox"
+	"example.com/tempter/test/gradetest"
+	"example.com/tempter/test/proctest"
+	"example.com/tempter/test/storetest"
+)
+
+func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {
+	t.Parallel()
+	const (
+		inputs   = 10
+		students = 3 * handler.ShardSize / inputs // enough for three shards, even with the missing files
+	)
+	s := blackbox.StartStack(t, local.Options{})
+	for input := range inputs {
+		uploadAndWait(t, s, fmt.Sprintf("week1/p%d.in", input), storetest.Yes)
+	}
+
+	rng := rand.New(rand.NewPCG(1, 0))
+	dress := gradetest.Dresses[0]
+	var class []gradetest.Work
+	want := map[string][]gradebook.Verdict{}
+	files := 0
+	for student := range students {
+		work := gradetest.Work{}
+		verdicts := slices.Repeat([]gradebook.Verdict{gradebook.AC}, inputs)
+		verdicts[rng.IntN(inputs)] = gradebook.WA
+		verdicts[rng.IntN(inputs)] = gradebook.Missing
+		for input, verdict := range verdicts {
+			answer, ok := map[gradebook.Verdict]string{gradebook.AC: "YES\n", gradebook.WA: "NO\n"}[verdict]
+			if ok {
+				work[fmt.Sprintf("p%d.out", input)] = answer
+			}
+		}
+		class = append(class, work)
+		want[dress.Row(student)] = verdicts
+		files += len(work)
+	}
+	gradetest.Put(t, s.Bucket, "submissions/week1.zip", dress.Download(rng, class))
+
+	run, err := s.RunSchedule(t.Context(), time.Now())
+	storetest.Check(t, err)
+
+	perShard := gradesPerShard(t, s, run)
+	if len(perShard) < 3 {
+		t.Errorf("the shards that graded files graded %v, want at least three such", perShard)
+	}
+	for _, cells := range perShard {
+		files -= cells
+	}
+	if files != 0 {
+		t.Errorf("the shards graded %v files, which leaves %d", perShard, files)
+	}
+
+	r, _, err := store.ReadJSON[report.Report](t.Context(), s.Bucket, report.Key(run, report.JSON))
+	storetest.Check(t, err)
+	if !r.Complete {
+		t.Error("the report is incomplete")
+	}
+	if len(r.Attention) > 0 {
+		t.Errorf("it needs attention: %v", r.Attention[0])
+	}
+	if len(r.Students) != students {
+		t.Errorf("%d students, want %d", len(r.Students), students)
+	}
+	for _, student := range r.Students {
+		var got []gradebook.Verdict
+		for _, g := range student.Grades {
+			got = append(got, g.Verdict)
+		}
+		if !slices.Equal(got, want[student.Name]) {
+			t.Fatalf("%s got %v, want %v", student.Name, got, want[student.Name])
+		}
+	}
+}
+
+// gradesPerShard returns the number of grades in each of a run's shards that has any.
+func gradesPerShard(t *testing.T, s *blackbox.Stack, run string) (counts []int) {
+	t.Helper()
+	for _, key := range storetest.Keys(t, s.Bucket, "runs/"+run+"/results/") {
+		graded, _, err := store.ReadJSON[grade.Graded](t.Context(), s.Bucket, key)
+		storetest.Check(t, err)
+		cells := 0
+		for _, column := range graded.Columns {
+			cells += len(column.Cells)
+		}
+		if cells > 0 {
+			counts = append(counts, cells)
+		}
+	}
+	return counts
+}
+
+func TestTheScheduleAndTheCommandLineAgree(t *testing.T) {
+	t.Parallel()
+	s := blackbox.StartStack(t, local.Options{})
+	files := gradetest.Plant(t, s.Bucket)
+	first, err := s.RunSchedule(t.Context(), time.Now().Add(-time.Hour))
+	storetest.Check(t, err)
+	storetest.Expect(t, s.Bucket, report.Key(first, report.CSV), gradetest.Gradebook)
+
+	folder := t.TempDir()
+	gradetest.Plant(t, store.NewDir(folder))
+	for place, course := range map[string]store.Store{folder: store.NewDir(folder), "s3://" + s.Name: s.Bucket} {
+		s.RunCLI(proctest.ModuleRoot(t), "grade", place).WantCode(t, 0)
+		latest, _, err := store.ReadJSON[struct{ Run string }](t.Context(), course, "reports/latest.json")
+		storetest.Check(t, err)
+		if latest.Run == first {
+			t.Errorf("%s: latest.json still names the scheduled run", place)
+		}
+		storetest.Expect(t, course, report.Key(latest.Run, report.CSV), gradetest.Gradebook)
+	}
+
+	storetest.Write(t, s.Bucket, "submissions/short/w1/b.out", files["inputs/w1/b.ans"])
+	last, err := s.RunSchedule(t.Context(), time.Now().Add(time.Hour))
+	storetest.Check(t, err)
+	r, _, err := store.ReadJSON[report.Report](t.Context(), s.Bucket, report.Key(last, report.JSON))
+	storetest.Check(t, err)
+	want := []gradebook.Change{{Student: "short", Input: "w1/b.in", Before: gradebook.WA, After: gradebook.AC, Cause: gradebook.NewSubmission}}
+	if !slices.Equal(r.Changes, want) {
+		t.Errorf("after one file was corrected, the changes are %v, want %v", r.Changes, want)
+	}
+}
