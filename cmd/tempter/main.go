@@ -86,7 +86,8 @@ Exit codes: 0 for success, 1 for bad input, 2 for a usage error or any other fai
 }
 
 func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+	info, ok := debug.ReadBuildInfo()
+	if ok && version == "" {
 		return info.Main.Version
 	}
 	return version

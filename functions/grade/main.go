@@ -1,4 +1,4 @@
-// Grade is the Lambda function that plans, works on and closes grading runs.
+// Grade is the Lambda function that plans grading runs, grades their shards, and publishes their reports.
 package main
 
 import (
@@ -31,7 +31,8 @@ func main() {
 		Send:   fanout.Queue[handler.Task]{Client: sqs.NewFromConfig(cfg), URL: os.Getenv("QUEUE_URL")}.Send,
 		Log:    metric.NewLogger(),
 	}
-	if arn := os.Getenv("REPORT_TOPIC_ARN"); arn != "" {
+	arn := os.Getenv("REPORT_TOPIC_ARN")
+	if arn != "" {
 		h.Announce = handler.Topic{Client: sns.NewFromConfig(cfg), ARN: arn, Locate: bucket.URL}.Announce
 	}
 	lambda.Start(h.Handle)

@@ -1,5 +1,6 @@
 // Package storetest has what tests need around a store: one in memory, the
-// contract that all must meet, and a simulation of unreliable workers.
+// contract that all must meet, and a simulation of unreliable workers. Start with
+// [Memory], and [Write] and [Expect] to fill and check it.
 package storetest
 
 import (

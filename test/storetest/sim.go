@@ -12,11 +12,11 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// ErrInjected is every failure that a Sim makes up.
+// ErrInjected is the error of every failure that a Sim injects.
 var ErrInjected = errors.New("injected failure")
 
 // A Sim runs workers one storage call at a time, in an order and with failures
-// that its seed decides. The calls that a worker makes side by side take effect in
+// that its seed decides. The calls that a worker makes concurrently take effect in
 // any order, among those of the others. A Sim works only within [synctest.Test],
 // which is how it knows that a worker has made all the calls that it can.
 type Sim struct {
@@ -30,10 +30,10 @@ type Sim struct {
 }
 
 type worker struct {
-	pace       float64 // the chance that it moves when picked: some are very slow
-	dead, done bool
-	err        error
-	then       func(error)
+	speed         float64 // the chance that it moves when picked: some are very slow
+	crashed, done bool
+	err           error
+	onExit        func(error)
 
 	// mu is also held during a call. Without it the race detector sees no order
 	// between a call and the next step, if the caller then waits on a WaitGroup.
@@ -55,7 +55,7 @@ func (w *worker) wait(verb, key string) {
 	<-resume
 }
 
-// release lets one waiter go on. They are sorted first, as they arrive in an order
+// release resumes one waiter. They are sorted first, as they arrive in an order
 // that no seed decides.
 func (w *worker) release(rng *rand.Rand) {
 	w.mu.Lock()
@@ -74,11 +74,11 @@ func (w *worker) isDone() bool {
 	return w.done
 }
 
-// Start adds a worker. When it ends, the function then is called with its error,
+// Start adds a worker. When it ends, onExit is called with its error,
 // which is never nil if it crashed.
-func (s *Sim) Start(work func(store.Store) error, then func(error)) {
-	paces := []float64{1, 1, 0.3, 0.03}
-	w := &worker{pace: paces[s.Rand.IntN(len(paces))], then: then}
+func (s *Sim) Start(work func(store.Store) error, onExit func(error)) {
+	speeds := []float64{1, 1, 0.3, 0.03}
+	w := &worker{speed: speeds[s.Rand.IntN(len(speeds))], onExit: onExit}
 	s.workers = append(s.workers, w)
 	hook := func(_ context.Context, verb, key string, call func() error) error {
 		return s.call(w, verb, key, call)
@@ -86,7 +86,7 @@ func (s *Sim) Start(work func(store.Store) error, then func(error)) {
 	go func() {
 		w.wait("", "")
 		w.err = work(Hooked{Store: s.Store, Hook: hook})
-		if w.dead {
+		if w.crashed {
 			w.err = ErrInjected
 		}
 		w.done = true
@@ -98,7 +98,7 @@ func (s *Sim) call(w *worker, verb, key string, call func() error) error {
 	w.wait(verb, key)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.dead {
+	if w.crashed {
 		return ErrInjected
 	}
 	fails := s.Faults > 0 && s.Rand.IntN(12) == 0
@@ -114,8 +114,8 @@ func (s *Sim) call(w *worker, verb, key string, call func() error) error {
 		return err
 	}
 	s.Faults--
-	w.dead = s.Rand.IntN(2) == 0
-	if !w.dead && (verb == "READ" || verb == "DELETE") && s.Rand.IntN(2) == 0 {
+	w.crashed = s.Rand.IntN(2) == 0
+	if !w.crashed && (verb == "READ" || verb == "DELETE") && s.Rand.IntN(2) == 0 {
 		return store.ErrChanged
 	}
 	return ErrInjected
@@ -127,7 +127,7 @@ func (s *Sim) Step() bool {
 		return false
 	}
 	i := s.Rand.IntN(len(s.workers))
-	for s.Rand.Float64() > s.workers[i].pace {
+	for s.Rand.Float64() > s.workers[i].speed {
 		i = s.Rand.IntN(len(s.workers))
 	}
 	w := s.workers[i]
@@ -135,7 +135,7 @@ func (s *Sim) Step() bool {
 	synctest.Wait()
 	if w.isDone() {
 		s.workers = slices.Delete(s.workers, i, i+1)
-		w.then(w.err)
+		w.onExit(w.err)
 	}
 	return true
 }

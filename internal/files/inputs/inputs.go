@@ -65,13 +65,14 @@ func List(ctx context.Context, folder *tree.Folder) (Listing, error) {
 }
 
 // ListArchive finds the inputs in one archive, with paths from its root. If all its
-// members lie in one of the folders wrappers, that folder is left out of the paths.
+// members are in one of the folders wrappers, that folder is left out of the paths.
 func ListArchive(ctx context.Context, t *tree.Tree, key string, wrappers ...string) (Listing, error) {
 	outside := t.SingleFile(key)
 	archive := outside.Entries[0]
 	var files []tree.Entry
 	err := outside.OpenArchive(ctx, archive, tree.NewBudget(), func(inside *tree.Folder) (err error) {
-		if i := slices.IndexFunc(wrappers, inside.IsAllIn); i >= 0 {
+		i := slices.IndexFunc(wrappers, inside.IsAllIn)
+		if i >= 0 {
 			inside.TrimPaths(wrappers[i])
 		}
 		files, err = inside.Files(ctx)

@@ -58,7 +58,8 @@ func ListLocal(ctx context.Context, path string, options Options) (Source, error
 
 func listLocalFolder(ctx context.Context, path string, options Options) (Source, error) {
 	s := Source{Tree: tree.New(store.NewDir(path), 1)}
-	if clean := filepath.Clean(path); clean != "." {
+	clean := filepath.Clean(path)
+	if clean != "." {
 		s.Root = strings.TrimSuffix(clean, "/") + "/"
 	}
 	folder, err := s.Tree.List(ctx, "")
@@ -66,9 +67,10 @@ func listLocalFolder(ctx context.Context, path string, options Options) (Source,
 		return Source{}, err
 	}
 	if options.KeepArchives {
-		var objects []tree.Entry
-		objects, err = folder.Objects(ctx)
-		s.Listing = Classify(objects)
+		var files []tree.Entry
+		walk := tree.WalkOptions{Budget: tree.NewBudget(), KeepArchives: true}
+		err = folder.WalkAll(ctx, folder.Entries, walk, func(e tree.Entry) { files = append(files, e) })
+		s.Listing = Classify(files)
 	} else {
 		s.Listing, err = List(ctx, folder)
 	}

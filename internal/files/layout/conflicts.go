@@ -9,25 +9,18 @@ import (
 // a.in and a.in.gz would. It maps the index of each such input to the indexes of
 // its whole group, in ascending order.
 func Conflicts(paths []string) map[int][]int {
-	firstByResult := make(map[string]int, len(paths))
-	groups := map[int][]int{}
+	groups := make(map[string][]int, len(paths))
 	for i, path := range paths {
 		// Two inputs that share an .out share an .err too, but not the reverse.
 		_, errPath := ResultPaths(path)
-		first, taken := firstByResult[errPath]
-		switch {
-		case !taken:
-			firstByResult[errPath] = i
-		case groups[first] == nil:
-			groups[first] = []int{first, i}
-		default:
-			groups[first] = append(groups[first], i)
-		}
+		groups[errPath] = append(groups[errPath], i)
 	}
 	conflicts := map[int][]int{}
 	for _, group := range groups {
-		for _, i := range group {
-			conflicts[i] = group
+		if len(group) > 1 {
+			for _, i := range group {
+				conflicts[i] = group
+			}
 		}
 	}
 	return conflicts
@@ -35,10 +28,11 @@ func Conflicts(paths []string) map[int][]int {
 
 // ConflictsWith returns the paths among others that conflict with path.
 func ConflictsWith(path string, others []string) (conflicts []string) {
-	all := append([]string{path}, others...)
-	for _, i := range Conflicts(all)[0] {
-		if all[i] != path && IsInput(all[i]) {
-			conflicts = append(conflicts, all[i])
+	_, errPath := ResultPaths(path)
+	for _, other := range others {
+		_, otherErrPath := ResultPaths(other)
+		if otherErrPath == errPath && other != path && IsInput(other) {
+			conflicts = append(conflicts, other)
 		}
 	}
 	return conflicts

@@ -16,15 +16,15 @@ import (
 )
 
 const (
-	// maxTries is generous, since a message that fails waits many minutes for its next turn.
-	maxTries = 5
-	// maxSilence is how long a request may go without a byte moving. By default
+	// maxAttempts is generous, since a message that fails waits many minutes to be redelivered.
+	maxAttempts = 5
+	// idleTimeout is how long a request may go without a byte moving. By default
 	// the SDK waits for ever.
-	maxSilence = 10 * time.Second
+	idleTimeout = 10 * time.Second
 )
 
 // LoadConfig reads the usual variables and profiles, for any AWS client. Each
-// request of such a client has a bound and is retried.
+// request of such a client has an idle timeout, and is retried.
 func LoadConfig(ctx context.Context, options ...func(*config.LoadOptions) error) (aws.Config, error) {
 	// SAM hands the caller's real credentials to the container, and to the SDK an
 	// empty endpoint means AWS itself.
@@ -33,34 +33,34 @@ func LoadConfig(ctx context.Context, options ...func(*config.LoadOptions) error)
 	}
 	client := awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
 		t.MaxIdleConnsPerHost = 64
-		t.ResponseHeaderTimeout = 2 * maxSilence // for credential providers, which bounded does not reach
+		t.ResponseHeaderTimeout = 2 * idleTimeout // for credential providers, which do not use idleTimeoutClient
 	})
 	cfg, err := config.LoadDefaultConfig(ctx, append(options, config.WithHTTPClient(client))...)
 	if err != nil {
 		return aws.Config{}, err
 	}
-	return bounded(cfg, maxSilence, 2*time.Second), nil
+	return withTimeoutsAndRetries(cfg), nil
 }
 
-func bounded(cfg aws.Config, silence, maxBackoff time.Duration) aws.Config {
-	cfg.HTTPClient = watchdog{next: cfg.HTTPClient, silence: silence}
+func withTimeoutsAndRetries(cfg aws.Config) aws.Config {
+	cfg.HTTPClient = idleTimeoutClient{next: cfg.HTTPClient}
 	cfg.Retryer = func() aws.Retryer {
 		standard := retry.NewStandard(func(o *retry.StandardOptions) {
-			o.MaxAttempts = maxTries
-			o.MaxBackoff = maxBackoff
+			o.MaxAttempts = maxAttempts
+			o.MaxBackoff = 2 * time.Second
 			o.RateLimiter = ratelimit.None
 		})
-		// A 409 says that another write was under way, not that it took effect.
+		// A 409 says that another write was in progress, not that it took effect.
 		return retry.AddWithErrorCodes(standard, "ConditionalRequestConflict")
 	}
 	return cfg
 }
 
-// NewClient returns a client that suits S3 and its stand-ins.
+// NewClient returns a client for S3, or for a compatible server at a custom endpoint.
 func NewClient(cfg aws.Config) *s3.Client {
 	return s3.NewFromConfig(cfg, func(o *s3.Options) {
 		o.UsePathStyle = o.BaseEndpoint != nil
-		// A checksum covers a whole object, and a resumed body is not one.
+		// A checksum covers a whole object, so a resumed download would fail it.
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
 	})
 }

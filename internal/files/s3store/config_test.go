@@ -9,7 +9,8 @@ func TestSAMLocalNeedsAnEndpoint(t *testing.T) {
 	t.Setenv("AWS_SAM_LOCAL", "true")
 	for endpoint, allowed := range map[string]bool{"": false, "http://127.0.0.1:4566": true} {
 		t.Setenv("AWS_ENDPOINT_URL", endpoint)
-		if _, err := LoadConfig(t.Context()); (err == nil) != allowed {
+		_, err := LoadConfig(t.Context())
+		if (err == nil) != allowed {
 			t.Errorf("endpoint %q: got %v", endpoint, err)
 		}
 	}

@@ -20,12 +20,15 @@ import (
 func (b *Bucket) List(ctx context.Context, prefix string) ([]store.ListEntry, error) {
 	in := b.listRequest(prefix)
 	var listing []store.ListEntry
-	for more := true; more; more = in.ContinuationToken != nil {
-		page, next, err := b.page(ctx, in)
+	for {
+		page, next, err := b.listPage(ctx, in)
 		if err != nil {
-			return nil, b.fault("list", prefix, err)
+			return nil, b.wrapError("list", prefix, err)
 		}
 		listing = append(listing, page...)
+		if next == nil {
+			break
+		}
 		in.ContinuationToken = next
 	}
 	// S3 sorts them itself, but SeaweedFS goes folder by folder.
@@ -34,13 +37,13 @@ func (b *Bucket) List(ctx context.Context, prefix string) ([]store.ListEntry, er
 }
 
 func (b *Bucket) listRequest(prefix string) *s3.ListObjectsV2Input {
-	// Unencoded, one control character in a key would spoil a whole page.
+	// Unencoded, one control character in a key would make a whole page unparsable.
 	return &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: aws.String(b.base + prefix), EncodingType: types.EncodingTypeUrl}
 }
 
-// page returns one page of a listing, and the token for the next if there is one.
-func (b *Bucket) page(ctx context.Context, in *s3.ListObjectsV2Input) (listing []store.ListEntry, next *string, _ error) {
-	page, err := b.wholePage(ctx, in)
+// listPage returns one page of a listing, and the token for the next if there is one.
+func (b *Bucket) listPage(ctx context.Context, in *s3.ListObjectsV2Input) (listing []store.ListEntry, next *string, _ error) {
+	page, err := b.fetchPage(ctx, in)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -52,7 +55,7 @@ func (b *Bucket) page(ctx context.Context, in *s3.ListObjectsV2Input) (listing [
 		if err != nil {
 			return nil, nil, err
 		}
-		listing = append(listing, store.ListEntry{Key: strings.TrimPrefix(key, b.base), ETag: unquoted(object.ETag)})
+		listing = append(listing, store.ListEntry{Key: strings.TrimPrefix(key, b.base), ETag: unquoteETag(object.ETag)})
 	}
 	if *page.IsTruncated {
 		next = page.NextContinuationToken
@@ -60,10 +63,10 @@ func (b *Bucket) page(ctx context.Context, in *s3.ListObjectsV2Input) (listing [
 	return listing, next, nil
 }
 
-// wholePage fetches one page, and again if it was cut short. The SDK takes an empty
-// response for an empty listing, which would make every student MISSING.
-func (b *Bucket) wholePage(ctx context.Context, in *s3.ListObjectsV2Input) (*s3.ListObjectsV2Output, error) {
-	for range maxTries {
+// fetchPage fetches one page, and retries if it was cut short. The SDK takes an empty
+// response for an empty listing, which would hide every object.
+func (b *Bucket) fetchPage(ctx context.Context, in *s3.ListObjectsV2Input) (*s3.ListObjectsV2Output, error) {
+	for range maxAttempts {
 		page, err := b.client.ListObjectsV2(ctx, in)
 		switch {
 		case errors.As(err, new(*smithy.DeserializationError)):

@@ -11,18 +11,17 @@ import (
 )
 
 const (
-	// An object that fills more parts than partsFrom goes in parts. One PUT takes up to 5 GiB, but
-	// must start over if it breaks.
-	partsFrom   = 4
-	partSize    = 64 << 20
-	maxParts    = 10_000
-	partsAtOnce = 4
+	// A larger object is sent in parts. One PUT takes up to 5 GiB, but must start over if it breaks.
+	multipartThreshold = 4 * partSize
+	partSize           = 64 << 20
+	maxParts           = 10_000
+	partConcurrency    = 4
 )
 
-// putInParts stores an object by a multipart upload, which it aborts if it fails.
-func (b *Bucket) putInParts(ctx context.Context, whole *s3.PutObjectInput, body *io.SectionReader) (etag *string, err error) {
+// putMultipart stores an object by a multipart upload, which it aborts if it fails.
+func (b *Bucket) putMultipart(ctx context.Context, in *s3.PutObjectInput, body *io.SectionReader) (etag *string, err error) {
 	started, err := b.client.CreateMultipartUpload(ctx, &s3.CreateMultipartUploadInput{
-		Bucket: whole.Bucket, Key: whole.Key, ContentType: whole.ContentType, Metadata: whole.Metadata,
+		Bucket: in.Bucket, Key: in.Key, ContentType: in.ContentType, Metadata: in.Metadata,
 		ChecksumAlgorithm: types.ChecksumAlgorithmCrc32,
 	})
 	if err != nil {
@@ -31,19 +30,19 @@ func (b *Bucket) putInParts(ctx context.Context, whole *s3.PutObjectInput, body 
 	defer func() {
 		if err != nil { // or its parts would be billed until a lifecycle rule removes them
 			_, _ = b.client.AbortMultipartUpload(context.WithoutCancel(ctx),
-				&s3.AbortMultipartUploadInput{Bucket: whole.Bucket, Key: whole.Key, UploadId: started.UploadId})
+				&s3.AbortMultipartUploadInput{Bucket: in.Bucket, Key: in.Key, UploadId: started.UploadId})
 		}
 	}()
-	size := max(b.partSize, body.Size()/maxParts+1)
+	size := max(partSize, body.Size()/maxParts+1)
 	parts := make([]types.CompletedPart, (body.Size()+size-1)/size)
-	group, sending := errgroup.WithContext(ctx)
-	group.SetLimit(partsAtOnce)
+	group, partsCtx := errgroup.WithContext(ctx)
+	group.SetLimit(partConcurrency)
 	for i := range parts {
 		group.Go(func() error {
 			number := aws.Int32(int32(i + 1))
 			offset := int64(i) * size
-			sent, err := b.client.UploadPart(sending, &s3.UploadPartInput{
-				Bucket: whole.Bucket, Key: whole.Key, UploadId: started.UploadId, PartNumber: number,
+			sent, err := b.client.UploadPart(partsCtx, &s3.UploadPartInput{
+				Bucket: in.Bucket, Key: in.Key, UploadId: started.UploadId, PartNumber: number,
 				Body: io.NewSectionReader(body, offset, min(size, body.Size()-offset)), ChecksumAlgorithm: types.ChecksumAlgorithmCrc32,
 			})
 			if err == nil {
@@ -52,11 +51,12 @@ func (b *Bucket) putInParts(ctx context.Context, whole *s3.PutObjectInput, body 
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
+	err = group.Wait()
+	if err != nil {
 		return nil, err
 	}
 	done, err := b.client.CompleteMultipartUpload(ctx, &s3.CompleteMultipartUploadInput{
-		Bucket: whole.Bucket, Key: whole.Key, UploadId: started.UploadId, MultipartUpload: &types.CompletedMultipartUpload{Parts: parts},
+		Bucket: in.Bucket, Key: in.Key, UploadId: started.UploadId, MultipartUpload: &types.CompletedMultipartUpload{Parts: parts},
 	})
 	if err != nil {
 		return nil, err

@@ -1,5 +1,5 @@
 // Package s3store is a [store.Store] in S3, and loads the AWS settings that every
-// Tempter program uses.
+// Tempter program uses. Start with [LoadConfig], [NewClient] and [New].
 package s3store
 
 import (
@@ -9,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
@@ -22,65 +21,64 @@ import (
 
 // A Bucket is a store in S3: a whole bucket, or all that is under a base prefix.
 type Bucket struct {
-	client   *s3.Client
-	name     string
-	base     string        // empty, or ends in a slash
-	stall    time.Duration // how long a body may be silent before it is reopened
-	partSize int64
+	client *s3.Client
+	name   string
+	base   string // empty, or ends in a slash
 }
 
-// New returns the bucket of that name, without looking at it.
+// New returns the bucket of that name, without checking that it exists.
 func New(client *s3.Client, name string) *Bucket {
-	return &Bucket{client: client, name: name, stall: 5 * time.Second, partSize: partSize}
+	return &Bucket{client: client, name: name}
 }
 
-// Under returns the part of the bucket that lies in the folder base.
+// Under returns the part of the bucket under the folder base.
 func (b *Bucket) Under(base string) *Bucket {
 	part := *b
 	part.base += layout.AsFolder(base)
 	return &part
 }
 
-// URL returns where a key is, as people and the AWS CLI write it.
+// URL returns the s3:// URL of a key.
 func (b *Bucket) URL(key string) string { return "s3://" + b.name + "/" + b.base + key }
 
-// wholeKey returns the key by which S3 knows an object.
-func (b *Bucket) wholeKey(key string) (*string, error) {
+// fullKey returns a key with the base prefix.
+func (b *Bucket) fullKey(key string) (*string, error) {
 	if len(b.base)+len(key) > store.MaxKeyLength {
-		return nil, b.fault("use", key, store.ErrKeyTooLong)
+		return nil, b.wrapError("use", key, store.ErrKeyTooLong)
 	}
 	return aws.String(b.base + key), nil
 }
 
-// Head implements [store.Store]. S3 answers the same for a missing bucket as for
-// a missing key here, but not to Get.
+// Head implements [store.Store]. Unlike Get, it cannot tell a missing bucket from a
+// missing key.
 func (b *Bucket) Head(ctx context.Context, key string) (store.Info, error) {
-	whole, err := b.wholeKey(key)
+	fullKey, err := b.fullKey(key)
 	if err != nil {
 		return store.Info{}, err
 	}
-	out, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: whole})
+	out, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: fullKey})
 	if err != nil {
-		return store.Info{}, b.unlessMissing(ctx, key, b.fault("look at", key, err))
+		return store.Info{}, b.notFoundIfUnlisted(ctx, key, b.wrapError("check", key, err))
 	}
-	return store.Info{ETag: unquoted(out.ETag), Meta: out.Metadata}, nil
+	return store.Info{ETag: unquoteETag(out.ETag), Meta: out.Metadata}, nil
 }
 
 // Get implements [store.Store].
 func (b *Bucket) Get(ctx context.Context, key string) (*store.Object, error) {
-	if _, err := b.wholeKey(key); err != nil {
+	_, err := b.fullKey(key)
+	if err != nil {
 		return nil, err
 	}
-	content := &body{ctx: ctx, from: b, key: key}
+	content := &objectReader{ctx: ctx, bucket: b, key: key}
 	out, err := content.open(0)
 	if err != nil {
 		return nil, err
 	}
 	if out.ContentLength == nil {
 		_ = content.Close()
-		return nil, b.fault("read", key, errors.New("the server gave no length"))
+		return nil, b.wrapError("read", key, errors.New("the server gave no length"))
 	}
-	content.etag = unquoted(out.ETag)
+	content.etag = unquoteETag(out.ETag)
 	content.size = *out.ContentLength
 	return &store.Object{
 		Info:   store.Info{ETag: content.etag},
@@ -89,73 +87,75 @@ func (b *Bucket) Get(ctx context.Context, key string) (*store.Object, error) {
 	}, nil
 }
 
-// Put implements [store.Store]. A large Body that is an [*io.SectionReader] goes
-// in parts, unless the write is conditional, and must then allow reads side by side.
-func (b *Bucket) Put(ctx context.Context, key string, w store.PutInput) (string, error) {
-	whole, err := b.wholeKey(key)
+// Put implements [store.Store]. A large Body that is an [*io.SectionReader] is sent as a
+// multipart upload, unless the write is conditional. It must then allow concurrent reads.
+func (b *Bucket) Put(ctx context.Context, key string, input store.PutInput) (string, error) {
+	fullKey, err := b.fullKey(key)
 	if err != nil {
 		return "", err
 	}
-	in := &s3.PutObjectInput{Bucket: &b.name, Key: whole, Body: w.Body, Metadata: w.Meta}
-	if w.ContentType != "" {
-		in.ContentType = &w.ContentType
+	in := &s3.PutObjectInput{Bucket: &b.name, Key: fullKey, Body: input.Body, Metadata: input.Meta}
+	if input.ContentType != "" {
+		in.ContentType = &input.ContentType
 	}
-	switch section, _ := w.Body.(*io.SectionReader); {
-	case w.Conditional && w.IfMatch == "":
+	section, _ := input.Body.(*io.SectionReader)
+	switch {
+	case input.Conditional && input.IfMatch == "":
 		in.IfNoneMatch = aws.String("*")
-	case w.Conditional:
-		in.IfMatch = quoted(w.IfMatch)
-	case section != nil && section.Size() > partsFrom*b.partSize:
-		etag, err := b.putInParts(ctx, in, section)
-		return unquoted(etag), b.fault("write", key, err)
+	case input.Conditional:
+		in.IfMatch = quoteETag(input.IfMatch)
+	case section != nil && section.Size() > multipartThreshold:
+		etag, err := b.putMultipart(ctx, in, section)
+		return unquoteETag(etag), b.wrapError("write", key, err)
 	}
 	out, err := b.client.PutObject(ctx, in)
 	if err == nil {
-		return unquoted(out.ETag), nil
+		return unquoteETag(out.ETag), nil
 	}
-	err = b.fault("write", key, err)
-	if in.IfMatch != nil && errors.Is(b.unlessMissing(ctx, key, err), store.ErrNotFound) {
-		err = b.fault("write", key, store.ErrChanged) // If-Match on a deleted object
+	err = b.wrapError("write", key, err)
+	if in.IfMatch != nil && errors.Is(b.notFoundIfUnlisted(ctx, key, err), store.ErrNotFound) {
+		err = b.wrapError("write", key, store.ErrChanged) // If-Match on a deleted object
 	}
 	return "", err
 }
 
 // Delete implements [store.Store].
 func (b *Bucket) Delete(ctx context.Context, key, etag string) error {
-	whole, err := b.wholeKey(key)
+	fullKey, err := b.fullKey(key)
 	if err != nil {
 		return err
 	}
-	_, err = b.client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &b.name, Key: whole, IfMatch: quoted(etag)})
-	err = b.unlessMissing(ctx, key, b.fault("delete", key, err))
+	_, err = b.client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &b.name, Key: fullKey, IfMatch: quoteETag(etag)})
+	err = b.notFoundIfUnlisted(ctx, key, b.wrapError("delete", key, err))
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
 	return err
 }
 
-// unlessMissing turns a 403 for a key that does not exist into ErrNotFound. S3
-// gives that to a caller who may not list the whole bucket, as under a base or
+// notFoundIfUnlisted turns a 403 for a key that does not exist into ErrNotFound. S3
+// returns that to a caller who may not list the whole bucket, as under a base prefix or
 // with the stack's policies for people.
-func (b *Bucket) unlessMissing(ctx context.Context, key string, err error) error {
+func (b *Bucket) notFoundIfUnlisted(ctx context.Context, key string, err error) error {
 	if !errors.Is(err, store.ErrAccessDenied) {
 		return err
 	}
 	request := b.listRequest(key)
 	request.MaxKeys = aws.Int32(1) // the key itself would come first
-	page, _, listErr := b.page(ctx, request)
+	page, _, listErr := b.listPage(ctx, request)
 	if listErr != nil || len(page) > 0 && page[0].Key == key {
 		return err
 	}
-	return b.fault("look at", key, store.ErrNotFound)
+	return b.wrapError("check", key, store.ErrNotFound)
 }
 
-// fault names the object, and turns S3's codes into the store's errors.
-func (b *Bucket) fault(verb, key string, err error) error {
+// wrapError adds the action and the object's URL, and turns S3's codes into the store's errors.
+func (b *Bucket) wrapError(verb, key string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if api, ok := errors.AsType[smithy.APIError](err); ok {
+	api, ok := errors.AsType[smithy.APIError](err)
+	if ok {
 		response, _ := errors.AsType[*awshttp.ResponseError](err)
 		switch code := api.ErrorCode(); {
 		case code == "NoSuchKey" || code == "NotFound":
@@ -169,9 +169,9 @@ func (b *Bucket) fault(verb, key string, err error) error {
 	return fmt.Errorf("%s %s: %w", verb, b.URL(key), err)
 }
 
-func unquoted(etag *string) string { return strings.Trim(aws.ToString(etag), `"`) }
+func unquoteETag(etag *string) string { return strings.Trim(aws.ToString(etag), `"`) }
 
-func quoted(etag string) *string {
+func quoteETag(etag string) *string {
 	if etag == "" {
 		return nil
 	}

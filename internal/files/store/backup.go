@@ -31,7 +31,8 @@ func BackUp(ctx context.Context, s Store, key string) (warning string, _ error) 
 
 // copyIfAbsent returns [fs.ErrExist] if there is an object at the key to.
 func copyIfAbsent(ctx context.Context, s Store, from, to string) error {
-	if d, ok := s.(*Dir); ok {
+	d, isLocal := s.(*Dir)
+	if isLocal {
 		// A hard link keeps the file's mode and times. Not every file system has them.
 		err := os.Link(d.file(from), d.file(to))
 		if err == nil || errors.Is(err, fs.ErrExist) {

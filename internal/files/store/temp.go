@@ -32,7 +32,7 @@ func WriteTemp(root *os.Root, target string, write func(io.Writer) error) (*Temp
 	err = write(file)
 	err = errors.Join(err, file.Close())
 	if err == nil {
-		t.ETag, err = FileETag(t.Path())
+		t.ETag, err = FileETag(filepath.Join(root.Name(), t.name))
 	}
 	if err != nil {
 		t.Discard()
@@ -40,9 +40,6 @@ func WriteTemp(root *os.Root, target string, write func(io.Writer) error) (*Temp
 	}
 	return t, nil
 }
-
-// Path returns where the temporary file is.
-func (t *TempFile) Path() string { return filepath.Join(t.root.Name(), t.name) }
 
 // Commit renames the temporary file over its target.
 func (t *TempFile) Commit() error { return t.root.Rename(t.name, t.target) }

@@ -116,11 +116,12 @@ func (a *archive) load(content io.ReaderAt, size int64, budget *Budget) error {
 	if n < len(head) {
 		return src.explainError(err)
 	}
-	switch name := DetectFormat(head); name {
+	format := DetectFormat(head)
+	switch format {
 	case gzipFormat:
 		a.formatReader, err = readTar(src, size, budget, a.memory)
 	case sevenZipFormat, rarFormat:
-		err = UnsupportedError(name)
+		err = UnsupportedError(format)
 	default:
 		a.formatReader, err = readZip(src, size, budget, a.memory)
 	}

@@ -113,7 +113,8 @@ func resolveLinks(entries []Entry, links map[string]string) {
 	}
 	for i := range entries {
 		e := &entries[i]
-		if _, isLink := links[e.Path]; !isLink {
+		_, isLink := links[e.Path]
+		if !isLink {
 			continue
 		}
 		target, ok := resolve(e.Path, links)

@@ -35,7 +35,7 @@ func contents(t *testing.T, s store.Store, options WalkOptions) map[string]strin
 	got := map[string]string{}
 	var paths []string
 	var refs []Ref
-	storetest.Check(t, folder.walkAll(t.Context(), folder.Entries, options, func(e Entry) {
+	storetest.Check(t, folder.WalkAll(t.Context(), folder.Entries, options, func(e Entry) {
 		switch {
 		case e.Err != nil:
 			got[e.Path] = "!" + e.Err.Error()

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,6 +16,8 @@ type WalkOptions struct {
 	// Home, if set, is the path of a folder whose links must not lead out of it.
 	// Otherwise links may lead anywhere.
 	Home string
+	// KeepArchives treats an archive as a file, and does not open it.
+	KeepArchives bool
 }
 
 // Walk calls found with an entry of this folder, or, if that is an archive or a link
@@ -34,12 +35,12 @@ func (f *Folder) Walk(ctx context.Context, e Entry, options WalkOptions, found f
 		var linked []Entry
 		linked, err = f.FollowLink(ctx, e, options.Budget)
 		if err == nil {
-			return f.walkAll(ctx, linked, options, found)
+			return f.WalkAll(ctx, linked, options, found)
 		}
-	case e.IsArchive():
+	case e.IsArchive() && !options.KeepArchives:
 		err = f.OpenArchive(ctx, e, options.Budget, func(inner *Folder) error {
 			inner.PrefixPaths(e)
-			return inner.walkAll(ctx, inner.Entries, options, found)
+			return inner.WalkAll(ctx, inner.Entries, options, found)
 		})
 	default:
 		found(e)
@@ -52,7 +53,8 @@ func (f *Folder) Walk(ctx context.Context, e Entry, options WalkOptions, found f
 	return nil
 }
 
-func (f *Folder) walkAll(ctx context.Context, entries []Entry, options WalkOptions, found func(Entry)) error {
+// WalkAll calls [Folder.Walk] for each of entries in turn.
+func (f *Folder) WalkAll(ctx context.Context, entries []Entry, options WalkOptions, found func(Entry)) error {
 	for _, e := range entries {
 		err := f.Walk(ctx, e, options, found)
 		if err != nil {
@@ -68,7 +70,7 @@ func (f *Folder) walkAll(ctx context.Context, entries []Entry, options WalkOptio
 func (f *Folder) Files(ctx context.Context) ([]Entry, error) {
 	if f.archive != nil {
 		var files []Entry
-		err := f.walkAll(ctx, f.Entries, WalkOptions{Budget: f.budget}, func(e Entry) { files = append(files, e) })
+		err := f.WalkAll(ctx, f.Entries, WalkOptions{Budget: f.budget}, func(e Entry) { files = append(files, e) })
 		return files, err
 	}
 	parts := make([][]Entry, len(f.Entries))
@@ -85,25 +87,4 @@ func (f *Folder) Files(ctx context.Context) ([]Entry, error) {
 	}
 	err := group.Wait()
 	return slices.Concat(parts...), err
-}
-
-// Objects returns every file of a store's folder, with links to folders followed
-// and archives left as they are.
-func (f *Folder) Objects(ctx context.Context) ([]Entry, error) {
-	var files []Entry
-	budget := NewBudget()
-	for queue := slices.Clone(f.Entries); len(queue) > 0; queue = queue[1:] {
-		e := queue[0]
-		if e.Link == nil || !e.Link.ToFolder {
-			files = append(files, e)
-			continue
-		}
-		linked, err := f.FollowLink(ctx, e, budget)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", e.Path, err)
-		}
-		queue = append(queue, linked...)
-	}
-	slices.SortFunc(files, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
-	return files, nil
 }

@@ -1,8 +1,8 @@
-// Package event decodes what the solve function is invoked with.
+// Package event decodes the payload of the solve function. Start with [Decode].
 //
 // It routes by the fields that name a payload's kind. The SDK's event types
-// would take any JSON for an empty success, and let one odd time stamp or key
-// spoil a whole batch.
+// would decode any JSON as an empty event, and fail a whole batch for one bad
+// timestamp or key.
 package event
 
 import (
@@ -25,7 +25,7 @@ type Message struct {
 	Err         error    // why it, or a part of it, cannot be understood
 }
 
-// An Upload names an object to look at. Its event may be late or repeated, so
+// An Upload names an object that may have changed. Its event may be late or repeated, so
 // the event's other fields, such as the ETag, are not used.
 type Upload struct{ Bucket, Key string }
 
@@ -37,27 +37,27 @@ type payload struct {
 
 	Source     string // EventBridge
 	DetailType string `json:"detail-type"`
-	Detail     subject
+	Detail     objectRef
 }
 
 type record struct {
 	EventSource, EventName string
-	S3                     subject
+	S3                     objectRef
 	SNS                    struct{ Message string }
 
 	MessageID, Body string // SQS
 	Attributes      struct{ ApproximateReceiveCount string }
 }
 
-// A subject is the object that an event is about.
-type subject struct {
+// An objectRef is the object that an event is about.
+type objectRef struct {
 	Bucket struct{ Name string }
 	Object struct{ Key string }
 }
 
-func (s subject) isIncomplete() bool { return s.Bucket.Name == "" || s.Object.Key == "" }
+func (s objectRef) isIncomplete() bool { return s.Bucket.Name == "" || s.Object.Key == "" }
 
-// Decode never fails as a whole: each message carries its own error.
+// Decode decodes a payload. It never fails as a whole: each message carries its own error.
 func Decode(text []byte) Event {
 	p, err := parse(text)
 	if err != nil || len(p.Records) == 0 || p.Records[0].EventSource != "aws:sqs" {
@@ -76,7 +76,8 @@ func Decode(text []byte) Event {
 }
 
 func parse(text []byte) (p payload, _ error) {
-	if err := json.Unmarshal(text, &p); err != nil {
+	err := json.Unmarshal(text, &p)
+	if err != nil {
 		return p, fmt.Errorf("not an S3 notification in JSON: %.80q: %w", text, err)
 	}
 	return p, nil

@@ -16,7 +16,7 @@ func bridge(kind, key string) string {
 
 func records(list ...string) string { return `{"Records":[` + strings.Join(list, ",") + `]}` }
 
-func TestEachPayloadIsHandledIgnoredOrRefusedByName(t *testing.T) {
+func TestEachPayloadIsDecodedIgnoredOrRefused(t *testing.T) {
 	for _, c := range []struct{ payload, uploads, ignored, refusal string }{
 		{payload: records(s3("ObjectCreated:Put", "a+b%2B%2541%E8%BF%B7//..")), uploads: "{b a b+%41迷//..}"},
 		{payload: records(s3("s3:ObjectCreated:Copy", "a")), uploads: "{b a}"},

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// add takes a notification, as S3 sends it or as SNS or EventBridge pass it on.
+// add decodes a notification, as S3 sends it or as SNS or EventBridge pass it on.
 func (m *Message) add(p payload) error {
 	switch {
 	case p.Event == "s3:TestEvent":
@@ -35,14 +35,14 @@ func (m *Message) addText(text string) error {
 	return m.add(p)
 }
 
-// changesAKey lists the starts of the events after which a key may hold other
-// content. Removing a version brings back the one before it.
-var changesAKey = []string{"ObjectCreated:", "ObjectRemoved:", "LifecycleExpiration:", "Object Created", "Object Deleted"}
+// contentEvents are the name prefixes of the events after which a key may have
+// different content. Removing a version brings back the one before it.
+var contentEvents = []string{"ObjectCreated:", "ObjectRemoved:", "LifecycleExpiration:", "Object Created", "Object Deleted"}
 
-// wants notes an event as ignored, unless it is a reason to look at its key.
-func (m *Message) wants(name string) bool {
-	for _, start := range changesAKey {
-		if strings.HasPrefix(name, start) {
+// accept reports whether an event is one of contentEvents, and records any other as ignored.
+func (m *Message) accept(name string) bool {
+	for _, prefix := range contentEvents {
+		if strings.HasPrefix(name, prefix) {
 			return true
 		}
 	}
@@ -59,7 +59,7 @@ func (m *Message) addRecord(r record) error {
 		return unsupported(fmt.Sprintf("a record from %q", r.EventSource))
 	case name == "" || r.S3.isIncomplete():
 		return errors.New("an S3 record lacks its event name, bucket or key")
-	case !m.wants(name):
+	case !m.accept(name):
 		return nil
 	}
 	key, err := url.QueryUnescape(r.S3.Object.Key)
@@ -70,20 +70,21 @@ func (m *Message) addRecord(r record) error {
 	return nil
 }
 
-// addEventBridge looks at the key both as it is given and decoded. Sources differ
+// addEventBridge adds the key both as it is given and decoded. Sources differ
 // on whether it is encoded, and both "a+b" and "a b" may exist.
 func (m *Message) addEventBridge(p payload) error {
 	switch {
 	case p.Source != "aws.s3":
 		return unsupported(fmt.Sprintf("an EventBridge event from %q", p.Source))
-	case !m.wants(p.DetailType):
+	case !m.accept(p.DetailType):
 		return nil
 	case p.Detail.isIncomplete():
 		return errors.New("an EventBridge event lacks its bucket or key")
 	}
 	given := Upload{Bucket: p.Detail.Bucket.Name, Key: p.Detail.Object.Key}
 	m.Uploads = append(m.Uploads, given)
-	if decoded, err := url.QueryUnescape(given.Key); err == nil && decoded != given.Key {
+	decoded, err := url.QueryUnescape(given.Key)
+	if err == nil && decoded != given.Key {
 		m.Uploads = append(m.Uploads, Upload{Bucket: given.Bucket, Key: decoded})
 	}
 	return nil

@@ -1,4 +1,4 @@
-// Package metric makes log lines that CloudWatch also reads as metrics.
+// Package metric writes log lines in CloudWatch's embedded metric format. Start with [Log].
 package metric
 
 import (
@@ -20,7 +20,7 @@ type Value struct {
 	Amount int64 `json:"-"`
 }
 
-// Count returns a number of things.
+// Count returns a metric that counts things.
 func Count(name string, n int) Value {
 	return Value{Name: name, Unit: "Count", Amount: int64(n)}
 }
@@ -33,7 +33,7 @@ func Flag(name string, set bool) Value {
 	return Count(name, 0)
 }
 
-// Since returns the time that something has taken.
+// Since returns a metric of the time elapsed since start.
 func Since(name string, start time.Time) Value {
 	return Value{Name: name, Unit: "Milliseconds", Amount: time.Since(start).Milliseconds()}
 }
@@ -45,7 +45,7 @@ type directive struct {
 	Metrics    []Value
 }
 
-// NewLogger returns the logger of a function: a JSON object a line.
+// NewLogger returns the logger of a function: one JSON object on each line.
 func NewLogger() *slog.Logger { return slog.New(slog.NewJSONHandler(os.Stdout, nil)) }
 
 // Log writes one line, at the error level if there is an error. The function's
@@ -56,7 +56,8 @@ func Log(ctx context.Context, log *slog.Logger, message string, err error, value
 		level = slog.LevelError
 		attrs = append(attrs, slog.String("error", err.Error()))
 	}
-	if invocation, ok := lambdacontext.FromContext(ctx); ok {
+	invocation, ok := lambdacontext.FromContext(ctx)
+	if ok {
 		attrs = append(attrs, slog.String("requestId", invocation.AwsRequestID))
 	}
 	for _, v := range values {

@@ -19,7 +19,8 @@ func logged(ctx context.Context, t *testing.T, failure error, values ...Value) m
 	var line bytes.Buffer
 	Log(ctx, slog.New(slog.NewJSONHandler(&line, nil)), "solved", failure, values, slog.String("key", "a.in"))
 	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(line.Bytes(), &fields); err != nil {
+	err := json.Unmarshal(line.Bytes(), &fields)
+	if err != nil {
 		t.Fatalf("%q: %v", &line, err)
 	}
 	return fields

@@ -1,5 +1,6 @@
-// Package solve is the solve function: it answers the uploads in one event,
-// within its deadline, and says which messages must come again.
+// Package solve is the handler of the solve function. It answers the uploads in one
+// event, within its deadline, and tells SQS which messages to redeliver. Start with
+// [Handler.Handle].
 package solve
 
 import (
@@ -19,11 +20,11 @@ import (
 	"example.com/tempter/internal/pipeline/results"
 )
 
-const sideBySide = 16
+const maxConcurrentFiles = 16
 
 // A Handler handles the solve function's invocations.
 type Handler struct {
-	Bucket func(name string) store.Store // its part under Base
+	Bucket func(name string) store.Store // relocks the part of a bucket under Base
 	Base   string                        // the folder that all keys are in; empty, or ends in a slash
 	Log    *slog.Logger
 }
@@ -31,25 +32,27 @@ type Handler struct {
 // A Response lists the failed messages for SQS, or the files for a direct caller.
 type Response struct {
 	BatchItemFailures []events.SQSBatchItemFailure `json:"batchItemFailures,omitzero"`
-	Files             []Fate                       `json:"files,omitzero"`
+	Files             []FileResult                 `json:"files,omitzero"`
 	Ignored           []string                     `json:"ignored,omitzero"`
 }
 
-// A Fate says what became of one upload.
-type Fate struct {
+// A FileResult is the outcome for one upload, as a direct caller gets it.
+type FileResult struct {
 	Key     string          `json:"key"`
 	Outcome results.Outcome `json:"outcome"`
 	Cases   int             `json:"cases"`
 }
 
+// A job is one upload to process.
 type job struct {
 	event.Upload
-	message int
-	fate    Fate
+	message int // its index in the event
+	result  FileResult
 	err     error
 }
 
-// Handle returns an error only to a direct caller.
+// Handle processes one event. It relocks an error only to a direct caller; for SQS it
+// lists the failed messages instead.
 func (h Handler) Handle(ctx context.Context, payload json.RawMessage) (Response, error) {
 	e := event.Decode(payload)
 	var jobs []*job
@@ -66,9 +69,9 @@ func (h Handler) Handle(ctx context.Context, payload json.RawMessage) (Response,
 	}
 	h.runAll(ctx, e, jobs)
 
-	var files []Fate
+	var files []FileResult
 	for _, j := range jobs {
-		files = append(files, j.fate)
+		files = append(files, j.result)
 		e.Messages[j.message].Err = errors.Join(e.Messages[j.message].Err, j.err)
 	}
 	if !e.FromQueue {
@@ -83,12 +86,13 @@ func (h Handler) Handle(ctx context.Context, payload json.RawMessage) (Response,
 	return Response{BatchItemFailures: failures}, nil
 }
 
-// runAll runs new messages side by side. Redelivered ones may have failed for
+// runAll runs new messages concurrently. Redelivered ones may have failed because of
 // their size, so they run one at a time, and the first has the whole invocation.
 func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
-	// Stop solving in time to explain, and stop everything in time to respond.
+	// Stop solving in time to write an .err, and stop everything in time to respond.
 	var cutoff time.Time
-	if deadline, ok := ctx.Deadline(); ok {
+	deadline, hasDeadline := ctx.Deadline()
+	if hasDeadline {
 		reserve := min(10*time.Second, time.Until(deadline)/4)
 		cutoff = deadline.Add(-reserve)
 		var stop context.CancelFunc
@@ -96,35 +100,35 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 		defer stop()
 	}
 
-	// Duplicates take turns, so that all but the first find the work done.
-	turns := map[event.Upload]chan struct{}{}
-	var fresh, oneByOne []*job
+	// Duplicates wait for each other, so that all but the first find the work done.
+	locks := map[event.Upload]chan struct{}{}
+	var concurrent, sequential []*job
 	for _, j := range jobs {
-		turns[j.Upload] = make(chan struct{}, 1)
+		locks[j.Upload] = make(chan struct{}, 1)
 		if e.Messages[j.message].Redelivered || !e.FromQueue && len(jobs) == 1 {
-			oneByOne = append(oneByOne, j)
+			sequential = append(sequential, j)
 		} else {
-			fresh = append(fresh, j)
+			concurrent = append(concurrent, j)
 		}
 	}
 	updater := results.NewUpdater()
 	run := func(j *job, cutoff time.Time) {
-		turns[j.Upload] <- struct{}{}
-		defer func() { <-turns[j.Upload] }()
+		locks[j.Upload] <- struct{}{}
+		defer func() { <-locks[j.Upload] }()
 		h.run(ctx, updater, cutoff, j)
 	}
 	var group errgroup.Group
-	group.SetLimit(sideBySide)
+	group.SetLimit(maxConcurrentFiles)
 	group.Go(func() error {
-		for _, j := range oneByOne {
+		for _, j := range sequential {
 			run(j, cutoff)
-			if j.fate.Outcome != results.Gone { // such as the other reading of an EventBridge key, which took no time
+			if j.result.Outcome != results.Gone { // such as the other spelling of an EventBridge key, which took no time
 				cutoff = time.Time{}
 			}
 		}
 		return nil
 	})
-	for _, j := range fresh {
+	for _, j := range concurrent {
 		group.Go(func() error {
 			run(j, time.Time{})
 			return nil
@@ -133,20 +137,22 @@ func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
 	_ = group.Wait() // each job keeps its own error
 }
 
+// run updates one upload's results, and logs one line for it.
 func (h Handler) run(ctx context.Context, updater *results.Updater, cutoff time.Time, j *job) {
 	start := time.Now()
 	done := results.Summary{Outcome: results.Ignored}
 	var err error
-	if key, ok := strings.CutPrefix(j.Key, h.Base); ok {
+	key, isUnderBase := strings.CutPrefix(j.Key, h.Base)
+	if isUnderBase {
 		done, err = updater.Update(ctx, h.Bucket(j.Bucket), key, cutoff)
 	}
 	if err != nil && done.Outcome != results.Unfinished {
 		done.Outcome = "failed"
 	}
-	j.fate = Fate{Key: j.Key, Outcome: done.Outcome, Cases: done.Cases}
+	j.result = FileResult{Key: j.Key, Outcome: done.Outcome, Cases: done.Cases}
 	j.err = err
-	for _, kept := range done.Backups {
-		h.Log.WarnContext(ctx, kept.Warning, slog.String("key", kept.Key))
+	for _, backup := range done.Backups {
+		h.Log.WarnContext(ctx, backup.Warning, slog.String("key", backup.Key))
 	}
 	metric.Log(ctx, h.Log, "file", err, []metric.Value{
 		metric.Count("cases", done.Cases),

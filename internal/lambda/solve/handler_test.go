@@ -19,8 +19,8 @@ import (
 	"example.com/tempter/test/storetest"
 )
 
-// A rig runs on synctest's clock, where each storage call takes exactly a second.
-type rig struct {
+// A fixture runs on synctest's clock, where each storage call takes exactly a second.
+type fixture struct {
 	storetest.Memory
 	t       *testing.T
 	log     bytes.Buffer
@@ -30,7 +30,7 @@ type rig struct {
 
 // handle delivers a batch with a message for each name. Each has been received
 // that many times, this one included.
-func (r *rig) handle(receives int, names ...string) (failed string, took time.Duration) {
+func (r *fixture) handle(receives int, names ...string) (failed string, took time.Duration) {
 	var records []string
 	for _, name := range names {
 		body := fmt.Sprintf(`{"Records":[{"eventSource":"aws:s3","eventName":"ObjectCreated:Put","s3":{"bucket":{"name":"b"},"object":{"key":"inputs/%s"}}}]}`, name)
@@ -76,10 +76,10 @@ func expect[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-func withRig(t *testing.T, test func(*testing.T, *rig)) {
+func withFixture(t *testing.T, test func(*testing.T, *fixture)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		r := &rig{t: t}
+		r := &fixture{t: t}
 		for _, name := range []string{"a", "b", "c"} {
 			storetest.Write(t, r, "inputs/"+name, storetest.Yes)
 		}
@@ -87,9 +87,9 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 	})
 }
 
-func TestNewMessagesRunTogetherAndRedeliveredOnesInTurn(t *testing.T) {
+func TestNewMessagesRunConcurrentlyAndRedeliveredOnesSequentially(t *testing.T) {
 	for receives, want := range map[int]time.Duration{1: 4 * time.Second, 2: 12 * time.Second} {
-		withRig(t, func(t *testing.T, r *rig) {
+		withFixture(t, func(t *testing.T, r *fixture) {
 			failed, took := r.handle(receives, "a", "b", "c")
 			expect(t, fmt.Sprint("failures at receive ", receives), failed, "[]")
 			expect(t, fmt.Sprint("simulated time at receive ", receives), took, want)
@@ -98,7 +98,7 @@ func TestNewMessagesRunTogetherAndRedeliveredOnesInTurn(t *testing.T) {
 }
 
 func TestDuplicatesInABatchWriteOnce(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
+	withFixture(t, func(t *testing.T, r *fixture) {
 		failed, _ := r.handle(1, "a", "a", "a")
 		expect(t, "failures", failed, "[]")
 		expect(t, "writes", r.puts.Load(), 1)
@@ -106,7 +106,7 @@ func TestDuplicatesInABatchWriteOnce(t *testing.T) {
 }
 
 func TestAFileThatOutlastsTheDeadline(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
+	withFixture(t, func(t *testing.T, r *fixture) {
 		r.handle(1, "a")
 		storetest.Write(t, r, "inputs/a", strings.Repeat(storetest.Unended, 1000)+"0 0 0")
 		r.stalled = "inputs/a"
@@ -132,7 +132,7 @@ func TestAFileThatOutlastsTheDeadline(t *testing.T) {
 }
 
 func TestAFileHasOneLogLineWithItsMetrics(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
+	withFixture(t, func(t *testing.T, r *fixture) {
 		r.handle(1, "a")
 		var line struct {
 			Key, Outcome, RequestID string
@@ -156,7 +156,7 @@ func TestAFileHasOneLogLineWithItsMetrics(t *testing.T) {
 	})
 }
 
-func TestOnlyKeysUnderTheBaseAreLookedAt(t *testing.T) {
+func TestKeysOutsideTheBasePrefixAreIgnored(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.Write(t, s, "inputs/a.in", storetest.Yes)
 	h := Handler{Bucket: func(string) store.Store { return s }, Base: "team/", Log: slog.New(slog.DiscardHandler)}

@@ -51,7 +51,7 @@ func ListUploads(ctx context.Context, paths []string, prefix string) ([]Upload, 
 		}
 		for i, e := range slices.Concat(source.Inputs, source.Official) {
 			if e.Err != nil {
-				return nil, e.Err
+				return nil, fmt.Errorf("%s: %w", source.Name(e), e.Err)
 			}
 			u := Upload{Path: source.Name(e), Key: layout.Inputs + folder + e.Ref.Key}
 			if i < len(source.Inputs) {

@@ -101,7 +101,8 @@ func (s *Saver) Stage(ctx context.Context, name string, write func(io.Writer) er
 	if err != nil {
 		return err
 	}
-	if haveSameContent(temp.Path(), s.path(name)) { // the file is left alone, and keeps its owner
+	etag, err := store.FileETag(s.path(name))
+	if err == nil && etag == temp.ETag { // an equal file is left alone, and stays out of the manifest
 		temp.Discard()
 		return nil
 	}
@@ -196,22 +197,4 @@ func (s *Saver) appendToManifest(lines []byte) error {
 	}
 	_, err = manifest.Write(lines)
 	return errors.Join(err, manifest.Close())
-}
-
-func haveSameContent(onePath, otherPath string) bool {
-	other, err := store.OpenFile(otherPath)
-	if err != nil {
-		return false
-	}
-	defer other.Close()
-	one, err := store.OpenFile(onePath)
-	if err != nil {
-		return false
-	}
-	defer one.Close()
-	if one.Body.Size() != other.Body.Size() {
-		return false
-	}
-	same, err := store.SameContent(one.Body, other.Body)
-	return err == nil && same
 }
