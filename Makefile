@@ -23,7 +23,7 @@ build: build-cli ## Build the command line, bin/tempter
 run: bin/stack ## Send a file through the local stack, and print its answers [FILE=path]
 	@exec bin/stack run "$${FILE:-examples/sample.in}"
 
-local: bin/stack ## Keep the local stack up [PORT=4566]
+local: bin/stack ## Keep the local stack running [PORT=4566]
 	@exec bin/stack local $(PORT)
 
 invoke: bin/stack ## Run `sam local invoke` against the local stack [EVENT=events/….json | FILE=path]
@@ -40,7 +40,7 @@ dist: $(GORELEASER) ## Build the release archives into dist/
 	mkdir dist
 	cp bin/goreleaser/*.tar.gz bin/goreleaser/*.zip bin/goreleaser/checksums.txt dist/
 
-# PARAMS reaches SAM as one word, with its quotes. SAM drops without a word whatever
+# PARAMS reaches SAM as one word, with its quotes. SAM silently drops whatever
 # is not Name=value, such as the rest of a value after a space, so that is refused first.
 deploy: export PARAMS_FORM := ^ *(file://.+|([A-Za-z0-9]+=("[^"]*"|'[^']*'|([^ "'\]|\\.)+)( +|$$))*)$$
 deploy: ## Build and deploy to AWS [ARCH=arm64|x86_64] [PARAMS='Name=value Name="a value" …']
@@ -50,16 +50,19 @@ deploy: ## Build and deploy to AWS [ARCH=arm64|x86_64] [PARAMS='Name=value Name=
 	sam deploy --config-file '$(CURDIR)/infra/samconfig.toml' --parameter-overrides Architecture=$(ARCH) $${PARAMS:+"$$PARAMS"}
 
 # -count=1: Go's test cache cannot see the binaries that tests build and run.
+# -short: the fault simulations run a tenth of their seeds; test-mutants runs them all.
+# GOGC: the linker and the tests otherwise spend much of their time collecting garbage.
+# test/faults starts first, so that its wait for a real timeout overlaps other packages.
 test: ## Run the tests that need only Go and make
-	go test -count=1 ./...
+	GOGC=400 go test -count=1 -short ./test/faults ./...
 
-test-race: ## Run them under the race detector, on fewer seeds
+test-race: ## Run them under the race detector
 	go test -count=1 -race -short ./...
 
-test-mutants: ## Check that the tests catch planted bugs, and that generated suites catch wrong programs
-	go test -count=1 -timeout 30m -tags mutants ./test/mutants ./internal/setter/... ./solver/...
+test-mutants: ## Run the mutation tests, and the slow exhaustive and many-seed tests
+	go test -count=1 -timeout 30m -tags mutants ./test/mutants ./solver/... ./internal/... ./solver/...
 
-test-long: ## Play a million fault schedules against the writer of results
+test-long: ## Run a million fault schedules against the code that writes results
 	go test -count=1 -timeout 60m ./internal/pipeline/results -run Promise -schedules 1000000
 
 test-aws: $(MOTO) $(SEAWEED) $(RIE) ## Test the real binary against moto, SeaweedFS and AWS's runtime emulator
@@ -95,7 +98,7 @@ vuln: $(GOVULNCHECK) ## Look for known vulnerabilities; needs the network
 fuzz: ## Fuzz the reader [FUZZTIME=10m]
 	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzzminimizetime 100x -fuzztime $(or $(FUZZTIME),10m)
 
-# Only the part `wide` needs the peer solvers.
+# Only the part `wide` needs the baseline solvers.
 bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [ONLY=solver,wide,climb,stream,pipeline,soak,client,grading,downloads,personal,million]
 	@GOAMD64=v2 go run ./bench -peer "$$PEER" -python '$(dir $(SOLVERS))python' -mazes "$$MAZES" -sample "$${SAMPLE:-50}" -seed "$${SEED:-1}" -only "$$ONLY"
 

@@ -14,15 +14,15 @@ import (
 	"example.com/tempter/test/archivetest"
 )
 
-// TestMain lets the scripts run this test binary as tempter, so that what they
-// reach counts in coverage.
+// TestMain lets the scripts run this test binary as tempter, so that the code they
+// run counts in coverage.
 func TestMain(m *testing.M) {
 	version = "v1.2.3"
 	testscript.Main(m, map[string]func(){"tempter": main})
 }
 
 // TestScripts drives the command line through testdata/*.txtar. Commands that
-// need a bucket are driven from the local stack's tests.
+// need a bucket are tested in test/e2e.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
@@ -34,10 +34,11 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// exits CODE PROGRAM ARG… is exec, for an exact exit code.
+// exits is the script command `exits CODE PROGRAM ARG…`: exec, with an exact exit code.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	code := 0
-	if err := ts.Exec(args[1], args[2:]...); err != nil {
+	err := ts.Exec(args[1], args[2:]...)
+	if err != nil {
 		exit, ok := errors.AsType[*exec.ExitError](err)
 		if !ok {
 			ts.Check(err)
@@ -45,11 +46,11 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 		code = exit.ExitCode()
 	}
 	if strconv.Itoa(code) != args[0] {
-		ts.Fatalf("the exit code is %d", code)
+		ts.Fatalf("the exit code is %d, want %s", code, args[0])
 	}
 }
 
-// zip ZIP MEMBER FILE [MEMBER FILE]…
+// zipFiles is the script command `zip ZIP MEMBER FILE [MEMBER FILE]…`.
 func zipFiles(ts *testscript.TestScript, _ bool, args []string) {
 	for i := 2; i < len(args); i += 2 {
 		args[i] = ts.ReadFile(args[i])
@@ -57,18 +58,20 @@ func zipFiles(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(archivetest.Zip(args[1:]...)), 0o600))
 }
 
-// gzip TO FROM
+// gzipFile is the script command `gzip TO FROM`.
 func gzipFile(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(archivetest.Gzip(ts.ReadFile(args[1]))), 0o600))
 }
 
-// await PATTERN waits for a file to exist.
+// await is the script command `await PATTERN`, which waits for a file to exist.
 func await(ts *testscript.TestScript, _ bool, args []string) {
 	for range 3000 {
-		if found, _ := filepath.Glob(ts.MkAbs(args[0])); found != nil {
+		found, err := filepath.Glob(ts.MkAbs(args[0]))
+		ts.Check(err)
+		if found != nil {
 			return
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
-	ts.Fatalf("no %s came", args[0])
+	ts.Fatalf("timed out waiting for %s", args[0])
 }

@@ -98,12 +98,13 @@ func (s *Stack) QueueDepth(ctx context.Context, queue string) (int, error) {
 // Drain waits until the queue is empty. That proves that its work is done: a message is
 // queued before the request that caused it returns, and counts until it is deleted.
 func (s *Stack) Drain(ctx context.Context, queue string) error {
-	for {
+	const maxDelay = 50 * time.Millisecond
+	for delay := 2 * time.Millisecond; ; delay = min(2*delay, maxDelay) {
 		depth, err := s.QueueDepth(ctx, queue)
 		if err != nil || depth == 0 {
 			return err
 		}
-		time.Sleep(5 * time.Millisecond)
+		time.Sleep(delay)
 	}
 }
 

@@ -13,11 +13,13 @@ import (
 )
 
 // wantListRetried grades a course while f serves the first listing of submissions.
+// It makes the test parallel only once the command has started, so that a wait for a
+// timeout overlaps the other tests.
 func wantListRetried(t *testing.T, f s3Handler) {
 	stack := stackWithoutPolling(t, courseWith(wrongAnswer))
 	var lists atomic.Int64
 
-	got := gradeThroughProxy(t, stack, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
+	cmd := gradeThroughProxy(t, stack, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
 		if r.URL.Query().Get("prefix") != "submissions/" {
 			bucket.ServeHTTP(w, r)
 			return
@@ -28,9 +30,11 @@ func wantListRetried(t *testing.T, f s3Handler) {
 			return
 		}
 		bucket.ServeHTTP(w, r)
-	}).Finish()
+	})
+	blackbox.Must(t, cmd.Start())
+	t.Parallel()
 
-	got.WantCode(t, 0)
+	cmd.Finish().WantCode(t, 0)
 	if lists.Load() < 2 {
 		t.Errorf("the submissions were listed %d times, want a second try", lists.Load())
 	}
@@ -40,12 +44,10 @@ func wantListRetried(t *testing.T, f s3Handler) {
 }
 
 func TestATruncatedListPageIsRetried(t *testing.T) {
-	t.Parallel()
 	wantListRetried(t, truncateResponse)
 }
 
 func TestAStalledListPageIsRetried(t *testing.T) {
-	t.Parallel()
 	wantListRetried(t, func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {
 		truncateResponse(w, r, bucket)
 		<-r.Context().Done()

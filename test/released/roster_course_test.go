@@ -148,14 +148,22 @@ func wantSameRosterRun(t *testing.T, stored, after blackbox.Files) {
 	wantSameRun(t, stored, after)
 	storedDir := "reports/" + fullRun + "/"
 	newDir := "reports/" + blackbox.AddedReport(t, stored, after).Run + "/"
-	if after[newDir+"import.csv"] != stored[storedDir+"import.csv"] {
-		t.Errorf("import.csv is %q, want %q", after[newDir+"import.csv"], stored[storedDir+"import.csv"])
+	marks := markedRows(after[newDir+"import.csv"])
+	storedMarks := markedRows(stored[storedDir+"import.csv"])
+	if !slices.Equal(marks, storedMarks) {
+		t.Errorf("import.csv has the rows %q, want %q", marks, storedMarks)
 	}
 	got := blackbox.Files(archivetest.Unzip(t, after[newDir+"feedback.zip"])).Names()
 	want := blackbox.Files(archivetest.Unzip(t, stored[storedDir+"feedback.zip"])).Names()
 	if !slices.Equal(got, want) {
 		t.Errorf("feedback.zip holds %q, want %q", got, want)
 	}
+}
+
+// markedRows returns the lines of a plain import.csv, except those with a blank mark.
+// A release may add or drop such rows.
+func markedRows(csv string) []string {
+	return slices.DeleteFunc(strings.Split(csv, "\r\n"), func(row string) bool { return strings.HasSuffix(row, ",") })
 }
 
 // wantLateStudentAssigned checks that assign added one input, kept the others, and
