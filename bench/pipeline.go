@@ -46,7 +46,7 @@ func (b *bench) pipeline() {
 			next.ServeHTTP(w, r)
 		})
 	}
-	s := must(local.Start(b.ctx, local.Options{Name: "idle", NoPolling: true, Middleware: countAndDelay}))
+	s := must(local.Start(b.ctx, local.Options{Name: "direct", NoPolling: true, Middleware: countAndDelay}))
 	defer s.Close()
 	solve := s.Functions["SolveFunction"]
 	invoke := func(keys ...string) time.Duration {

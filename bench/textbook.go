@@ -35,9 +35,11 @@ func textbook(input io.Reader, output io.Writer) {
 				}
 				switch cell {
 				case 'S':
-					startRow, startCol = row, i+1
+					startRow = row
+					startCol = i + 1
 				case 'D':
-					m.doorRow, m.doorCol = row, i+1
+					m.doorRow = row
+					m.doorCol = i + 1
 				}
 			}
 		}

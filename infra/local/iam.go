@@ -59,12 +59,12 @@ func EnforceIAM(t cfn.Template, next http.Handler) http.Handler {
 // requiredPermissions returns the IAM actions and the resource that a request needs.
 // For an unknown kind of request it returns an action that no role has.
 func requiredPermissions(r *http.Request) (actions []string, resource string) {
-	operation, ok := strings.CutPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS.")
-	if ok {
+	sqsOperation, isSQS := strings.CutPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS.")
+	if isSQS {
 		var request struct{ QueueURL string }
 		_ = json.Unmarshal(requestBody(r), &request) // a malformed body names no queue, so it is denied
 		queue := "arn:aws:sqs:" + cfn.Region + ":" + cfn.Account + ":" + cfn.NameOf(request.QueueURL)
-		return []string{"sqs:" + strings.TrimSuffix(operation, "Batch")}, queue
+		return []string{"sqs:" + strings.TrimSuffix(sqsOperation, "Batch")}, queue
 	}
 	form := snsParameters(r)
 	if form != nil {
@@ -72,7 +72,7 @@ func requiredPermissions(r *http.Request) (actions []string, resource string) {
 	}
 	resource = "arn:aws:s3:::" + strings.TrimPrefix(r.URL.Path, "/")
 	query := r.URL.Query()
-	operation = query.Get("x-id")
+	operation := query.Get("x-id")
 	switch {
 	case query.Has("list-type"):
 		return []string{"s3:ListBucket"}, strings.TrimSuffix(resource, "/")

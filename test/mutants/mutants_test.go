@@ -1,18 +1,19 @@
 //go:build mutants
 
-// Package mutants_test checks the tests themselves: it breaks one rule at a time,
-// through a build overlay, and expects a test to fail.
 package mutants_test
 
 import (
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"example.com/tempter/test/proctest"
 )
 
+// A mutant replaces from with to in file. Then a test of that package whose name
+// matches test must fail.
 var mutants = []struct{ name, file, from, to, test string }{
 	{name: "parity", file: "solver/puzzle.go", from: "^p.moves)&1 == 0", to: "^p.moves)&1 <= 1", test: "Random"},
 	{name: "own colour", file: "solver/puzzle.go", from: "(p.moves-1)>>1", to: "(p.moves+1)>>1", test: "Random"},
@@ -44,15 +45,12 @@ func TestEveryMutantIsCaught(t *testing.T) {
 	for _, m := range mutants {
 		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
-			original, err := filepath.Abs(filepath.Join("../..", m.file))
-			if err != nil {
-				t.Fatal(err)
-			}
+			original := filepath.Join(proctest.ModuleRoot(t), m.file)
 			overlay := mutate(t, original, m.from, m.to)
-			test := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-failfast", "-overlay", overlay, "-run", m.test, filepath.Dir(original))
-			output, _ := test.CombinedOutput() // only the output tells a failed test from a failed build
-			if !strings.Contains(string(output), "--- FAIL: ") {
-				t.Errorf("it survived, or did not build:\n%s", output)
+			got := proctest.NewCommand(t, "go", "test", "-vet=off", "-failfast", "-overlay", overlay, "-run", m.test, filepath.Dir(original)).Finish()
+			// The exit code cannot tell a failed test from a failed build.
+			if !strings.Contains(got.Stdout, "--- FAIL: ") {
+				t.Errorf("the mutant survived, or did not build:\n%s%s", got.Stdout, got.Stderr)
 			}
 		})
 	}
@@ -65,20 +63,23 @@ func mutate(t *testing.T, original, from, to string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if n := strings.Count(string(source), from); n != 1 {
+	n := strings.Count(string(source), from)
+	if n != 1 {
 		t.Fatalf("%s has %q %d times, want once", original, from, n)
 	}
-	scratch := t.TempDir()
-	mutant := filepath.Join(scratch, "mutant.go")
-	if err := os.WriteFile(mutant, []byte(strings.Replace(string(source), from, to, 1)), 0o600); err != nil {
+	dir := t.TempDir()
+	mutant := filepath.Join(dir, "mutant.go")
+	err = os.WriteFile(mutant, []byte(strings.Replace(string(source), from, to, 1)), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	text, err := json.Marshal(map[string]map[string]string{"Replace": {original: mutant}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	overlay := filepath.Join(scratch, "overlay.json")
-	if err := os.WriteFile(overlay, text, 0o600); err != nil {
+	overlay := filepath.Join(dir, "overlay.json")
+	err = os.WriteFile(overlay, text, 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return overlay

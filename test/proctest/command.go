@@ -28,6 +28,7 @@ type Command struct {
 
 // NewCommand returns a command that is killed if it outlives the test.
 func NewCommand(tb testing.TB, program string, args ...string) *Command {
+	tb.Helper()
 	c := &Command{Cmd: exec.CommandContext(tb.Context(), program, args...), tb: tb}
 	c.Stdout = &c.stdout
 	c.Stderr = &c.stderr

@@ -54,6 +54,7 @@ func StartServer(tb testing.TB, port string, env []string, program string, args 
 
 // IsListening reports whether a TCP address accepts connections.
 func IsListening(tb testing.TB, address string) bool {
+	tb.Helper()
 	conn, err := new(net.Dialer).DialContext(tb.Context(), "tcp", address)
 	if err != nil {
 		return false

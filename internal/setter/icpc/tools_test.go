@@ -4,10 +4,8 @@ package icpc
 
 import (
 	"bytes"
-	"errors"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,28 +13,20 @@ import (
 
 	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/internal/setter/validate"
+	"example.com/tempter/test/proctest"
 )
-
-func mustRun(t *testing.T, program string, args ...string) string {
-	t.Helper()
-	printed, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s %v: %v\n%s", program, args, err, printed)
-	}
-	return string(printed)
-}
 
 // writePackage has the real command write a package, and returns its path.
 func writePackage(t *testing.T, name, flags string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	mustRun(t, "go", append([]string{"run", "example.com/tempter/cmd/tempter", "package", "-o", path}, strings.Fields(flags)...)...)
+	proctest.Output(t, "go", append([]string{"run", "example.com/tempter/cmd/tempter", "package", "-o", path}, strings.Fields(flags)...)...)
 	return path
 }
 
 func verify(t *testing.T, folder string) {
 	t.Helper()
-	printed := mustRun(t, os.Getenv("VERIFYPROBLEM"), folder, "-p", "config", "validators", "data", "submissions")
+	printed := proctest.Output(t, os.Getenv("VERIFYPROBLEM"), folder, "-p", "config", "validators", "data", "submissions")
 	t.Log(printed)
 	if !strings.Contains(printed, " 0 errors") {
 		t.Error("verifyproblem did not say that there are no errors")
@@ -51,7 +41,7 @@ func TestVerifyproblemAcceptsAFolder(t *testing.T) {
 
 func TestVerifyproblemAcceptsAZip(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "tempter")
-	mustRun(t, "python3", "-m", "zipfile", "-e", writePackage(t, "tempter.zip", "--max-side 4 --max-t 10 --max-cases 500"), folder)
+	proctest.Output(t, "python3", "-m", "zipfile", "-e", writePackage(t, "tempter.zip", "--max-side 4 --max-t 10 --max-cases 500"), folder)
 	verify(t, folder)
 }
 
@@ -78,7 +68,7 @@ func TestTheValidatorsAgree(t *testing.T) {
 	bounds := statement.Bounds{MaxSide: 5, MaxT: 20, MaxCases: 2}
 	folder := writePackage(t, "tempter", "--max-side 5 --max-t 20 --max-cases 2")
 	validator := filepath.Join(folder, "validate")
-	mustRun(t, "g++", "-o", validator, filepath.Join(folder, "input_validators", "validate.cpp"))
+	proctest.Output(t, "g++", "-o", validator, filepath.Join(folder, "input_validators", "validate.cpp"))
 	rng := rand.New(rand.NewPCG(1, 0))
 	files := [][]byte{nil, []byte(statement.Terminator)}
 	for range 3000 {
@@ -95,15 +85,11 @@ func TestTheValidatorsAgree(t *testing.T) {
 			want = 42
 			valid++
 		}
-		cmd := exec.CommandContext(t.Context(), validator)
+		cmd := proctest.NewCommand(t, validator)
 		cmd.Stdin = bytes.NewReader(file)
-		err = cmd.Run()
-		exit, ok := errors.AsType[*exec.ExitError](err)
-		if !ok {
-			t.Fatalf("%q gave %v", file, err)
-		}
-		if exit.ExitCode() != want {
-			t.Errorf("%q gave %d, and our faults are %v", file, exit.ExitCode(), faults)
+		code := cmd.Finish().Code
+		if code != want {
+			t.Errorf("%q gave %d, and our faults are %v", file, code, faults)
 		}
 	}
 	if valid < len(files)/10 {
