@@ -37,7 +37,7 @@ type Assignment struct {
 	// Progress, if set, is called after each student.
 	Progress func()
 
-	deck  *gen.CaseSet
+	cases *gen.CaseSet
 	files []studentFile // for each person of the roster
 }
 
@@ -74,7 +74,7 @@ func (a *Assignment) Write(ctx context.Context) (Counts, error) {
 		return Counts{}, err
 	}
 	name := sha256.Sum256([]byte(a.Path))
-	a.deck, err = gen.NewCaseSet(ctx, a.Options, binary.LittleEndian.Uint64(name[:]))
+	a.cases, err = gen.NewCaseSet(ctx, a.Options, binary.LittleEndian.Uint64(name[:]))
 	if err != nil {
 		return Counts{}, err
 	}
@@ -132,7 +132,7 @@ func (a *Assignment) solveExisting(ctx context.Context, existing map[string]stri
 	for _, key := range existing {
 		refs = append(refs, tree.Ref{Key: key})
 	}
-	_, sample := a.deck.Variant([32]byte{})
+	_, sample := a.cases.Variant([32]byte{})
 	digests := make([]digest, len(refs))
 	hasOtherOptions := make([]bool, len(refs))
 	err := tree.New(a.Store, a.Workers).Visit(ctx, refs, func(ctx context.Context, i int, c tree.File) error {
@@ -179,7 +179,7 @@ func (a *Assignment) chooseSeeds(existing map[string]string, taken map[digest]bo
 func (a *Assignment) unusedSeed(id string, taken map[digest]bool) (seed [32]byte, ok bool) {
 	for try := range maxSeedTries {
 		seed = sha256.Sum256(fmt.Appendf(nil, "%d %q %q %d", a.Options.Seed, a.Path, id, try))
-		_, answers := a.deck.Variant(seed)
+		_, answers := a.cases.Variant(seed)
 		sum := digest(sha256.Sum256(answers))
 		if !taken[sum] {
 			taken[sum] = true
@@ -197,7 +197,7 @@ func (a *Assignment) put(ctx context.Context, i int) error {
 	if file.exists {
 		return nil
 	}
-	input, _ := a.deck.Variant(file.seed)
+	input, _ := a.cases.Variant(file.seed)
 	_, err := a.Store.Put(ctx, file.key, store.PutInput{Body: bytes.NewReader(input), ContentType: "text/plain; charset=utf-8", Conditional: true})
 	if errors.Is(err, store.ErrChanged) { // another run wrote one first, so hand that one out
 		file.exists = true

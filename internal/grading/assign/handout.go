@@ -38,7 +38,7 @@ func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 
 func (a *Assignment) copyFile(ctx context.Context, w io.Writer, file studentFile) error {
 	if !file.exists {
-		input, _ := a.deck.Variant(file.seed)
+		input, _ := a.cases.Variant(file.seed)
 		_, err := w.Write(input)
 		return err
 	}

@@ -35,7 +35,7 @@ func (r *Report) Summary(locate func(key string) string) string {
 	var out strings.Builder
 	writeAlarm(&out, r)
 	v := r.Totals.Verdicts
-	fmt.Fprintf(&out, "Students: %d. Inputs: %d. gradebook.AC %d, gradebook.WA %d, MISSING %d, gradebook.JE %d.\n",
+	fmt.Fprintf(&out, "Students: %d. Inputs: %d. AC %d, WA %d, MISSING %d, JE %d.\n",
 		r.Totals.Students, r.Totals.Inputs, v[gradebook.AC], v[gradebook.WA], v[gradebook.Missing], v[gradebook.JE])
 	for _, d := range r.Downloads[:min(maxShown, len(r.Downloads))] {
 		fmt.Fprintf(&out, "Read %s as %s's download, for %s. Students in it: %d.\n",
