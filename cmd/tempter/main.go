@@ -25,7 +25,7 @@ type exitCode int
 
 const (
 	badInput    exitCode = 1
-	wrongCall   exitCode = 2 // or any other error that is not the input's fault
+	otherError  exitCode = 2 // a usage error, or any other that the input did not cause
 	interrupted exitCode = 130
 )
 
@@ -35,7 +35,7 @@ func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
 func (c *exitCode) note(stderr io.Writer, isBadInput bool, err error) {
 	if err != nil {
 		fmt.Fprintln(stderr, "tempter:", errorLine(err))
-		*c = wrongCall
+		*c = otherError
 	} else if isBadInput {
 		*c = max(*c, badInput)
 	}

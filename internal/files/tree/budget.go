@@ -57,11 +57,11 @@ func ClassBudget() *Budget {
 	return b
 }
 
-// freeMemory is how much any reader may use without waiting for its turn.
-const freeMemory = 16 << 20
+// unreservedMemory is how much any reader may use without waiting for its turn.
+const unreservedMemory = 16 << 20
 
 // A memoryLease counts the memory in use for one object. Only one lease of a tree may
-// exceed freeMemory at a time, so many large archives take no more than one does.
+// exceed unreservedMemory at a time, so many large archives take no more than one does.
 type memoryLease struct {
 	ctx       context.Context
 	largeSlot *semaphore.Weighted
@@ -71,7 +71,7 @@ type memoryLease struct {
 
 func (m *memoryLease) add(bytes int64) error {
 	m.bytes += bytes
-	if m.bytes <= freeMemory || m.holdsSlot {
+	if m.bytes <= unreservedMemory || m.holdsSlot {
 		return m.ctx.Err()
 	}
 	err := m.largeSlot.Acquire(m.ctx, 1)

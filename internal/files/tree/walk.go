@@ -38,9 +38,9 @@ func (f *Folder) Walk(ctx context.Context, e Entry, options WalkOptions, found f
 			return f.WalkAll(ctx, linked, options, found)
 		}
 	case e.IsArchive() && !options.KeepArchives:
-		err = f.OpenArchive(ctx, e, options.Budget, func(inner *Folder) error {
-			inner.PrefixPaths(e)
-			return inner.WalkAll(ctx, inner.Entries, options, found)
+		err = f.OpenArchive(ctx, e, options.Budget, func(nested *Folder) error {
+			nested.PrefixPaths(e)
+			return nested.WalkAll(ctx, nested.Entries, options, found)
 		})
 	default:
 		found(e)

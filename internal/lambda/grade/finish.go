@@ -94,12 +94,12 @@ func (h *Handler) publish(ctx context.Context, r run, c closing) (isDone bool, _
 	return h.announce(ctx, r, assembled)
 }
 
-const advice = "; see the grade function's log, and start a new run"
+const retryAdvice = "; see the grade function's log, and start a new run"
 
 var errOtherRelease = errors.New("another release of Tempter planned the run")
 
 func nothingGraded(c closing, why string) *report.Report {
-	return grade.Assemble(c.Header, grade.Frame{}, nil, []grade.Gap{{Message: "nothing was graded: " + why + advice}})
+	return grade.Assemble(c.Header, grade.Frame{}, nil, []grade.Gap{{Message: "nothing was graded: " + why + retryAdvice}})
 }
 
 // assemble builds the report from the results that the closing allows.
@@ -116,7 +116,7 @@ func (h *Handler) assemble(ctx context.Context, r run, c closing) (*report.Repor
 	}
 	var gaps []grade.Gap
 	for _, shard := range c.Missing {
-		gaps = append(gaps, grade.Gap{Message: fmt.Sprintf("shard %d did not finish in time%s", shard, advice), Columns: p.Shards[shard].Columns})
+		gaps = append(gaps, grade.Gap{Message: fmt.Sprintf("shard %d did not finish in time%s", shard, retryAdvice), Columns: p.Shards[shard].Columns})
 	}
 	results, err := r.Results(ctx, len(p.Shards), c.Missing)
 	if err != nil {

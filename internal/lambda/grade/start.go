@@ -80,21 +80,21 @@ func (h *Handler) start(ctx context.Context, task Task) (runID string, _ error) 
 
 // writePlan stores the shards and the plan, and returns the plan that won.
 func (h *Handler) writePlan(ctx context.Context, r run, prefix string) (plan, error) {
-	whole, err := h.Plan(ctx, prefix)
+	gradePlan, err := h.Plan(ctx, prefix)
 	if errors.As(err, new(*roster.Error)) { // no retry will fix it, so report it now
-		whole.Notes = []gradebook.Note{{Kind: gradebook.Incomplete, Path: layout.Roster, Message: "nothing was graded: " + err.Error()}}
+		gradePlan.Notes = []gradebook.Note{{Kind: gradebook.Incomplete, Path: layout.Roster, Message: "nothing was graded: " + err.Error()}}
 	} else if err != nil {
 		return plan{}, err
 	}
 	var shards []storedShard
-	for _, shard := range whole.Split(ShardSize, fanout.MaxShards) {
+	for _, shard := range gradePlan.Split(ShardSize, fanout.MaxShards) {
 		shards = append(shards, storedShard{Version: planVersion, Shard: shard})
 	}
 	hashes, err := r.PutShards(ctx, shards)
 	if err != nil {
 		return plan{}, err
 	}
-	p := plan{Version: planVersion, Frame: whole.Frame, Shards: make([]plannedShard, len(shards))}
+	p := plan{Version: planVersion, Frame: gradePlan.Frame, Shards: make([]plannedShard, len(shards))}
 	for i, stored := range shards {
 		var columns []int
 		for _, task := range stored.Shard.Tasks {

@@ -60,20 +60,20 @@ func roundTrips(t *testing.T, s store.Store, key string, want Outcome) string {
 
 func TestTheRoundTripsOfAnUpdate(t *testing.T) {
 	const key = "inputs/w/a.in"
-	const look = "GET HEAD HEAD HEAD LIST"
+	const firstReads = "GET HEAD HEAD HEAD LIST"
 	for _, c := range []struct {
 		name, before, after string
 		outcome             Outcome
 		want                string
 	}{
-		{name: "new", after: storetest.Yes, outcome: Answered, want: look + ", PUT, HEAD"},
-		{name: "new and bad", after: storetest.Bad, outcome: Refused, want: look + ", PUT, HEAD"},
-		{name: "new with a warning", after: storetest.Unended, outcome: Warned, want: look + ", PUT, PUT, HEAD"},
-		{name: "duplicate", before: storetest.Yes, after: storetest.Yes, outcome: Current, want: look},
-		{name: "duplicate and bad", before: storetest.Bad, after: storetest.Bad, outcome: Current, want: look},
-		{name: "replaced", before: storetest.Yes, after: storetest.No, outcome: Answered, want: look + ", PUT, HEAD"},
-		{name: "good to bad", before: storetest.Yes, after: storetest.Bad, outcome: Refused, want: look + ", DELETE, PUT, HEAD"},
-		{name: "gone", outcome: Gone, want: look},
+		{name: "new", after: storetest.Yes, outcome: Answered, want: firstReads + ", PUT, HEAD"},
+		{name: "new and bad", after: storetest.Bad, outcome: Refused, want: firstReads + ", PUT, HEAD"},
+		{name: "new with a warning", after: storetest.Unended, outcome: Warned, want: firstReads + ", PUT, PUT, HEAD"},
+		{name: "duplicate", before: storetest.Yes, after: storetest.Yes, outcome: Current, want: firstReads},
+		{name: "duplicate and bad", before: storetest.Bad, after: storetest.Bad, outcome: Current, want: firstReads},
+		{name: "replaced", before: storetest.Yes, after: storetest.No, outcome: Answered, want: firstReads + ", PUT, HEAD"},
+		{name: "good to bad", before: storetest.Yes, after: storetest.Bad, outcome: Refused, want: firstReads + ", DELETE, PUT, HEAD"},
+		{name: "gone", outcome: Gone, want: firstReads},
 	} {
 		s := bucket(t)
 		if c.before != "" {
