@@ -24,6 +24,7 @@ const (
 	maxShown = 24       // bytes of a wrong token
 	maxExact = 64 << 10 // the longest answers that are also kept as text
 	maxSpare = 1 << 20  // bytes read beyond what the widest encoding needs
+	minStart = 4 << 10  // bytes read before comparing, if the file has as many
 	headSize = 256
 )
 
@@ -79,25 +80,29 @@ func shortHex(sum []byte) string { return hex.EncodeToString(sum[:12]) }
 // Digest returns the Digest of a correct file.
 func (k *Key) Digest() string { return k.digest }
 
-// Compare checks a file against the key. The size is a hint, and may be 0.
-func (k *Key) Compare(file io.Reader, size uint64) (Comparison, error) {
-	if size > 0 && size == uint64(len(k.exact)) {
-		text, err := io.ReadAll(io.LimitReader(file, int64(size)+1)) // one more, to see the end
-		if err != nil || bytes.Equal(text, k.exact) {
-			return Comparison{Digest: k.digest}, err
-		}
-		file = io.MultiReader(bytes.NewReader(text), file)
-	}
+// Compare checks a file against the key. The file may have a byte-order mark.
+func (k *Key) Compare(file io.Reader) (Comparison, error) {
 	limited := &io.LimitedReader{R: file, N: maxSpare + 8*k.answers.Size()}
-	head, err := io.ReadAll(io.LimitReader(limited, headSize))
+	startSize := max(minStart, len(k.exact)+1) // one more, to see the end
+	start, err := io.ReadAll(io.LimitReader(limited, int64(startSize)))
+	if err != nil || len(start) > 0 && bytes.Equal(start, k.exact) {
+		return Comparison{Digest: k.digest}, err
+	}
+	head := start[:min(len(start), headSize)]
+	decoder := unicode.BOMOverride(transform.Nop)
+	if len(start) == startSize {
+		text := transform.NewReader(io.MultiReader(bytes.NewReader(start), limited), decoder)
+		return k.compareTokens(bufio.NewReader(text), limited, head)
+	}
+	// That was the whole file. A stream's buffers would cost more than the comparison.
+	text, _, err := transform.Bytes(decoder, start)
 	if err != nil {
 		return Comparison{}, err
 	}
-	text := transform.NewReader(io.MultiReader(bytes.NewReader(head), limited), unicode.BOMOverride(transform.Nop))
-	return k.compareTokens(bufio.NewReaderSize(text, headSize), limited, head)
+	return k.compareTokens(bytes.NewReader(text), limited, head)
 }
 
-func (k *Key) compareTokens(in *bufio.Reader, limited *io.LimitedReader, head []byte) (Comparison, error) {
+func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []byte) (Comparison, error) {
 	var c Comparison
 	sum := sha256.New()
 	token := make([]byte, 0, maxShown+2)
@@ -115,7 +120,7 @@ func (k *Key) compareTokens(in *bufio.Reader, limited *io.LimitedReader, head []
 		}
 		isAnswer := isWord(token, "YES") || isWord(token, "NO")
 		if i == 0 && !isAnswer {
-			c.Head = head
+			c.Head = append([]byte{}, head...)
 		}
 		if len(token) > 0 {
 			sum.Write(append(upper(token), '\n'))
@@ -175,7 +180,7 @@ func displayToken(token []byte) string {
 }
 
 // nextToken returns an empty token at the end, and truncates one that is too long to show.
-func nextToken(in *bufio.Reader, token []byte) ([]byte, error) {
+func nextToken(in io.ByteReader, token []byte) ([]byte, error) {
 	for len(token) <= maxShown {
 		c, err := in.ReadByte()
 		switch {

@@ -19,9 +19,9 @@ func noThenYes(t *testing.T) *Key {
 	return NewKey(solved.Answers)
 }
 
-func find(t *testing.T, k *Key, file string) Comparison {
+func compare(t *testing.T, k *Key, file string) Comparison {
 	t.Helper()
-	f, err := k.Compare(strings.NewReader(file), uint64(len(file)))
+	f, err := k.Compare(strings.NewReader(file))
 	storetest.Check(t, err)
 	return f
 }
@@ -33,18 +33,20 @@ func TestTheFirstMismatch(t *testing.T) {
 		" no\t\v\fYes":                           {},
 		"\ufeffNO\r\nYES\r\n":                    {},
 		"\xfe\xff\x00N\x00O\x00 \x00Y\x00E\x00S": {},
-		"YES\nNO\n":                              {Case: 1, Expected: "NO", Found: "YES"},
-		"NOYES":                                  {Case: 1, Expected: "NO", Found: "NOYES"},
-		"":                                       {Case: 1, Expected: "NO", Found: EndOfFile},
-		"NO YES no":                              {Case: 3, Expected: EndOfFile, Found: "no"},
-		"NO YE\u017f":                            {Case: 2, Expected: "YES", Found: `"YE\u017f"`},
-		"NO\u00a0YES":                            {Case: 1, Expected: "NO", Found: `"NO\u00a0YES"`},
-		"N\x00O\x00":                             {Case: 1, Expected: "NO", Found: `"N\x00O\x00"`},
-		strings.Repeat("z", 1<<20):               {Case: 1, Expected: "NO", Found: `"zzzzzzzzzzzzzzzzzzzzzzzz"…`},
+		"\xff\xfeN\x00O\x00" + strings.Repeat(" \x00", minStart) + "Y\x00E\x00S\x00": {},
+
+		"YES\nNO\n":                {Case: 1, Expected: "NO", Found: "YES"},
+		"NOYES":                    {Case: 1, Expected: "NO", Found: "NOYES"},
+		"":                         {Case: 1, Expected: "NO", Found: EndOfFile},
+		"NO YES no":                {Case: 3, Expected: EndOfFile, Found: "no"},
+		"NO YE\u017f":              {Case: 2, Expected: "YES", Found: `"YE\u017f"`},
+		"NO\u00a0YES":              {Case: 1, Expected: "NO", Found: `"NO\u00a0YES"`},
+		"N\x00O\x00":               {Case: 1, Expected: "NO", Found: `"N\x00O\x00"`},
+		strings.Repeat("z", 1<<20): {Case: 1, Expected: "NO", Found: `"zzzzzzzzzzzzzzzzzzzzzzzz"…`},
 
 		"NO YES" + strings.Repeat(" ", 2<<20) + "NO": {Case: 3, Expected: EndOfFile, Found: "a megabyte of blank space"},
 	} {
-		got := find(t, key, file)
+		got := compare(t, key, file)
 		if got.Mismatch != want {
 			t.Errorf("%.30q: got %v, want %v", file, got.Mismatch, want)
 		}
@@ -56,25 +58,25 @@ func TestTheFirstMismatch(t *testing.T) {
 
 func TestDigestsTellWrongFilesApart(t *testing.T) {
 	key := noThenYes(t)
-	one := find(t, key, "YES NO").Digest
-	if one != find(t, key, "yes\r\nno\r\n").Digest {
+	one := compare(t, key, "YES NO").Digest
+	if one != compare(t, key, "yes\r\nno\r\n").Digest {
 		t.Error("the same answers differ")
 	}
-	if one == find(t, key, "YES YES").Digest {
+	if one == compare(t, key, "YES YES").Digest {
 		t.Error("answers that differ after the first mistake are the same")
 	}
 }
 
-func TestJunkIsNotReadOn(t *testing.T) {
+func TestReadingStopsAtJunk(t *testing.T) {
 	junk := io.MultiReader(strings.NewReader(strings.Repeat("NO junk ", 1000)), iotest.ErrReader(io.ErrClosedPipe))
-	_, err := noThenYes(t).Compare(junk, 0)
+	_, err := noThenYes(t).Compare(junk)
 	storetest.Check(t, err)
 }
 
-func TestABrokenReadIsNoVerdict(t *testing.T) {
-	for _, size := range []uint64{0, 7} {
-		broken := io.MultiReader(strings.NewReader("NO\nYES\n"), iotest.ErrReader(io.ErrUnexpectedEOF))
-		_, err := noThenYes(t).Compare(broken, size)
+func TestAFailedReadIsAnErrorAndNotAMismatch(t *testing.T) {
+	for _, size := range []int{0, 2 * minStart} {
+		broken := io.MultiReader(strings.NewReader("NO\nYES\n"+strings.Repeat(" ", size)), iotest.ErrReader(io.ErrUnexpectedEOF))
+		_, err := noThenYes(t).Compare(broken)
 		if !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("size %d: got %v", size, err)
 		}

@@ -44,18 +44,26 @@ func (t *Tree) Visit(ctx context.Context, refs []Ref, use Visitor) error {
 		}
 		objects[object] = append(objects[object], i)
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(t.Workers)
-	v := visit{ctx: ctx, refs: refs, use: use}
+	queue := make(chan []int, len(objects))
 	for _, indexes := range objects {
-		group.Go(func() (err error) {
-			for range maxAttempts {
-				err = v.object(t, indexes)
-				if !errors.Is(err, store.ErrChanged) {
-					break
+		queue <- indexes
+	}
+	close(queue)
+	// A goroutine for each object would add 15% to the time of reading small local files.
+	group, ctx := errgroup.WithContext(ctx)
+	v := visit{ctx: ctx, refs: refs, use: use}
+	for range min(t.Workers, len(objects)) {
+		group.Go(func() error {
+			for indexes := range queue {
+				err := v.object(t, indexes)
+				for attempt := 1; attempt < maxAttempts && errors.Is(err, store.ErrChanged); attempt++ {
+					err = v.object(t, indexes)
+				}
+				if err != nil {
+					return err
 				}
 			}
-			return err
+			return nil
 		})
 	}
 	return group.Wait()

@@ -60,7 +60,7 @@ func (c *check) read(file tree.File) error {
 	if err != nil {
 		return err
 	}
-	c.Comparison, err = c.column.key.Compare(text, file.Size)
+	c.Comparison, err = c.column.key.Compare(text)
 	head := c.Head
 	c.Head = nil // to save memory
 	if err != nil || head == nil {

@@ -105,7 +105,7 @@ type outputCheck struct {
 // output goes on for too long after a mismatch.
 func checkOutput(output io.ReadCloser, key *answers.Key, stop func()) outputCheck {
 	defer output.Close()
-	finding, _ := key.Compare(output, 0) // reading the pipe cannot fail
+	finding, _ := key.Compare(output) // reading the pipe cannot fail
 	excess, _ := io.CopyN(io.Discard, output, maxExtraOutput)
 	if excess == maxExtraOutput {
 		stop()

@@ -90,7 +90,7 @@ func (s bug) run(_ context.Context, input io.Reader, key *answers.Key, limit tim
 		more = p.readHeader(words) && p.answer(words)
 	}
 	e := Execution{Verdict: AC, Stdout: p.out.Bytes()}
-	finding, err := key.Compare(&p.out, 0)
+	finding, err := key.Compare(&p.out)
 	e.Mismatch = finding.Mismatch
 	switch {
 	case p.crashed:
