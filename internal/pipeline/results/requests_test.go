@@ -130,3 +130,11 @@ func TestAnEarlySearchDoesNotOverwriteAConflictingInputsResult(t *testing.T) {
 		storetest.Expect(t, s, "outputs/a.out", "NO\n")
 	})
 }
+
+func TestMetadataOfAKnownPackageNeverGetsAnErrFile(t *testing.T) {
+	s := bucket(t, "inputs/p/problem.xml", "<problem/>", "inputs/p/tags", "dfs")
+	got := roundTrips(t, s, "inputs/p/tags", Ignored)
+	if strings.Contains(got, "PUT") {
+		t.Errorf("the requests are %s", got)
+	}
+}
