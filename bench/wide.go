@@ -77,7 +77,7 @@ func (b *bench) compareOnFile(file mazeFile) (losses []string) {
 }
 
 // solveEach gives each case the median of three passes over them all. Repeating
-// candidate case alone would understate its time, as the branch predictor would learn it.
+// one case alone would understate its time, as the branch predictor would learn it.
 func (b *bench) solveEach(cases []judge.GridCase) []caseResult {
 	const passes = 3
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
