@@ -36,7 +36,9 @@ func (b *bench) client() {
 		input, _ := b.generate(gen.Contest, 10, uint64(i))
 		name := fmt.Sprint(i, ".in")
 		check(os.WriteFile(filepath.Join(folder, name), []byte(input+terminator), 0o600))
-		keys = append(keys, b.put(s.Bucket, "inputs/week/"+name, input+terminator).Key)
+		key := "inputs/week/" + name
+		b.put(s.Bucket, key, input+terminator)
+		keys = append(keys, key)
 	}
 	must(s.Functions["SolveFunction"].Invoke(b.ctx, local.PutEvent(s.Name, keys...)))
 

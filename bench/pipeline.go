@@ -19,9 +19,8 @@ import (
 	"example.com/tempter/test/proctest"
 )
 
-func (b *bench) put(s store.Store, key, content string) client.Receipt {
-	etag := must(s.Put(b.ctx, key, store.PutInput{Body: strings.NewReader(content)}))
-	return client.Receipt{Store: s, Key: key, ETag: etag}
+func (b *bench) put(s store.Store, key, content string) (etag string) {
+	return must(s.Put(b.ctx, key, store.PutInput{Body: strings.NewReader(content)}))
 }
 
 // hasOutput reports whether an input's output equals want.
@@ -107,8 +106,9 @@ func (b *bench) latency(input string) {
 	defer s.Close()
 	took := median(51, func(i int) time.Duration {
 		return timed(func() {
-			receipt := b.put(s.Bucket, fmt.Sprint("inputs/", i), input)
-			check(receipt.Wait(b.ctx, func(client.Results) error { return nil }))
+			key := fmt.Sprint("inputs/", i)
+			etag := b.put(s.Bucket, key, input)
+			check(s.WaitForResults(b.ctx, key, etag, func(client.Results) error { return nil }))
 		})
 	})
 	fmt.Printf("| From upload to answer, by the queue | %v |\n", round3(took))

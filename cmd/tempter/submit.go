@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/client"
 	"example.com/tempter/internal/pipeline/local"
 )
@@ -70,13 +71,11 @@ func (s *submitOptions) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	var totalBytes int64
-	outputPaths := map[string]string{} // by key
 	for _, u := range uploads {
 		if s.wouldReplaceItself(u) {
 			return fmt.Errorf("the results of %s would replace that file itself; give -o another folder", u.Path)
 		}
 		totalBytes += u.Size
-		outputPaths[u.Key] = u.OutputPath
 	}
 	bucket, err := s.aws.open(ctx, s.bucket)
 	if err != nil {
@@ -95,7 +94,7 @@ func (s *submitOptions) run(ctx context.Context, paths []string) error {
 		return err
 	}
 
-	worstResult, err := s.waitForResults(ctx, receipts, outputPaths)
+	worstResult, err := s.waitForResults(ctx, bucket, receipts)
 	if err == nil && s.hasFolder {
 		_, err = fmt.Printf("Inputs uploaded: %d.\n", len(receipts))
 	}
@@ -118,7 +117,7 @@ func (s *submitOptions) wouldReplaceItself(u client.Upload) bool {
 
 // waitForResults prints or saves each upload's results. One that cannot be saved does
 // not stop the others.
-func (s *submitOptions) waitForResults(ctx context.Context, receipts []client.Receipt, outputPaths map[string]string) (worst exitCode, err error) {
+func (s *submitOptions) waitForResults(ctx context.Context, bucket store.Store, receipts []client.Receipt) (worst exitCode, err error) {
 	bar := startProgress("waiting", int64(len(receipts)))
 	defer bar.stop()
 	var saver *local.Saver
@@ -129,7 +128,7 @@ func (s *submitOptions) waitForResults(ctx context.Context, receipts []client.Re
 		}
 		defer saver.Close()
 	}
-	waiter := client.Waiter{IdleTimeout: max(s.timeout, time.Nanosecond), SkipAnswers: s.hasFolder && saver == nil}
+	waiter := client.Waiter{Store: bucket, IdleTimeout: s.timeout, SkipAnswers: s.hasFolder && saver == nil}
 	waiter.Done = func(receipt client.Receipt, r client.Results, failure error) error {
 		bar.advance(1) // for a single file this ends the bar, before its answers are printed
 		switch {
@@ -140,7 +139,7 @@ func (s *submitOptions) waitForResults(ctx context.Context, receipts []client.Re
 			worst.note(bar, false, failure)
 		case saver != nil:
 			fmt.Fprint(bar, r.Messages)
-			worst.note(bar, r.Refused, saver.SaveResults(ctx, outputPaths[receipt.Key], r.Files))
+			worst.note(bar, r.Refused, saver.SaveResults(ctx, receipt.OutputPath, r.Files))
 		default:
 			worst.note(bar, r.Refused, nil)
 			return r.Print(os.Stdout, bar)

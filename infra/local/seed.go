@@ -2,9 +2,9 @@ package local
 
 import (
 	"context"
+	"math"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
@@ -23,10 +23,33 @@ func (s *Stack) Seed(ctx context.Context, dir string) error {
 		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) && key != layout.Roster {
 			continue
 		}
-		_, err := client.UploadFile(ctx, s.Bucket, key, filepath.Join(dir, key), time.Minute)
+		_, err := s.Upload(ctx, key, filepath.Join(dir, key))
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Upload stores the file at path in the bucket.
+func (s *Stack) Upload(ctx context.Context, key, path string) (etag string, _ error) {
+	file, err := store.OpenFile(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return s.Bucket.Put(ctx, key, store.PutInput{Body: file.Body})
+}
+
+// WaitForResults waits until that version of an input has its results, and passes them to use.
+func (s *Stack) WaitForResults(ctx context.Context, key, etag string, use func(client.Results) error) error {
+	waiter := client.Waiter{Store: s.Bucket, IdleTimeout: math.MaxInt64}
+	waiter.Done = func(_ client.Receipt, results client.Results, failure error) error {
+		if failure != nil {
+			return failure
+		}
+		return use(results)
+	}
+	_, err := waiter.Wait(ctx, []client.Receipt{{Upload: client.Upload{Key: key}, ETag: etag}})
+	return err
 }

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/files/layout"
@@ -74,7 +73,7 @@ func prepareEvent(ctx context.Context, s *local.Stack, eventPath, file string) (
 	if err != nil {
 		return nil, err
 	}
-	_, err = client.UploadFile(ctx, s.Bucket, key, file, time.Minute)
+	_, err = s.Upload(ctx, key, file)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/pipeline/client"
@@ -60,13 +59,13 @@ func solveFile(ctx context.Context, path string) error {
 		return err
 	}
 	defer s.Close()
-	upload, err := client.UploadFile(ctx, s.Bucket, key, path, time.Minute)
+	etag, err := s.Upload(ctx, key, path)
 	if err != nil {
 		return err
 	}
 	ctx, stop := s.CancelOnDeadLetter(ctx, "SolveDeadLetterQueue")
 	defer stop()
-	err = upload.Wait(ctx, printResults)
+	err = s.WaitForResults(ctx, key, etag, printResults)
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("%w:\n%s", context.Cause(ctx), logs.String())
 	}

@@ -69,7 +69,7 @@ func TestListUploads(t *testing.T) {
 	storetest.Write(t, store.NewDir("."), "w/a.in.gz", "")
 	_, err := ListUploads(t.Context(), []string{"w"}, "")
 	if !strings.Contains(fmt.Sprint(err), "would have the same output") {
-		t.Errorf("a conflict gave %snap", err)
+		t.Errorf("a conflict gave %v", err)
 	}
 }
 
@@ -85,7 +85,7 @@ func TestUploadsGetTheirResultsAndAConflictIsSkipped(t *testing.T) {
 		receipts, conflicts, err := UploadAll(t.Context(), asUploader(t, s, true), listUploads(t, "", folder), time.Minute, func(bytes int64) { sent.Add(bytes) })
 		storetest.Check(t, err)
 		if !slices.Equal(conflicts, []ConflictError{{Key: "inputs/w/0.in", Other: "inputs/w/0.in.gz"}}) {
-			t.Errorf("the conflicts are %snap", conflicts)
+			t.Errorf("the conflicts are %v", conflicts)
 		}
 		storetest.Expect(t, s, "inputs/w/0.in", storetest.None)
 		if want := int64((files - 1) * len(storetest.Yes)); sent.Load() != want {
@@ -94,7 +94,7 @@ func TestUploadsGetTheirResultsAndAConflictIsSkipped(t *testing.T) {
 
 		solve(t, s, storetest.Keys(t, s, "inputs/")...)
 		var answers strings.Builder
-		w := Waiter{Done: func(_ Receipt, r Results, failure error) error {
+		w := Waiter{Store: asUploader(t, s, true), IdleTimeout: time.Minute, Done: func(_ Receipt, r Results, failure error) error {
 			storetest.Check(t, failure)
 			return r.Print(&answers, io.Discard)
 		}}
@@ -112,18 +112,18 @@ func TestWaitingEndsWhenNoResultCanCome(t *testing.T) {
 		var receipts []Receipt
 		for _, key := range []string{"inputs/clash.in", "inputs/replaced.in", "inputs/slow.in"} {
 			etag, _ := s.Put(t.Context(), key, store.PutInput{Body: strings.NewReader(storetest.Yes)})
-			receipts = append(receipts, Receipt{Store: s, Key: key, ETag: etag})
+			receipts = append(receipts, Receipt{Upload: Upload{Key: key}, ETag: etag})
 		}
 		storetest.WriteAll(t, s, "inputs/clash", "", "inputs/replaced.in", storetest.No)
 		failures := map[string]string{}
-		w := Waiter{IdleTimeout: time.Minute, Done: func(r Receipt, _ Results, failure error) error {
+		w := Waiter{Store: s, IdleTimeout: time.Minute, Done: func(r Receipt, _ Results, failure error) error {
 			failures[r.Key] = fmt.Sprint(failure)
 			return nil
 		}}
 		remaining, err := w.Wait(t.Context(), receipts)
 		storetest.Check(t, err)
 		if !slices.Equal(remaining, receipts[2:]) {
-			t.Errorf("%snap are remaining", remaining)
+			t.Errorf("%v are remaining", remaining)
 		}
 		for key, want := range map[string]string{"inputs/clash.in": "would have the same output", "inputs/replaced.in": "has been replaced"} {
 			if !strings.Contains(failures[key], want) {
@@ -188,6 +188,6 @@ func TestStatusTellsAnUploaderHowToAvoidPersonalInputs(t *testing.T) {
 	}}}
 	_, err := w.Poll(t.Context())
 	if !strings.Contains(fmt.Sprint(err), "choose a --prefix") {
-		t.Errorf("the error is %snap", err)
+		t.Errorf("the error is %v", err)
 	}
 }

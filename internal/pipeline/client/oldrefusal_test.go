@@ -1,10 +1,12 @@
 package client
 
 import (
+	"errors"
 	"io"
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"example.com/tempter/test/storetest"
 )
@@ -19,8 +21,11 @@ func TestAnUploadWaitsPastARefusalByTheOldSizeLimit(t *testing.T) {
 		var answers strings.Builder
 		awaited := make(chan error)
 		go func() {
-			receipt := Receipt{Store: s, Key: "inputs/a.in", ETag: input.ETag}
-			awaited <- receipt.Wait(t.Context(), func(r Results) error { return r.Print(&answers, io.Discard) })
+			w := Waiter{Store: s, IdleTimeout: time.Minute, Done: func(_ Receipt, r Results, failure error) error {
+				return errors.Join(failure, r.Print(&answers, io.Discard))
+			}}
+			_, err := w.Wait(t.Context(), []Receipt{{Upload: Upload{Key: "inputs/a.in"}, ETag: input.ETag}})
+			awaited <- err
 		}()
 		synctest.Wait()
 		solve(t, s, "inputs/a.in")

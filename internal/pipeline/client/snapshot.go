@@ -20,12 +20,12 @@ const maxPrefixes = 2 * Workers
 type snapshot struct {
 	store     store.Store
 	etags     map[string]string // by key, for both inputs and outputs
-	inputs    []string          // the keys that may be inputs, sorted
 	conflicts map[string]string // for each input that has conflicts, one of them
 }
 
-// takeSnapshot lists each of the prefixes, both in inputs/ and in outputs/.
-func takeSnapshot(ctx context.Context, s store.Store, prefixes []string) (*snapshot, error) {
+// takeSnapshot lists each of the prefixes, both in inputs/ and in outputs/. It finds
+// conflicts as if there were inputs at newKeys too.
+func takeSnapshot(ctx context.Context, s store.Store, prefixes []string, newKeys ...string) (*snapshot, error) {
 	listings := make([][]store.ListEntry, 2*len(prefixes))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(Workers)
@@ -42,7 +42,7 @@ func takeSnapshot(ctx context.Context, s store.Store, prefixes []string) (*snaps
 		return nil, err
 	}
 	snap := &snapshot{store: s, etags: map[string]string{}, conflicts: map[string]string{}}
-	var keys []string
+	keys := slices.Clone(newKeys)
 	for _, listed := range slices.Concat(listings...) {
 		snap.etags[listed.Key] = listed.ETag
 		path, isUnderInputs := strings.CutPrefix(listed.Key, layout.Inputs)
@@ -50,22 +50,16 @@ func takeSnapshot(ctx context.Context, s store.Store, prefixes []string) (*snaps
 			keys = append(keys, listed.Key)
 		}
 	}
-	snap.addInputs(keys)
-	return snap, nil
-}
-
-// addInputs adds keys to the inputs, and finds the conflicts among them all.
-func (s *snapshot) addInputs(keys []string) {
-	s.inputs = append(s.inputs, keys...)
-	slices.Sort(s.inputs)
-	s.inputs = slices.Compact(s.inputs)
-	for i, group := range layout.Conflicts(s.inputs) {
+	slices.Sort(keys)
+	keys = slices.Compact(keys)
+	for i, group := range layout.Conflicts(keys) {
 		other := group[0]
 		if other == i {
 			other = group[1]
 		}
-		s.conflicts[s.inputs[i]] = s.inputs[other]
+		snap.conflicts[keys[i]] = keys[other]
 	}
+	return snap, nil
 }
 
 // prefixesCovering returns prefixes whose listings include the inputs at keys, the

@@ -24,8 +24,8 @@ const (
 
 // A Receipt identifies one uploaded version of an input.
 type Receipt struct {
-	Store     store.Store
-	Key, ETag string
+	Upload
+	ETag string
 }
 
 // A ConflictError says that an input can have no result, because of another in the bucket.
@@ -60,7 +60,7 @@ func UploadAll(ctx context.Context, s store.Store, uploads []Upload, idleTimeout
 	err = group.Wait()
 	for i, u := range uploads {
 		if conflicts[u.Key] == "" && u.OutputPath != "" {
-			receipts = append(receipts, Receipt{Store: s, Key: u.Key, ETag: etags[i]})
+			receipts = append(receipts, Receipt{Upload: u, ETag: etags[i]})
 		}
 	}
 	return receipts, skipped, err
@@ -72,14 +72,13 @@ func findConflicts(ctx context.Context, s store.Store, uploads []Upload, timeout
 	keys, _ := inputsAmong(uploads)
 	listCtx, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
-	snap, err := takeSnapshot(listCtx, s, prefixesCovering(keys))
+	snap, err := takeSnapshot(listCtx, s, prefixesCovering(keys), keys...)
 	if err != nil && listCtx.Err() != nil && ctx.Err() == nil {
 		err = fmt.Errorf("listing the bucket made no progress for %v, and nothing was uploaded; check the connection", timeout)
 	}
 	if err != nil {
 		return nil, err
 	}
-	snap.addInputs(keys)
 	conflicts := map[string]string{}
 	for _, key := range keys {
 		if snap.conflicts[key] == "" {
@@ -91,12 +90,6 @@ func findConflicts(ctx context.Context, s store.Store, uploads []Upload, timeout
 		}
 	}
 	return conflicts, nil
-}
-
-// UploadFile stores the file at path, without looking for conflicts.
-func UploadFile(ctx context.Context, s store.Store, key, path string, idleTimeout time.Duration) (Receipt, error) {
-	etag, err := put(ctx, s, Upload{Path: path, Key: key}, idleTimeout, func(int64) {})
-	return Receipt{Store: s, Key: key, ETag: etag}, err
 }
 
 var errStalled = errors.New("stalled")

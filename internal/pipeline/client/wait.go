@@ -36,7 +36,8 @@ func (r Results) Print(stdout, stderr io.Writer) (err error) {
 
 // A Waiter waits for the results of uploads to one store.
 type Waiter struct {
-	// IdleTimeout is how long to wait for the next result; 0 for no limit.
+	Store store.Store
+	// IdleTimeout is how long to wait for the next result.
 	IdleTimeout time.Duration
 	// SkipAnswers leaves each Out nil, which saves fetching it.
 	SkipAnswers bool
@@ -45,18 +46,6 @@ type Waiter struct {
 	Done func(Receipt, Results, error) error
 
 	mu sync.Mutex
-}
-
-// Wait waits until the upload has its results, and passes them to use.
-func (r Receipt) Wait(ctx context.Context, use func(Results) error) error {
-	w := Waiter{Done: func(_ Receipt, results Results, err error) error {
-		if err != nil {
-			return err
-		}
-		return use(results)
-	}}
-	_, err := w.Wait(ctx, []Receipt{r})
-	return err
 }
 
 // Wait polls until every upload is done. After IdleTimeout without a new result, it
@@ -70,7 +59,7 @@ func (w *Waiter) Wait(ctx context.Context, receipts []Receipt) (remaining []Rece
 			return nil, err
 		case len(remaining) < len(receipts):
 			lastResult = time.Now()
-		case w.IdleTimeout > 0 && time.Since(lastResult) >= w.IdleTimeout:
+		case time.Since(lastResult) >= w.IdleTimeout:
 			return remaining, nil
 		}
 		receipts = remaining
@@ -101,7 +90,7 @@ func (w *Waiter) poll(ctx context.Context, receipts []Receipt) (remaining []Rece
 	for i, r := range receipts {
 		keys[i] = r.Key
 	}
-	snap, err := takeSnapshot(ctx, receipts[0].Store, prefixesCovering(keys))
+	snap, err := takeSnapshot(ctx, w.Store, prefixesCovering(keys))
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +142,7 @@ func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.Stored) (i
 	outKey, errKey := layout.ResultKeys(r.Key)
 	results := Results{Refused: stored.Outcome.IsRefusal()}
 	if stored.OutETag != "" && !w.SkipAnswers {
-		out, err := openVersion(ctx, r.Store, outKey, stored.OutETag)
+		out, err := openVersion(ctx, w.Store, outKey, stored.OutETag)
 		if out == nil {
 			return false, err
 		}
@@ -161,7 +150,7 @@ func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.Stored) (i
 		results.Out = out.Body
 	}
 	if stored.ErrETag != "" {
-		messages, err := openVersion(ctx, r.Store, errKey, stored.ErrETag)
+		messages, err := openVersion(ctx, w.Store, errKey, stored.ErrETag)
 		if messages == nil {
 			return false, err
 		}
