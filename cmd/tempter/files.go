@@ -24,21 +24,8 @@ func visitInputs(ctx context.Context, path string, visit func(name, path string,
 	if len(source.Inputs) == 0 {
 		return inputs.NoneFound(path)
 	}
-	var readable []tree.Entry
-	var refs []tree.Ref
-	for _, e := range source.Inputs {
-		if e.Err == nil {
-			readable = append(readable, e)
-			refs = append(refs, e.Ref)
-			continue
-		}
-		err = visit(source.Name(e), e.Path, tree.File{Err: e.Err})
-		if err != nil {
-			return err
-		}
-	}
-	return source.Tree.Visit(ctx, refs, func(_ context.Context, i int, input tree.File) error {
-		return visit(source.Name(readable[i]), readable[i].Path, input)
+	return source.Visit(ctx, func(e tree.Entry, input tree.File) error {
+		return visit(source.Name(e), e.Path, input)
 	})
 }
 

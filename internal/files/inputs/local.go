@@ -22,6 +22,25 @@ type Source struct {
 // Name returns what messages call one of the source's files.
 func (s Source) Name(e tree.Entry) string { return s.Root + e.Ref.String() }
 
+// Visit opens each input, one at a time, and passes it to use. Those that have an
+// Err come first, and are not opened.
+func (s Source) Visit(ctx context.Context, use func(tree.Entry, tree.File) error) error {
+	var readable []tree.Entry
+	var refs []tree.Ref
+	for _, e := range s.Inputs {
+		if e.Err == nil {
+			readable = append(readable, e)
+			refs = append(refs, e.Ref)
+			continue
+		}
+		err := use(e, tree.File{Err: e.Err})
+		if err != nil {
+			return err
+		}
+	}
+	return s.Tree.Visit(ctx, refs, func(_ context.Context, i int, file tree.File) error { return use(readable[i], file) })
+}
+
 // Options say how [ListLocal] lists a folder or an archive.
 type Options struct {
 	// KeepName starts each path with the name of the folder or archive, so that the

@@ -30,27 +30,20 @@ func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path str
 	conflicts := layout.Conflicts(paths)
 	index := 0 // into paths and names
 	for _, source := range sources {
-		var readable []tree.Entry
-		var refs []tree.Ref
+		var entries []tree.Entry
 		for _, e := range source.Inputs {
-			var err error
-			switch group := conflicts[index]; {
-			case group != nil && group[0] == index:
-				err = done(solveEntry(ctx, source, e, tree.File{Err: tree.InputError(layout.ConflictMessage(names[group[1]]))}))
-			case group != nil: // refused with the first of its group
-			case e.Err != nil:
-				err = done(solveEntry(ctx, source, e, tree.File{Err: e.Err}))
-			default:
-				readable = append(readable, e)
-				refs = append(refs, e.Ref)
+			group := conflicts[index]
+			if group != nil {
+				e.Err = tree.InputError(layout.ConflictMessage(names[group[1]]))
 			}
-			if err != nil {
-				return err
+			if group == nil || group[0] == index { // the first of a group is refused for them all
+				entries = append(entries, e)
 			}
 			index++
 		}
-		err := source.Tree.Visit(ctx, refs, func(ctx context.Context, i int, file tree.File) error {
-			return done(solveEntry(ctx, source, readable[i], file))
+		source.Inputs = entries
+		err := source.Visit(ctx, func(e tree.Entry, file tree.File) error {
+			return done(solveEntry(ctx, source, e, file))
 		})
 		if err != nil {
 			return err
