@@ -38,7 +38,7 @@ DIR must be new or empty. Kattis wants its name to have only lower-case letters 
 			if layout.HasExt(output, ".zip") {
 				err = saveFiles(ctx, output, files)
 			} else {
-				err = icpc.WriteDir(output, files)
+				err = icpc.WriteDir(ctx, output, files)
 			}
 			if err != nil {
 				return err

@@ -3,6 +3,7 @@ package icpc
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -36,23 +37,18 @@ func WriteZip(w io.Writer, files []File) error {
 // WriteDir writes a package into a folder, each file atomically. A judge takes every
 // file there as part of the problem, so the folder must be empty, or hold only what
 // an earlier run wrote of the same package.
-func WriteDir(path string, files []File) error {
-	root, err := store.CreateRoot(path)
+func WriteDir(ctx context.Context, path string, files []File) error {
+	err := os.MkdirAll(path, 0o777)
 	if err != nil {
 		return err
 	}
-	defer root.Close()
-	missing, err := missingFiles(root, files)
+	missing, err := missingFiles(path, files)
 	if err != nil {
 		return err
 	}
+	dir := store.NewDir(path)
 	for _, f := range missing {
-		temp, err := store.WriteTemp(root, f.Path, store.From(bytes.NewReader(f.Content)))
-		if err != nil {
-			return err
-		}
-		defer temp.Discard()
-		err = temp.Commit()
+		_, err = dir.Put(ctx, f.Path, store.PutInput{Body: bytes.NewReader(f.Content)})
 		if err != nil {
 			return err
 		}
@@ -62,19 +58,19 @@ func WriteDir(path string, files []File) error {
 
 // missingFiles returns the files that are not whole in a folder. It fails if the
 // folder has a file that Tempter did not write.
-func missingFiles(root *os.Root, files []File) (missing []File, _ error) {
+func missingFiles(path string, files []File) (missing []File, _ error) {
 	existing := map[string][]byte{}
 	foreign := func(name string) error {
-		return fmt.Errorf("%s is not part of this package; choose a new or empty folder", layout.Printable(filepath.Join(root.Name(), name)))
+		return fmt.Errorf("%s is not part of this package; choose a new or empty folder", layout.Printable(filepath.Join(path, name)))
 	}
-	err := fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		if !entry.Type().IsRegular() || !slices.ContainsFunc(files, func(f File) bool { return f.Path == name }) {
 			return foreign(name)
 		}
-		existing[name], err = root.ReadFile(name)
+		existing[name], err = os.ReadFile(filepath.Join(path, name))
 		return err
 	})
 	if err != nil {

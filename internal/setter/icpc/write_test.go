@@ -35,7 +35,7 @@ func TestWriteDirReplacesOnlyAFileThatWasCutOff(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			err := WriteDir(dir, files)
+			err := WriteDir(t.Context(), dir, files)
 			if (err == nil) != c.accepted {
 				t.Errorf("got %v, want accepted to be %t", err, c.accepted)
 			}
