@@ -7,7 +7,6 @@ package event
 
 import (
 	"encoding/json"
-	"fmt"
 )
 
 // An Event is one invocation's payload.
@@ -59,26 +58,19 @@ func (s objectRef) isIncomplete() bool { return s.Bucket.Name == "" || s.Object.
 
 // Decode decodes a payload. It never fails as a whole: each message carries its own error.
 func Decode(text []byte) Event {
-	p, err := parse(text)
+	var p payload
+	err := json.Unmarshal(text, &p)
 	if err != nil || len(p.Records) == 0 || p.Records[0].EventSource != "aws:sqs" {
 		var m Message
-		m.Err = m.addText(string(text))
+		m.Err = m.add(string(text))
 		return Event{Messages: []Message{m}}
 	}
 	e := Event{FromQueue: true}
 	for _, r := range p.Records {
 		count := r.Attributes.ApproximateReceiveCount
 		m := Message{ID: r.MessageID, Redelivered: count != "" && count != "1"}
-		m.Err = m.addText(r.Body)
+		m.Err = m.add(r.Body)
 		e.Messages = append(e.Messages, m)
 	}
 	return e
-}
-
-func parse(text []byte) (p payload, _ error) {
-	err := json.Unmarshal(text, &p)
-	if err != nil {
-		return p, fmt.Errorf("not an S3 notification in JSON: %.80q: %w", text, err)
-	}
-	return p, nil
 }

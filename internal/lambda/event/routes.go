@@ -1,6 +1,7 @@
 package event
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -8,13 +9,17 @@ import (
 )
 
 // add decodes a notification, as S3 sends it or as SNS or EventBridge pass it on.
-func (m *Message) add(p payload) error {
+func (m *Message) add(text string) error {
+	var p payload
+	err := json.Unmarshal([]byte(text), &p)
 	switch {
+	case err != nil:
+		return fmt.Errorf("not an S3 notification in JSON: %.80q: %w", text, err)
 	case p.Event == "s3:TestEvent":
 		m.Ignored = append(m.Ignored, p.Event)
 		return nil
 	case p.TopicArn != "":
-		return m.addText(p.Message)
+		return m.add(p.Message)
 	case p.DetailType != "":
 		return m.addEventBridge(p)
 	case len(p.Records) == 0:
@@ -25,14 +30,6 @@ func (m *Message) add(p payload) error {
 		errs = append(errs, m.addRecord(r))
 	}
 	return errors.Join(errs...)
-}
-
-func (m *Message) addText(text string) error {
-	p, err := parse([]byte(text))
-	if err != nil {
-		return err
-	}
-	return m.add(p)
 }
 
 // contentEvents are the name prefixes of the events after which a key may have
@@ -54,7 +51,7 @@ func (m *Message) addRecord(r record) error {
 	name := strings.TrimPrefix(r.EventName, "s3:")
 	switch {
 	case r.EventSource == "aws:sns":
-		return m.addText(r.SNS.Message)
+		return m.add(r.SNS.Message)
 	case r.EventSource != "aws:s3":
 		return unsupported(fmt.Sprintf("a record from %q", r.EventSource))
 	case name == "" || r.S3.isIncomplete():

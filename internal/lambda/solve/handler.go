@@ -24,7 +24,7 @@ const maxConcurrentFiles = 16
 
 // A Handler handles the solve function's invocations.
 type Handler struct {
-	Bucket func(name string) store.Store // relocks the part of a bucket under Base
+	Bucket func(name string) store.Store // returns the part of a bucket under Base
 	Base   string                        // the folder that all keys are in; empty, or ends in a slash
 	Log    *slog.Logger
 }
@@ -51,7 +51,7 @@ type job struct {
 	err     error
 }
 
-// Handle processes one event. It relocks an error only to a direct caller; for SQS it
+// Handle processes one event. It returns an error only to a direct caller; for SQS it
 // lists the failed messages instead.
 func (h Handler) Handle(ctx context.Context, payload json.RawMessage) (Response, error) {
 	e := event.Decode(payload)
