@@ -128,6 +128,16 @@ func (a *archive) load(content io.ReaderAt, size int64, budget *Budget) error {
 	return err
 }
 
+// read returns the start of a member, up to limit bytes.
+func (a *archive) read(index int, limit int64) ([]byte, error) {
+	content, err := a.open(index)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(io.LimitReader(content, limit))
+}
+
 // refTo returns the reference to a member that messages call name.
 func (a *archive) refTo(index int, name string) Ref {
 	ref := a.ref

@@ -157,18 +157,13 @@ func (f *Folder) Read(ctx context.Context, e Entry, limit int64) ([]byte, error)
 	if e.Err != nil {
 		return nil, e.Err
 	}
-	if f.archive == nil {
-		object, err := f.tree.Store.Get(ctx, e.Ref.Key)
-		if err != nil {
-			return nil, err
-		}
-		defer object.Close()
-		return io.ReadAll(io.LimitReader(object.Body, limit))
+	if f.archive != nil {
+		return f.archive.read(f.archive.indexOf(e.Ref), limit)
 	}
-	content, err := f.archive.open(f.archive.indexOf(e.Ref))
+	object, err := f.tree.Store.Get(ctx, e.Ref.Key)
 	if err != nil {
 		return nil, err
 	}
-	defer content.Close()
-	return io.ReadAll(io.LimitReader(content, limit))
+	defer object.Close()
+	return io.ReadAll(io.LimitReader(object.Body, limit))
 }

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"io"
 	"path"
 	"strings"
 	"unicode/utf8"
@@ -49,11 +48,11 @@ func (a *archive) entries(expectedNames string) ([]Entry, error) {
 		}
 		e.Ref = a.refTo(i, name)
 		if h.isLink && e.Err == nil {
-			target, err := a.readLink(i)
+			target, err := a.read(i, maxName)
 			if err != nil && !IsInputError(err) {
 				return nil, err
 			}
-			links[name], _ = decoder.Decode(target)
+			links[name], _ = decoder.Decode(string(target))
 		}
 		entries = append(entries, e)
 	}
@@ -86,16 +85,6 @@ func cleanName(name string) string {
 		clean += "/"
 	}
 	return clean
-}
-
-func (a *archive) readLink(index int) (string, error) {
-	content, err := a.open(index)
-	if err != nil {
-		return "", err
-	}
-	defer content.Close()
-	target, err := io.ReadAll(io.LimitReader(content, maxName))
-	return string(target), err
 }
 
 // resolveLinks points each link at its target within the archive.
