@@ -101,7 +101,7 @@ func TestIAMPoliciesAreEnforced(t *testing.T) {
 	s := blackbox.StartStack(t, local.Options{NoPolling: true})
 	cfg := local.AWSConfig(s.URL)
 	cfg.Credentials = credentials.NewStaticCredentialsProvider("SolveFunction", "test", "")
-	asFunction := s3store.New(s3store.NewClient(cfg), s.Name)
+	asFunction := s3store.New(s3store.NewClient(cfg), s.Name, "")
 	for key, allowed := range map[string]bool{"outputs/a": true, "inputs/a": false} {
 		_, err := asFunction.Put(t.Context(), key, store.PutInput{Body: strings.NewReader("")})
 		if (err == nil) != allowed {

@@ -39,7 +39,7 @@ func (f *awsFlags) open(ctx context.Context, location string) (*s3store.Bucket, 
 	if err != nil {
 		return nil, errors.New("found no valid AWS credentials: log in, pass --profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	}
-	return s3store.New(s3store.NewClient(cfg), bucket).Under(base), nil
+	return s3store.New(s3store.NewClient(cfg), bucket, base), nil
 }
 
 func isNetworkError(err error) bool { return errors.As(err, new(*net.OpError)) }

@@ -24,7 +24,7 @@ func main() {
 		log.Fatal(err)
 	}
 	base := layout.AsFolder(os.Getenv("BASE_PREFIX"))
-	bucket := s3store.New(s3store.NewClient(cfg), os.Getenv("BUCKET")).Under(base)
+	bucket := s3store.New(s3store.NewClient(cfg), os.Getenv("BUCKET"), base)
 	h := handler.Handler{
 		Grader: grade.Grader{Store: bucket, Workers: grade.RemoteWorkers},
 		Base:   base,

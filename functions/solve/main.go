@@ -23,7 +23,7 @@ func main() {
 	client := s3store.NewClient(cfg)
 	base := layout.AsFolder(os.Getenv("BASE_PREFIX"))
 	lambda.Start(solve.Handler{
-		Bucket: func(name string) store.Store { return s3store.New(client, name).Under(base) },
+		Bucket: func(name string) store.Store { return s3store.New(client, name, base) },
 		Base:   base,
 		Log:    metric.NewLogger(),
 	}.Handle)

@@ -88,7 +88,7 @@ func Start(ctx context.Context, o Options) (_ *Stack, err error) {
 	}()
 
 	cfg := AWSConfig(s.URL)
-	s.Bucket = s3store.New(s3store.NewClient(cfg), o.Name)
+	s.Bucket = s3store.New(s3store.NewClient(cfg), o.Name, "")
 	s.SQS = sqs.NewFromConfig(cfg)
 	err = Provision(ctx, cfg, s.Template)
 	if err != nil {

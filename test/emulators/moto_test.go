@@ -25,7 +25,7 @@ func TestMoto(t *testing.T) {
 	cfg := local.AWSConfig(moto.String())
 	storetest.Check(t, local.Provision(t.Context(), cfg, loadTemplate(t)))
 	storetest.Check(t, local.ProvisionNotifications(t.Context(), cfg, loadTemplate(t)))
-	bucket := s3store.New(s3store.NewClient(cfg), "tempter")
+	bucket := s3store.New(s3store.NewClient(cfg), "tempter", "")
 	queues := sqs.NewFromConfig(cfg)
 	storetest.Contract(t, bucket, storetest.OddKeys...)
 

@@ -55,7 +55,7 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 		_, err := client.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: aws.String("tempter")})
 		return err == nil
 	})
-	bucket := s3store.New(client, "tempter")
+	bucket := s3store.New(client, "tempter", "")
 	storetest.Contract(t, bucket)
 
 	var chunked, ranged atomic.Int64

@@ -26,16 +26,10 @@ type Bucket struct {
 	base   string // empty, or ends in a slash
 }
 
-// New returns the bucket of that name, without checking that it exists.
-func New(client *s3.Client, name string) *Bucket {
-	return &Bucket{client: client, name: name}
-}
-
-// Under returns the part of the bucket under the folder base.
-func (b *Bucket) Under(base string) *Bucket {
-	part := *b
-	part.base += layout.AsFolder(base)
-	return &part
+// New returns the part of a bucket under the folder base, or all of it if base is
+// empty. It does not check that the bucket exists.
+func New(client *s3.Client, name, base string) *Bucket {
+	return &Bucket{client: client, name: name, base: layout.AsFolder(base)}
 }
 
 // URL returns the s3:// URL of a key.

@@ -62,7 +62,7 @@ func serve(t *testing.T, handle func(n int64, w http.ResponseWriter, r *http.Req
 		Credentials:  credentials.NewStaticCredentialsProvider("test", "test", ""),
 		HTTPClient:   &http.Client{Transport: &http.Transport{DialTLSContext: listener.dial}},
 	}
-	return New(NewClient(withTimeoutsAndRetries(cfg)), "b")
+	return New(NewClient(withTimeoutsAndRetries(cfg)), "b", "")
 }
 
 // send serves the object, but only so many bytes of its body.
@@ -251,7 +251,8 @@ func TestUnderABasePrefixAListingTellsWhetherA403MeansMissing(t *testing.T) {
 				return
 			}
 			fmt.Fprint(w, "<ListBucketResult><IsTruncated>false</IsTruncated><Contents><Key>base/a.out</Key></Contents></ListBucketResult>")
-		}).Under("/base")
+		})
+		s = New(s.client, "b", "/base")
 		for key, want := range map[string]error{"a": store.ErrNotFound, "a.out": store.ErrAccessDenied, strings.Repeat("k", 1020): store.ErrKeyTooLong} {
 			_, err := s.Head(t.Context(), key)
 			if !errors.Is(err, want) {
