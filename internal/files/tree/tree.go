@@ -30,16 +30,22 @@ type Tree struct {
 	// names. It helps to guess their encoding.
 	ExpectedNames string
 
+	attempts  int                 // how often Visit reads a file that keeps being replaced
 	largeSlot *semaphore.Weighted // see memoryLease
 }
 
 // New returns the tree of a store.
 func New(s Reader, workers int) *Tree {
-	return &Tree{Store: s, Workers: max(workers, 1), largeSlot: semaphore.NewWeighted(1)}
+	return &Tree{Store: s, Workers: max(workers, 1), attempts: 3, largeSlot: semaphore.NewWeighted(1)}
 }
 
 // ForObject returns a tree in which every key opens object, which the caller must close.
-func ForObject(object *store.Object) *Tree { return New(singleObject{object}, 1) }
+// It has no newer version to open, so it returns [store.ErrChanged] and does not retry.
+func ForObject(object *store.Object) *Tree {
+	t := New(singleObject{object}, 1)
+	t.attempts = 1
+	return t
+}
 
 type singleObject struct{ object *store.Object }
 

@@ -11,9 +11,6 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// maxAttempts is how often a file that keeps being replaced is read.
-const maxAttempts = 3
-
 // A File is an open file, or the permanent error that prevents opening it.
 type File struct {
 	io.Reader
@@ -56,7 +53,7 @@ func (t *Tree) Visit(ctx context.Context, refs []Ref, use Visitor) error {
 		group.Go(func() error {
 			for indexes := range queue {
 				err := v.object(t, indexes)
-				for attempt := 1; attempt < maxAttempts && errors.Is(err, store.ErrChanged); attempt++ {
+				for attempt := 1; attempt < t.attempts && errors.Is(err, store.ErrChanged); attempt++ {
 					err = v.object(t, indexes)
 				}
 				if err != nil {

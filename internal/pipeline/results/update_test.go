@@ -290,3 +290,31 @@ func TestRefreshFixesAResultThatIsStaleOnceWritten(t *testing.T) {
 	storetest.Check(t, err)
 	storetest.Expect(t, s, "outputs/a.out", "NO\n")
 }
+
+// An input can go from A to B and back to A, so a read that failed can succeed again.
+func TestAnArchiveThatChangesBrieflyHasEachMemberSolvedOnce(t *testing.T) {
+	large := strings.Repeat("\n", 5<<20) + storetest.Yes // so that the archive is streamed
+	memory := bucket(t, "inputs/p.zip", archivetest.Zip("a.in", storetest.Yes, "b.in", large))
+	reads := 0
+	s := storetest.Hooked{Store: memory, Hook: func(_ context.Context, verb, _ string, call func() error) error {
+		if verb != "READ" {
+			return call()
+		}
+		reads++
+		if reads == 20 { // after the listing and a.in
+			return store.ErrChanged
+		}
+		return call()
+	}}
+	done, err := NewUpdater().Update(t.Context(), s, "inputs/p.zip", time.Time{})
+	storetest.Check(t, err)
+	if reads < 20 {
+		t.Fatalf("there were only %d reads, so none failed", reads)
+	}
+	stored := storetest.Read(t, memory, "outputs/p.zip")
+	z, err := zip.NewReader(strings.NewReader(stored), int64(len(stored)))
+	storetest.Check(t, err)
+	if len(z.File) != 2 || done.Cases != 2 {
+		t.Errorf("got %d files and %d cases, want 2 of each", len(z.File), done.Cases)
+	}
+}
