@@ -44,12 +44,17 @@ func (u *Updater) solve(ctx context.Context, key string, input *store.Object) (o
 	return solveArchive(ctx, key, input)
 }
 
-func outputOf(s answers.Solution) output {
-	out := output{Files: FilesOf(s), outcome: Answered, cases: s.Answers.Len()}
+func outputOf(s answers.Solution) output { return newOutput(FilesOf(s), s.Answers.Len(), s.Refused) }
+
+// newOutput gives files their outcome. A refusal that has an .out is of some members only.
+func newOutput(files Files, cases int, anyRefused bool) output {
+	out := output{Files: files, outcome: Answered, cases: cases}
 	switch {
-	case s.Refused:
+	case files.Out == nil:
 		out.outcome = Refused
-	case out.Err != nil:
+	case anyRefused:
+		out.outcome = Partial
+	case files.Err != nil:
 		out.outcome = Warned
 	}
 	return out
@@ -128,12 +133,6 @@ func (z *zipBuilder) finish(key string) (output, error) {
 	if z.omitted > 0 {
 		z.messages = append(z.messages, fmt.Sprintf("%s: %d more messages; see the .err files in the zip", layout.Printable(key), z.omitted))
 	}
-	out := output{Files: Files{Out: bytes.NewReader(z.content.Bytes()), Err: errFileOf(z.messages)}, outcome: Answered, cases: z.cases}
-	switch {
-	case z.anyRefused:
-		out.outcome = Partial
-	case out.Err != nil:
-		out.outcome = Warned
-	}
-	return out, err
+	files := Files{Out: bytes.NewReader(z.content.Bytes()), Err: errFileOf(z.messages)}
+	return newOutput(files, z.cases, z.anyRefused), err
 }
