@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -86,20 +87,14 @@ func (w *Watcher) Poll(ctx context.Context) ([]InputStatus, error) {
 
 // Wait polls until no input is pending, and calls seen after each poll.
 func (w *Watcher) Wait(ctx context.Context, seen func([]InputStatus)) error {
-	for delay := firstPollDelay; ; delay = nextPollDelay(delay) {
+	return pollUntil(ctx, 15*time.Millisecond, 3*time.Second, func() (isDone bool, _ error) {
 		statuses, err := w.Poll(ctx)
 		if err != nil {
-			return err
+			return false, err
 		}
 		seen(statuses)
-		if !slices.ContainsFunc(statuses, func(s InputStatus) bool { return s.State == Pending }) {
-			return nil
-		}
-		err = sleep(ctx, 3*delay)
-		if err != nil {
-			return err
-		}
-	}
+		return !slices.ContainsFunc(statuses, func(s InputStatus) bool { return s.State == Pending }), nil
+	})
 }
 
 // find sets the state and the message from the stored results.

@@ -51,36 +51,32 @@ type Waiter struct {
 // Wait polls until every upload is done. After IdleTimeout without a new result, it
 // returns the remaining ones.
 func (w *Waiter) Wait(ctx context.Context, receipts []Receipt) (remaining []Receipt, _ error) {
+	remaining = receipts
 	lastResult := time.Now()
-	for delay := firstPollDelay; len(receipts) > 0; delay = nextPollDelay(delay) {
-		remaining, err := w.poll(ctx, receipts)
-		switch {
-		case err != nil || len(remaining) == 0:
-			return nil, err
-		case len(remaining) < len(receipts):
+	err := pollUntil(ctx, 5*time.Millisecond, time.Second, func() (isDone bool, err error) {
+		before := len(remaining)
+		remaining, err = w.poll(ctx, remaining)
+		if len(remaining) < before {
 			lastResult = time.Now()
-		case time.Since(lastResult) >= w.IdleTimeout:
-			return remaining, nil
+			return len(remaining) == 0, err
 		}
-		receipts = remaining
-		err = sleep(ctx, delay)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return nil, nil
+		return before == 0 || time.Since(lastResult) >= w.IdleTimeout, err
+	})
+	return remaining, err
 }
 
-const firstPollDelay = 5 * time.Millisecond
-
-func nextPollDelay(delay time.Duration) time.Duration { return min(delay*3/2, time.Second) }
-
-func sleep(ctx context.Context, delay time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(delay):
-		return nil
+// pollUntil calls try until it is done or fails, with a growing delay between calls.
+func pollUntil(ctx context.Context, firstDelay, maxDelay time.Duration, try func() (isDone bool, _ error)) error {
+	for delay := firstDelay; ; delay = min(delay*3/2, maxDelay) {
+		isDone, err := try()
+		if err != nil || isDone {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(delay):
+		}
 	}
 }
 
