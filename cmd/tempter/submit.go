@@ -139,7 +139,8 @@ func (s *submitOptions) waitForResults(ctx context.Context, bucket store.Store, 
 			worst.note(bar, false, failure)
 		case saver != nil:
 			fmt.Fprint(bar, r.Messages)
-			worst.note(bar, r.Refused, saver.SaveResults(ctx, receipt.OutputPath, r.Files))
+			err := saver.SaveResults(ctx, receipt.OutputPath, r.Files)
+			worst.note(bar, r.Refused, err)
 		default:
 			worst.note(bar, r.Refused, nil)
 			return r.Print(os.Stdout, bar)

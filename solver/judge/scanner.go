@@ -70,7 +70,10 @@ func (s *scanner) position() position { return position{line: s.line + 1, column
 
 // peek returns the next symbol and leaves it there.
 func (s *scanner) peek() symbol {
-	if s.pos == s.end && !s.fill(1) {
+	if s.pos == s.end {
+		s.fill(1)
+	}
+	if s.pos == s.end {
 		s.size = 0
 		return inputEnd
 	}

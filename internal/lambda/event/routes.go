@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -36,15 +37,8 @@ func (m *Message) add(text string) error {
 // different content. Removing a version brings back the one before it.
 var contentEvents = []string{"ObjectCreated:", "ObjectRemoved:", "LifecycleExpiration:", "Object Created", "Object Deleted"}
 
-// accept reports whether an event is one of contentEvents, and records any other as ignored.
-func (m *Message) accept(name string) bool {
-	for _, prefix := range contentEvents {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
-	}
-	m.Ignored = append(m.Ignored, name)
-	return false
+func isContentEvent(name string) bool {
+	return slices.ContainsFunc(contentEvents, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 func (m *Message) addRecord(r record) error {
@@ -56,7 +50,8 @@ func (m *Message) addRecord(r record) error {
 		return unsupported(fmt.Sprintf("a record from %q", r.EventSource))
 	case name == "" || r.S3.isIncomplete():
 		return errors.New("an S3 record lacks its event name, bucket or key")
-	case !m.accept(name):
+	case !isContentEvent(name):
+		m.Ignored = append(m.Ignored, name)
 		return nil
 	}
 	key, err := url.QueryUnescape(r.S3.Object.Key)
@@ -73,7 +68,8 @@ func (m *Message) addEventBridge(p payload) error {
 	switch {
 	case p.Source != "aws.s3":
 		return unsupported(fmt.Sprintf("an EventBridge event from %q", p.Source))
-	case !m.accept(p.DetailType):
+	case !isContentEvent(p.DetailType):
+		m.Ignored = append(m.Ignored, p.DetailType)
 		return nil
 	case p.Detail.isIncomplete():
 		return errors.New("an EventBridge event lacks its bucket or key")

@@ -40,14 +40,18 @@ func (t Tester) Shrink(ctx context.Context, files []TestFile, r Result) (Minimal
 	}
 	s := &shrinker{Tester: t, ctx: ctx, deadline: time.Now().Add(t.ShrinkTime), wantsTLE: failed.Verdict == TLE, tried: map[string]bool{}}
 	s.MinimalFailure = MinimalFailure{Input: text, Cases: cases, Execution: failed}
-	if !bytes.Equal(text, statement.Render(cases)) && !s.try(cases) {
-		s.DependsOnLayout = len(cases) < maxShrinkCases && !s.isOutOfTime()
-		return s.MinimalFailure, s.err
+	if !bytes.Equal(text, statement.Render(cases)) {
+		stillFails := s.try(cases)
+		if !stillFails {
+			s.DependsOnLayout = len(cases) < maxShrinkCases && !s.isOutOfTime()
+			return s.MinimalFailure, s.err
+		}
 	}
-	if s.wantsTLE && s.shrinkTimeout(r) {
-		return s.MinimalFailure, s.err
+	if s.wantsTLE {
+		s.shrinkTimeout(r)
+	} else {
+		s.shrink()
 	}
-	s.shrink()
 	return s.MinimalFailure, s.err
 }
 
@@ -109,9 +113,9 @@ func (s *shrinker) try(cases []statement.Case) bool {
 }
 
 // shrinkTimeout shrinks with a short time limit, since each run that hangs takes
-// all of it, and then confirms with the real limit. It reports whether that
-// worked: a program that is merely slow needs many cases to exceed the limit.
-func (s *shrinker) shrinkTimeout(r Result) bool {
+// all of it, and then confirms with the real limit. If that passes, it shrinks with
+// the real limit: a program that is merely slow needs many cases to exceed it.
+func (s *shrinker) shrinkTimeout(r Result) {
 	startUp := s.TimeLimit / 10
 	for _, e := range r.Executions {
 		if e.Verdict == AC {
@@ -124,11 +128,12 @@ func (s *shrinker) shrinkTimeout(r Result) bool {
 	probe.deadline = time.Now().Add(time.Until(s.deadline) / 2)
 	probe.shrink()
 	s.err = probe.err
-	if !s.try(probe.Cases) {
-		return false
+	stillFails := s.try(probe.Cases)
+	if stillFails {
+		s.IsMinimal = probe.IsMinimal
+	} else {
+		s.shrink()
 	}
-	s.IsMinimal = probe.IsMinimal
-	return true
 }
 
 func (s *shrinker) shrink() {
@@ -163,7 +168,8 @@ func (s *shrinker) tryNearMismatch() {
 		return
 	}
 	for _, from := range []int{wrong - 1, wrong - 2, 0} {
-		if s.try(all[max(from, 0):wrong]) {
+		stillFails := s.try(all[max(from, 0):wrong])
+		if stillFails {
 			return
 		}
 	}
