@@ -31,8 +31,8 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
 
-// note raises c to the exit code for one file, and prints err if there is one.
-func (c *exitCode) note(stderr io.Writer, isBadInput bool, err error) {
+// record raises c to the exit code for one file, and prints err if there is one.
+func (c *exitCode) record(stderr io.Writer, isBadInput bool, err error) {
 	if err != nil {
 		fmt.Fprintln(stderr, "tempter:", errorLine(err))
 		*c = otherError
@@ -60,7 +60,7 @@ func exitCodeFor(err error) (code exitCode) {
 		fmt.Fprintln(os.Stderr, err)
 		return badInput
 	}
-	code.note(os.Stderr, false, err)
+	code.record(os.Stderr, false, err)
 	return code
 }
 

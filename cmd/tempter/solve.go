@@ -96,7 +96,7 @@ func solveInto(ctx context.Context, paths []string, output string) error {
 	err = job.Run(ctx, func(s answers.Solution, err error) {
 		bar.advance(1)
 		printLines(bar, s.Messages)
-		worst.note(bar, s.Refused, err)
+		worst.record(bar, s.Refused, err)
 	})
 	if err != nil {
 		return err

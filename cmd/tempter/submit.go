@@ -134,15 +134,15 @@ func (s *submitOptions) waitForResults(ctx context.Context, bucket store.Store, 
 		switch {
 		case errors.As(failure, new(client.ConflictError)):
 			bar.println(failure.Error())
-			worst.note(bar, true, nil)
+			worst.record(bar, true, nil)
 		case failure != nil:
-			worst.note(bar, false, failure)
+			worst.record(bar, false, failure)
 		case saver != nil:
 			fmt.Fprint(bar, r.Messages)
 			err := saver.SaveResults(ctx, receipt.OutputPath, r.Files)
-			worst.note(bar, r.Refused, err)
+			worst.record(bar, r.Refused, err)
 		default:
-			worst.note(bar, r.Refused, nil)
+			worst.record(bar, r.Refused, nil)
 			return r.Print(os.Stdout, bar)
 		}
 		return ctx.Err()

@@ -51,7 +51,7 @@ For a folder or an archive, check the inputs that 'tempter solve -o' would solve
 			}
 			for _, path := range paths {
 				err := v.checkPath(cmd.Context(), path)
-				v.worst.note(os.Stderr, false, err)
+				v.worst.record(os.Stderr, false, err)
 			}
 			switch {
 			case kattis && v.worst == 0:
@@ -103,8 +103,8 @@ func (v *validation) check(name string, input tree.File) {
 	}
 	if errors.As(err, new(tree.InputError)) { // such as a damaged archive
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
-		v.worst.note(os.Stderr, true, nil)
+		v.worst.record(os.Stderr, true, nil)
 		return
 	}
-	v.worst.note(os.Stderr, len(faults) > 0, err)
+	v.worst.record(os.Stderr, len(faults) > 0, err)
 }

@@ -71,7 +71,7 @@ func (r *Reader) skipTitle(previous int) *Error {
 	case len(bytes.Trim(prefix, ".XSD")) == 0:
 		return r.errorAt(at, "cells come before any header", headerHint)
 	case gridAfterNumber.Match(prefix):
-		return r.errorAt(at, "a case follows other text on its line", "remove that text, or mend the header")
+		return r.errorAt(at, "a case follows other text on its line", "remove that text, or fix the header")
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// OddKeys are legal in S3. A folder cannot hold them, and some stand-ins for S3
+// OddKeys are legal in S3. A folder cannot hold them, and some S3-compatible servers
 // rewrite them.
 var OddKeys = []string{"a//b", "a/../b"}
 

@@ -7,7 +7,7 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// Hooked passes each call of a store runHooked Hook, which runs it by calling call.
+// Hooked passes each call of a store through Hook, which runs it by calling call.
 // The verb is the HTTP method, or LIST, or READ for each read of a body.
 type Hooked struct {
 	Store store.Store

@@ -56,7 +56,7 @@ func (d *Dir) walk(ctx context.Context, listing []ListEntry, folder string, entr
 
 func describeLink(path string) (*Link, error) {
 	broken := fmt.Errorf("%s is %w, nor a link to one", path, ErrNotFile)
-	target, err := RealPath(path)
+	target, err := realPath(path)
 	if err != nil {
 		return nil, broken
 	}
@@ -64,7 +64,7 @@ func describeLink(path string) (*Link, error) {
 	if err != nil || !stat.IsDir() && !stat.Mode().IsRegular() {
 		return nil, broken
 	}
-	folder, err := RealPath(filepath.Dir(path))
+	folder, err := realPath(filepath.Dir(path))
 	if err != nil {
 		return nil, err
 	}
@@ -81,8 +81,8 @@ func LinkBetween(folder, target string, toFolder bool) *Link {
 	return link
 }
 
-// RealPath returns the absolute path of a file, with no link in it.
-func RealPath(path string) (string, error) {
+// realPath returns the absolute path of a file, with no link in it.
+func realPath(path string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(path)
 	if err != nil || filepath.IsAbs(resolved) {
 		return resolved, err

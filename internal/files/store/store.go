@@ -32,7 +32,8 @@ type Store interface {
 	Get(ctx context.Context, key string) (*Object, error)
 	Put(ctx context.Context, key string, in PutInput) (etag string, err error)
 	// Delete removes an object if it still has etag, or in any case if etag is
-	// empty. A missing object is not an error. Some S3 stand-ins ignore the condition.
+	// empty. A missing object is not an error. Some S3-compatible servers ignore
+	// the condition.
 	Delete(ctx context.Context, key, etag string) error
 	// List returns the objects whose keys start with prefix, sorted by key.
 	List(ctx context.Context, prefix string) ([]ListEntry, error)

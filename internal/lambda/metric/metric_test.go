@@ -26,7 +26,7 @@ func logged(ctx context.Context, t *testing.T, failure error, values ...Value) m
 	return fields
 }
 
-// expect compares fields with want, in which "" stands for an absent field.
+// expect compares fields with want, in which "" means an absent field.
 func expect(t *testing.T, fields map[string]json.RawMessage, want map[string]string) {
 	t.Helper()
 	for name, value := range want {

@@ -59,8 +59,8 @@ func TestListUploads(t *testing.T) {
 		{paths: "inputs", want: "c.in=c.in"},
 	} {
 		var got []string
-		for _, p := range listUploads(t, c.prefix, strings.Fields(c.paths)...) {
-			got = append(got, strings.TrimPrefix(p.Key, "inputs/")+"="+p.OutputPath)
+		for _, u := range listUploads(t, c.prefix, strings.Fields(c.paths)...) {
+			got = append(got, strings.TrimPrefix(u.Key, "inputs/")+"="+u.OutputPath)
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s under %q: got %q", c.paths, c.prefix, got)

@@ -24,7 +24,7 @@ const Terminator = "0 0 0\n"
 const maxT = 1_000_000
 
 // Bounds are the largest values that a file may have. A zero MaxSide or MaxT
-// stands for the statement's own, and a zero MaxCases for no limit.
+// means the statement's own, and a zero MaxCases means no limit.
 type Bounds struct{ MaxSide, MaxT, MaxCases int }
 
 // Side returns the most rows or columns.

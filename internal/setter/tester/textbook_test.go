@@ -60,7 +60,7 @@ const (
 	bugCount
 )
 
-// stepsPerSecond stands in for the clock. A real machine does far more, which only
+// stepsPerSecond replaces the clock. A real machine does far more, which only
 // makes a right program's margin wider.
 const stepsPerSecond = 1_500_000
 
@@ -81,7 +81,7 @@ type textbook struct {
 	out           bytes.Buffer
 }
 
-// run is a [Runner].
+// run is a [RunFunc].
 func (s bug) run(_ context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Execution, error) {
 	p := textbook{bug: s, stepsToGo: int(limit.Seconds() * stepsPerSecond)}
 	words := bufio.NewScanner(input)
