@@ -175,6 +175,12 @@ Resources:
             NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
             ExpiredObjectDeleteMarker: true
             AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
+          - Id: old-roster-workbook
+            Status: Enabled
+            Prefix: !Sub ${BasePrefix}roster.xlsx
+            NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
+            ExpiredObjectDeleteMarker: true
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
           - Id: working-files
             Status: Enabled
             Prefix: !Sub ${BasePrefix}runs/
@@ -431,6 +437,7 @@ Resources:
                   - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
                   - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}submissions/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
                   - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.csv", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.xlsx", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
                 Resource:
@@ -453,6 +460,7 @@ Resources:
                         - !Sub ${BasePrefix}reports/*
                         - !Sub ${BasePrefix}runs/*
                         - !Sub ${BasePrefix}roster.csv
+                        - !Sub ${BasePrefix}roster.xlsx
                   - !Ref AWS::NoValue
               - !If
                 - HasKmsKey
@@ -501,6 +509,7 @@ Resources:
               - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}reports/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}handouts/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.csv", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.xlsx", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
           - Effect: Allow
             Action: [s3:ListBucket]
             Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]

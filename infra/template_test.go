@@ -51,7 +51,7 @@ func TestTheBucketsRulesFollowTheLayout(t *testing.T) {
 			require(t, underBase, "the rule for "+folder+" is under the base")
 			require(t, (rule.ExpirationInDays > 0) == (folder == layout.Runs), "only working files expire, in "+folder)
 		}
-		layoutPrefixes := []string{layout.Inputs, layout.Outputs, layout.Submissions, layout.Reports, layout.Handouts, layout.Roster, layout.Runs}
+		layoutPrefixes := []string{layout.Inputs, layout.Outputs, layout.Submissions, layout.Reports, layout.Handouts, layout.Roster, layout.RosterWorkbook, layout.Runs}
 		require(t, slices.Equal(folders, layoutPrefixes), "each folder has one lifecycle rule, so that none overlap")
 
 		for _, c := range b.NotificationConfiguration.QueueConfigurations {
@@ -90,6 +90,7 @@ func TestS3PermissionMatrix(t *testing.T) {
 		"runs/open/a":              {"", "gpd", "", ""},
 		"handouts/s.zip":           {"", "", "gpd", ""},
 		"roster.csv":               {"", "g", "gpd", ""},
+		"roster.xlsx":              {"", "g", "gpd", ""},
 		"other":                    {"", "", "", ""},
 	}
 	actions := map[string]string{"g": "s3:GetObject", "p": "s3:PutObject", "d": "s3:DeleteObject"}
@@ -127,6 +128,7 @@ func TestNoIdentityReachesOutsideTheBasePrefix(t *testing.T) {
 		require(t, template.AllowsList(identity, bucket, "c/algo/outputs/a.out"), identity+" can tell a missing result from a forbidden one")
 	}
 	require(t, template.AllowsList("GradeFunction", bucket, "c/algo/roster.csv"), "grade can tell that there is no roster")
+	require(t, template.AllowsList("GradeFunction", bucket, "c/algo/roster.xlsx"), "grade can tell that there is no workbook")
 }
 
 func TestUploadersCannotListStudentsWork(t *testing.T) {

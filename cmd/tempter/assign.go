@@ -10,7 +10,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/assign"
-	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/lms"
 )
 
 type assignOptions struct {
@@ -54,7 +54,7 @@ joins later, run it again with the same flags. The difficulties are gen's.`,
 }
 
 func addRosterFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "roster", "", "take the class list from `FILE`, not from the course's roster.csv")
+	cmd.Flags().StringVar(path, "roster", "", "take the class list from `FILE`, not from the course's roster.csv or roster.xlsx")
 }
 
 func (a *assignOptions) run(ctx context.Context) (err error) {
@@ -62,7 +62,7 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	a.Roster, err = roster.Load(ctx, a.Store, a.roster)
+	a.Roster, err = lms.Load(ctx, a.Store, a.roster)
 	if err != nil {
 		return err
 	}
@@ -81,8 +81,8 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 		return err
 	}
 	bar.stop()
-	if a.Roster.Guess != "" {
-		bar.println("warning: the roster: " + a.Roster.Guess)
+	for _, warning := range a.Roster.Warnings {
+		bar.println("warning: " + layout.Printable(a.Roster.File) + ": " + warning)
 	}
 	if counts.OtherOptions > 0 {
 		bar.println(fmt.Sprintf("warning: %d files that were there already were made with other flags, so the new ones may not be as hard", counts.OtherOptions))

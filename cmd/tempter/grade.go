@@ -38,8 +38,12 @@ func gradeCommand() *cobra.Command {
 working folder) or in a bucket. Submissions are STUDENT/PATH.out, or a download
 from Canvas, Moodle, Blackboard, Brightspace or Gradescope. Official answers,
 inputs/PATH.ans, are checked against the solver first. It brings outputs/ up to
-date, and writes report.html, grades.csv and feedback.zip into reports/RUN/. With
-a class list, roster.csv, it writes import.csv too, for the platform's gradebook.
+date, and writes report.html, grades.csv and feedback.zip into reports/RUN/.
+
+With a class list, roster.csv or roster.xlsx, it also writes import.csv for the
+platform's gradebook. That holds only proved marks: a mark is left out if it
+depends on work that could not be placed. A mark that differs from one in the
+roster goes into regrade.csv instead.
 
 It exits with 0 once a complete report is written, whatever the grades, and with
 2 if it could not read everything.`,
@@ -76,9 +80,7 @@ func (g *gradeOptions) open(ctx context.Context) (grader grade.Grader, err error
 	if err != nil {
 		return grader, err
 	}
-	if inputs.IsArchive {
-		grader.InputsArchive = inputs.Name
-	}
+	grader.Inputs = inputs
 	grader.Submissions, err = mount(&grader, layout.Submissions, g.submissions)
 	return grader, err
 }
@@ -131,7 +133,7 @@ func (g *gradeOptions) grade(ctx context.Context, grader grade.Grader) (*report.
 	}
 	header.Assignment = g.assignment
 	bar := startProgress("listing", 0)
-	plan, err := grader.Plan(ctx, header.Prefix)
+	plan, err := grader.Plan(ctx, header)
 	bar.stop()
 	if err != nil {
 		return nil, err

@@ -20,7 +20,8 @@ func (s *Stack) Seed(ctx context.Context, dir string) error {
 		return err
 	}
 	for _, key := range keys {
-		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) && key != layout.Roster {
+		isRoster := key == layout.Roster || key == layout.RosterWorkbook
+		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) && !isRoster {
 			continue
 		}
 		_, err := s.Upload(ctx, key, filepath.Join(dir, key))

@@ -77,7 +77,7 @@ func gradeOnDay(t *testing.T, s store.Store, day int) *report.Report {
 	at := time.Date(2026, 1, day, 12, 0, 0, 0, time.UTC)
 	h, err := report.NewHeader(t.Context(), s, at, at, "")
 	storetest.Check(t, err)
-	plan, err := g.Plan(t.Context(), "")
+	plan, err := g.Plan(t.Context(), h)
 	storetest.Check(t, err)
 	r, err := g.Run(t.Context(), h, plan)
 	storetest.Check(t, err)

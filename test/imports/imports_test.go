@@ -61,7 +61,7 @@ func TestPackagesLinkNothingBanned(t *testing.T) {
 		"solver/judge":             {"github.com/"},
 		"internal/grading/grade":   {sdk}, // and so nothing that it imports
 		"internal/pipeline/client": {sdk},
-		"functions/solve":          append([]string{"cobra", "progressbar", "yaml", "golang.org/x/net/html", "internal/grading", "internal/setter"}, neverLinked...),
+		"functions/solve":          append([]string{"cobra", "progressbar", "yaml", "excelize", "golang.org/x/net/html", "internal/grading", "internal/setter"}, neverLinked...),
 		"functions/grade":          append([]string{"cobra", "progressbar"}, neverLinked...),
 		"cmd/tempter":              append([]string{"aws-lambda-go"}, neverLinked...),
 	} {

@@ -92,7 +92,7 @@ func TestTheCommandLineReadsAStoredBucket(t *testing.T) {
 
 	stack.Write(changedInputs)
 	r := stack.GradeWithCLI()
-	wantReplacedWithoutNotes(t, r, stack.Read("outputs/"))
+	wantReplacedWithoutBackups(t, r, stack.Read("outputs/"))
 }
 
 // No function is polling, so each answer here is a stored one.

@@ -55,7 +55,7 @@ func TestStoredResultsAreReplacedWithoutBackups(t *testing.T) {
 	dir := storedCourse(t)
 	blackbox.WriteFiles(t, dir, changedInputs)
 	r := blackbox.Grade(t, dir)
-	wantReplacedWithoutNotes(t, r, blackbox.ReadFiles(t, dir))
+	wantReplacedWithoutBackups(t, r, blackbox.ReadFiles(t, dir))
 }
 
 // watchFiles backdates files, and returns a check that none was written since.

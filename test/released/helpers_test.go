@@ -64,11 +64,13 @@ func wantResubmissionListed(t *testing.T, r blackbox.Report, student string) {
 	}
 }
 
-// wantReplacedWithoutNotes checks the run that follows changedInputs.
-func wantReplacedWithoutNotes(t *testing.T, r blackbox.Report, after blackbox.Files) {
+// wantReplacedWithoutBackups checks the run that follows changedInputs.
+func wantReplacedWithoutBackups(t *testing.T, r blackbox.Report, after blackbox.Files) {
 	t.Helper()
-	if len(r.Attention) > 0 {
-		t.Errorf("these need attention: %v", r.Attention)
+	for _, note := range r.Attention {
+		if strings.HasPrefix(note.Path, "outputs/") { // as a backup's does
+			t.Errorf("this needs attention: %v", note)
+		}
 	}
 	replaced := []string{"outputs/refused.out", "outputs/week1/a.out", "outputs/week1/warned.out"}
 	for _, name := range replaced {

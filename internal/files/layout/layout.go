@@ -22,8 +22,11 @@ const (
 	Handouts    = "handouts/" // the zips of personal inputs
 )
 
-// Roster is the key of the class list, if there is one.
-const Roster = "roster.csv"
+// The keys of the class list, if there is one.
+const (
+	Roster         = "roster.csv"
+	RosterWorkbook = "roster.xlsx"
+)
 
 // CutExt cuts off the first of exts that ends path, in any letter case, and
 // returns it as path spells it. Without one, ext is empty.

@@ -24,6 +24,16 @@ func hasOfficialExt(path string) bool {
 	return ext != ""
 }
 
+// CutAnswerExt cuts off an extension that a student's answers may have: .txt, or one
+// that [CutOfficial] knows.
+func CutAnswerExt(path string) (stem string, ok bool) {
+	stem, ext := CutOfficial(path)
+	if ext == "" {
+		stem, ext = CutExt(path, ".txt")
+	}
+	return stem, ext != ""
+}
+
 // CutOfficial cuts off an extension that only answers have: .ans, .out, or the
 // .a that follows a number in Polygon.
 func CutOfficial(path string) (stem, ext string) {

@@ -75,9 +75,10 @@ func (b *Bucket) Get(ctx context.Context, key string) (*store.Object, error) {
 	content.etag = unquoteETag(out.ETag)
 	content.size = *out.ContentLength
 	return &store.Object{
-		Info:   store.Info{ETag: content.etag},
-		Body:   io.NewSectionReader(content, 0, content.size),
-		Closer: content,
+		Info:     store.Info{ETag: content.etag},
+		Modified: aws.ToTime(out.LastModified),
+		Body:     io.NewSectionReader(content, 0, content.size),
+		Closer:   content,
 	}, nil
 }
 

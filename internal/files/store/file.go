@@ -57,7 +57,9 @@ func newFileObject(file *os.File) (*Object, error) {
 			return nil, err
 		}
 		sum := sha256.Sum256(content)
-		return InMemory(Info{ETag: hex.EncodeToString(sum[:16])}, content), nil
+		object := InMemory(Info{ETag: hex.EncodeToString(sum[:16])}, content)
+		object.Modified = stat.ModTime()
+		return object, nil
 	}
 	etag := fmt.Sprintf("%x-%x", stat.Size(), stat.ModTime().UnixNano())
 	if stat.Size() <= maxHashed {
@@ -67,7 +69,7 @@ func newFileObject(file *os.File) (*Object, error) {
 		}
 		etag = hex.EncodeToString(sum[:16])
 	}
-	return &Object{Info: Info{ETag: etag}, Body: io.NewSectionReader(file, 0, stat.Size()), Closer: file}, nil
+	return &Object{Info: Info{ETag: etag}, Modified: stat.ModTime(), Body: io.NewSectionReader(file, 0, stat.Size()), Closer: file}, nil
 }
 
 func digest(r io.Reader) ([]byte, error) {

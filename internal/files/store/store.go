@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"time"
 )
 
 // MaxKeyLength is S3's limit on a key, in bytes.
@@ -83,7 +84,8 @@ func Exists(ctx context.Context, s Store, key string) (bool, error) {
 // short, Body returns an error and never io.EOF.
 type Object struct {
 	Info
-	Body *io.SectionReader
+	Modified time.Time // zero if that is not known
+	Body     *io.SectionReader
 	io.Closer
 }
 

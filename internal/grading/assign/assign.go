@@ -19,8 +19,7 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/course"
-	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/setter/gen"
 )
 
@@ -31,7 +30,7 @@ const maxSeedTries = 10_000
 type Assignment struct {
 	Store   store.Store
 	Workers int // objects read or written at once
-	Roster  *roster.Roster
+	Roster  *lms.Roster
 	Path    string // such as week1/a.in
 	Options gen.Options
 	// Progress, if set, is called after each student.
@@ -159,7 +158,7 @@ func (a *Assignment) solveExisting(ctx context.Context, existing map[string]stri
 // the student's id, unless another student has the answers that it gives.
 func (a *Assignment) chooseSeeds(existing map[string]string, taken map[digest]bool) (counts Counts, _ error) {
 	for _, p := range a.Roster.People {
-		folder := course.PersonalFolder(p.ID)
+		folder := lms.PersonalFolder(p.ID)
 		key, exists := existing[folder]
 		if exists {
 			a.files = append(a.files, studentFile{key: key, exists: true})

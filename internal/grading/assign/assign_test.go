@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/setter/gen"
 	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/internal/setter/validate"
@@ -20,7 +20,7 @@ import (
 
 func assignment(t *testing.T, s store.Store, list string, cases int) *Assignment {
 	t.Helper()
-	r, err := roster.Read([]byte(list))
+	r, err := lms.Read([]byte(list))
 	storetest.Check(t, err)
 	return &Assignment{Store: s, Workers: 2, Roster: r, Path: "w/a_1.in", Options: gen.Options{Difficulty: gen.Balanced, Cases: cases}}
 }

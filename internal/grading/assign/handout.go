@@ -9,7 +9,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/lms"
 )
 
 // handoutMetadata is the metadata that shows that Tempter wrote a handout. Its
@@ -20,10 +20,10 @@ const handoutMetadata = "tempter-handout"
 // Write must have succeeded.
 func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 	z := zip.NewWriter(w)
-	folders := course.Folders{}
+	folders := lms.Folders{}
 	for i, p := range a.Roster.People {
 		_, path, _ := layout.CutPersonal(a.files[i].key[len(layout.Inputs):])
-		name := course.ReturnPath(folders.Take(course.ReturnFolder(a.Roster.Platform, p)), path)
+		name := lms.ReturnPath(folders.Take(a.Roster.ReturnFolder(p)), path)
 		member, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
 		if err != nil {
 			return err

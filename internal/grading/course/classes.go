@@ -1,15 +1,18 @@
 package course
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
-// A class folder is one whose every folder or archive is a student: the top of
+// A class folder is one in which every folder or archive is a student: the top of
 // submissions/, and any folder there that wraps a whole class.
 
 // findClasses returns l, with the folders of these entries that wrap a class.
@@ -63,33 +66,44 @@ func splitOwner(e tree.Entry, class string) (name string, isItself, ok bool) {
 	return name, true, e.Link != nil && e.Link.ToFolder
 }
 
-func lastName(folder string) string { return fold(folder[len(layout.Parent(folder)):]) }
-
-// isNamedAsInputs reports whether a folder is named after one of inputs, or one to come.
-func (s *scanner) isNamedAsInputs(folder string) bool {
-	return s.index.folders[lastName(folder)] != nil || s.index.scopeToCome(lastName(folder)) != ""
+// isNamedAsAssignment reports whether a folder is named after an assignment, even one
+// that has no inputs yet.
+func (s *scanner) isNamedAsAssignment(folder string) bool {
+	return s.index.scopeOf(lastName(folder)).folder != "" || s.index.mentions(lastName(folder)) != nil
 }
 
 // isNamedAsClass also takes the name that GitHub Classroom and people give a class's work.
 func (s *scanner) isNamedAsClass(folder string) bool {
-	return s.isNamedAsInputs(folder) || strings.HasSuffix(lastName(folder), "submissions/")
+	isNamed := s.isNamedAsAssignment(folder) || strings.HasSuffix(lms.Fold(folder), "submissions/")
+	return isNamed && !s.isOnRoster(lastName(folder))
 }
 
 // ordinaryFolder matches what one student calls a folder of their own.
-var ordinaryFolder = regexp.MustCompile(`^(src|source|code|bin|build|debug|release|out|outputs?|results?|answers?|tests?|old|new|backup|final|v\d+)/$`)
+var ordinaryFolder = regexp.MustCompile(`^(src|source|code|bin|build|debug|release|out|outputs?|results?|answers?|tests?|old|new|backup|final|v\d+)$`)
 
 // wrapsClass tells a class from a student. Several folders of answers make a
 // class of a folder that is named or placed as one. Fewer do only where nothing
-// speaks for one student, who has answers directly in the folder or at an
-// input's path. Other files beside the students do not count.
+// suggests one student, who would have answers directly in the folder or at an
+// input's path.
 func (s *scanner) wrapsClass(entries []tree.Entry, folder string, isAlone, inRootArchive bool) bool {
+	if s.isOnRoster(lastName(folder)) {
+		return false
+	}
 	isAtTop := layout.Parent(folder) == ""
-	mayBeOfOne := s.isNamedAsInputs(folder) || isAlone && (inRootArchive && isAtTop || s.isNamedAsClass(folder))
+	mayBeOfOne := s.isAssignmentsOwnName(folder) || isAlone && (inRootArchive && isAtTop || s.isNamedAsClass(folder))
 	mayBeOfSeveral := mayBeOfOne || s.isNamedAsClass(folder) || isAlone && !isAtTop
 	if !mayBeOfSeveral {
 		return false
 	}
-	scope := s.scopeOf(folder)
+	home := s.scopeOf(folder)
+	children := childFolders(entries, folder)
+	students := len(slices.DeleteFunc(slices.Clone(children), func(child string) bool { return !s.isOnRoster(lastName(child)) }))
+	if students >= 2 || students == 1 && s.isNamedAsAssignment(folder) {
+		return true
+	}
+	if s.Roster != nil && s.index.within[home.folder] == nil { // a12/ may be a mistyped id, not a later assignment
+		return false
+	}
 	answering := map[string]bool{}
 	hasOwnAnswers := false
 	for _, e := range entries {
@@ -98,16 +112,25 @@ func (s *scanner) wrapsClass(entries []tree.Entry, folder string, isAlone, inRoo
 			continue
 		}
 		child, isItself, isInChild := splitOwner(e, folder)
-		m := s.index.match(rest, scope)
-		isOwn := !isInChild || ordinaryFolder.MatchString(fold(child)+"/")
+		isOwn := !isInChild || ordinaryFolder.MatchString(lms.Fold(child))
+		guessed, _ := s.index.guess(rest, home.folder)
 		switch {
-		case m.inputs != nil && (m.how == Exact || isOwn):
+		case s.index.matchExactly(rest, home) != nil, guessed != nil && isOwn:
 			hasOwnAnswers = true
-		case m.inputs != nil || !isOwn && (isItself || layout.IsArchive(rest)):
+		case guessed != nil, !isOwn && (isItself || layout.IsArchive(rest)):
 			answering[child] = true
 		}
+		if len(answering) >= 2 {
+			return true
+		}
 	}
-	return len(answering) >= 2 || mayBeOfOne && !hasOwnAnswers && childFolders(entries, folder) != nil
+	return mayBeOfOne && !hasOwnAnswers && children != nil
+}
+
+// isAssignmentsOwnName tells week1/ from student1_week1/, which only mentions it.
+func (s *scanner) isAssignmentsOwnName(folder string) bool {
+	words := lms.Words(lastName(folder))
+	return s.isNamedAsAssignment(folder) && (len(words) <= 2 || s.index.byTitle[strings.Join(words, " ")] != nil)
 }
 
 // classOf returns the innermost of classes that a path is in.
@@ -118,4 +141,59 @@ func classOf(classes []string, path string) (class string) {
 		}
 	}
 	return class
+}
+
+// checkLayout notes the signs that the class as a whole may have been misread.
+func (s *scanner) checkLayout(submissions []*submission, downloads []gradebook.Download) {
+	if len(submissions) == 0 && s.loose.hasFiles {
+		s.note(gradebook.Note{Kind: gradebook.Class, Path: layout.Submissions,
+			Message: "files were handed in, but no student was found: give each a folder or a zip, or use a platform's download as it is"})
+	}
+	for folder, work := range s.missingInputs {
+		s.note(gradebook.Note{Kind: gradebook.Warning, Path: work, Message: fmt.Sprintf(
+			"this work was not graded, as there is no %s; add that, or name the work after the inputs that it is for", layout.Inputs+folder)})
+	}
+	for archive, encoding := range s.guessedEncodings {
+		s.note(gradebook.Note{Kind: gradebook.Warning, Path: archive, Message: fmt.Sprintf(
+			"the encoding of its names is not stated and not clear, so they may be shown wrongly; they were read as %s, and kept distinct", encoding)})
+	}
+	for _, sub := range submissions {
+		if sub.download != nil || s.isOnRoster(sub.Label) {
+			continue
+		}
+		mayBeDownload := len(submissions) == 1 || len(downloads) > 0 || s.isNamedAsClass(sub.folder+sub.Label+"/")
+		if sub.brokenArchive != "" && mayBeDownload {
+			s.note(gradebook.Note{Kind: gradebook.Class, Path: sub.brokenArchive,
+				Message: "this archive cannot be opened; if it is a whole class's, their grades are missing"})
+		}
+		folders := sub.mostFoldersForOneInput()
+		if len(folders) >= 2 {
+			s.note(gradebook.Note{Kind: gradebook.Class, Student: sub.Label, Message: fmt.Sprintf(
+				"this student looks like a whole class: %q, %q and perhaps more answer the same input; if they are students, move them up to %s",
+				folders[0], folders[1], layout.Submissions)})
+		}
+	}
+}
+
+// mostFoldersForOneInput returns the folders that might each be a student's.
+func (sub *submission) mostFoldersForOneInput() (most []string) {
+	var folders []string
+	hasExact := false
+	for i, answer := range sub.answers {
+		if i == 0 || answer.Input != sub.answers[i-1].Input {
+			folders = nil
+			hasExact = answer.Match == Exact
+		}
+		owner := answer.folder
+		for owner != "" && ordinaryFolder.MatchString(lms.Fold(lastName(owner))) {
+			owner = layout.Parent(owner)
+		}
+		if owner != "" && !hasExact && answer.Match != OnlyInput && !slices.Contains(folders, owner) {
+			folders = append(folders, owner)
+		}
+		if len(folders) > len(most) {
+			most = folders
+		}
+	}
+	return most
 }

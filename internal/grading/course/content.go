@@ -2,26 +2,34 @@ package course
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/lms"
 )
 
-// maxTyped is the most HTML that is read as typed text.
-const maxTyped = 4 << 20
+// maxInspected is how much of a stray is searched for answers.
+const maxInspected = 64 << 10
 
 var (
 	// programStarts are those of ELF, Mach-O and a script.
 	programStarts = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe", "#!/"}
 	inputStart    = regexp.MustCompile(`^(?:\x{feff})?\s*\d+[ \t]+\d+[ \t]+\d+\s*[.XSD]`)
+	// An answer ends its line, or is in capitals.
+	answerWord = regexp.MustCompile(`\b(YES|NO)\b|(?im:\b(yes|no)\s*$)`)
 )
 
-// Disguised says what a file is that has the name of answers and starts with
-// head, if it is plainly something else.
-func Disguised(head []byte) string {
+// Describe says what a file that starts with head is, if that is clearly something
+// other than answers.
+func Describe(head []byte) string {
 	startsWith := func(start string) bool { return bytes.HasPrefix(head, []byte(start)) }
 	isWindowsProgram := startsWith("MZ") && bytes.IndexByte(head, 0) >= 0
 	switch {
@@ -34,52 +42,79 @@ func Disguised(head []byte) string {
 }
 
 // Text returns the answers in a file: its content, or what the student typed.
-func (h HandIn) Text(file io.Reader) (io.Reader, error) {
-	if !h.IsTyped {
-		return file, nil
+func (a Answer) Text(file io.Reader) (io.Reader, error) {
+	if a.IsTyped {
+		return lms.TypedText(file, a.IsReceipt)
 	}
-	page, err := io.ReadAll(io.LimitReader(file, maxTyped))
-	if err != nil {
-		return nil, err
-	}
-	if field := typedInReceipt.FindSubmatch(page); h.IsReceipt && field != nil {
-		page = field[1]
-	}
-	return bytes.NewReader(withoutMarkup(page)), nil
+	return file, nil
 }
 
-// withoutMarkup returns a page's text. Canvas puts the assignment's title and the
-// student's name in a first heading, which is left out.
-func withoutMarkup(page []byte) []byte {
-	tokens := html.NewTokenizer(bytes.NewReader(page))
-	var text []byte
-	var skipping atom.Atom
-	hasTitle := false
-	for {
-		kind := tokens.Next()
-		token := tokens.Token()
-		switch {
-		case kind == html.ErrorToken:
-			return bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
-		case kind == html.EndTagToken && token.DataAtom == skipping:
-			skipping = 0
-			text = append(text, '\n')
-		case skipping != 0:
-		case kind == html.TextToken:
-			text = append(text, token.Data...)
-		case kind == html.StartTagToken && slices.Contains(unseenTags, token.DataAtom):
-			skipping = token.DataAtom
-			hasTitle = hasTitle || skipping == atom.Title
-		case kind == html.StartTagToken && token.DataAtom == atom.H1 && hasTitle:
-			skipping = atom.H1
-			hasTitle = false
-		case !slices.Contains(inlineTags, token.DataAtom):
-			text = append(text, '\n')
+// mayHoldAnswers is false for a program, a copy of an input, and a text without YES
+// or NO. It is true for any other binary file, which may be a picture of the answers.
+func (a Answer) mayHoldAnswers(file io.Reader) (bool, error) {
+	text, err := a.Text(file)
+	if err != nil {
+		return true, err
+	}
+	head, err := io.ReadAll(io.LimitReader(text, maxInspected))
+	if err != nil {
+		return true, err
+	}
+	head, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), head) // it replaces what is invalid
+	isBinary := bytes.IndexByte(head, 0) >= 0 || tree.DetectFormat(head).Name != ""
+	return Describe(head) == "" && (isBinary || answerWord.Match(head)), nil
+}
+
+// inspectStrays reads the strays that could change a grade, and drops those that hold
+// no answers. So a student's notes.txt does not withhold their mark.
+func (s *scanner) inspectStrays(ctx context.Context, submissions []*submission) error {
+	var strays []*stray
+	var refs []tree.Ref
+	for _, sub := range submissions {
+		for i := range sub.strays {
+			st := &sub.strays[i]
+			if st.Problem == "" && s.couldChangeGrade(st, sub) {
+				strays = append(strays, st)
+				refs = append(refs, st.Ref)
+			}
 		}
 	}
+	err := s.tree.Visit(ctx, refs, func(_ context.Context, i int, file tree.File) error {
+		mayHoldAnswers := true
+		err := file.Err
+		if err == nil {
+			mayHoldAnswers, err = strays[i].mayHoldAnswers(file)
+		}
+		strays[i].isNonAnswer = !mayHoldAnswers
+		if tree.IsPermanent(err) {
+			return nil
+		}
+		return err
+	})
+	for _, sub := range submissions {
+		for _, st := range sub.strays {
+			if st.isNonAnswer && !st.IsReceipt {
+				s.addNonAnswer(sub, st.Ref.String(), st.Prefixes)
+			}
+		}
+		sub.strays = slices.DeleteFunc(sub.strays, func(st stray) bool { return st.isNonAnswer })
+	}
+	return err
 }
 
-var (
-	unseenTags = []atom.Atom{atom.Title, atom.Style, atom.Script}
-	inlineTags = []atom.Atom{atom.Span, atom.B, atom.Strong, atom.I, atom.Em, atom.U, atom.Font, atom.A}
-)
+// couldChangeGrade reports whether the submission lacks an answer that the stray may
+// be, or has one that the stray may replace.
+func (s *scanner) couldChangeGrade(st *stray, sub *submission) bool {
+	if s.Roster != nil && sub.download == nil && !s.isOnRoster(sub.Label) { // it may hold several students' work
+		return true
+	}
+	for input, path := range s.Inputs {
+		if st.covers(path) && strings.HasPrefix(path, s.Prefix) && !sub.hasAnswerTo(input) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(sub.answers, func(answer Answer) bool {
+		mayBeProgram := layout.Base(answer.Ref.String()) == "a.out" // the name that compilers give
+		return st.From.Replaces(answer.Origin()) || mayBeProgram && !st.isNonAnswer
+	})
+}

@@ -7,71 +7,74 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
 // A Match says how a file was found to answer an input. A lower one beats a higher.
 type Match int8
 
-// The matches.
+// The matches. See [gradebook.Match] for all but Exact.
 const (
-	Exact      Match = iota
-	ByBaseName       // the right name in another folder
-	Renamed          // as a browser, an editor or a platform changes a name
-	Sole             // by no name at all, where just one input is in question
+	Exact Match = iota
+	ByBaseName
+	Renamed
+	OnlyInput
 )
 
-// Code returns the match as report.json has it. It is empty for Exact.
-func (m Match) Code() gradebook.Match {
-	return [...]gradebook.Match{ByBaseName: gradebook.ByBaseName, Renamed: gradebook.Renamed, Sole: gradebook.OnlyInput}[m]
-}
-
-// Guess says, for people, what was assumed. It is empty for Exact.
-func (m Match) Guess() string {
+// Describe returns the match as report.json has it, for programs and for people.
+// Both are empty for Exact.
+func (m Match) Describe() (code gradebook.Match, guess string) {
 	switch m {
 	case ByBaseName:
-		return "matched by its base name, not its path"
+		return gradebook.ByBaseName, "matched by its base name, not its path"
 	case Renamed:
-		return "matched by a guess at what its name was"
-	case Sole:
-		return "taken as the answer because only one input is in question"
+		return gradebook.Renamed, "matched by a guess at what its name was"
+	case OnlyInput:
+		return gradebook.OnlyInput, "taken as the answer because only one input is in question"
 	}
-	return ""
+	return "", ""
 }
 
-// An index finds inputs by the names that their answers may have.
+// An index finds inputs by the names that their answers may have. A stem is a path
+// without its extension.
 type index struct {
+	*assignmentNames
 	paths    []string
-	byStem   map[string][]int    // by the stem of the answers' exact path
-	byEnding map[string][]int    // by each ending of that stem
-	byFolded map[string][]int    // the same, folded
-	folders  map[string][]string // the inputs' folders, by each folded ending
-	numbered map[string]bool     // the top folders that have a number, without it
-	within   map[string][]int    // the inputs below each folder
+	byStem   map[string][]int // by the stem of the answers' exact path
+	byEnding map[string][]int // by each ending of that stem
+	byFolded map[string][]int // the same, folded
+	within   map[string][]int // the inputs below each folder
 }
 
-func newIndex(paths []string) *index {
+func newIndex(q Query) *index {
 	x := &index{
-		paths: paths, byStem: map[string][]int{}, byEnding: map[string][]int{}, byFolded: map[string][]int{},
-		folders: map[string][]string{}, numbered: map[string]bool{}, within: map[string][]int{},
+		assignmentNames: newAssignmentNames(q),
+		paths:           q.Inputs,
+		byStem:          map[string][]int{},
+		byEnding:        map[string][]int{},
+		byFolded:        map[string][]int{},
+		within:          map[string][]int{},
 	}
-	for input, path := range paths {
-		x.addFolders(input, path)
-		if !layout.IsArchive(path) { // one that is listed could not be opened
+	for input, path := range x.paths {
+		for folder := range steps(path) {
+			x.within[folder] = append(x.within[folder], input)
+		}
+		if !layout.IsArchive(path) { // an archive is listed only if it could not be opened
 			stem, _ := layout.CutInputExt(path)
 			x.add(input, stem)
 		}
 	}
 	// Other names for an input count only where no input has them as its own.
-	for input, path := range paths {
-		if alias, ok := layout.NumberedOutput(path); ok && x.byStem[alias] == nil {
+	for input, path := range x.paths {
+		alias, ok := layout.NumberedOutput(path)
+		if ok && x.byStem[alias] == nil {
 			x.add(input, alias)
 		}
-		if bare, ext := layout.CutExt(path, ".txt"); ext != "" && x.byStem[bare] == nil {
+		bare, ext := layout.CutExt(path, ".txt")
+		if ext != "" && x.byStem[bare] == nil {
 			x.addFolded(input, bare)
 		}
 	}
@@ -87,23 +90,8 @@ func (x *index) add(input int, stem string) {
 }
 
 func (x *index) addFolded(input int, stem string) {
-	for ending := range endings(fold(stem)) {
+	for ending := range endings(lms.Fold(stem)) {
 		x.byFolded[ending] = append(x.byFolded[ending], input)
-	}
-}
-
-func (x *index) addFolders(input int, path string) {
-	x.within[""] = append(x.within[""], input)
-	for folder := layout.Folder(path); folder != ""; folder = layout.Parent(folder) {
-		if x.within[folder] == nil {
-			for ending := range endings(fold(folder)) {
-				x.folders[ending] = append(x.folders[ending], folder)
-			}
-			if series := seriesOf(folder); layout.Parent(folder) == "" && series != "" {
-				x.numbered[series] = true
-			}
-		}
-		x.within[folder] = append(x.within[folder], input)
 	}
 }
 
@@ -116,50 +104,105 @@ func endings(path string) iter.Seq[string] {
 	}
 }
 
-// fold takes away the differences that file systems make: letter case, and
-// whether accents are composed.
-func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
-
-// A matching is the inputs that a name may answer. Several are a problem, unless
-// they clash, in which case they are JE anyway.
+// A matching is what the name of a student's file says about the input that it answers.
 type matching struct {
+	// inputs has several only if they conflict, which makes them JE anyway.
 	inputs []int
 	how    Match
+	// problem says why there are no inputs. With OnlyInput, it applies if the file's
+	// content turns out not to be the student's one list of answers.
+	problem string
+	// prefixes are those of the inputs that the file may have been meant for.
+	prefixes []string
 }
 
-// match finds the inputs in the folder scope that a student's path answers.
-func (x *index) match(path, scope string) matching {
-	if stem, ok := cutAnswerExt(path); ok {
-		if inputs := x.exactly(stem, scope); inputs != nil {
-			return matching{inputs: inputs, how: Exact}
-		}
-		if inputs := x.lookUp(x.byEnding, stem, scope); inputs != nil {
-			return matching{inputs: inputs, how: ByBaseName}
+// match finds the input that a file answers, given its path among the student's files
+// and the scope of their submission.
+func (x *index) match(path string, home scope) matching {
+	inputs := x.matchExactly(path, home)
+	if inputs != nil {
+		return matching{inputs: inputs, how: Exact}
+	}
+	s := x.narrowByPath(home, path)
+	if s.isUnclear {
+		return matching{
+			problem:  "its folders or its download are named after different assignments, or after none that has inputs; rename or move them",
+			prefixes: []string{""},
 		}
 	}
-	for stem := range earlierNames(path) {
-		if inputs := x.lookUp(x.byFolded, stem, scope); inputs != nil {
-			return matching{inputs: inputs, how: Renamed}
-		}
+	inputs, how := x.guess(path, s.folder)
+	if len(inputs) == 1 {
+		return matching{inputs: inputs, how: how}
 	}
-	return matching{}
+
+	m := matching{problem: "no input has this name: X.out answers X.in", prefixes: []string{s.folder}}
+	if len(inputs) > 1 {
+		m.problem = fmt.Sprintf("%d inputs have this name, such as %q and %q; move it into the right folder", len(inputs), x.paths[inputs[0]], x.paths[inputs[1]])
+		return m
+	}
+	if x.within[s.folder] == nil {
+		m.problem = fmt.Sprintf("there is no %s to grade it against", layout.Inputs+s.folder)
+		return m
+	}
+	_, isNamedAsAnswers := layout.CutAnswerExt(path)
+	if !isNamedAsAnswers {
+		m.problem = "the file is not an .out, .ans or .txt"
+	}
+	elsewhere, _ := x.guess(path, "") // it may have been handed in for the wrong assignment
+	for _, input := range elsewhere {
+		m.prefixes = append(m.prefixes, x.paths[input])
+	}
+	if len(x.within[s.folder]) == 1 && elsewhere == nil && !x.namesOtherAssignment(path, s) {
+		m.inputs = x.within[s.folder]
+		m.how = OnlyInput
+		m.problem = "no input has this name, and it is not the student's one file of answers"
+	}
+	return m
 }
 
-func (x *index) exactly(stem, scope string) []int {
-	inputs := x.byStem[scope+stem]
-	if inputs == nil && strings.Contains(stem, "/") { // a whole path says more than the scope does
+// namesOtherAssignment reports whether a file's own name, such as week2.txt, puts it
+// outside a scope that has one input.
+func (x *index) namesOtherAssignment(path string, s scope) bool {
+	named := x.narrow(s, layout.Base(path))
+	return named.isUnclear || x.within[named.folder] == nil
+}
+
+// matchExactly takes a path from the scope's folder, or a whole path that is in it.
+func (x *index) matchExactly(path string, home scope) []int {
+	stem, ok := layout.CutAnswerExt(path)
+	isWholePath := strings.Contains(stem, "/") && strings.HasPrefix(stem, home.folder)
+	switch {
+	case ok && !home.isUnclear && x.byStem[home.folder+stem] != nil:
+		return x.byStem[home.folder+stem]
+	case ok && isWholePath:
 		return x.byStem[stem]
 	}
-	return inputs
+	return nil
 }
 
-// lookUp returns the inputs in scope that have the stem's base name, and the most
+// guess returns the inputs in folder that a file may answer under another path or name.
+func (x *index) guess(path, folder string) ([]int, Match) {
+	stem, ok := layout.CutAnswerExt(path)
+	inputs := x.lookUp(x.byEnding, stem, folder)
+	if ok && inputs != nil {
+		return inputs, ByBaseName
+	}
+	for stem := range earlierNames(path) {
+		inputs := x.lookUp(x.byFolded, stem, folder)
+		if inputs != nil {
+			return inputs, Renamed
+		}
+	}
+	return nil, Exact
+}
+
+// lookUp returns the inputs in folder that have the stem's base name, and the most
 // of the folders just above it.
-func (x *index) lookUp(byEnding map[string][]int, stem, scope string) []int {
+func (x *index) lookUp(byEnding map[string][]int, stem, folder string) []int {
 	for ending := range endings(stem) {
 		inputs := byEnding[ending]
-		if scope != "" {
-			inputs = slices.DeleteFunc(slices.Clone(inputs), func(input int) bool { return !strings.HasPrefix(x.paths[input], scope) })
+		if folder != "" {
+			inputs = slices.DeleteFunc(slices.Clone(inputs), func(input int) bool { return !strings.HasPrefix(x.paths[input], folder) })
 		}
 		if len(inputs) > 0 {
 			return inputs
@@ -168,44 +211,33 @@ func (x *index) lookUp(byEnding map[string][]int, stem, scope string) []int {
 	return nil
 }
 
-// problem says why a file answers no input, if it does not.
-func (x *index) problem(path string, m matching) string {
-	_, namedAsAnswers := cutAnswerExt(path)
-	switch {
-	case len(m.inputs) == 1, len(m.inputs) > 1 && m.how == Exact:
-		return ""
-	case len(m.inputs) > 1:
-		return fmt.Sprintf("%d inputs have this name, such as %q and %q; move it into the right folder",
-			len(m.inputs), x.paths[m.inputs[0]], x.paths[m.inputs[1]])
-	case !namedAsAnswers:
-		return "the file is not an .out, .ans or .txt"
-	}
-	return "no input has this name: X.out answers X.in"
+// isNamedAsInput reports whether a file has the name of an input, as a copy of one does.
+func (x *index) isNamedAsInput(path string) bool {
+	name := layout.Base(path)
+	hasName := func(input int) bool { return layout.Base(x.paths[input]) == name }
+	return layout.HasExt(path, ".in", ".in.gz") || slices.ContainsFunc(x.byEnding[name], hasName)
 }
 
-func cutAnswerExt(path string) (stem string, ok bool) {
-	stem, ext := layout.CutOfficial(path)
-	if ext == "" {
-		stem, ext = layout.CutExt(path, ".txt")
-	}
-	return stem, ext != ""
-}
-
-// addedToName finds the last thing that saving, copying or uploading may have put
-// on a folded name.
+// addedToName finds the last thing that saving, copying or uploading may have added
+// to a folded name.
 var addedToName = regexp.MustCompile(`(\.(out|ans|txt|in)|[ _]?\(\d{1,3}\)|[- ]\d{1,2}|( -)? copy)$`)
+
+// maxAdded is the length of its longest match. Searching no further back is much faster.
+const maxAdded = len(" - copy")
 
 // earlierNames yields the folded stems that a file may have had, the nearest first.
 func earlierNames(path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		stem, ok := cutAnswerExt(path)
-		if format := tree.FormatByExt(path); !ok && format.Name != "" && !format.IsArchive() {
-			stem = path[:strings.LastIndexByte(path, '.')]
-		} else if !ok {
-			return
+		stem, ok := layout.CutAnswerExt(path)
+		if !ok {
+			format := tree.FormatByExt(path)
+			if format.Name == "" || format.IsArchive() {
+				return
+			}
+			stem = path[:strings.LastIndexByte(path, '.')] // a document, such as a.docx
 		}
-		for stem = fold(stem); yield(stem); {
-			added := addedToName.FindString(layout.Base(stem))
+		for stem = lms.Fold(stem); yield(stem); {
+			added := addedToName.FindString(stem[max(len(stem)-maxAdded, 0):])
 			if added == "" {
 				return
 			}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -12,29 +14,117 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
-// A scanner walks submissions/ and sorts its files onto sheets. It holds an
-// archive's listing only while it is inside, so one student's many files cost
-// the others nothing.
+// A scanner walks submissions/ and sorts its files into submissions. It holds an
+// archive's listing only while it is inside, so one student's many files cost the
+// others nothing.
 type scanner struct {
 	Query
-	tree  *tree.Tree
-	index *index
+	tree        *tree.Tree
+	index       *index
+	directory   *directory // nil without a roster
+	assignments []string   // of all the inputs
 
-	mu        sync.Mutex
-	sheets    map[sheetKey]*sheet
-	loose     strays            // in no student's folder
-	anyFiles  bool              // whether anything at all was handed in
-	guessedIn map[string]string // the encoding that was guessed, by archive
-	notes     []gradebook.Note
+	mu               sync.Mutex
+	submissions      map[submissionKey]*submission
+	loose            *submission       // the files that are in no student's folder
+	guessedEncodings map[string]string // by archive
+	missingInputs    map[string]string // for each folder that inputs/ lacks, some work that is for it
+	notes            []gradebook.Note
+}
 
-	isOtherWorksheet bool // the roster is Moodle's, for another assignment than the downloads
+type submissionKey struct {
+	folder   string
+	label    string
+	download *download
+}
+
+func newScanner(t *tree.Tree, q Query) *scanner {
+	s := &scanner{
+		Query:            q,
+		tree:             t,
+		index:            newIndex(q),
+		submissions:      map[submissionKey]*submission{},
+		loose:            &submission{},
+		guessedEncodings: map[string]string{},
+		missingInputs:    map[string]string{},
+	}
+	for _, path := range q.Inputs {
+		s.assignments = append(s.assignments, assignmentOf(path))
+	}
+	s.assignments = sortedSet(s.assignments)
+	names := slices.Clone(q.Inputs)
+	if q.Roster != nil {
+		s.directory = newDirectory(q.Roster)
+		for _, p := range q.Roster.People {
+			names = append(names, p.Name)
+		}
+	}
+	t.ExpectedNames = strings.Join(names, "")
+	return s
+}
+
+// isOnRoster reports whether a folder's name is the id or the name of a student. It is
+// all that scanning asks of the roster, and keeps such a folder from being taken for a
+// class or an assignment.
+func (s *scanner) isOnRoster(name string) bool {
+	return s.directory != nil && s.directory.findFolder(name) != nil
+}
+
+// scopeOf returns the scope of a download or a class's folder in submissions/.
+func (s *scanner) scopeOf(folder string) scope {
+	if s.Root.IsArchive {
+		return s.index.scopeOf(layout.ArchiveFolder(s.Root.Name) + folder)
+	}
+	return s.index.scopeOf(layout.AsFolder(s.Root.Name) + folder)
+}
+
+func (s *scanner) note(n gradebook.Note) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.notes = append(s.notes, n)
+}
+
+func (s *scanner) submissionOf(folder, name string, claim lms.Claim, d *download) *submission {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := submissionKey{folder: folder, label: claim.Label, download: d}
+	sub := s.submissions[key]
+	switch {
+	case sub != nil:
+		return sub
+	case d != nil:
+		sub = &submission{Claim: claim, folder: folder, name: name, download: d, scope: d.scope}
+	default:
+		sub = &submission{Claim: claim, folder: folder, name: name, scope: s.scopeOf(folder)}
+	}
+	s.submissions[key] = sub
+	return sub
+}
+
+// sortedSubmissions returns what was scanned, in an order that no race decides.
+func (s *scanner) sortedSubmissions() []*submission {
+	downloadID := func(sub *submission) string {
+		if sub.download == nil {
+			return ""
+		}
+		return sub.download.id
+	}
+	submissions := slices.SortedFunc(maps.Values(s.submissions), func(a, b *submission) int {
+		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.folder, b.folder), cmp.Compare(downloadID(a), downloadID(b)))
+	})
+	for _, sub := range submissions {
+		sub.answers = prune(sub.answers)
+		slices.SortFunc(sub.strays, func(a, b stray) int { return cmp.Compare(a.Note.Path, b.Note.Path) })
+	}
+	return submissions
 }
 
 // A level says how to take the entries of one listing.
 type level struct {
-	classes       []string
+	classes       []string // see classes.go
 	crowded       []string // those of classes that are known to hold several folders
 	mayAddClasses bool     // the listing shows all of a folder that may wrap a class
 	isRootArchive bool
@@ -60,16 +150,20 @@ func budgetPerOwner() func(owner string) *tree.Budget {
 	}
 }
 
-func (s *scanner) note(n gradebook.Note) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.notes = append(s.notes, n)
-}
-
-func (s *scanner) scanRootArchive(ctx context.Context) error {
+func (s *scanner) scanRoot(ctx context.Context) error {
+	top := level{classes: []string{""}, mayAddClasses: true}
+	if !s.Root.IsArchive {
+		folder, err := s.tree.List(ctx, layout.Submissions)
+		if err != nil {
+			return err
+		}
+		return s.scan(ctx, folder, folder.Entries, top)
+	}
+	top.isRootArchive = true
+	top.budgetOf = budgetPerOwner()
 	outside := s.tree.SingleFile(layout.Submissions + s.Root.Name)
 	err := outside.OpenArchive(ctx, outside.Entries[0], tree.ClassBudget(), func(inside *tree.Folder) error {
-		return s.scan(ctx, inside, inside.Entries, level{classes: []string{""}, mayAddClasses: true, isRootArchive: true, budgetOf: budgetPerOwner()})
+		return s.scan(ctx, inside, inside.Entries, top)
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", layout.Printable(s.Root.Name), err)
@@ -77,70 +171,68 @@ func (s *scanner) scanRootArchive(ctx context.Context) error {
 	return nil
 }
 
-// scan takes some entries of a folder, with paths from the top of submissions/.
+// scan takes some entries of a listing, whose paths start at the top of submissions/.
 func (s *scanner) scan(ctx context.Context, f *tree.Folder, entries []tree.Entry, l level) error {
 	if l.mayAddClasses {
 		l = s.findClasses(entries, l)
 	}
-	downloads, err := s.recognise(ctx, f, entries, l.classes)
+	uploads, err := s.findUploads(ctx, f, entries, l.classes)
 	if err != nil {
 		return err
 	}
-	take := func(ctx context.Context, e tree.Entry) error {
-		if d, name := findUpload(downloads, e.Path); d != nil && !e.Unsafe {
-			return s.takeUpload(ctx, f, e, l, d, name)
+	scanEntry := func(ctx context.Context, e tree.Entry) error {
+		u := uploadOf(uploads, e.Path)
+		if u != nil && !e.Unsafe {
+			return s.scanUpload(ctx, f, e, l, u)
 		}
-		return s.takePlain(ctx, f, e, l)
+		return s.scanPlain(ctx, f, e, l)
 	}
-	var objects []tree.Entry // that must be fetched, which is done side by side
+	var archives []tree.Entry // objects of the store, which are fetched concurrently
 	for _, e := range entries {
 		if l.budgetOf == nil && layout.IsArchive(e.Path) {
-			objects = append(objects, e)
-		} else if err := take(ctx, e); err != nil {
+			archives = append(archives, e)
+			continue
+		}
+		err := scanEntry(ctx, e)
+		if err != nil {
 			return err
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(s.tree.Workers)
-	for _, e := range objects {
-		group.Go(func() error { return take(ctx, e) })
+	for _, e := range archives {
+		group.Go(func() error { return scanEntry(ctx, e) })
 	}
 	return group.Wait()
 }
 
-// takeUpload takes an entry that is, or lies in, the upload of that name.
-func (s *scanner) takeUpload(ctx context.Context, f *tree.Folder, e tree.Entry, l level, d *download, name string) error {
-	u := d.uploads[name]
-	var sheets []*sheet
-	for _, who := range u.people {
-		sheets = append(sheets, s.sheetOf(d.folder, who, d))
-	}
+// scanUpload takes an entry that is an upload, or is in one.
+func (s *scanner) scanUpload(ctx context.Context, f *tree.Folder, e tree.Entry, l level, u *upload) error {
 	// From here on the entry has the path that its student gave it.
-	home := d.folder + name + "/"
+	home := u.folder + u.name + "/"
 	below, inFolder := strings.CutPrefix(e.Path, home)
-	owner := tree.WalkOptions{Budget: l.budget(u.people[0].label), Home: home}
+	options := tree.WalkOptions{Budget: l.budget(u.Claims[0].Label), Home: home}
 	switch {
-	case !inFolder && e.Link != nil && !d.isStaffs: // a student may have named it so
-		owner.Home = d.folder
+	case !inFolder && e.Link != nil && !u.isStaffs: // a student may have named it so
+		options.Home = u.folder
 	case !inFolder && e.Link != nil && e.Link.ToFolder: // staff's, as the platform makes none
-		return s.follow(ctx, f, e, l, owner.Budget)
+		return s.scanLink(ctx, f, e, l, options.Budget)
 	case !inFolder:
-		e.Path = home + u.file
+		e.Path = home + u.File
 		e.Link = nil
-	case u.file != "":
-		owner.Home = home + u.file + "/"
-		e.Path = owner.Home + below
+	case u.File != "":
+		options.Home = home + u.File + "/"
+		e.Path = options.Home + below
 	}
-	return f.Walk(ctx, e, owner, func(file tree.Entry) {
-		path := cmp.Or(strings.TrimPrefix(file.Path, home), "/")
-		for _, sheet := range sheets {
-			s.add(sheet, file, path, u)
+	return f.Walk(ctx, e, options, func(file tree.Entry) {
+		for _, sub := range u.submissions {
+			s.add(sub, file, cmp.Or(strings.TrimPrefix(file.Path, home), "/"), u.Upload)
 		}
 	})
 }
 
-// takePlain takes an entry that no platform has claimed.
-func (s *scanner) takePlain(ctx context.Context, f *tree.Folder, e tree.Entry, l level) error {
+// scanPlain takes an entry that is in no download.
+func (s *scanner) scanPlain(ctx context.Context, f *tree.Folder, e tree.Entry, l level) error {
 	class := classOf(l.classes, e.Path)
 	name, isItself, isOwned := splitOwner(e, class)
 	if !isOwned {
@@ -148,40 +240,44 @@ func (s *scanner) takePlain(ctx context.Context, f *tree.Folder, e tree.Entry, l
 		return nil
 	}
 	home := class + name + "/"
+	owner := func() *submission { return s.submissionOf(class, name, lms.Claim{Label: name}, nil) }
 	add := func(file tree.Entry) {
 		path, inHome := strings.CutPrefix(file.Path, home)
 		if !inHome {
 			path = layout.Base(file.Path)
 		}
-		s.add(s.sheetOf(class, person{label: name}, nil), file, path, upload{})
+		s.add(owner(), file, path, lms.Upload{})
 	}
 	switch {
 	case isItself && e.Link != nil && e.Link.ToFolder: // only staff can put a link here
-		return s.follow(ctx, f, e, l, l.budget(name))
+		return s.scanLink(ctx, f, e, l, l.budget(name))
 	case e.IsArchive() && (isItself || e.Link == nil):
 		e.Link = nil
-		e.Err = s.enter(ctx, f, e, l, name, isItself)
+		e.Err = s.scanArchive(ctx, f, e, l, name, isItself)
 		if !tree.IsPermanent(e.Err) {
 			return e.Err
 		}
 		add(e)
 		if isItself && tree.IsInputError(e.Err) {
-			s.noteUnopened(class, name, e)
+			sub := owner()
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			sub.brokenArchive = e.Ref.String()
 		}
 		return nil
 	}
-	owner := tree.WalkOptions{Home: home}
+	options := tree.WalkOptions{Home: home}
 	if e.Link != nil {
-		owner.Budget = l.budget(name)
+		options.Budget = l.budget(name)
 	}
-	return f.Walk(ctx, e, owner, add)
+	return f.Walk(ctx, e, options, add)
 }
 
-// enter scans an archive, which may be a student's or hold a whole download.
-func (s *scanner) enter(ctx context.Context, f *tree.Folder, e tree.Entry, l level, owner string, isInClass bool) error {
+// scanArchive takes an archive, which may be a student's or hold a whole download.
+func (s *scanner) scanArchive(ctx context.Context, f *tree.Folder, e tree.Entry, l level, owner string, isInClass bool) error {
 	inner := level{classes: l.classes, crowded: l.crowded, mayAddClasses: isInClass, budgetOf: budgetPerOwner()}
 	budget := tree.ClassBudget()
-	if l.budgetOf != nil { // whatever an inner archive claims to hold, its owner pays
+	if l.budgetOf != nil { // whatever an inner archive claims to hold, it counts against its owner
 		budget = l.budgetOf(owner)
 		inner.budgetOf = func(string) *tree.Budget { return budget }
 	}
@@ -192,8 +288,8 @@ func (s *scanner) enter(ctx context.Context, f *tree.Folder, e tree.Entry, l lev
 	})
 }
 
-// follow scans what is behind a link of staff's.
-func (s *scanner) follow(ctx context.Context, f *tree.Folder, link tree.Entry, l level, budget *tree.Budget) error {
+// scanLink takes what is behind a link that staff made.
+func (s *scanner) scanLink(ctx context.Context, f *tree.Folder, link tree.Entry, l level, budget *tree.Budget) error {
 	behind, err := f.FollowLink(ctx, link, budget)
 	if tree.IsPermanent(err) {
 		link.Err = err
@@ -206,27 +302,5 @@ func (s *scanner) follow(ctx context.Context, f *tree.Folder, link tree.Entry, l
 	return s.scan(ctx, f, behind, level{classes: l.classes, crowded: l.crowded, mayAddClasses: true, budgetOf: l.budgetOf})
 }
 
-func (s *scanner) noteUnopened(class, name string, archive tree.Entry) {
-	sheet := s.sheetOf(class, person{label: name}, nil)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	sheet.unopened = archive.Ref.String()
-}
-
-func (s *scanner) addLoose(e tree.Entry) {
-	if tree.IsInaccessible(e.Err) {
-		s.note(gradebook.Note{Kind: gradebook.Incomplete, Path: e.Ref.String(), Message: e.Err.Error()})
-	}
-	if layout.IsFolder(e.Path) || tree.IsInaccessible(e.Err) {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.anyFiles = true
-	switch {
-	case e.Err != nil:
-		s.loose.add(Stray{Kind: gradebook.Unreadable, File: e.Ref.String(), Message: e.Err.Error()})
-	case !isNeverAnswers(e.Path):
-		s.loose.add(Stray{Kind: gradebook.Unmatched, File: e.Ref.String(), Message: "the file is in no student's folder"})
-	}
-}
+// addLoose takes a file that is in no student's folder.
+func (s *scanner) addLoose(e tree.Entry) { s.add(s.loose, e, e.Path, lms.Upload{}) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
 )
@@ -14,17 +15,21 @@ type Gap struct {
 	Columns []int
 }
 
-// Assemble joins the results of the shards into a report. Any gap makes it incomplete.
+// Assemble joins the results of the shards into a report that is ready to publish.
+// Any gap makes it incomplete.
 func Assemble(h gradebook.Header, frame Frame, shards []Graded, gaps []Gap) *report.Report {
-	r := &report.Report{Gradebook: gradebook.Gradebook{
+	r := &report.Report{Class: frame.Class, Origins: make([][]course.Origin, len(frame.Students))}
+	r.Class.Doubts = slices.Clone(frame.Doubts)
+	r.Gradebook = gradebook.Gradebook{
 		Header:    h,
 		Attention: append([]gradebook.Note{}, frame.Notes...),
 		Downloads: frame.Downloads,
 		Inputs:    make([]gradebook.Input, len(frame.Inputs)),
 		Students:  make([]gradebook.Student, len(frame.Students)),
-	}}
+	}
 	for row, student := range frame.Students {
 		r.Students[row] = gradebook.Student{Name: student.Name, Identity: student.Identity, Grades: make([]gradebook.Grade, len(frame.Inputs))}
+		r.Origins[row] = make([]course.Origin, len(frame.Inputs))
 	}
 	for _, column := range frame.Personal {
 		r.Inputs[column] = gradebook.Input{Path: frame.Inputs[column], Personal: true}
@@ -54,16 +59,11 @@ func Assemble(h gradebook.Header, frame Frame, shards []Graded, gaps []Gap) *rep
 	noteCopies(r, personal)
 	for row := range r.Students {
 		markUncounted(r, &r.Students[row])
-		fillEmptyCells(r, row, frame.Students[row].OutOfReach)
-		r.Attention = append(r.Attention, explainMissing(&r.Students[row], frame.Students[row])...)
+		fillEmptyCells(r, row, frame.Students[row].IsInaccessible)
 	}
 	finishInputs(r)
-	gradebook.SortNotes(r.Attention)
-	r.Complete = len(r.Attention) == 0 || r.Attention[0].Kind != gradebook.Incomplete
+	r.Complete = !slices.ContainsFunc(r.Attention, func(note gradebook.Note) bool { return note.Kind == gradebook.Incomplete })
 	count(r)
-	if frame.Roster != nil {
-		r.UseRoster(frame.Roster)
-	}
 	return r
 }
 
@@ -109,19 +109,32 @@ func addCells(r *report.Report, c *Column) {
 	for _, cell := range c.Cells {
 		student := &r.Students[cell.Row]
 		student.Grades[c.Column] = cell.Grade
-		if cell.Attention != "" {
-			r.Attention = append(r.Attention, gradebook.Note{Kind: cell.Attention, Student: student.Name, Input: input.Path, Path: cell.File, Message: cell.Note})
+		r.Origins[cell.Row][c.Column] = cell.Origin
+		note := gradebook.Note{Kind: cell.Attention, Student: student.Name, Input: input.Path, Path: cell.File, Message: cell.Note}
+		switch cell.Attention {
+		case "":
+		case gradebook.Incomplete:
+			r.Attention = append(r.Attention, note)
+		default:
+			r.Class.Doubts = append(r.Class.Doubts, course.Doubt{
+				Note:     note,
+				Rows:     []int{cell.Row},
+				IsOwn:    true,
+				Prefixes: []string{input.Path},
+				From:     cell.Origin,
+				Affects:  course.AllPoints,
+			})
 		}
 	}
 }
 
 // fillEmptyCells gives a verdict to the cells that have no graded file.
-func fillEmptyCells(r *report.Report, row int, outOfReach bool) {
+func fillEmptyCells(r *report.Report, row int, isInaccessible bool) {
 	for column, input := range r.Inputs {
 		g := &r.Students[row].Grades[column]
 		g.Input = input.Path
 		g.Verdict = cmp.Or(input.Verdict, g.Verdict, gradebook.Missing)
-		if g.Verdict == gradebook.Missing && outOfReach {
+		if g.Verdict == gradebook.Missing && isInaccessible {
 			g.Verdict = gradebook.Ungraded
 		}
 	}
@@ -146,10 +159,9 @@ func finishInputs(r *report.Report) {
 
 func count(r *report.Report) {
 	r.Totals = gradebook.Totals{
-		Inputs:    len(r.Inputs),
-		Students:  len(r.Students),
-		Verdicts:  map[gradebook.Verdict]int{gradebook.AC: 0, gradebook.WA: 0, gradebook.Missing: 0, gradebook.JE: 0},
-		Attention: gradebook.CountNotes(r.Attention),
+		Inputs:   len(r.Inputs),
+		Students: len(r.Students),
+		Verdicts: map[gradebook.Verdict]int{gradebook.AC: 0, gradebook.WA: 0, gradebook.Missing: 0, gradebook.JE: 0},
 	}
 	for _, input := range r.Inputs {
 		if input.Verdict == "" {

@@ -70,8 +70,8 @@ func (c *check) read(file tree.File) error {
 	if format.Name != "" {
 		return tree.UnsupportedError(format)
 	}
-	c.notAnswers = course.Disguised(head)
-	if c.notAnswers == "" && c.Match == course.Sole {
+	c.notAnswers = course.Describe(head)
+	if c.notAnswers == "" && c.Match == course.OnlyInput {
 		c.notAnswers = "no list of YES and NO"
 	}
 	return nil

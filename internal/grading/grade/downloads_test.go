@@ -21,7 +21,7 @@ func TestDownloads(t *testing.T) {
 	term := func(more ...string) []string {
 		return append([]string{"inputs/week1/a.in", yes, "inputs/week2/a.in", no}, more...)
 	}
-	play(t, map[string]scenario{
+	runScenarios(t, map[string]scenario{
 		"a term, with an id for each assignment": {
 			files: term("submissions/week1.zip", zipOf(moodle("S", 9)+"a.out", "YES", moodle("T", 8)+"a.out", "NO"),
 				"submissions/Week2/", "", "submissions/Week2/HW-2.zip", zipOf(moodle("S", 10)+"a.out", "NO")),
@@ -52,7 +52,8 @@ func TestDownloads(t *testing.T) {
 				"inputs/week1/a.in", yes, "submissions/week1/s_101_901_a.out", "YES",
 				"submissions/exam.zip", zipOf("s_101_951_a.out", "NO", "t_102_952_a.out", "NO"),
 			},
-			grades: "s_101 AC t_102 MISSING", notes: []string{"unmatched t_102 submissions/exam.zip/t_102_952_a.out", "warning submissions/exam/"},
+			grades: "s_101 AC t_102 MISSING",
+			notes:  []string{"unmatched s_101 submissions/exam.zip/s_101_951_a.out", "unmatched t_102 submissions/exam.zip/t_102_952_a.out", "warning submissions/exam/"},
 		},
 		"Moodle's own names for its zips": {
 			files:  term("submissions/CS-Week 1-7.zip", zipOf(moodle("S", 1)+"a.out", "YES"), "submissions/CS-Week 2-8.zip", zipOf(moodle("S", 2)+"a.out", "NO")),
@@ -83,7 +84,7 @@ func TestDownloads(t *testing.T) {
 		"Gradescope's namesakes with one id, and a submission with no folder": {
 			files: one("submissions/submission_1/a.out", "YES", "submissions/submission_metadata.yml",
 				"submission_1: {':submitters': [{':name': S, ':sid': none, ':email': a}]}\nsubmission_2: {':submitters': [{':name': S, ':sid': none, ':email': b}]}"),
-			grades: "S_a AC S_b MISSING",
+			grades: "S_a AC S_b MISSING", notes: []string{"unmatched S_b submissions/submission_2"},
 		},
 		"plain folders for one week": {
 			files:  term("submissions/week2.zip", zipOf("s/a.out", "NO", "t.zip", zipOf("a.out", "YES"))),
@@ -127,6 +128,10 @@ func TestDownloads(t *testing.T) {
 			files: one("submissions/x/submission_1/a.out", "YES", "submissions/x/submission_2/a.out", "NO", "submissions/x/submission_metadata.yml",
 				"submission_1:\n  :submitters:\n  - {':name': S, ':sid': 001}\n  - {':name': T}\nsubmission_2:\n  :submitters:\n  - {':name': T, ':sid': }\n"),
 			grades: "S_001 AC T_submission_1 AC T_submission_2 WA",
+		},
+		"a file that staff add, in a folder named by the id": {
+			files:  term("submissions/week1.zip", zipOf("s_101_901_a.out", "NO", "t_102_902_a.out", "NO"), "submissions/week1/101/a.out", "YES"),
+			grades: "s_101 AC MISSING t_102 WA MISSING",
 		},
 		"a student cannot hand in for another": {
 			files: one("submissions/s/a.out", "YES", "submissions/t/a.out", "YES", "submissions/t/HW_s_attempt_2030-01-01-00-00-00_a.out", "NO",
@@ -197,11 +202,7 @@ func TestAClassGetsTheSameGradesHoweverItIsDressed(t *testing.T) {
 			}
 			r := runAt(t, g, 1, "")
 			expectGrades(t, r, strings.Join(want, " "))
-			for _, note := range r.Attention {
-				if !strings.HasSuffix(note.Path, "notes.md") {
-					t.Errorf("it needs attention: %v", note)
-				}
-			}
+			expectNotes(t, r)
 			if t.Failed() {
 				t.Fatalf("seed %d, as %s in %q", seed, dress.Name, place+" "+wrapper)
 			}

@@ -2,6 +2,7 @@ package grade
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -26,7 +27,7 @@ func runAt(t *testing.T, g Grader, hour int, prefix string) *report.Report {
 	t.Helper()
 	h, err := report.NewHeader(t.Context(), g.Store, time.Date(2026, 1, 5, hour, 0, 0, 0, time.UTC), today, prefix)
 	storetest.Check(t, err)
-	plan, err := g.Plan(t.Context(), h.Prefix)
+	plan, err := g.Plan(t.Context(), h)
 	storetest.Check(t, err)
 	r, err := g.Run(t.Context(), h, plan)
 	storetest.Check(t, err)
@@ -129,20 +130,31 @@ func TestAnySplitGivesTheSameReport(t *testing.T) {
 	gradetest.Plant(t, planted)
 	checkSplits(t, planted)
 	checkSplits(t, courseOf(t, personalCourse...))
+	checkSplits(t, courseOf(t, "inputs/a.in", yes, "inputs/b.in", no, "roster.csv", "Username,HW |1\ns,\nt,\nu,Needs Grading\n",
+		"submissions/HW_s_attempt_2026-03-02-10-15-00_a.out", "YES", "submissions/HW_s_attempt_2026-03-02-10-15-00_b.out", "NO",
+		"submissions/HW_s_attempt_2026-03-03-10-15-00_hw.rar", "", "submissions/HW_t_attempt_2026-03-02-10-15-00_a.out", "NO", "submissions/t/a.out", "YES"))
+}
+
+// throughJSON returns a value as the grade function reads it from its working files.
+func throughJSON[T any](t *testing.T, value T) (read T) {
+	t.Helper()
+	text, err := json.Marshal(value)
+	storetest.Check(t, err)
+	storetest.Check(t, json.Unmarshal(text, &read))
+	return read
 }
 
 func checkSplits(t *testing.T, s store.Store) {
 	t.Helper()
 	g := Grader{Store: s}
-	plan, err := g.Plan(t.Context(), "")
+	plan, err := g.Plan(t.Context(), gradebook.Header{})
 	storetest.Check(t, err)
 	want := gradeAt(t, s, 1, "")
-	want.Changes = nil
 	for _, limit := range []int{3, 5, 1000} {
 		var graded []Graded
 		var updates []Update
 		for _, shard := range plan.Split(1, limit) {
-			one, err := g.Work(t.Context(), shard)
+			one, err := g.Work(t.Context(), throughJSON(t, shard))
 			storetest.Check(t, err)
 			graded = append(graded, one)
 			updates = append(updates, shard.Updates...)
@@ -154,8 +166,10 @@ func checkSplits(t *testing.T, s store.Store) {
 		if !slices.Equal(updates, plan.Updates) {
 			t.Errorf("the shards update %v", updates)
 		}
-		if got := Assemble(want.Header, plan.Frame, graded, nil); !reflect.DeepEqual(got, want) {
-			t.Errorf("in %d shards:\n got %v\nwant %v", len(graded), got, want)
+		got := Assemble(want.Header, throughJSON(t, plan.Frame), throughJSON(t, graded), nil)
+		storetest.Check(t, got.Publish(t.Context(), new(storetest.Memory)))
+		if !reflect.DeepEqual(got.Gradebook, want.Gradebook) {
+			t.Errorf("in %d shards:\n got %v\nwant %v", len(graded), got.Gradebook, want.Gradebook)
 		}
 	}
 }
@@ -185,7 +199,7 @@ func TestWhatGoesAfterThePlanIsNobodysGrade(t *testing.T) {
 	} {
 		s := courseOf(t, "inputs/a.in", storetest.Yes, "submissions/s.zip", archivetest.Zip("a.out", "YES"), "submissions/t/a.out", "YES")
 		g := Grader{Store: s}
-		plan, err := g.Plan(t.Context(), "")
+		plan, err := g.Plan(t.Context(), gradebook.Header{})
 		storetest.Check(t, err)
 		storetest.Check(t, s.Delete(t.Context(), key, ""))
 		r, err := g.Run(t.Context(), gradebook.Header{Run: "r"}, plan)

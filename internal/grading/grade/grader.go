@@ -24,10 +24,10 @@ const RemoteWorkers = 16
 type Grader struct {
 	Store   store.Store
 	Workers int // objects read at once
-	// InputsArchive, if set, names an archive in inputs/ to use in place of that folder.
-	InputsArchive string
-	Submissions   course.Root
-	RosterFile    string // a local file to use in place of the course's roster
+	// Inputs and Submissions describe any local folder or archive that replaces the course's own.
+	Inputs      course.Root
+	Submissions course.Root
+	RosterFile  string // a local file to use in place of the course's roster
 	// Progress, if set, is called after each of a shard's [Shard.Files].
 	Progress func()
 }

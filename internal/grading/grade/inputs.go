@@ -33,12 +33,13 @@ func (g *Grader) listInputs(ctx context.Context, t *tree.Tree, prefix string, ha
 	l.addUpdates(listing.Inputs)
 	l.addTasks(listing.Inputs)
 	l.addOfficial(listing.Official)
+	l.checkRosterIsThere()
 	return l, nil
 }
 
 func (g *Grader) findInputs(ctx context.Context, t *tree.Tree) (inputs.Listing, error) {
-	if g.InputsArchive != "" {
-		return inputs.ListArchive(ctx, t, layout.Inputs+g.InputsArchive, layout.ArchiveFolder(g.InputsArchive), layout.Inputs)
+	if g.Inputs.IsArchive {
+		return inputs.ListArchive(ctx, t, layout.Inputs+g.Inputs.Name, layout.ArchiveFolder(g.Inputs.Name), layout.Inputs)
 	}
 	folder, err := t.List(ctx, layout.Inputs)
 	if err != nil {
@@ -58,6 +59,18 @@ func (l *inputList) isWanted(path string) bool {
 func (l *inputList) warn(e tree.Entry, message string) {
 	if l.isWanted(e.Path) {
 		l.notes = append(l.notes, gradebook.Note{Kind: gradebook.Warning, Path: e.Ref.String(), Message: message})
+	}
+}
+
+// checkRosterIsThere notes personal inputs that no roster ties to their students.
+func (l *inputList) checkRosterIsThere() {
+	for _, task := range l.tasks {
+		_, _, isPersonal := layout.CutPersonal(task.Path)
+		if isPersonal && !l.hasRoster && l.isWanted(task.Path) {
+			l.notes = append(l.notes, gradebook.Note{Kind: gradebook.Class, Path: layout.Inputs + layout.PersonalRoot,
+				Message: "personal inputs need the roster, and without it count for everyone; add " + layout.Roster + ", or pass --roster"})
+			return
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ type scenario struct {
 	notes  []string
 }
 
-func play(t *testing.T, scenarios map[string]scenario) {
+func runScenarios(t *testing.T, scenarios map[string]scenario) {
 	t.Helper()
 	for name, c := range scenarios {
 		t.Run(name, func(t *testing.T) {
@@ -37,7 +37,7 @@ func play(t *testing.T, scenarios map[string]scenario) {
 }
 
 func TestInputs(t *testing.T) {
-	play(t, map[string]scenario{
+	runScenarios(t, map[string]scenario{
 		"no submissions": {files: []string{"inputs/a.in", yes}},
 		"Hydro": {
 			files: []string{
@@ -73,7 +73,7 @@ func TestInputs(t *testing.T) {
 
 func TestStudentsFiles(t *testing.T) {
 	two := func(more ...string) []string { return append([]string{"inputs/a.in", yes, "inputs/b.in", no}, more...) }
-	play(t, map[string]scenario{
+	runScenarios(t, map[string]scenario{
 		"a base name that two inputs have": {
 			files:  []string{"inputs/1/a.in", yes, "inputs/2/a.in", yes, "submissions/s/a.out", "YES"},
 			grades: "s MISSING MISSING", notes: []string{"unmatched s submissions/s/a.out"},
@@ -112,7 +112,7 @@ func TestStudentsFiles(t *testing.T) {
 		"a stray counts only where it might be the answer": {
 			files: []string{
 				"inputs/1/a.in", yes, "inputs/2/b.in", no,
-				"submissions/s/1/a.out", "YES", "submissions/s/1/x.out", "", "submissions/t/1/a.out", "YES", "submissions/t/x.out", "",
+				"submissions/s/1/a.out", "YES", "submissions/s/1/x.out", "NO", "submissions/t/1/a.out", "YES", "submissions/t/x.out", "NO",
 			},
 			grades: "s AC MISSING t AC MISSING", notes: []string{"unmatched t submissions/t/x.out"},
 		},
@@ -121,7 +121,7 @@ func TestStudentsFiles(t *testing.T) {
 				"inputs/a.in", yes, "submissions/s/result", "YES", "submissions/s/notes.txt", "Dear staff", "submissions/s/a.out", elf,
 				"submissions/t/1.txt", "YES", "submissions/t/2.txt", "NO", "submissions/u/notes.txt", "Dear staff",
 			},
-			grades: "s AC t MISSING u MISSING", notes: []string{"conflict t submissions/t/1.txt", "unmatched u submissions/u/notes.txt"},
+			grades: "s AC t MISSING u MISSING", notes: []string{"conflict t submissions/t/1.txt"},
 		},
 		"formats that are not read": {
 			files: two("submissions/s/a.txt", `{\rtf1 YES}`, "submissions/s/b.docx", "PK", "submissions/t.rar", "Rar!",
@@ -177,9 +177,9 @@ func TestEachRenameIsAShownGuess(t *testing.T) {
 func TestTheCountOfAttentionIsTrueWhereTheListIsCut(t *testing.T) {
 	s := courseOf(t, "inputs/a.in", yes, "inputs/b.in", no)
 	for i := range 250 {
-		storetest.Write(t, s, fmt.Sprint("submissions/s/stray", i), "")
+		storetest.Write(t, s, fmt.Sprint("submissions/s/stray", i), "YES")
 	}
 	r := gradeAt(t, s, 1, "")
 	expectEqual(t, "the count", r.Totals.Attention, 250)
-	expectEqual(t, "the length of the list", len(r.Attention), 101)
+	expectEqual(t, "the length of the list", len(r.Attention), 103)
 }

@@ -53,9 +53,9 @@ func (c *column) taskOf(student *course.Student) *Task {
 	if c.shared != nil {
 		return c.shared
 	}
-	for _, folder := range student.OwnFolders {
-		if c.own[folder] != nil {
-			return c.own[folder]
+	for _, folder := range student.PersonalFolders {
+		if c.own[folder.Name] != nil && strings.HasPrefix(c.path, folder.Prefix) {
+			return c.own[folder.Name]
 		}
 	}
 	return nil

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
-	"example.com/tempter/internal/grading/course/roster"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
 // A Plan is all the work of a run, as one shard.
@@ -20,12 +19,9 @@ type Plan struct {
 
 // A Frame is the gradebook's rows and columns, and the notes from planning.
 type Frame struct {
-	Inputs    []string             `json:"inputs"`
-	Personal  []int                `json:"personal,omitempty"` // the columns in which each student has their own input
-	Students  []course.Student     `json:"rows"`
-	Roster    *roster.Roster       `json:"roster,omitempty"`
-	Downloads []gradebook.Download `json:"downloads,omitempty"`
-	Notes     []gradebook.Note     `json:"notes"`
+	Inputs   []string `json:"inputs"`
+	Personal []int    `json:"personal,omitempty"` // the columns in which each student has their own input
+	course.Class
 }
 
 // A Shard is a part of the work that can be done independently.
@@ -51,7 +47,7 @@ type Task struct {
 	AccessError string `json:"trouble,omitempty"`
 
 	Official    []tree.Ref   `json:"official,omitempty"`
-	Submissions []Submission `json:"submissions,omitempty"` // by row, in the order of [course.Student.HandIns]
+	Submissions []Submission `json:"submissions,omitempty"` // by row, in the order of [course.Student.Answers]
 }
 
 // An Owner is the one student whom a personal input is for.
@@ -62,41 +58,48 @@ type Owner struct {
 // A Submission is a file that the student in some row gave for an input.
 type Submission struct {
 	Row int `json:"row"`
-	course.HandIn
+	course.Answer
 }
 
-// Plan lists the course, and matches files to the inputs whose paths start with prefix.
-// A roster that cannot be understood gives a [*roster.Error].
-func (g *Grader) Plan(ctx context.Context, prefix string) (Plan, error) {
-	list, err := roster.Load(ctx, g.Store, g.RosterFile)
+// Plan lists the course, and matches files to the inputs of the run that h describes.
+// A roster that cannot be understood gives an [*lms.Error].
+func (g *Grader) Plan(ctx context.Context, h gradebook.Header) (Plan, error) {
+	roster, err := lms.Load(ctx, g.Store, g.RosterFile)
 	if err != nil {
 		return Plan{}, err
 	}
 	t := tree.New(g.Store, g.Workers)
-	inputs, err := g.listInputs(ctx, t, prefix, list != nil)
+	inputs, err := g.listInputs(ctx, t, h.Prefix, roster != nil)
 	if err != nil {
 		return Plan{}, err
 	}
+	query := course.Query{
+		Root:            g.Submissions,
+		Prefix:          h.Prefix,
+		Title:           h.Title(),
+		InputsName:      g.Inputs.Name,
+		Roster:          roster,
+		PersonalFolders: map[string]bool{},
+	}
 	// All inputs take part in matching, so that a prefix changes no match.
-	columns := columnsOf(inputs.tasks, list != nil)
-	query := course.Query{Root: g.Submissions, Roster: list, Prefix: prefix}
+	columns := columnsOf(inputs.tasks, roster != nil)
 	for _, c := range columns {
 		query.Inputs = append(query.Inputs, c.path)
+		for folder := range c.own {
+			if strings.HasPrefix(c.path, h.Prefix) {
+				query.PersonalFolders[folder] = true
+			}
+		}
 	}
 	class, err := course.Read(ctx, t, query)
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{
-		Frame: Frame{Students: class.Students, Roster: list, Downloads: class.Downloads, Notes: append(inputs.notes, class.Notes...)},
-		Shard: Shard{Updates: inputs.updates},
-	}
-	if list != nil && list.Guess != "" {
-		plan.Notes = append(plan.Notes, gradebook.Note{Kind: gradebook.Warning, Path: layout.Roster, Message: list.Guess})
-	}
+	class.Notes = append(class.Notes, inputs.notes...)
+	plan := Plan{Frame: Frame{Class: class}, Shard: Shard{Updates: inputs.updates}}
 	attachFiles(class.Students, columns)
 	for _, c := range columns {
-		if strings.HasPrefix(c.path, prefix) {
+		if strings.HasPrefix(c.path, h.Prefix) {
 			plan.addColumn(c)
 		}
 	}
@@ -106,13 +109,13 @@ func (g *Grader) Plan(ctx context.Context, prefix string) (Plan, error) {
 // attachFiles moves the students' files to the tasks that they answer.
 func attachFiles(students []course.Student, columns []*column) {
 	for row := range students {
-		for _, h := range students[row].HandIns {
-			task := columns[h.Input].taskOf(&students[row])
+		for _, answer := range students[row].Answers {
+			task := columns[answer.Input].taskOf(&students[row])
 			if task != nil {
-				task.Submissions = append(task.Submissions, Submission{Row: row, HandIn: h})
+				task.Submissions = append(task.Submissions, Submission{Row: row, Answer: answer})
 			}
 		}
-		students[row].HandIns = nil
+		students[row].Answers = nil
 	}
 }
 

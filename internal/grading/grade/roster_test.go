@@ -8,104 +8,16 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tempter/internal/grading/course/roster"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
-func TestWhoIsWhoOnARoster(t *testing.T) {
-	for name, c := range map[string]struct {
-		roster string
-		scenario
-		scores string // the last cell of each row of the import file
-	}{
-		"folders by id, by address and by name": {
-			roster: "id,name,email\ns1,One,\ns2,Two,two@example.com\ns3,Élève Trois,\ns4,Four,\n",
-			scenario: scenario{
-				files: []string{
-					"submissions/S1/a.out", "YES", "submissions/two@example.com/a.out", "NO", "submissions/trois_eleve/a.out", "YES", "submissions/guest/a.out", "YES",
-				},
-				grades: "Four_s4 MISSING One_s1 AC Two_s2 WA guest AC Élève Trois_s3 AC", notes: []string{"unmatched guest"},
-			},
-			scores: "Tempter 1 0 1 0",
-		},
-		"Canvas by id, whatever the name": {
-			roster:   "Student,ID,Section\n\"One, S\",101,\n\"One, S\",102,\n",
-			scenario: scenario{files: []string{"submissions/former_102_900_a.out", "YES"}, grades: "One, S_101 MISSING former_102 AC"},
-			scores:   "Tempter 1 0 1",
-		},
-		"Moodle by name, with the worksheet of another assignment": {
-			roster:   "Identifier,Full name,Maximum Grade,Grade\nParticipant 21,S One,10,\n",
-			scenario: scenario{files: []string{"submissions/" + moodle("S One", 11) + "a.out", "YES"}, grades: "S One_21 AC", notes: []string{"class roster.csv"}},
-			scores:   "Grade 10.00",
-		},
-		"a platform's own number is not the roster's": {
-			roster:   "id,name\n11,S One\n12,T Two\n",
-			scenario: scenario{files: []string{"submissions/" + moodle("T Two", 11) + "a.out", "YES"}, grades: "S One_11 MISSING T Two_12 AC"},
-			scores:   "Tempter 0 1",
-		},
-		"another Canvas id is another person": {
-			roster:   "Student,ID\n\"One, S\",102\n",
-			scenario: scenario{files: []string{"submissions/ones_101_900_a.out", "YES"}, grades: "One, S_102 MISSING ones_101 AC", notes: []string{"unmatched ones_101"}},
-			scores:   "Tempter 1 ",
-		},
-		"a student number is not Canvas's id": {
-			roster: "Student,ID,SIS User ID\nS,101,102\nT,102,103\n",
-			scenario: scenario{
-				files:  []string{"submissions/submission_1/a.out", "YES", "submissions/submission_metadata.yml", "submission_1: {':submitters': [{':name': S, ':sid': 102}]}"},
-				grades: "S_101 AC T_102 MISSING",
-			},
-			scores: "Tempter 1 1 0",
-		},
-		"an id that has lost its zeros": {
-			roster:   "id,name\n12,S\n",
-			scenario: scenario{files: []string{"submissions/0012/a.out", "YES"}, grades: "0012 AC S_12 MISSING", notes: []string{"unmatched 0012"}},
-			scores:   "Tempter ",
-		},
-		"namesakes on the roster": {
-			roster: "id,name\n1,S One\n2,S One\n3,T\n",
-			scenario: scenario{
-				files:  []string{"submissions/7001-5 - S One - Mar 2, 2026 915 AM/a.out", "YES"},
-				grades: "S One_1 MISSING S One_2 MISSING S One_7001 AC T_3 MISSING", notes: []string{"unmatched S One_7001"},
-			},
-			scores: "Tempter   0",
-		},
-		"namesakes in the download": {
-			roster: "id,name\n1,S One\n",
-			scenario: scenario{
-				files:  []string{"submissions/" + moodle("S One", 11) + "a.out", "YES", "submissions/" + moodle("S One", 12) + "a.out", "NO"},
-				grades: "S One_1 MISSING S One_11 AC S One_12 WA", notes: []string{"unmatched S One_11", "unmatched S One_12"},
-			},
-			scores: "Tempter ",
-		},
-		"a namesake of someone who was found by id": {
-			roster: "Student,ID\n\"One, S\",101\n",
-			scenario: scenario{
-				files:  []string{"submissions/ones_101_900_a.out", "NO", "submissions/ones_102_901_a.out", "YES"},
-				grades: "ones_101 WA ones_102 AC", notes: []string{"unmatched ones_102"},
-			},
-			scores: "Tempter 1 0",
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := courseOf(t, append(c.files, "inputs/a.in", yes, "roster.csv", c.roster)...)
-			r := gradeAt(t, s, 1, "")
-			expectGrades(t, r, c.grades)
-			expectNotes(t, r, c.notes...)
-			var scores []string
-			for line := range strings.Lines(storetest.Read(t, s, report.Key(r.Run, report.Import))) {
-				scores = append(scores, strings.TrimSpace(line[strings.LastIndexByte(line, ',')+1:]))
-			}
-			expectEqual(t, "the import", strings.Join(scores, " "), c.scores)
-		})
-	}
-}
-
 func TestABadRosterGradesNobody(t *testing.T) {
 	g := Grader{Store: courseOf(t, "inputs/a.in", yes, "roster.csv", "id,name\n1,One\n1,Two\n")}
-	if _, err := g.Plan(t.Context(), ""); !errors.As(err, new(*roster.Error)) {
+	if _, err := g.Plan(t.Context(), gradebook.Header{}); !errors.As(err, new(*lms.Error)) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -148,13 +60,24 @@ func TestPersonalInputsMakeOneColumn(t *testing.T) {
 	storetest.Expect(t, s, report.Key(r.Run, report.CSV), "\ufeffstudent,score,max_score,w/a.in,w/shared.in\r\n"+
 		"copier,0,2,WA,WA\r\nlate,1,1,JE,AC\r\nleft,1,2,AC,MISSING\r\nright,2,2,AC,AC\r\nspoilt,0,1,JE,MISSING\r\nwrong,0,2,WA,MISSING\r\n")
 	storetest.Expect(t, s, report.Key(r.Run, report.Import),
-		"id,name,w\r\nright,Name-Right,2\r\ncopier,Name-Copier,0\r\nwrong,<i>Name-Wrong,0\r\nlate,Name-Late,\r\nspoilt,Name-Spoilt,\r\n")
+		"id,name,w\r\nright,Name-Right,2\r\ncopier,Name-Copier,0\r\nwrong,<i>Name-Wrong,0\r\n")
 	storetest.Expect(t, s, "outputs/students/right/w/a.out", "YES\nNO\nNO\n")
-	expectNotes(t, r, "judge-error late", "judge-error spoilt inputs/students/spoilt/w/a.in", "copied copier submissions/copier.zip/a.out", "unmatched left")
+	expectNotes(t, r, "judge-error late", "judge-error spoilt inputs/students/spoilt/w/a.in", "copied copier submissions/copier.zip/a.out",
+		"unmatched left submissions/left", "withheld late", "withheld spoilt")
 	expectEqual(t, "the note", r.Attention[2].Message, "copier handed in exactly the right answers to the file of right")
+}
 
-	storetest.Check(t, s.Delete(t.Context(), "roster.csv", ""))
-	expectEqual(t, "the count of columns without a roster", len(gradeAt(t, s, 2, "").Inputs), 6)
+func TestPersonalInputsWithoutARosterShowNobodyAnothersID(t *testing.T) {
+	s := courseOf(t, personalCourse[2:]...)
+	r := gradeAt(t, s, 1, "")
+	expectEqual(t, "the count of columns", len(r.Inputs), 6)
+	expectEqual(t, "the first note", r.Attention[0].Kind, gradebook.Class)
+	expectEqual(t, "that it asks for the roster", strings.Contains(r.Attention[0].Message, "need the roster"), true)
+	for name, page := range archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback))) {
+		if strings.Contains(page, "students/") || !strings.Contains(page, "w/shared.in") || !strings.Contains(page, "not final") {
+			t.Errorf("%s is\n%s", name, page)
+		}
+	}
 }
 
 func TestNoFeedbackPageHoldsAnythingOfAnotherStudent(t *testing.T) {

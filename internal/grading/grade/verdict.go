@@ -15,6 +15,7 @@ import (
 type Cell struct {
 	Row int `json:"row"`
 	gradebook.Grade
+	Origin    course.Origin  `json:"origin,omitzero"` // of the file that was graded
 	Attention gradebook.Kind `json:"attention,omitempty"`
 	Digest    string         `json:"digest,omitempty"` // of a wrong file for a personal input
 
@@ -22,25 +23,30 @@ type Cell struct {
 }
 
 // verdict grades all that one student gave for one input, in the order of
-// [course.Student.HandIns]. Where that takes a person's decision, it gives no
+// [course.Student.Answers]. Where that takes a person's decision, it gives no
 // point and asks for attention.
 func verdict(checks []check) Cell {
-	if i := slices.IndexFunc(checks, func(c check) bool { return tree.IsInaccessible(c.err) }); i >= 0 {
-		return checks[i].cell(gradebook.Ungraded).withAttention(gradebook.Incomplete, checks[i].err.Error())
+	denied := slices.IndexFunc(checks, func(c check) bool { return tree.IsInaccessible(c.err) })
+	if denied >= 0 {
+		return checks[denied].cell(gradebook.Ungraded).withAttention(gradebook.Incomplete, checks[denied].err.Error())
 	}
 	first := checks[0]
 	checks = slices.DeleteFunc(checks, func(c check) bool { return c.notAnswers != "" })
 	if len(checks) == 0 {
 		cell := Cell{Row: first.Row, Grade: gradebook.Grade{Verdict: gradebook.Missing}}
-		if first.Match != course.Sole { // that is a stray too, and is named as one
+		if first.Match != course.OnlyInput { // that is a stray too, and is named as one
 			cell.Note = fmt.Sprintf("handed in %s, which is %s", layout.Base(first.Ref.String()), first.notAnswers)
 		}
 		return cell
 	}
 	candidates := best(checks)
 	cell := decide(candidates)
-	if first := candidates[0]; first.Attempt != nil && slices.ContainsFunc(checks, first.replaces) {
-		cell.Attempt = first.Attempt.Label + ", the latest of several"
+	switch {
+	case !slices.ContainsFunc(checks, candidates[0].replaces):
+	case candidates[0].InOwnFolder:
+		cell.Attempt = "the file that staff added, in place of the download's"
+	default:
+		cell.Attempt = candidates[0].Attempt.Label + ", the latest of several"
 	}
 	beaten := slices.IndexFunc(checks, func(c check) bool {
 		return c.Match > candidates[0].Match && c.err == nil && c.Digest != candidates[0].Digest && !candidates[0].replaces(c)
@@ -54,24 +60,24 @@ func verdict(checks []check) Cell {
 	return cell
 }
 
-// replaces reports whether other is known to be from an earlier attempt.
-func (c *check) replaces(other check) bool { return other.Order() != 0 && other.Order() < c.Order() }
+func (c *check) replaces(other check) bool { return c.Origin().Replaces(other.Origin()) }
 
-// best returns the files that count: of the latest attempt, those best named.
+// best returns the files that count: of those that nothing replaces, the best named.
 func best(checks []check) []check {
 	if len(checks) == 1 {
 		return checks
 	}
 	isReadable := func(c check) bool { return c.err == nil }
-	// drop leaves out the unreadable files that match no better than so, if any other is left.
+	// drop leaves out the unreadable files whose match is no better than match, if
+	// there is a readable one.
 	drop := func(checks []check, match course.Match) []check {
 		if !slices.ContainsFunc(checks, isReadable) {
 			return checks
 		}
 		return slices.DeleteFunc(checks, func(c check) bool { return !isReadable(c) && c.Match >= match })
 	}
-	checks = drop(slices.Clone(checks), course.Sole)
-	last := slices.MaxFunc(checks, func(a, b check) int { return cmp.Compare(a.Order(), b.Order()) })
+	checks = drop(slices.Clone(checks), course.OnlyInput)
+	last := slices.MinFunc(checks, func(a, b check) int { return a.Origin().Compare(b.Origin()) })
 	checks = drop(slices.DeleteFunc(checks, last.replaces), course.Renamed)
 	match := slices.MinFunc(checks, func(a, b check) int { return cmp.Compare(a.Match, b.Match) }).Match
 	return slices.DeleteFunc(checks, func(c check) bool { return c.Match != match })
@@ -94,8 +100,8 @@ func decide(candidates []check) Cell {
 	switch {
 	case differing >= 0:
 		return chosen.cell(undecided).withAttention(gradebook.Conflict, fmt.Sprintf("%q and %q differ, and neither is known to be the later; remove one", chosen.Ref, candidates[differing].Ref))
-	case len(candidates) > course.MaxRivals:
-		return chosen.cell(undecided).withAttention(gradebook.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxRivals))
+	case len(candidates) > course.MaxCandidates:
+		return chosen.cell(undecided).withAttention(gradebook.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxCandidates))
 	}
 	cell := chosen.cell(gradebook.AC)
 	if chosen.Case != 0 {
@@ -106,19 +112,21 @@ func decide(candidates []check) Cell {
 			cell.Digest = chosen.Digest
 		}
 	}
-	if i := slices.IndexFunc(candidates, func(c check) bool { return c.err != nil }); i >= 0 {
-		cell.Note = fmt.Sprintf("%q was passed over: %v", candidates[i].Ref, candidates[i].err)
+	unreadable := slices.IndexFunc(candidates, func(c check) bool { return c.err != nil })
+	if unreadable >= 0 {
+		cell.Note = fmt.Sprintf("%q was passed over: %v", candidates[unreadable].Ref, candidates[unreadable].err)
 	}
 	return cell
 }
 
 func (c *check) cell(verdict gradebook.Verdict) Cell {
-	return Cell{Row: c.Row, Grade: gradebook.Grade{
+	match, guess := c.Match.Describe()
+	return Cell{Row: c.Row, Origin: c.Origin(), Grade: gradebook.Grade{
 		Verdict:     verdict,
 		FileVersion: c.fileVersion(),
 		ByName:      c.Match != course.Exact,
-		Match:       c.Match.Code(),
-		Guess:       c.Match.Guess(),
+		Match:       match,
+		Guess:       guess,
 		Late:        c.Attempt != nil && c.Attempt.Late,
 	}}
 }

@@ -140,7 +140,7 @@ func (w *work) checkOfficial(ctx context.Context) error {
 	for i, task := range w.Tasks {
 		for _, ref := range task.Official {
 			if w.Columns[i].isGradable() {
-				checks = append(checks, check{column: &w.Columns[i], Submission: &Submission{HandIn: course.HandIn{Ref: ref}}})
+				checks = append(checks, check{column: &w.Columns[i], Submission: &Submission{Answer: course.Answer{Ref: ref}}})
 			}
 		}
 	}

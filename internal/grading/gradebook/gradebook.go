@@ -4,6 +4,8 @@
 package gradebook
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"example.com/tempter/solver"
@@ -40,6 +42,9 @@ type Header struct {
 	Assignment string `json:"assignment,omitempty"`
 }
 
+// Title returns what the run's scores are called.
+func (h Header) Title() string { return cmp.Or(h.Assignment, strings.Trim(h.Prefix, "/"), "Tempter") }
+
 // Totals counts the parts of a gradebook.
 type Totals struct {
 	Inputs    int             `json:"inputs"`
@@ -51,9 +56,10 @@ type Totals struct {
 
 // A Roster describes the class list that a run used.
 type Roster struct {
-	Platform string `json:"platform"` // "plain" for none
-	Students int    `json:"students"`
-	Advice   string `json:"advice,omitempty"` // what to know before uploading import.csv
+	Platform string    `json:"platform"` // "plain" for none
+	Students int       `json:"students"`
+	Saved    time.Time `json:"saved,omitzero"`   // when its file was last written
+	Advice   string    `json:"advice,omitempty"` // what to know before uploading import.csv
 }
 
 // A Download is a folder or archive that was read as a learning platform's download.
@@ -122,9 +128,31 @@ type Student struct {
 	Score int `json:"score"`
 	// Uncounted is how many of the student's personal inputs are JE. They lower the
 	// student's maximum score.
-	Uncounted int     `json:"uncounted,omitempty"`
-	Grades    []Grade `json:"grades"` // one for each input, in the same order
+	Uncounted int `json:"uncounted,omitempty"`
+	// NoAnswers says that the student handed in only such files as sources and programs.
+	NoAnswers bool    `json:"no_answers,omitempty"`
+	Mark      *Mark   `json:"mark,omitempty"` // for a student on the roster, in a complete run
+	Grades    []Grade `json:"grades"`         // one for each input, in the same order
 }
+
+// A Mark says what an import does to one student's mark on the platform.
+type Mark struct {
+	State    MarkState `json:"state"`
+	Value    string    `json:"value,omitempty"`    // the score, scaled to the column's points
+	Existing string    `json:"existing,omitempty"` // the mark that the roster has
+	Reason   string    `json:"reason,omitempty"`   // why there is no Value
+}
+
+// A MarkState says which file has a student's mark.
+type MarkState string
+
+// The states.
+const (
+	MarkImported MarkState = "import"   // it is in import.csv
+	MarkRegraded MarkState = "regrade"  // it is in regrade.csv, since the roster has another mark
+	MarkWithheld MarkState = "withheld" // it is in neither, since the score is not proved
+	MarkKept     MarkState = "kept"     // it is in neither, since staff have decided it
+)
 
 // An Identity says who a row is.
 type Identity struct {
@@ -135,10 +163,12 @@ type Identity struct {
 	// FoundByName says that work was tied to the roster by a name, not by an id.
 	FoundByName bool `json:"found_by_name,omitempty"`
 	OffRoster   bool `json:"off_roster,omitempty"`
-	// InDoubt says that the score is not final, since other work may be the student's.
+	// InDoubt says that the score is not final, for the reason in [Mark.Reason].
 	InDoubt bool `json:"in_doubt,omitempty"`
 	// Folder is the student's folder in feedback.zip.
 	Folder string `json:"folder,omitempty"`
+	// Group is set if Folder is that of the student's group.
+	Group string `json:"group,omitempty"`
 }
 
 // A Grade is one cell of the gradebook.
@@ -156,6 +186,10 @@ type Grade struct {
 	Mismatch
 	Note string `json:"note,omitempty"`
 	Own  *Input `json:"own,omitempty"` // in a personal column
+	// ChangedIn is the last run in which a change to the student's work changed the verdict.
+	ChangedIn string `json:"changed_in,omitempty"`
+	// Removed says that the file is missing, but was graded in an earlier run.
+	Removed bool `json:"removed,omitempty"`
 }
 
 // A Match says how a file without the exact path was matched to an input.
@@ -190,10 +224,11 @@ type Cause string
 
 // The causes.
 const (
-	NewSubmission  Cause = "submission"
-	ChangedInput   Cause = "input" // or its official answers
-	AddedInput     Cause = "input-added"
-	RemovedInput   Cause = "input-removed"
-	AddedStudent   Cause = "student-added"
-	RemovedStudent Cause = "student-removed"
+	NewSubmission     Cause = "submission"
+	RemovedSubmission Cause = "submission-removed"
+	ChangedInput      Cause = "input" // or its official answers
+	AddedInput        Cause = "input-added"
+	RemovedInput      Cause = "input-removed"
+	AddedStudent      Cause = "student-added"
+	RemovedStudent    Cause = "student-removed"
 )

@@ -27,10 +27,11 @@ const (
 	Copied     Kind = "copied" // another student's answers were handed in
 	Conflict   Kind = "conflict"
 	Unmatched  Kind = "unmatched"
+	Withheld   Kind = "withheld" // a student's mark is left out of the import file
 	Warning    Kind = "warning"
 )
 
-var kindsBySeverity = []Kind{Incomplete, Class, JudgeError, Unreadable, Copied, Conflict, Unmatched, Warning}
+var kindsBySeverity = []Kind{Incomplete, Class, JudgeError, Unreadable, Copied, Conflict, Unmatched, Withheld, Warning}
 
 // SortNotes puts the most severe first. The order does not depend on the order in
 // which they were found.

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/gradebook"
 )
+
+const goneMessage = "work that was graded in the previous run is gone; check that no download or folder was replaced"
 
 // previousReport is the part of report.json that a comparison needs.
 type previousReport struct {
@@ -19,55 +22,79 @@ type previousReport struct {
 }
 
 type previousInput struct {
-	Path, Version string
-	Verdict       gradebook.Verdict
+	Path    string
+	Version string
+	Verdict gradebook.Verdict
 }
 
 type previousStudent struct {
-	Name, ID string
-	Aliases  []string
-	Grades   []previousGrade
+	Name string
+	gradebook.Identity
+	Grades []previousGrade
 }
 
 type previousGrade struct {
-	Input   string
-	Verdict gradebook.Verdict
-	Own     *previousInput
+	Input     string
+	Verdict   gradebook.Verdict
+	File      string
+	Own       *previousInput
+	ChangedIn string `json:"changed_in"`
+	Removed   bool
 }
 
-// compare fills in the changes since the previous run.
-func (r *Report) compare(ctx context.Context, s store.Store) error {
+// compare fills in the changes since the previous run, and returns that run's notes.
+func (r *Report) compare(ctx context.Context, s store.Store) (notes map[gradebook.Note]bool, _ error) {
 	r.Changes = []gradebook.Change{}
 	if r.Previous == "" || !r.Complete && len(r.Inputs) == 0 {
-		return nil
+		return nil, nil
 	}
-	before, _, err := store.ReadJSON[previousReport](ctx, s, Key(r.Previous, JSON))
+	key := Key(r.Previous, JSON)
+	before, _, err := store.ReadJSON[previousReport](ctx, s, key)
 	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrMalformed) {
-		r.warn("the previous report is gone or damaged, so no changes are listed")
+		r.warn(gradebook.Note{Path: key, Message: "the previous report is gone or damaged, so no changes are listed"})
 		r.Previous = ""
-		return nil
+		return nil, nil
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if r.Previous > r.Run {
-		r.warn("the previous run is dated in the future; check the clock or the time that it was given")
+		r.warn(gradebook.Note{Path: key, Message: "the previous run is dated in the future; check the clock or the time that it was given"})
 	}
-	known := map[gradebook.Note]bool{}
-	for _, note := range before.Attention {
-		known[note] = true
-	}
-	r.hasNewNotes = slices.ContainsFunc(r.Attention, func(note gradebook.Note) bool { return !known[note] })
 	r.listChanges(before)
 	slices.SortFunc(r.Changes, func(a, b gradebook.Change) int {
 		return cmp.Or(cmp.Compare(a.Student, b.Student), cmp.Compare(a.Input, b.Input))
 	})
-	return nil
+	r.warnOfLosses()
+	notes = map[gradebook.Note]bool{}
+	for _, note := range before.Attention {
+		notes[note] = true
+	}
+	return notes, nil
 }
 
-func (r *Report) warn(message string) {
-	r.Attention = append(r.Attention, gradebook.Note{Kind: gradebook.Warning, Path: Key(r.Previous, JSON), Message: message})
-	r.Totals.Attention++
+func (r *Report) warn(note gradebook.Note) {
+	note.Kind = gradebook.Warning
+	r.Attention = append(r.Attention, note)
+}
+
+// warnOfLosses notes the changes that are unlikely to be the students' own doing.
+func (r *Report) warnOfLosses() {
+	lostByInput := map[string]int{}
+	lastStudent := ""
+	for _, change := range r.Changes {
+		if change.Cause == gradebook.ChangedInput && change.Before == gradebook.AC {
+			lostByInput[change.Input]++
+		}
+		if change.Cause == gradebook.RemovedSubmission && change.Student != lastStudent {
+			lastStudent = change.Student
+			r.warn(gradebook.Note{Student: change.Student, Input: change.Input, Message: goneMessage})
+		}
+	}
+	for input, lost := range lostByInput {
+		r.warn(gradebook.Note{Path: input, Message: fmt.Sprintf(
+			"the input or its official answers changed, and took the point from students who had it (%d); if they answered the old input, put it back", lost)})
+	}
 }
 
 func (r *Report) listChanges(before previousReport) {
@@ -80,10 +107,15 @@ func (r *Report) listChanges(before previousReport) {
 		r.addChanges(&r.Students[row], pairs[row], inputs)
 	}
 	for _, student := range gone {
+		hadWork := false
 		for _, g := range student.Grades {
 			if strings.HasPrefix(g.Input, r.Prefix) {
 				r.Changes = append(r.Changes, gradebook.Change{Student: student.Name, Input: g.Input, Before: g.Verdict, Cause: gradebook.RemovedStudent})
+				hadWork = hadWork || g.File != ""
 			}
+		}
+		if hadWork && !student.OffRoster { // staff are told to rename or remove a stranger's work
+			r.warn(gradebook.Note{Student: student.Name, Message: goneMessage})
 		}
 	}
 }
@@ -129,10 +161,14 @@ func (r *Report) addChanges(student *gradebook.Student, before *previousStudent,
 			was[g.Input] = g
 		}
 	}
-	for column, g := range student.Grades {
+	for column := range student.Grades {
+		g := &student.Grades[column]
 		path := validUTF8(g.Input)
 		old := was[path]
 		delete(was, path)
+		wasGraded := old.Verdict == gradebook.AC || old.Verdict == gradebook.WA
+		g.Removed = g.Verdict == gradebook.Missing && g.File == "" && (wasGraded || old.Removed)
+		g.ChangedIn = old.ChangedIn
 		if old.Verdict == g.Verdict || g.Verdict == gradebook.Ungraded {
 			continue
 		}
@@ -140,6 +176,8 @@ func (r *Report) addChanges(student *gradebook.Student, before *previousStudent,
 		switch {
 		case before == nil:
 			change.Cause = gradebook.AddedStudent
+		case g.Removed && wasGraded:
+			change.Cause = gradebook.RemovedSubmission
 		case old.Verdict == "":
 			change.Cause = gradebook.AddedInput
 		case old.Verdict == gradebook.JE || g.Verdict == gradebook.JE, inputs[path].Version != r.Inputs[column].Version:
@@ -148,6 +186,9 @@ func (r *Report) addChanges(student *gradebook.Student, before *previousStudent,
 			change.Cause = gradebook.ChangedInput
 		}
 		r.Changes = append(r.Changes, change)
+		if change.Cause == gradebook.NewSubmission || change.Cause == gradebook.AddedStudent && g.File != "" {
+			g.ChangedIn = r.Run
+		}
 	}
 	for path, old := range was {
 		if strings.HasPrefix(path, r.Prefix) {

@@ -5,10 +5,10 @@ import (
 	"io"
 	"strconv"
 
-	"example.com/tempter/internal/grading/course/roster"
+	"example.com/tempter/internal/grading/lms"
 )
 
-func csvCell(name string) string { return roster.AsText(validUTF8(name)) }
+func csvCell(name string) string { return lms.AsText(validUTF8(name)) }
 
 func (r *Report) writeCSV(w io.Writer) error {
 	_, err := io.WriteString(w, "\ufeff") // Excel needs it to read UTF-8

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"cmp"
+	"compress/flate"
 	_ "embed"
 	"fmt"
 	"html"
@@ -11,8 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
 //go:embed feedback.css
@@ -23,17 +25,22 @@ const feedbackPage = "feedback.html"
 // writeFeedback writes a zip with a page for each student, one at a time.
 func (r *Report) writeFeedback(w io.Writer) error {
 	z := zip.NewWriter(w)
+	// At the default level, compressing takes a quarter of a large class's whole run.
+	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
+	z.RegisterCompressor(zip.Deflate, func(member io.Writer) (io.WriteCloser, error) {
+		compressor.Reset(member)
+		return compressor, nil
+	})
 	page := bufio.NewWriter(nil)
-	folders := course.Folders{}
-	for row := range r.Students {
-		student := &r.Students[row]
-		name := course.ReturnPath(folders.Take(student.Folder), feedbackPage)
+	folders := lms.Folders{}
+	for _, student := range r.feedbackRows() {
+		name := lms.ReturnPath(folders.Take(student.Folder), feedbackPage)
 		member, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: r.Time})
 		if err != nil {
 			return err
 		}
 		page.Reset(member)
-		r.writeFeedbackPage(page, student)
+		r.writeFeedbackPage(page, &student)
 		err = page.Flush()
 		if err != nil {
 			return err
@@ -42,11 +49,36 @@ func (r *Report) writeFeedback(w io.Writer) error {
 	return z.Close()
 }
 
+// feedbackRows returns a row for each page. The members of a group share one.
+func (r *Report) feedbackRows() (rows []gradebook.Student) {
+	groupRows := map[string]int{}
+	for _, student := range r.Students {
+		i, isShared := groupRows[student.Folder]
+		if isShared {
+			rows[i].InDoubt = rows[i].InDoubt || student.InDoubt
+			continue
+		}
+		if student.Group != "" {
+			groupRows[student.Folder] = len(rows)
+		}
+		student.InDoubt = student.InDoubt || slices.ContainsFunc(r.Inputs, r.isUntiedPersonalInput)
+		rows = append(rows, student)
+	}
+	return rows
+}
+
+// isUntiedPersonalInput reports whether an input is some student's own, in a run that has
+// no roster to say whose. Its path holds that student's id, so no page may show it.
+func (r *Report) isUntiedPersonalInput(input gradebook.Input) bool {
+	_, _, isPersonal := layout.CutPersonal(input.Path)
+	return isPersonal && r.Roster == nil
+}
+
 // writeFeedbackPage reads only this student's row and the inputs, so that nothing
 // of anyone else can reach it. Errors show when w is flushed.
 func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
-	name := html.EscapeString(validUTF8(cmp.Or(s.FullName, s.Name)))
-	title := html.EscapeString(r.title())
+	name := html.EscapeString(validUTF8(cmp.Or(s.Group, s.FullName, s.Name)))
+	title := html.EscapeString(r.Title())
 	fmt.Fprintf(w, `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -58,10 +90,13 @@ func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
 <p class="score">%[1]s: <b>%[4]d / %[5]d</b></p>
 `, title, name, feedbackStyle, s.Score, r.MaxScore(s))
 	if s.InDoubt {
-		fmt.Fprint(w, "<p>This score is not final: work was handed in that may be yours.</p>\n")
+		fmt.Fprint(w, "<p>This score is not final. The staff have been asked to check it.</p>\n")
 	}
 	fmt.Fprint(w, "<table>\n")
 	for i := range s.Grades {
+		if r.isUntiedPersonalInput(r.Inputs[i]) {
+			continue
+		}
 		g := &s.Grades[i]
 		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s\n", html.EscapeString(validUTF8(g.Input)), g.Verdict, html.EscapeString(validUTF8(remark(g))))
 	}
@@ -70,7 +105,7 @@ func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
 		g := &s.Grades[column]
 		explained := cmp.Or(g.Own, &r.Inputs[column]).Wrong
 		i := slices.IndexFunc(explained, func(c gradebook.Case) bool { return c.Number == g.Case })
-		if i >= 0 && g.Verdict == gradebook.WA {
+		if i >= 0 && g.Verdict == gradebook.WA && !r.isUntiedPersonalInput(r.Inputs[column]) {
 			writeMistake(w, g, explained[i])
 		}
 	}

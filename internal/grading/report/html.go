@@ -29,10 +29,13 @@ var scriptOrder = []string{
 type pageRow struct {
 	Name string `json:"name"`
 	gradebook.Identity
-	Score    int                     `json:"score"`
-	Max      int                     `json:"max"`
-	Verdicts string                  `json:"verdicts"` // the first letter of each
-	Details  map[int]gradebook.Grade `json:"details"`  // by column, where there is more to say
+	Score      int                     `json:"score"`
+	Max        int                     `json:"max"`
+	NoAnswers  bool                    `json:"no_answers,omitempty"`
+	Mark       *gradebook.Mark         `json:"mark,omitempty"`
+	WorkChange string                  `json:"work_change,omitempty"` // for a mark that differs from the roster's
+	Verdicts   string                  `json:"verdicts"`              // the first letter of each
+	Details    map[int]gradebook.Grade `json:"details"`               // by column, where there is more to say
 }
 
 // WritePage writes report.html, the staff's page.
@@ -86,14 +89,20 @@ func (r *Report) pageRow(student *gradebook.Student) pageRow {
 			details[column] = g
 		}
 	}
-	return pageRow{
-		Name:     student.Name,
-		Identity: student.Identity,
-		Score:    student.Score,
-		Max:      r.MaxScore(student),
-		Verdicts: string(verdicts),
-		Details:  details,
+	row := pageRow{
+		Name:      student.Name,
+		Identity:  student.Identity,
+		Score:     student.Score,
+		Max:       r.MaxScore(student),
+		Verdicts:  string(verdicts),
+		Details:   details,
+		NoAnswers: student.NoAnswers,
+		Mark:      student.Mark,
 	}
+	if student.Mark != nil && student.Mark.State == gradebook.MarkRegraded {
+		row.WorkChange = r.describeWorkChange(student)
+	}
+	return row
 }
 
 // ownInputForPage returns what the page shows of a student's own input. For most that

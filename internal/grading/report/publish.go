@@ -1,19 +1,21 @@
 package report
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/gradebook"
 )
 
 // The files of a report. JSON is written last, so it shows that the others are there.
 const (
 	CSV      = "grades.csv"
 	Import   = "import.csv"   // of a complete run with a roster
+	Regrade  = "regrade.csv"  // if the roster has marks that differ from the scores
 	Feedback = "feedback.zip" // of a complete run
 	HTML     = "report.html"
 	JSON     = "report.json"
@@ -31,8 +33,11 @@ type reportFile struct {
 func (r *Report) files() []reportFile {
 	const csvType = "text/csv; charset=utf-8"
 	files := []reportFile{{name: CSV, contentType: csvType, render: r.writeCSV}}
-	if r.importFile != nil {
-		files = append(files, reportFile{name: Import, contentType: csvType, render: store.From(bytes.NewReader(r.importFile))})
+	if r.column != nil {
+		files = append(files, reportFile{name: Import, contentType: csvType, render: store.From(r.marksFile(gradebook.MarkImported))})
+	}
+	if r.withMark(gradebook.MarkRegraded) != nil {
+		files = append(files, reportFile{name: Regrade, contentType: csvType, render: store.From(r.marksFile(gradebook.MarkRegraded))})
 	}
 	if r.Complete {
 		files = append(files, reportFile{name: Feedback, contentType: "application/zip", render: r.writeFeedback})
@@ -42,14 +47,18 @@ func (r *Report) files() []reportFile {
 		reportFile{name: JSON, contentType: "application/json", render: r.writeJSON})
 }
 
-// Publish compares the report with the previous one, writes its files, and then
-// points latest.json at it, if the run is complete and has no prefix.
+// Publish compares the report with the previous one, decides the marks, and writes
+// the files. If the run is complete and has no prefix, it then points latest.json at it.
 func (r *Report) Publish(ctx context.Context, s store.Store) error {
 	previous := r.Previous // compare clears it if that report is gone
-	err := r.compare(ctx, s)
+	knownNotes, err := r.compare(ctx, s)
 	if err != nil {
 		return err
 	}
+	r.reconcile()
+	gradebook.SortNotes(r.Attention)
+	r.Totals.Attention = gradebook.CountNotes(r.Attention)
+	r.hasNewNotes = slices.ContainsFunc(r.Attention, func(note gradebook.Note) bool { return !knownNotes[note] })
 	for _, file := range r.files() {
 		err := store.PutStream(ctx, s, Key(r.Run, file.name), store.PutInput{ContentType: file.contentType}, file.render)
 		if err != nil {

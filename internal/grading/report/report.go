@@ -4,12 +4,19 @@
 // A run starts with [NewHeader], and ends with [Report.Publish].
 package report
 
-import "example.com/tempter/internal/grading/gradebook"
+import (
+	"example.com/tempter/internal/grading/course"
+	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
+)
 
 // A Report is a gradebook, with what else its files and its announcement need.
 type Report struct {
 	gradebook.Gradebook
+	// Class and Origins are the evidence for [course.Reconcile].
+	Class   course.Class      `json:"-"`
+	Origins [][]course.Origin `json:"-"`
 
-	importFile  []byte
-	hasNewNotes bool // since the previous report
+	column      *lms.Column // where the marks go; nil if there is no import file
+	hasNewNotes bool        // since the previous report
 }

@@ -9,7 +9,7 @@ import (
 	"example.com/tempter/internal/grading/gradebook"
 )
 
-// maxShown is how many notes, and how many downloads, a summary lists.
+// maxShown is how many items a summary has in each of its lists.
 const maxShown = 10
 
 // Headline returns a one-line summary, in ASCII and short enough for the subject of an e-mail.
@@ -48,16 +48,21 @@ func (r *Report) Summary(locate func(key string) string) string {
 	if r.Previous != "" {
 		fmt.Fprintf(&out, "Grades changed since run %s: %d.\n", layout.Printable(r.Previous), len(r.Changes))
 	}
+	writeMarks(&out, r)
+	writeNonAnswers(&out, r)
 	writeNotes(&out, r)
 	fmt.Fprintf(&out, "\nReport:    %s\nGradebook: %s\n", locate(Key(r.Run, HTML)), locate(Key(r.Run, CSV)))
 	if r.Complete {
 		fmt.Fprintf(&out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
 	}
-	if r.Complete && r.Roster != nil {
+	if r.column != nil {
 		fmt.Fprintf(&out, "Import:    %s\n", locate(Key(r.Run, Import)))
 	}
+	if r.withMark(gradebook.MarkRegraded) != nil {
+		fmt.Fprintf(&out, "Regrade:   %s\n", locate(Key(r.Run, Regrade)))
+	}
 	if r.Roster != nil && r.Roster.Advice != "" {
-		fmt.Fprintf(&out, "Before you upload it: %s.\n", layout.Printable(r.Roster.Advice))
+		fmt.Fprintf(&out, "Before you upload: %s.\n", layout.Printable(r.Roster.Advice))
 	}
 	return out.String()
 }
@@ -102,6 +107,61 @@ func writeGuesses(out *strings.Builder, r *Report) {
 	line("Files handed in late", late)
 	line("Students known by another name or id in a download", joined)
 	line("Students found on the roster by their name, not their id", byName)
+}
+
+// writeMarks counts the marks, and lists those that differ from the roster's.
+func writeMarks(out *strings.Builder, r *Report) {
+	if r.column == nil {
+		return
+	}
+	regraded := r.withMark(gradebook.MarkRegraded)
+	fmt.Fprintf(out, "Marks to import: %d. To regrade: %d. Withheld: %d. Left as they are: %d.\n",
+		len(r.withMark(gradebook.MarkImported)), len(regraded), len(r.withMark(gradebook.MarkWithheld)), len(r.withMark(gradebook.MarkKept)))
+	var lines []string
+	for _, student := range regraded {
+		lines = append(lines, fmt.Sprintf("%s: %s -> %s; %s",
+			layout.Printable(student.Name), layout.Printable(student.Mark.Existing), student.Mark.Value, r.describeWorkChange(student)))
+	}
+	writeList(out, "The roster has other marks, which only "+Regrade+" would replace", lines)
+}
+
+// describeWorkChange helps staff to tell late work from a mark that they changed by hand.
+func (r *Report) describeWorkChange(student *gradebook.Student) string {
+	changedIn := ""
+	for _, g := range student.Grades {
+		changedIn = max(changedIn, g.ChangedIn)
+	}
+	switch {
+	case changedIn == r.Run:
+		return "the work has changed since the previous run"
+	case changedIn != "":
+		return "the work changed in run " + layout.Printable(changedIn)
+	case r.Previous == "":
+		return "there is no earlier run to compare the work with"
+	}
+	return "the work is unchanged"
+}
+
+func writeNonAnswers(out *strings.Builder, r *Report) {
+	var names []string
+	for _, student := range r.Students {
+		if student.NoAnswers {
+			names = append(names, layout.Printable(student.Name))
+		}
+	}
+	writeList(out, "Handed in no answers, only such files as sources or programs, and score 0", names)
+}
+
+func writeList(out *strings.Builder, heading string, lines []string) {
+	if len(lines) > 0 {
+		fmt.Fprintf(out, "\n%s (%d):\n", heading, len(lines))
+	}
+	for _, line := range lines[:min(maxShown, len(lines))] {
+		fmt.Fprintf(out, "  %s\n", line)
+	}
+	if len(lines) > maxShown {
+		fmt.Fprintf(out, "  and %d more, in the report\n", len(lines)-maxShown)
+	}
 }
 
 func writeNotes(out *strings.Builder, r *Report) {

@@ -40,7 +40,7 @@ func TestOnlyNewsIsAnnounced(t *testing.T) {
 			{want: "Students: 8. Inputs: 5."},
 			{},
 			{files: []string{"submissions/missing/w1/a.out", "?"}, want: "Grades changed since run"},
-			{files: []string{"submissions/loose.out", ""}, want: "submissions/loose.out: the file is in no student's folder"},
+			{files: []string{"submissions/loose.out", "YES"}, want: "submissions/loose.out: the file is in no student's folder"},
 			{},
 		} {
 			storetest.WriteAll(t, c.Store, step.files...)

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/grading/course/roster"
 	"example.com/tempter/internal/grading/grade"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/internal/pipeline/fanout"
 )
@@ -20,7 +19,7 @@ const (
 	ShardSize = 2000
 	// planVersion is the version of the working files. A run that another release
 	// planned is closed as incomplete, and never misread.
-	planVersion = 2
+	planVersion = 3
 )
 
 // A run is the fan-out of one grading run.
@@ -70,7 +69,7 @@ func (h *Handler) start(ctx context.Context, task Task) (runID string, _ error) 
 	}
 	p, _, err := store.ReadJSON[plan](ctx, h.Store, r.Key("plan"))
 	if errors.Is(err, store.ErrNotFound) {
-		p, err = h.writePlan(ctx, r, header.Prefix)
+		p, err = h.writePlan(ctx, r, header)
 	}
 	if err != nil {
 		return r.ID, err
@@ -79,10 +78,10 @@ func (h *Handler) start(ctx context.Context, task Task) (runID string, _ error) 
 }
 
 // writePlan stores the shards and the plan, and returns the plan that won.
-func (h *Handler) writePlan(ctx context.Context, r run, prefix string) (plan, error) {
-	gradePlan, err := h.Plan(ctx, prefix)
-	if errors.As(err, new(*roster.Error)) { // no retry will fix it, so report it now
-		gradePlan.Notes = []gradebook.Note{{Kind: gradebook.Incomplete, Path: layout.Roster, Message: "nothing was graded: " + err.Error()}}
+func (h *Handler) writePlan(ctx context.Context, r run, header gradebook.Header) (plan, error) {
+	gradePlan, err := h.Plan(ctx, header)
+	if errors.As(err, new(*lms.Error)) { // no retry will fix it, so report it now
+		gradePlan.Notes = []gradebook.Note{{Kind: gradebook.Incomplete, Message: "nothing was graded: " + err.Error()}}
 	} else if err != nil {
 		return plan{}, err
 	}

@@ -1,6 +1,7 @@
 // What changed since the run before. A cause that touches many grades takes one row.
 const causes = [
   { cause: "submission", heading: "New submissions", by: "student" },
+  { cause: "submission-removed", heading: "Work that is gone", by: "student" },
   { cause: "input", heading: "Changed inputs or official answers", by: "input" },
   { cause: "input-added", heading: "New inputs", by: "input" },
   { cause: "input-removed", heading: "Inputs that are gone", by: "input" },

@@ -37,7 +37,7 @@ function guessesAbout(student) {
   return [
     student.off_roster && "Not on the roster.",
     student.found_by_name && "Matched to the roster by name, not by id.",
-    student.in_doubt && "Work was handed in that may be theirs or a namesake's.",
+    student.in_doubt && `The score is not final: ${student.mark?.reason ?? "other work may be theirs"}.`,
     student.aliases && `Also taken to be ${student.aliases.join(", ")}.`,
   ].filter(Boolean);
 }

@@ -25,7 +25,7 @@ function gridRow(student, columns) {
   const score = student.max === totals.max_score ? String(student.score) : `${student.score}/${student.max}`;
   return make("tr", {},
     make("th", { scope: "row", className: guesses.length > 0 ? "noted" : "", title: [student.label, ...guesses].join("\n") }, name),
-    make("th", {}, report.complete ? score : "–"),
+    make("th", {}, report.complete ? [score, student.in_doubt && make("small", { className: "quiet" }, " not final")] : "–"),
     columns.map(input => gridCell(student, input)));
 }
 

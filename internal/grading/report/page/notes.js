@@ -7,6 +7,7 @@ const gravity = {
   copied: "serious",
   conflict: "doubtful",
   unmatched: "doubtful",
+  withheld: "serious",
 };
 
 const countNotes = some => some.reduce((sum, note) => sum + (note.count ?? 1), 0);

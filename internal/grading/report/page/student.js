@@ -5,7 +5,7 @@ function drawScore(student) {
   }
   const uncounted = inputs.length - student.max;
   return [
-    make("p", { id: "score" }, bold(String(student.score)), ` out of ${student.max}`),
+    make("p", { id: "score" }, bold(String(student.score)), ` out of ${student.max}`, student.in_doubt && ", not final"),
     uncounted > 0 && quiet(`Not counted, for a judge error: ${uncounted} of ${count(inputs.length, "file")}.`),
   ];
 }

@@ -18,6 +18,7 @@ function drawStatus() {
   const files = [
     "grades.csv",
     report.complete && report.roster && "import.csv",
+    withMark("regrade").length > 0 && "regrade.csv",
     report.complete && "feedback.zip",
   ].filter(Boolean);
   fill(byId("about"), aboutRun());
@@ -28,7 +29,27 @@ function drawStatus() {
   }
   fill(byId("status"),
     paragraph(tag("A", "✓ This run is complete."), " ", explainMaximum()),
-    report.roster?.advice && paragraph(bold("Before uploading import.csv: "), report.roster.advice));
+    report.roster?.advice && paragraph(bold("Before uploading import.csv: "), report.roster.advice),
+    drawMarks());
+}
+
+const withMark = state => students.filter(student => student.mark?.state === state);
+
+// drawMarks says where the marks are, and lists those that staff should look over.
+function drawMarks() {
+  const regraded = withMark("regrade");
+  const withoutAnswers = students.filter(student => student.no_answers);
+  return [
+    students.some(student => student.mark) && paragraph(
+      `Marks to import: ${withMark("import").length}. To regrade: ${regraded.length}. `,
+      `Withheld: ${withMark("withheld").length}. Left as they are: ${withMark("kept").length}.`),
+    regraded.length > 0 && make("div", { id: "regrades" },
+      make("h3", {}, "The roster has other marks, which only regrade.csv would replace"),
+      list(regraded, student => [studentLink(student.name), `${student.mark.existing} → ${student.mark.value}`, student.work_change])),
+    withoutAnswers.length > 0 && make("div", { id: "no-answers" },
+      make("h3", {}, "Handed in no answers, only such files as sources or programs"),
+      list(withoutAnswers, student => [studentLink(student.name), `0 out of ${student.max}`])),
+  ];
 }
 
 function drawTotals() {

@@ -1,21 +1,11 @@
-// Package roster reads a class list as a learning platform exports it, and writes
-// scores back in that platform's own dialect.
-package roster
+package lms
 
 import (
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-)
-
-// The platforms whose lists are known.
-const (
-	Canvas      = "Canvas"
-	Moodle      = "Moodle"
-	Blackboard  = "Blackboard"
-	Brightspace = "Brightspace"
-	Plain       = "plain"
+	"time"
 )
 
 // A Roster is a class list. Its JSON is among a run's working files.
@@ -23,18 +13,35 @@ type Roster struct {
 	Platform string   `json:"platform"`
 	Header   []string `json:"header"`
 	People   []Person `json:"people"`
-	// Points is Canvas's row of each column's maximum, if there is one.
-	Points []string `json:"points,omitempty"`
-	// Guess says what had to be assumed in reading it, if anything.
-	Guess string `json:"guess,omitempty"`
+	// OtherRows are the rows that are not students', such as Canvas's points.
+	OtherRows [][]string `json:"other_rows,omitempty"`
+
+	File     string    `json:"file"`
+	Saved    time.Time `json:"saved,omitzero"` // when the file was last written
+	Warnings []string  `json:"warnings,omitempty"`
 }
 
 // A Person is one student of a roster.
 type Person struct {
 	ID       string   `json:"id"`
 	Name     string   `json:"name,omitempty"`
+	Alias    string   `json:"alias,omitempty"`     // what a download calls them under blind marking
 	OtherIDs []string `json:"other_ids,omitempty"` // logins, student numbers and addresses
+	Group    string   `json:"group,omitempty"`     // with whom they hand in this assignment
 	Cells    []string `json:"cells"`               // their row, as it was exported
+}
+
+// HasPlatformNumbers reports whether the ids are the platform's own numbers, which
+// mean nothing in another system.
+func (r *Roster) HasPlatformNumbers() bool { return r.Platform == Canvas || r.Platform == Moodle }
+
+// table returns the header and the students' rows.
+func (r *Roster) table() table {
+	t := newTable(r.Header)
+	for _, p := range r.People {
+		t.rows = append(t.rows, p.Cells)
+	}
+	return t
 }
 
 // An Error says why a roster cannot be understood.
@@ -45,46 +52,31 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Problem) }
 
-// A dialect is one platform's gradebook.
-type dialect interface {
-	platform() string
-	// recognises reports whether a table is its own, by the header as a rule.
-	recognises(t table) bool
-	// person reads a row. It returns false for one that is not a student's.
-	person(t table, row []string) (Person, bool)
-	// sheet returns the import file's rows, and anything to know before uploading it.
-	sheet(r *Roster, m Marks) (rows [][]string, advice string)
-}
-
-// dialects has the most particular first.
-var dialects = []dialect{canvas{}, moodle{}, brightspace{}, plain{}, blackboard{}}
-
-// Read reads a roster, however a spreadsheet has saved it. It takes all of the
-// class, or else returns an [*Error].
+// Read reads a roster, however a spreadsheet has saved it. It returns the whole
+// class, or else an [*Error].
 func Read(content []byte) (*Roster, error) {
-	text, guess, err := decode(content)
+	text, warnings, err := decode(content)
 	if err != nil {
 		return nil, err
 	}
-	t, d, err := findTable(text)
+	t, format, err := findTable(text)
 	if err != nil {
 		return nil, err
 	}
-	r := &Roster{Platform: d.platform(), Header: t.header, Guess: guess}
+	r := &Roster{Platform: format.name(), Header: t.header, Warnings: warnings}
 	lineOfID := map[string]int{}
 	for i, row := range t.rows {
 		line := t.lines[i]
-		p, isStudent := d.person(t, row)
+		p, isStudent := format.person(t, row)
 		if !isStudent {
-			if r.Platform == Canvas && isPointsRow(t, row) {
-				r.Points = row
-			}
+			r.OtherRows = append(r.OtherRows, row)
 			continue
 		}
 		p.Cells = row
 		p.Name = strings.Join(strings.Fields(p.Name), " ")
 		p.OtherIDs = slices.DeleteFunc(p.OtherIDs, func(id string) bool { return id == "" })
-		if problem := r.problemWith(p, lineOfID); problem != "" {
+		problem := r.problemWith(p, lineOfID)
+		if problem != "" {
 			return nil, &Error{Line: line, Problem: problem}
 		}
 		lineOfID[strings.ToLower(p.ID)] = line

@@ -1,0 +1,143 @@
+package lms
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// blackboard puts every file of a download in one folder, with a receipt for each
+// attempt:
+//
+//	TITLE_USERNAME_attempt_2026-03-02-10-15-00_FILE
+//	TITLE_USERNAME_attempt_2026-03-02-10-15-00.txt
+//
+// Both the title and the user name may hold "_". The receipt tells them apart.
+//
+// Its export is `"Last Name","First Name","Username",…,"TITLE [Total Pts: 2 Score] |123456"`.
+type blackboard struct{}
+
+var (
+	blackboardName = regexp.MustCompile(`^(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:(\.txt)|_(.+))?$`)
+	// A receipt starts "Name: First Last (USERNAME)", in the user's language.
+	blackboardReceipt = regexp.MustCompile(`^[^\r\n]*[(（]([^()（）\r\n]+)[)）][ \t]*(?:\r|\n|$)`)
+	// typedInReceipt finds the first field of a receipt, which holds any typed text.
+	typedInReceipt = regexp.MustCompile(`(?s)\n[^\n:]+:[ \t]*\r?\n(.*?)(?:\n[^\n:]+:[ \t]*\r?\n|$)`)
+
+	blackboardHeading  = regexp.MustCompile(`^(.*?) *(?:\[[^\d\]]*([\d.,]*)[^\]]*\] *)?\|\d+$`)
+	blackboardNoPoints = regexp.MustCompile(`\d (Percentage|Letter|Complete/Incomplete)\]`)
+)
+
+// receiptName is the file name given to a receipt, which has none.
+const receiptName = "receipt"
+
+func (blackboard) name() string { return Blackboard }
+
+func (blackboard) mayBeUpload(name string) bool { return strings.Contains(name, "_attempt_") }
+
+func (b blackboard) uploads(folder Folder) (map[string]Upload, error) {
+	uploads := map[string]Upload{}
+	starts := map[string]string{}   // TITLE_USERNAME, by the upload's name
+	receipts := map[string]string{} // a receipt's name, by TITLE_USERNAME
+	for _, name := range folder.Names {
+		m := blackboardName.FindStringSubmatch(name)
+		if m == nil {
+			continue
+		}
+		u := Upload{File: m[4], IsReceipt: m[3] != "", Attempt: &Attempt{}}
+		at, err := time.Parse("2006-01-02-15-04-05", m[2])
+		if err == nil {
+			u.Attempt = &Attempt{Order: at.Unix(), Label: at.Format(time.DateTime)}
+		}
+		if u.IsReceipt {
+			u.File = receiptName
+			u.Typed = receiptName
+			receipts[m[1]] = name
+		}
+		uploads[name] = u
+		starts[name] = m[1]
+	}
+	users, err := b.userNames(folder, slices.Compact(slices.Sorted(maps.Values(starts))), receipts)
+	for name, u := range uploads {
+		user := users[starts[name]]
+		u.Claims = []Claim{{Label: user, ID: user, IDKind: Login, Account: user}}
+		u.Assignment = strings.TrimSuffix(starts[name], "_"+user)
+		uploads[name] = u
+	}
+	return uploads, err
+}
+
+// userNames cuts the title off each of the sorted starts. It reads a receipt only
+// where the last title found leaves a doubt.
+func (blackboard) userNames(folder Folder, starts []string, receipts map[string]string) (map[string]string, error) {
+	users := map[string]string{}
+	title := ""
+	for _, start := range starts {
+		user, hasTitle := strings.CutPrefix(start, title)
+		if !hasTitle || strings.Contains(user, "_") {
+			receipt, err := folder.ReadFile(receipts[start], 1024)
+			if err != nil {
+				return nil, err
+			}
+			m := blackboardReceipt.FindSubmatch(receipt)
+			if m != nil && strings.HasSuffix(start, "_"+string(m[1])) {
+				title = strings.TrimSuffix(start, string(m[1]))
+			} else if !hasTitle || title == "" {
+				title = sharedTitle(start, starts)
+			}
+		}
+		users[start] = strings.TrimPrefix(start, title)
+	}
+	return users, nil
+}
+
+// sharedTitle returns the longest title that start shares with all that begin
+// with its first word. Too short a title gives odd names, but never merges two.
+func sharedTitle(start string, starts []string) string {
+	first := start[:strings.IndexByte(start, '_')+1]
+	title := start[:strings.LastIndexByte(start[:len(start)-1], '_')+1]
+	for _, other := range starts {
+		for strings.HasPrefix(other, first) && !strings.HasPrefix(other, title) {
+			title = title[:strings.LastIndexByte(title[:len(title)-1], '_')+1]
+		}
+	}
+	return title
+}
+
+// isExport needs more than a Username column, which many class lists have.
+func (b blackboard) isExport(t table) bool {
+	return t.has("Username") && (b.hasGradeColumn(t) || t.has("Last Access") && t.has("Availability"))
+}
+
+func (blackboard) hasGradeColumn(t table) bool {
+	return slices.ContainsFunc(t.header, blackboardHeading.MatchString)
+}
+
+func (blackboard) person(t table, row []string) (Person, bool) {
+	return Person{ID: t.cell(row, "Username"), Name: t.fullName(row), OtherIDs: []string{t.cell(row, "Student ID")}}, true
+}
+
+func (blackboard) column(r *Roster, title string) *Column {
+	c := findColumn(r, title, blackboardHeading)
+	if c.index < 0 {
+		c.Advice = fmt.Sprintf("the roster has no column %q, so Blackboard will add the scores as text, which no total can use; "+
+			"make that column there, and export the roster again", title)
+	}
+	if blackboardNoPoints.MatchString(c.heading) {
+		c.Problem = fmt.Sprintf("the column %q does not hold points; set its primary display to Score, and export the roster again", c.heading)
+	}
+	return c
+}
+
+func (blackboard) importRows(c *Column, marks []string) [][]string {
+	t := c.roster.table()
+	fields := append(t.textFields("Last Name", "First Name"), t.idFields("Username")...)
+	rows := c.rows(fields, marks)
+	if c.index < 0 {
+		rows[0][len(fields)] += fmt.Sprintf(" [Total Pts: %d Score]", c.maxScore)
+	}
+	return rows
+}

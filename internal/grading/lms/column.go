@@ -1,0 +1,183 @@
+package lms
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Column is where one assignment's marks are in a roster, or where they will go.
+type Column struct {
+	Cells []Cell // one for each of the roster's people
+	// OtherTitles are those of the roster's other assignments, if it has this one.
+	OtherTitles []string
+	Problem     string // why no mark can be imported
+	Advice      string // what to know before an upload
+
+	roster   *Roster
+	index    int    // in the roster's header; -1 for a new column
+	heading  string // in the import file
+	maxScore int
+	points   string // the column's maximum, as the roster gives it
+	decimals int    // the most that any of its marks has
+	// hasFixedDecimals says that numbers have two decimals and no thousands separator.
+	hasFixedDecimals bool
+}
+
+// A Cell is what a roster says about one student's work for an assignment.
+type Cell struct {
+	Mark        string // empty if there is none
+	Closed      string // why no mark may be imported, such as "excused"
+	IsSubmitted bool
+}
+
+var (
+	// Blackboard may follow "Needs Grading" with the mark of an earlier attempt.
+	ungradedCell = regexp.MustCompile(`(?i)^(?:-|(needs grading)|in progress)\s*(?:\((.*)\))?$`)
+	closedCells  = map[string]string{"ex": "excused", "excused": "excused", "exempt": "excused", "n/a": "not assigned"}
+)
+
+// Column returns the column for the assignment with that title, whose scores are
+// out of maxScore.
+func (r *Roster) Column(title string, maxScore int) *Column {
+	c := r.format().column(r, title)
+	c.maxScore = maxScore
+	points, isNumber := c.parse(c.points)
+	if c.points != "" && !isNumber {
+		c.Problem = fmt.Sprintf("the column's points, %q, are not a number; export the roster again", c.points)
+	}
+	c.decimals = points.decimals
+	for _, cell := range c.Cells {
+		mark, _ := c.parse(cell.Mark)
+		c.decimals = max(c.decimals, mark.decimals)
+	}
+	if c.index >= 0 && points.value == 0 && r.Platform != Plain && c.Problem == "" {
+		c.Advice = strings.TrimPrefix(c.Advice+"; the roster gives no points for the column, so the scores are not scaled", "; ")
+	}
+	return c
+}
+
+func (r *Roster) format() exportFormat {
+	return exportFormats[slices.IndexFunc(exportFormats, func(format exportFormat) bool { return format.name() == r.Platform })]
+}
+
+func newColumn(r *Roster, index int, heading string) *Column {
+	c := &Column{roster: r, index: index, heading: heading}
+	for _, p := range r.People {
+		text := at(p.Cells, index)
+		cell := Cell{Mark: text, Closed: closedCells[strings.ToLower(text)]}
+		ungraded := ungradedCell.FindStringSubmatch(text)
+		if ungraded != nil {
+			cell = Cell{Mark: ungraded[2], IsSubmitted: ungraded[1] != ""}
+		}
+		c.Cells = append(c.Cells, cell)
+	}
+	return c
+}
+
+// findColumn looks for an assignment among the roster's headings. The pattern
+// matches the heading of any assignment, and captures its title and its points.
+func findColumn(r *Roster, title string, pattern *regexp.Regexp) *Column {
+	var exact, similar []int
+	var others []string
+	for i, heading := range r.Header {
+		itsTitle := at(pattern.FindStringSubmatch(norm.NFKC.String(heading)), 1)
+		switch {
+		case heading == title || itsTitle == title:
+			exact = append(exact, i)
+		case TitleKey(title) != "" && TitleKey(cmp.Or(itsTitle, heading)) == TitleKey(title):
+			similar = append(similar, i)
+		case itsTitle != "":
+			others = append(others, itsTitle)
+		}
+	}
+	found := exact
+	if found == nil {
+		found = similar
+	}
+	if len(found) != 1 {
+		c := newColumn(r, -1, title)
+		if len(found) > 1 {
+			c.Problem = fmt.Sprintf("the roster has the columns %q and %q; give one of those as the assignment", r.Header[found[0]], r.Header[found[1]])
+		}
+		return c
+	}
+	c := newColumn(r, found[0], r.Header[found[0]])
+	c.points = at(pattern.FindStringSubmatch(norm.NFKC.String(c.heading)), 2)
+	c.OtherTitles = others
+	return c
+}
+
+// Mark returns a score as the column needs it, scaled to the column's points. If the
+// cell has an equal mark, it returns that very text, so that an import changes nothing.
+func (c *Column) Mark(cell Cell, score int) string {
+	points, _ := c.parse(c.points)
+	if points.value == 0 {
+		points.value = float64(c.maxScore)
+	}
+	step := points.value / float64(c.maxScore)
+	exact := step * float64(score)
+	// Moodle silently skips a mark above the maximum, so never round past that.
+	rounded := min(math.Round(100*exact), math.Floor(100*points.value+1e-6)) / 100
+
+	// An export without decimals shows 66.67 as 67. But its 1 is never a rounded 0.5,
+	// if 1 is another possible score.
+	existing, isNumber := c.parse(cell.Mark)
+	difference := math.Abs(existing.value - exact)
+	isRoundedExact := difference <= 0.5*math.Pow10(-min(c.decimals, 2))+1e-9 && difference < step/2
+	if isNumber && (isRoundedExact || existing.value == rounded) {
+		return cell.Mark
+	}
+
+	text := strconv.FormatFloat(rounded, 'f', -1, 64)
+	if c.hasFixedDecimals && c.points != "" {
+		text = strconv.FormatFloat(rounded, 'f', 2, 64)
+	}
+	if points.hasDecimalComma {
+		return strings.Replace(text, ".", ",", 1)
+	}
+	return text
+}
+
+// A number is a mark or a maximum, with the way that it was written.
+type number struct {
+	value           float64
+	decimals        int
+	hasDecimalComma bool
+}
+
+var (
+	plainNumber     = regexp.MustCompile(`^(\d{1,9})(?:([.,])(\d+))?$`)
+	groupedByCommas = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+	groupedByOthers = regexp.MustCompile(`^[1-9]\d{0,2}([.\pZ']\d{3})+,\d+$|^[1-9]\d{0,2}([\pZ']\d{3})+$`)
+	otherGroupMarks = regexp.MustCompile(`[.\pZ']`)
+)
+
+// parse is parseNumber, but also reads thousands separators: "1,000.00", "1.000,00".
+func (c *Column) parse(text string) (number, bool) {
+	text = norm.NFKC.String(text) // for full-width digits
+	switch {
+	case c.hasFixedDecimals:
+	case groupedByCommas.MatchString(text):
+		text = strings.ReplaceAll(text, ",", "")
+	case groupedByOthers.MatchString(text):
+		text = otherGroupMarks.ReplaceAllString(text, "")
+	}
+	return parseNumber(text)
+}
+
+// parseNumber reads a number with a decimal point or a decimal comma.
+func parseNumber(text string) (number, bool) {
+	m := plainNumber.FindStringSubmatch(text)
+	if m == nil {
+		return number{}, false
+	}
+	value, err := strconv.ParseFloat(m[1]+"."+m[3], 64)
+	return number{value: value, decimals: len(m[3]), hasDecimalComma: m[2] == ","}, err == nil
+}

@@ -1,0 +1,91 @@
+package lms
+
+import "slices"
+
+// A Folder is a folder that may be a download.
+type Folder struct {
+	Path  string
+	Names []string // of the files and folders directly in it, sorted
+	// IsStaffs says that its place or its name shows that it is not a student's own.
+	IsStaffs bool
+	IsFile   func(name string) bool
+	// AnswersInput reports whether a file's name, unchanged, matches an input.
+	AnswersInput func(name string) bool
+	// ReadFile returns the start of a file, or nothing if it is missing or damaged.
+	ReadFile func(name string, limit int64) ([]byte, error)
+	Warn     func(message string)
+}
+
+// An Upload is one file or folder at the top of a download.
+type Upload struct {
+	Claims     []Claim // one for each student whom it names
+	Assignment string  // the assignment's title, if the name has it
+	File       string  // the name that the student gave it; empty for a folder that the platform made
+	Attempt    *Attempt
+	// Typed is the path, within the upload, of text that the student typed into a form.
+	Typed string
+	// IsReceipt marks the platform's own record of an attempt, which may hold typed text.
+	IsReceipt bool
+	Problem   string // why it cannot be graded, if its name shows that
+}
+
+// A Claim is what a name says about whose work it is. It may be wrong.
+type Claim struct {
+	Label  string // the name of its row in the gradebook
+	Name   string // of a person or a group
+	ID     string
+	IDKind IDKind
+	Email  string
+	// Account, if set, is the same in all of the person's downloads from this platform.
+	Account string
+}
+
+func claimWithID(name, id string, kind IDKind) Claim {
+	return Claim{Label: name + "_" + id, Name: name, ID: id, IDKind: kind}
+}
+
+// An IDKind says how much the id in a claim proves.
+type IDKind int
+
+// The kinds of id.
+const (
+	// TypedID was typed by a person, so it may be mistyped.
+	TypedID IDKind = iota
+	// Login is given by the platform, and other systems may list it too.
+	Login
+	// UserNumber is the platform's own number, and its roster lists it. The work of
+	// a group has the group's name, and the number of one member.
+	UserNumber
+	// AssignmentNumber is the platform's own number for a person or a group in one
+	// assignment. Only that assignment's roster lists it.
+	AssignmentNumber
+	// UnlistedNumber is the platform's own number, which not even its roster lists.
+	UnlistedNumber
+)
+
+// An Attempt is one submission to a platform.
+type Attempt struct {
+	Order int64  `json:"order,omitempty"` // later ones are greater; 0 if the download does not tell
+	Label string `json:"label,omitempty"`
+	Late  bool   `json:"late,omitempty"`
+}
+
+// MayBeUpload is a quick test of whether some platform gives an upload such a name.
+func MayBeUpload(name string) bool {
+	return slices.ContainsFunc(downloadFormats, func(format downloadFormat) bool { return format.mayBeUpload(name) })
+}
+
+// ReadDownload returns a folder's platform, and its uploads by name. It returns no
+// uploads if the folder is not a download.
+func ReadDownload(folder Folder) (platform string, uploads map[string]Upload, err error) {
+	for _, format := range downloadFormats {
+		if !slices.ContainsFunc(folder.Names, format.mayBeUpload) {
+			continue
+		}
+		uploads, err = format.uploads(folder)
+		if err != nil || len(uploads) > 0 {
+			return format.name(), uploads, err
+		}
+	}
+	return "", nil, nil
+}

@@ -1,0 +1,111 @@
+package lms
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// gradescope numbers its folders, and names their owners in a file beside them:
+//
+//	assignment_N_export/submission_N/a.out
+//	assignment_N_export/submission_metadata.yml
+type gradescope struct{}
+
+const (
+	gradescopeMetadata    = "submission_metadata.yml"
+	maxGradescopeMetadata = 64 << 20 // it holds the autograder's output too
+)
+
+var (
+	gradescopeExport     = regexp.MustCompile(`(^|/)assignment_\d+_export/*$`)
+	gradescopeSubmission = regexp.MustCompile(`^(submission_(\d+))(?:\.\w+)*$`)
+)
+
+type gradescopeEntry struct {
+	Submitters []struct {
+		Name  string `yaml:":name"`
+		SID   string `yaml:":sid"`
+		Email string `yaml:":email"`
+	} `yaml:":submitters"`
+}
+
+func (gradescope) name() string { return Gradescope }
+
+func (gradescope) mayBeUpload(name string) bool { return strings.HasPrefix(name, "submission_") }
+
+func (gradescope) uploads(folder Folder) (map[string]Upload, error) {
+	if !slices.Contains(folder.Names, gradescopeMetadata) && !gradescopeExport.MatchString(folder.Path) {
+		return nil, nil
+	}
+	text, err := folder.ReadFile(gradescopeMetadata, maxGradescopeMetadata)
+	if err != nil {
+		return nil, err
+	}
+	var entries map[string]gradescopeEntry
+	err = yaml.Unmarshal(text, &entries)
+	if err != nil {
+		folder.Warn(fmt.Sprintf("%s cannot be understood (%v); download it again", gradescopeMetadata, err))
+	}
+	uploads := map[string]Upload{}
+	unnamed := 0
+	claims := gradescopeClaims(entries)
+	// The metadata may name a submission that has no folder.
+	for _, name := range slices.AppendSeq(slices.Clone(folder.Names), maps.Keys(entries)) {
+		m := gradescopeSubmission.FindStringSubmatch(name)
+		if m == nil {
+			continue
+		}
+		u := Upload{Claims: claims[m[1]], Attempt: &Attempt{Label: m[1]}}
+		u.Attempt.Order, _ = strconv.ParseInt(m[2], 10, 64) // they are numbered in order
+		if name != m[1] {
+			u.File = name
+		}
+		if u.Claims == nil {
+			u.Claims = []Claim{{Label: m[1]}}
+			unnamed++
+		}
+		uploads[name] = u
+	}
+	if unnamed > 0 {
+		folder.Warn(fmt.Sprintf("%s is missing, or does not name everyone, so some rows go by the submission's number", gradescopeMetadata))
+	}
+	return uploads, nil
+}
+
+// IsGeneratedName reports whether a platform made up a folder's name, so that its
+// words and numbers say nothing about the assignment.
+func IsGeneratedName(name string) bool { return gradescopeExport.MatchString(name) }
+
+// gradescopeClaims returns each submission's owners. A student id is free text,
+// so where two people have the same, their addresses tell them apart.
+func gradescopeClaims(entries map[string]gradescopeEntry) map[string][]Claim {
+	emails := map[string]string{}
+	isShared := map[string]bool{}
+	for _, entry := range entries {
+		for _, s := range entry.Submitters {
+			other, ok := emails[s.SID]
+			if ok && other != s.Email {
+				isShared[s.SID] = true
+			}
+			emails[s.SID] = s.Email
+		}
+	}
+	claims := map[string][]Claim{}
+	for submission, entry := range entries {
+		for _, s := range entry.Submitters {
+			if isShared[s.SID] {
+				s.SID = ""
+			}
+			claim := Claim{Label: s.Name + "_" + cmp.Or(s.SID, s.Email, submission), Name: s.Name, ID: s.SID, Email: s.Email, Account: s.Email}
+			claims[submission] = append(claims[submission], claim)
+		}
+	}
+	return claims
+}
