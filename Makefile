@@ -62,8 +62,9 @@ test-race: ## Run them under the race detector
 test-mutants: ## Run the mutation tests, and the slow exhaustive and many-seed tests
 	go test -count=1 -timeout 30m -tags mutants ./test/mutants ./solver/... ./internal/...
 
-test-long: ## Run a million fault schedules against the code that writes results
+test-long: ## Run a million fault schedules against the code that writes results, and grade 100,000 damaged classes
 	go test -count=1 -timeout 60m ./internal/pipeline/results -run Promise -schedules 1000000
+	GOGC=400 go test -count=1 -timeout 60m ./test/marks -classes 100000
 
 test-aws: $(MOTO) $(SEAWEED) $(RIE) ## Test the real binary against moto, SeaweedFS and AWS's runtime emulator
 	MOTO=$(MOTO) SEAWEED=$(SEAWEED) RIE=$(RIE) go test -count=1 -tags aws ./test/emulators
