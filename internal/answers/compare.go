@@ -36,8 +36,7 @@ func Word(yes bool) string {
 	return "NO"
 }
 
-// A Mismatch is the first place where a file differs from the right answers. Its
-// JSON is part of report.json.
+// A Mismatch is the first place where a file differs from the right answers.
 type Mismatch struct {
 	Case     int    `json:"case,omitempty"` // from 1; 0 if there is none
 	Expected string `json:"expected,omitempty"`

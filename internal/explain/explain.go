@@ -13,7 +13,7 @@ import (
 	"example.com/tempter/solver/judge"
 )
 
-// A Case is a case with a winning path, or the reason for NO. Its JSON is part of report.json.
+// A Case is a case with a winning path, or the reason for NO.
 type Case struct {
 	Number int           `json:"case"`
 	Line   int           `json:"line"`

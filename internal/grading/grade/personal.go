@@ -114,7 +114,7 @@ func noteCopies(r *report.Report, columns []*Column) {
 			if isCopy && cell.Verdict == gradebook.WA && owner != cell.Row {
 				name := r.Students[cell.Row].Name
 				r.Attention = append(r.Attention, gradebook.Note{
-					Kind: gradebook.Copied, Student: name, Input: r.Inputs[c.Column].Path, Path: cell.File,
+					Kind: gradebook.Copied, Student: name, OtherStudent: r.Students[owner].Name, Input: r.Inputs[c.Column].Path, Path: cell.File,
 					Message: fmt.Sprintf("%s handed in exactly the right answers to the file of %s", name, r.Students[owner].Name),
 				})
 			}

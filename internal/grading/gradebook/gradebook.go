@@ -18,14 +18,15 @@ const Version = 1
 // for each input.
 type Gradebook struct {
 	Header
-	Complete  bool       `json:"complete"`
-	Totals    Totals     `json:"totals"`
-	Attention []Note     `json:"attention"` // the most severe first
-	Roster    *Roster    `json:"roster,omitempty"`
-	Downloads []Download `json:"downloads,omitempty"`
-	Changes   []Change   `json:"changes"`
-	Inputs    []Input    `json:"inputs"`   // sorted by path
-	Students  []Student  `json:"students"` // sorted by name
+	Complete    bool         `json:"complete"`
+	Totals      Totals       `json:"totals"`
+	Attention   []Note       `json:"attention"` // the most severe first
+	Roster      *Roster      `json:"roster,omitempty"`
+	Downloads   []Download   `json:"downloads,omitempty"`
+	Assignments []Assignment `json:"assignments,omitempty"` // sorted by name
+	Changes     []Change     `json:"changes"`
+	Inputs      []Input      `json:"inputs"`   // sorted by path
+	Students    []Student    `json:"students"` // sorted by name
 }
 
 // MaxScore returns the most that a student could have scored.
@@ -40,6 +41,8 @@ type Header struct {
 	Previous string    `json:"previous"` // the run that Changes compares with
 	// Assignment, if set, is the title of the scores in the import file.
 	Assignment string `json:"assignment,omitempty"`
+	// Partial says that a WA earns the share of its point that its right cases have.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Title returns what the run's scores are called.
@@ -56,10 +59,35 @@ type Totals struct {
 
 // A Roster describes the class list that a run used.
 type Roster struct {
+	File     string    `json:"file,omitempty"`
 	Platform string    `json:"platform"` // "plain" for none
 	Students int       `json:"students"`
 	Saved    time.Time `json:"saved,omitzero"`   // when its file was last written
 	Advice   string    `json:"advice,omitempty"` // what to know before uploading import.csv
+}
+
+// An Assignment is a top-level folder of the inputs.
+type Assignment struct {
+	Name string `json:"name"` // without a slash
+	// Files are the names of its files in the report's folder Name/. It has none until
+	// work has been handed in for it.
+	Files  []string `json:"files,omitempty"`
+	Roster *Roster  `json:"roster,omitempty"` // the one that its import file is for
+	Note   string   `json:"note,omitempty"`   // why it has no files, or no import file
+}
+
+// A Result is how one student did in one assignment. Its fields mean what a [Student]'s do.
+type Result struct {
+	Score        int      `json:"score"`
+	PartialScore *float64 `json:"partial_score,omitempty"`
+	MaxScore     int      `json:"max_score"`
+	HandedIn     bool     `json:"handed_in,omitempty"` // anything at all
+	InDoubt      bool     `json:"in_doubt,omitempty"`
+	Mark         *Mark    `json:"mark,omitempty"`
+	// Feedback is the path of the student's page in the assignment's feedback.zip. It is
+	// empty if they take no part in the assignment, having joined later or left.
+	Feedback string `json:"feedback,omitempty"`
+	Group    string `json:"group,omitempty"`
 }
 
 // A Download is a folder or archive that was read as a learning platform's download.
@@ -126,13 +154,16 @@ type Student struct {
 	Name string `json:"name"`
 	Identity
 	Score int `json:"score"`
+	// PartialScore is Score plus the shares that WAs earn. Only a run with Partial has it.
+	PartialScore *float64 `json:"partial_score,omitempty"`
 	// Uncounted is how many of the student's personal inputs are JE. They lower the
 	// student's maximum score.
 	Uncounted int `json:"uncounted,omitempty"`
 	// NoAnswers says that the student handed in only such files as sources and programs.
-	NoAnswers bool    `json:"no_answers,omitempty"`
-	Mark      *Mark   `json:"mark,omitempty"` // for a student on the roster, in a complete run
-	Grades    []Grade `json:"grades"`         // one for each input, in the same order
+	NoAnswers bool     `json:"no_answers,omitempty"`
+	Mark      *Mark    `json:"mark,omitempty"`        // for a student on the roster, in a complete run
+	Results   []Result `json:"assignments,omitempty"` // one for each assignment, in the same order
+	Grades    []Grade  `json:"grades"`                // one for each input, in the same order
 }
 
 // A Mark says what an import does to one student's mark on the platform.
@@ -158,6 +189,8 @@ const (
 type Identity struct {
 	ID       string `json:"id,omitempty"`        // from the roster
 	FullName string `json:"full_name,omitempty"` // from the roster
+	// OtherIDs are the addresses, logins and other ids that the rosters have for them.
+	OtherIDs []string `json:"other_ids,omitempty"`
 	// Aliases are the other names under which the student's work was handed in.
 	Aliases []string `json:"aliases,omitempty"`
 	// FoundByName says that work was tied to the roster by a name, not by an id.
@@ -183,13 +216,25 @@ type Grade struct {
 	Guess   string `json:"guess,omitempty"`
 	Attempt string `json:"attempt,omitempty"` // which of several attempts was graded
 	Late    bool   `json:"late,omitempty"`
+	// Name is what the student called the file, if that is not the last part of File.
+	Name string `json:"name,omitempty"`
 	Mismatch
-	Note string `json:"note,omitempty"`
-	Own  *Input `json:"own,omitempty"` // in a personal column
+	Right *int `json:"right,omitempty"` // for a WA, how many cases are right
+	// Unused are the student's files that may have been meant for this input, and could
+	// not be graded.
+	Unused []UnusedFile `json:"unused,omitempty"`
+	Note   string       `json:"note,omitempty"`
+	Own    *Input       `json:"own,omitempty"` // in a personal column
 	// ChangedIn is the last run in which a change to the student's work changed the verdict.
 	ChangedIn string `json:"changed_in,omitempty"`
 	// Removed says that the file is missing, but was graded in an earlier run.
 	Removed bool `json:"removed,omitempty"`
+}
+
+// An UnusedFile is a file that could not be graded.
+type UnusedFile struct {
+	Name   string `json:"name"`   // what the student called it
+	Reason string `json:"reason"` // with what they can do about it, in words meant for them
 }
 
 // A Match says how a file without the exact path was matched to an input.

@@ -9,10 +9,12 @@ import (
 type Note struct {
 	Kind    Kind   `json:"kind"`
 	Student string `json:"student,omitempty"`
-	Input   string `json:"input,omitempty"` // the input whose grade it affects
-	Path    string `json:"path,omitempty"`
-	Message string `json:"message"`
-	Count   int    `json:"count,omitempty"` // set if the note replaces that many, which are not listed
+	// OtherStudent is the second student whom a Copied note is about.
+	OtherStudent string `json:"other_student,omitempty"`
+	Input        string `json:"input,omitempty"` // the input whose grade it affects
+	Path         string `json:"path,omitempty"`
+	Message      string `json:"message"`
+	Count        int    `json:"count,omitempty"` // set if the note replaces that many, which are not listed
 }
 
 // A Kind is the category of a note.
