@@ -77,6 +77,10 @@ func (a *Assignment) Write(ctx context.Context) (Counts, error) {
 	if err != nil {
 		return Counts{}, err
 	}
+	keys, exists, err := a.findKeys(ctx)
+	if err != nil {
+		return Counts{}, err
+	}
 	existing, err := a.listExisting(ctx)
 	if err != nil {
 		return Counts{}, err
@@ -85,7 +89,7 @@ func (a *Assignment) Write(ctx context.Context) (Counts, error) {
 	if err != nil {
 		return Counts{}, err
 	}
-	counts, err := a.chooseSeeds(existing, taken)
+	counts, err := a.chooseSeeds(keys, exists, taken)
 	if err != nil {
 		return Counts{}, err
 	}
@@ -106,21 +110,6 @@ func (a *Assignment) checkNotShared(ctx context.Context) error {
 		return fmt.Errorf("%s is an input for everyone already; choose another name", layout.Inputs+a.Path)
 	}
 	return err
-}
-
-// listExisting returns the key of each file that is there, by its student's folder.
-func (a *Assignment) listExisting(ctx context.Context) (map[string]string, error) {
-	keys, err := store.Keys(ctx, a.Store, layout.Inputs+layout.PersonalRoot)
-	wanted, _ := layout.ResultPaths(a.Path)
-	existing := map[string]string{}
-	for _, key := range keys {
-		folder, path, ok := layout.CutPersonal(key[len(layout.Inputs):])
-		out, _ := layout.ResultPaths(path)
-		if ok && out == wanted {
-			existing[folder] = key
-		}
-	}
-	return existing, err
 }
 
 type digest [sha256.Size]byte
@@ -156,12 +145,10 @@ func (a *Assignment) solveExisting(ctx context.Context, existing map[string]stri
 
 // chooseSeeds finds a seed for each student without a file. A seed depends only on
 // the student's id, unless another student has the answers that it gives.
-func (a *Assignment) chooseSeeds(existing map[string]string, taken map[digest]bool) (counts Counts, _ error) {
-	for _, p := range a.Roster.People {
-		folder := lms.PersonalFolder(p.ID)
-		key, exists := existing[folder]
-		if exists {
-			a.files = append(a.files, studentFile{key: key, exists: true})
+func (a *Assignment) chooseSeeds(keys []string, exists []bool, taken map[digest]bool) (counts Counts, _ error) {
+	for i, p := range a.Roster.People {
+		if exists[i] {
+			a.files = append(a.files, studentFile{key: keys[i], exists: true})
 			counts.Existing++
 			continue
 		}
@@ -169,7 +156,7 @@ func (a *Assignment) chooseSeeds(existing map[string]string, taken map[digest]bo
 		if !ok {
 			return Counts{}, fmt.Errorf("%d cases of this kind cannot give %d students different answers; raise --cases", a.Options.Cases, len(a.Roster.People))
 		}
-		a.files = append(a.files, studentFile{key: layout.Inputs + layout.PersonalPath(folder, a.Path), seed: seed})
+		a.files = append(a.files, studentFile{key: keys[i], seed: seed})
 		counts.Written++
 	}
 	return counts, nil
