@@ -52,5 +52,8 @@ func copyIfAbsent(ctx context.Context, s Store, from, to string) error {
 	}
 	defer object.Close()
 	_, err = s.Put(ctx, to, PutInput{Body: object.Body, Conditional: true})
+	if errors.Is(err, ErrChanged) {
+		return fs.ErrExist
+	}
 	return err
 }

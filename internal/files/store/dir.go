@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,8 +15,11 @@ import (
 const metaFolder = ".tempter/meta/"
 
 // A Dir is a [Store] in a local folder. A file's metadata is kept under .tempter/meta,
-// and is ignored once someone else changes the file. Conditional writes are atomic
-// only within one process. Symbolic links in a key's path are followed.
+// and is ignored once someone else changes the file. Symbolic links in a key's path are
+// followed.
+//
+// Creating an object if it is absent is atomic across processes, on a file system
+// that has hard links. Other conditional writes are atomic only within one process.
 type Dir struct {
 	path    string
 	writing sync.Mutex
@@ -64,40 +66,66 @@ func (d *Dir) Get(ctx context.Context, key string) (*Object, error) {
 
 // Put implements [Store].
 func (d *Dir) Put(ctx context.Context, key string, in PutInput) (string, error) {
-	if in.Conditional {
-		d.writing.Lock()
-		defer d.writing.Unlock()
-	}
+	// Checking early too keeps a refused write from creating folders.
 	err := d.checkWrite(ctx, key, in.Conditional, in.IfMatch)
 	if err != nil {
 		return "", err
 	}
-	// Remove the old metadata first, since the new content may have the same ETag.
-	_ = os.Remove(d.file(metaFolder + key))
-	etag, err := replaceFile(d.file(key), in.Body)
-	if err != nil || in.Meta == nil {
-		return etag, err
-	}
-	text, err := json.Marshal(sidecar{Version: 1, ETag: etag, Meta: in.Meta})
-	if err != nil {
-		return "", err
-	}
-	_, err = replaceFile(d.file(metaFolder+key), bytes.NewReader(text))
-	return etag, err
-}
-
-func replaceFile(path string, content io.Reader) (etag string, _ error) {
-	root, err := CreateRoot(filepath.Dir(path))
+	root, err := CreateRoot(filepath.Dir(d.file(key)))
 	if err != nil {
 		return "", err
 	}
 	defer root.Close()
-	temp, err := WriteTemp(root, filepath.Base(path), From(content))
+	temp, err := WriteTemp(root, filepath.Base(d.file(key)), From(in.Body))
 	if err != nil {
 		return "", err
 	}
 	defer temp.Discard()
-	return temp.ETag, temp.Commit()
+	if in.Conditional {
+		d.writing.Lock()
+		defer d.writing.Unlock()
+	}
+	err = d.commit(ctx, key, temp, in)
+	if err != nil {
+		return "", err
+	}
+	if in.Meta == nil {
+		return temp.ETag, nil
+	}
+	return temp.ETag, d.writeSidecar(ctx, key, sidecar{Version: 1, ETag: temp.ETag, Meta: in.Meta})
+}
+
+// commit puts temp in place if the write's condition holds. It removes the old
+// metadata, since the new content may have the same ETag.
+func (d *Dir) commit(ctx context.Context, key string, temp *TempFile, in PutInput) error {
+	if in.Conditional && in.IfMatch == "" {
+		err := temp.link()
+		if err == nil {
+			d.removeSidecar(key)
+			return nil
+		}
+		// Either the name is taken, which checkWrite reports, or there are no hard links.
+	}
+	err := d.checkWrite(ctx, key, in.Conditional, in.IfMatch)
+	if err != nil {
+		return err
+	}
+	d.removeSidecar(key)
+	return temp.Commit()
+}
+
+func (d *Dir) writeSidecar(ctx context.Context, key string, side sidecar) error {
+	text, err := json.Marshal(side)
+	if err != nil {
+		return err
+	}
+	// The object is in place, so an interrupt must not leave it without its metadata.
+	_, err = d.Put(context.WithoutCancel(ctx), metaFolder+key, PutInput{Body: bytes.NewReader(text)})
+	return err
+}
+
+func (d *Dir) removeSidecar(key string) {
+	_ = os.Remove(d.file(metaFolder + key)) // there may be none
 }
 
 // Delete implements [Store].
@@ -112,7 +140,7 @@ func (d *Dir) Delete(ctx context.Context, key, etag string) error {
 	if err != nil {
 		return err
 	}
-	_ = os.Remove(d.file(metaFolder + key)) // there may be none
+	d.removeSidecar(key)
 	return os.Remove(d.file(key))
 }
 

@@ -44,6 +44,10 @@ func WriteTemp(root *os.Root, target string, write func(io.Writer) error) (*Temp
 // Commit renames the temporary file over its target.
 func (t *TempFile) Commit() error { return t.root.Rename(t.name, t.target) }
 
+// link gives the temporary file its target's name too. Unlike a rename, that fails
+// if the target exists.
+func (t *TempFile) link() error { return t.root.Link(t.name, t.target) }
+
 // Discard removes the temporary file. After Commit it does nothing.
 func (t *TempFile) Discard() { _ = t.root.Remove(t.name) }
 
