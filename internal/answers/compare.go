@@ -3,12 +3,10 @@ package answers
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io"
-	"strconv"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,7 +15,7 @@ import (
 // EndOfFile is what a Mismatch expects or finds where there is no token.
 const EndOfFile = "the end of the file"
 
-// MaxMissed is how many of a file's cases are checked for [Comparison.Misses].
+// MaxMissed is how many of a file's cases are checked for [Tally.Misses].
 const MaxMissed = 1000
 
 const (
@@ -46,13 +44,45 @@ type Mismatch struct {
 // A Comparison is the result of comparing a file with the right answers.
 type Comparison struct {
 	Mismatch
+	Tally
 	// Digest is equal for files with the same answers. It covers the tokens up to
-	// one too many, or up to the first that is not an answer.
+	// one too many, which are all that Right depends on.
 	Digest string
-	// Misses are the cases that it gets wrong, among the first [MaxMissed].
-	Misses []int
+	// Token is the first token that is neither YES nor NO, as text for people, and
+	// TokenAt is its position, from 1.
+	Token   string
+	TokenAt int
+	// TooLong says that the file was not read to its end, being far too long.
+	TooLong bool
 	// Head is the first bytes of the file, if its first token is neither YES nor NO.
 	Head []byte
+}
+
+// A Tally counts a file's answers, matching them to the cases by position. It ends at a
+// token that is neither YES nor NO, since the positions are then unknown, unless the file
+// has exactly one token for each case: then that token is a typo.
+type Tally struct {
+	Answers int // how many are YES or NO
+	Right   int
+	// FirstMiss is the first case that has YES in place of NO, or the reverse. Misses are
+	// all such cases among the first [MaxMissed].
+	FirstMiss int
+	Misses    []int
+}
+
+// add counts the answer at position i, from 0.
+func (t *Tally) add(right *Bits, i int, yes bool) {
+	t.Answers++
+	switch {
+	case i >= right.Len():
+	case yes == right.At(i):
+		t.Right++
+	default:
+		t.FirstMiss = cmp.Or(t.FirstMiss, i+1)
+		if i < MaxMissed {
+			t.Misses = append(t.Misses, i+1)
+		}
+	}
 }
 
 // A Key is an answer key: the right answers to one input. It is safe for concurrent use.
@@ -81,31 +111,45 @@ func (k *Key) Digest() string { return k.digest }
 
 // Compare checks a file against the key. The file may have a byte-order mark.
 func (k *Key) Compare(file io.Reader) (Comparison, error) {
+	return k.compare(file, true)
+}
+
+// FirstMismatch is Compare for a running program's output. It stops reading at one token
+// too many, or at the first that is not an answer.
+func (k *Key) FirstMismatch(output io.Reader) (Mismatch, error) {
+	c, err := k.compare(output, false)
+	return c.Mismatch, err
+}
+
+func (k *Key) compare(file io.Reader, countAll bool) (Comparison, error) {
 	limited := &io.LimitedReader{R: file, N: maxSpare + 8*k.answers.Size()}
 	startSize := max(minStart, len(k.exact)+1) // one more, to see the end
 	start, err := io.ReadAll(io.LimitReader(limited, int64(startSize)))
 	if err != nil || len(start) > 0 && bytes.Equal(start, k.exact) {
-		return Comparison{Digest: k.digest}, err
+		return Comparison{Digest: k.digest, Tally: Tally{Answers: k.answers.Len(), Right: k.answers.Len()}}, err
 	}
 	head := start[:min(len(start), headSize)]
 	decoder := unicode.BOMOverride(transform.Nop)
 	if len(start) == startSize {
 		text := transform.NewReader(io.MultiReader(bytes.NewReader(start), limited), decoder)
-		return k.compareTokens(bufio.NewReader(text), limited, head)
+		return k.compareTokens(bufio.NewReader(text), limited, head, countAll)
 	}
 	// That was the whole file. A stream's buffers would cost more than the comparison.
 	text, _, err := transform.Bytes(decoder, start)
 	if err != nil {
 		return Comparison{}, err
 	}
-	return k.compareTokens(bytes.NewReader(text), limited, head)
+	return k.compareTokens(bytes.NewReader(text), limited, head, countAll)
 }
 
-func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []byte) (Comparison, error) {
+func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []byte, countAll bool) (Comparison, error) {
 	var c Comparison
+	var beforeToken Tally
+	cases := k.answers.Len()
 	sum := sha256.New()
 	token := make([]byte, 0, maxShown+2)
-	for i := 0; i <= k.answers.Len(); i++ {
+	i := 0 // in the end, the number of tokens read
+	for ; i <= cases || countAll && c.TokenAt == 0; i++ {
 		var err error
 		token, err = nextToken(in, token[:0])
 		if err != nil {
@@ -114,37 +158,42 @@ func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []
 		if c.Case == 0 {
 			c.Mismatch = k.mismatchAt(i, token, limited.N == 0)
 		}
-		if i < min(k.answers.Len(), MaxMissed) && !isWord(token, Word(k.answers.At(i))) {
-			c.Misses = append(c.Misses, i+1)
-		}
-		isAnswer := isWord(token, "YES") || isWord(token, "NO")
-		if i == 0 && !isAnswer {
-			c.Head = append([]byte{}, head...)
-		}
-		if len(token) > 0 {
-			sum.Write(append(upper(token), '\n'))
-		}
-		if !isAnswer {
+		if len(token) == 0 || i > cases && limited.N == 0 { // the limit may have cut this token
+			c.TooLong = limited.N == 0
 			break
 		}
+		yes := isWord(token, "YES")
+		switch {
+		case yes || isWord(token, "NO"):
+			c.add(k.answers, i, yes)
+		case !countAll:
+			return c, nil
+		case c.TokenAt == 0:
+			c.Token = readableToken(token)
+			c.TokenAt = i + 1
+			beforeToken = c.Tally
+		}
+		if i <= cases {
+			sum.Write(append(upper(token), '\n'))
+		}
+		if len(token) > maxShown {
+			err = skipToken(in)
+			if err != nil {
+				return Comparison{}, err
+			}
+		}
+	}
+	if c.TokenAt != 0 && (i != cases || c.TooLong) {
+		c.Tally = beforeToken
+	}
+	if c.TokenAt == 1 || i == 0 {
+		c.Head = append([]byte{}, head...)
+	}
+	if c.TooLong {
+		sum.Write([]byte("too long")) // no token has a space
 	}
 	c.Digest = shortHex(sum.Sum(nil))
 	return c, nil
-}
-
-// isWord compares without regard to case. It also compares lengths, since at equal
-// length only ASCII can fold to ASCII.
-func isWord(token []byte, word string) bool {
-	return len(token) == len(word) && strings.EqualFold(string(token), word)
-}
-
-func upper(token []byte) []byte {
-	for i, c := range token {
-		if c >= 'a' && c <= 'z' {
-			token[i] = c - 'a' + 'A'
-		}
-	}
-	return token
 }
 
 // mismatchAt compares token i, and returns the zero Mismatch if it is right.
@@ -164,34 +213,4 @@ func (k *Key) mismatchAt(i int, token []byte, hitReadLimit bool) Mismatch {
 		return Mismatch{}
 	}
 	return m
-}
-
-// displayToken quotes a token that has anything invisible in it, and truncates a long one.
-func displayToken(token []byte) string {
-	if len(token) > maxShown {
-		return strconv.QuoteToASCII(string(token[:maxShown])) + "…"
-	}
-	quoted := strconv.QuoteToASCII(string(token))
-	if len(quoted) == len(token)+len(`""`) {
-		return string(token)
-	}
-	return quoted
-}
-
-// nextToken returns an empty token at the end, and truncates one that is too long to show.
-func nextToken(in io.ByteReader, token []byte) ([]byte, error) {
-	for len(token) <= maxShown {
-		c, err := in.ReadByte()
-		switch {
-		case errors.Is(err, io.EOF):
-			return token, nil
-		case err != nil:
-			return nil, err
-		case c != ' ' && (c < '\t' || c > '\r'):
-			token = append(token, c)
-		case len(token) > 0:
-			return token, nil
-		}
-	}
-	return token, nil
 }

@@ -3,6 +3,7 @@ package answers
 import (
 	"errors"
 	"io"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -64,6 +65,77 @@ func TestDigestsTellWrongFilesApart(t *testing.T) {
 	}
 	if one == compare(t, key, "YES YES").Digest {
 		t.Error("answers that differ after the first mistake are the same")
+	}
+}
+
+// yesNoYes returns the key to an input with those three answers.
+func yesNoYes(t *testing.T) *Key {
+	t.Helper()
+	var bits Bits
+	storetest.Check(t, bits.add([]bool{true, false, true}))
+	return NewKey(&bits)
+}
+
+func TestRightCasesAreCountedByPosition(t *testing.T) {
+	key := yesNoYes(t)
+	blank := strings.Repeat(" ", 2<<20)
+	rightByDigest := map[string]int{}
+	for file, want := range map[string]Tally{
+		"YES\nNO\nYES\n":   {Answers: 3, Right: 3},
+		"no no no":         {Answers: 3, Right: 1, FirstMiss: 1, Misses: []int{1, 3}},
+		"":                 {},
+		"YES NO":           {Answers: 2, Right: 2},
+		"YES NO YES NO NO": {Answers: 5, Right: 3},
+		"YES NO YES Done":  {Answers: 3, Right: 3},
+		"YSE NO YES":       {Answers: 2, Right: 2},
+		"YSE NO NO":        {Answers: 2, Right: 1, FirstMiss: 3, Misses: []int{3}},
+		"YSE NO":           {},
+		"YSE NO YES NO":    {},
+		"NO ? NO NO":       {Answers: 1, FirstMiss: 1, Misses: []int{1}},
+
+		"YSE NO YES" + blank:                  {},
+		strings.Repeat("z", 25) + " NO YES":   {Answers: 2, Right: 2},
+		strings.Repeat("z", 24) + " NO YES":   {Answers: 2, Right: 2},
+		strings.Repeat("z", 9000) + " NO YES": {Answers: 2, Right: 2},
+		strings.Repeat("z", 25) + "NO YES":    {},
+	} {
+		got := compare(t, key, file)
+		if !reflect.DeepEqual(got.Tally, want) {
+			t.Errorf("%.30q: got %+v, want %+v", file, got.Tally, want)
+		}
+		right, isSeen := rightByDigest[got.Digest]
+		if isSeen && right != got.Right {
+			t.Errorf("%.30q has the digest of a file that earns other credit", file)
+		}
+		rightByDigest[got.Digest] = got.Right
+	}
+	if compare(t, key, "YES NO YES"+blank).Digest == key.Digest() {
+		t.Error("a file that is too long has the digest of a right one")
+	}
+}
+
+func TestAWrongTokenIsReadable(t *testing.T) {
+	for token, want := range map[string]string{
+		"Да":                    "Да",
+		`"YES",`:                `"YES",`,
+		"NO\u00a0YES":           `NO\u00a0YES`,
+		"N\x00O\x1b\xff":        `N\x00O\x1b\xff`,
+		"NO\u200b\u202e\u3164":  `NO\u200b\u202e\u3164`,
+		strings.Repeat("是", 20): strings.Repeat("是", 8) + "…",
+	} {
+		got := compare(t, yesNoYes(t), "NO "+token)
+		if got.Token != want || got.TokenAt != 2 {
+			t.Errorf("%q: got %s at %d, want %s at 2", token, got.Token, got.TokenAt, want)
+		}
+	}
+}
+
+func TestFirstMismatchReadsNothingAfterJunk(t *testing.T) {
+	output := io.MultiReader(strings.NewReader("junk"+strings.Repeat(" ", 2*minStart)), iotest.ErrReader(io.ErrClosedPipe))
+	got, err := noThenYes(t).FirstMismatch(output)
+	storetest.Check(t, err)
+	if got != (Mismatch{Case: 1, Expected: "NO", Found: "junk"}) {
+		t.Errorf("got %v", got)
 	}
 }
 

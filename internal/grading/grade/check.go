@@ -99,8 +99,8 @@ func (w *work) gradeSubmissions(ctx context.Context) error {
 			n++
 		}
 		cell := verdict(checks[:n])
-		if cell.Case != 0 {
-			first.column.countMistakes(cell.Case, cell.misses)
+		if cell.FirstMiss != 0 {
+			first.column.countMistakes(cell.FirstMiss, cell.misses)
 		}
 		first.column.Cells = append(first.column.Cells, cell)
 		checks = checks[n:]

@@ -105,12 +105,7 @@ func decide(candidates []check) Cell {
 	}
 	cell := chosen.cell(gradebook.AC)
 	if chosen.Case != 0 {
-		cell.Verdict = gradebook.WA
-		cell.Mismatch = gradebook.Mismatch(chosen.Mismatch)
-		cell.misses = chosen.Misses
-		if chosen.column.Owner != nil {
-			cell.Digest = chosen.Digest
-		}
+		cell = chosen.wrongCell()
 	}
 	unreadable := slices.IndexFunc(candidates, func(c check) bool { return c.err != nil })
 	if unreadable >= 0 {
@@ -121,7 +116,7 @@ func decide(candidates []check) Cell {
 
 func (c *check) cell(verdict gradebook.Verdict) Cell {
 	match, guess := c.Match.Describe()
-	return Cell{Row: c.Row, Origin: c.Origin(), Grade: gradebook.Grade{
+	cell := Cell{Row: c.Row, Origin: c.Origin(), Grade: gradebook.Grade{
 		Verdict:     verdict,
 		FileVersion: c.fileVersion(),
 		ByName:      c.Match != course.Exact,
@@ -129,6 +124,46 @@ func (c *check) cell(verdict gradebook.Verdict) Cell {
 		Guess:       guess,
 		Late:        c.Attempt != nil && c.Attempt.Late,
 	}}
+	if verdict == gradebook.WA {
+		cell.Right = new(0) // until a file is chosen, no case counts
+	}
+	return cell
+}
+
+// wrongCell returns the grade of a file that differs from the right answers.
+func (c *check) wrongCell() Cell {
+	cell := c.cell(gradebook.WA)
+	cell.Mismatch = gradebook.Mismatch(c.Mismatch)
+	cell.Right = new(c.Right)
+	cell.FirstMiss = c.FirstMiss
+	cell.misses = c.Misses
+	cell.Format = c.formatMistake()
+	if cell.Format != "" {
+		cell.Answers = c.Answers
+		cell.Token = c.Token
+		cell.TokenAt = c.TokenAt
+	}
+	if c.column.Owner != nil {
+		cell.Digest = c.Digest
+	}
+	return cell
+}
+
+// formatMistake returns "" if the file is one YES or NO for each case.
+func (c *check) formatMistake() gradebook.FormatMistake {
+	switch {
+	case c.TokenAt != 0:
+		return gradebook.NotAnAnswer
+	case c.TooLong:
+		return gradebook.FileTooLong
+	case c.Answers > c.column.Input.Cases:
+		return gradebook.TooManyAnswers
+	case c.Answers == c.column.Input.Cases:
+		return ""
+	case c.Answers == 0:
+		return gradebook.EmptyFile
+	}
+	return gradebook.TooFewAnswers
 }
 
 func (c Cell) withAttention(kind gradebook.Kind, note string) Cell {

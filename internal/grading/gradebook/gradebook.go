@@ -220,6 +220,15 @@ type Grade struct {
 	Name string `json:"name,omitempty"`
 	Mismatch
 	Right *int `json:"right,omitempty"` // for a WA, how many cases are right
+	// FirstMiss is the first case that has YES in place of NO, or the reverse.
+	FirstMiss int `json:"first_miss,omitempty"`
+	// Format is set for a WA whose file is not one YES or NO for each case.
+	Format  FormatMistake `json:"format,omitempty"`
+	Answers int           `json:"answers,omitempty"` // with Format, how many answers were counted
+	// Token is the first token that is neither YES nor NO, as text for people, and
+	// TokenAt is its position, from 1.
+	Token   string `json:"token,omitempty"`
+	TokenAt int    `json:"token_at,omitempty"`
 	// Unused are the student's files that may have been meant for this input, and could
 	// not be graded.
 	Unused []UnusedFile `json:"unused,omitempty"`
@@ -230,6 +239,18 @@ type Grade struct {
 	// Removed says that the file is missing, but was graded in an earlier run.
 	Removed bool `json:"removed,omitempty"`
 }
+
+// A FormatMistake says how a file fails to be one YES or NO for each case.
+type FormatMistake string
+
+// The format mistakes.
+const (
+	EmptyFile      FormatMistake = "empty"
+	TooFewAnswers  FormatMistake = "too-few"
+	TooManyAnswers FormatMistake = "too-many"
+	NotAnAnswer    FormatMistake = "not-an-answer" // see [Grade.Token]
+	FileTooLong    FormatMistake = "too-long"      // by a megabyte, so it was not read to its end
+)
 
 // An UnusedFile is a file that could not be graded.
 type UnusedFile struct {

@@ -105,12 +105,12 @@ type outputCheck struct {
 // output goes on for too long after a mismatch.
 func checkOutput(output io.ReadCloser, key *answers.Key, stop func()) outputCheck {
 	defer output.Close()
-	comparison, _ := key.Compare(output) // reading the pipe cannot fail
+	mismatch, _ := key.FirstMismatch(output) // reading the pipe cannot fail
 	excess, _ := io.CopyN(io.Discard, output, maxExtraOutput)
 	if excess == maxExtraOutput {
 		stop()
 	}
-	return outputCheck{Mismatch: comparison.Mismatch, isEndless: excess == maxExtraOutput}
+	return outputCheck{Mismatch: mismatch, isEndless: excess == maxExtraOutput}
 }
 
 // A prefixBuffer keeps the start of what is written to it.
