@@ -29,9 +29,14 @@ func assignCommand() *cobra.Command {
 all of them as one zip to hand out, handouts/NAME.zip. Grading takes them as one
 column, NAME.in.
 
-Every file has the same mazes, so all are equally hard. Each has them in its own
-order, mirrored and turned, and no two have the same answers. For a student who
-joins later, run it again with the same flags. The difficulties are gen's.`,
+Each student gets different mazes with the same sizes and values of T, and half of
+the answers are YES. No two students have the same answers. A file that is there is
+always kept, so for a student who joins later, run it again with the same flags.
+The difficulties are gen's.
+
+Grading notes a wrong file that has exactly another student's right answers. It
+cannot see a copy with one answer changed, a copy of wrong answers, a shared
+program, or a file that someone else solved for the student.`,
 		Example: examples("tempter assign course week1/a", "tempter assign s3://my-course week1/a --cases 50 --seed 7 -o week1.zip"),
 		Args:    takes(cobra.ExactArgs(2)),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -85,7 +90,7 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 		bar.println("warning: " + layout.Printable(a.Roster.File) + ": " + warning)
 	}
 	if counts.OtherOptions > 0 {
-		bar.println(fmt.Sprintf("warning: %d files that were there already were made with other flags, so the new ones may not be as hard", counts.OtherOptions))
+		bar.println(fmt.Sprintf("warning: existing files were kept, though %d of them came from other flags or were edited; these flags apply only to new files. To give everyone a new file, choose another name", counts.OtherOptions))
 	}
 	_, err = fmt.Printf("Files written: %d. Students who had one: %d.\nHand out: %s\n", counts.Written, counts.Existing, handout)
 	return err

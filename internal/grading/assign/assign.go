@@ -9,22 +9,22 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"maps"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/setter/gen"
 )
 
-// maxSeedTries is how many seeds are tried to give a student answers that nobody else has.
-const maxSeedTries = 10_000
+// maxAnswerTries is how often answers are drawn to give a student some that nobody else has.
+const maxAnswerTries = 10_000
 
 // An Assignment is one personal input for a whole class.
 type Assignment struct {
@@ -36,23 +36,17 @@ type Assignment struct {
 	// Progress, if set, is called after each student.
 	Progress func()
 
-	cases *gen.CaseSet
-	files []studentFile // for each person of the roster
-}
-
-// A studentFile is one student's input. It exists already, or is generated from a seed.
-type studentFile struct {
-	key    string
-	exists bool
-	seed   [32]byte
+	recipe   *gen.Recipe
+	shuffled func() (*gen.ShuffledSet, error) // generated on first use
+	keys     []string                         // for each person of the roster
 }
 
 // Counts says what Write did.
 type Counts struct {
 	Written  int
 	Existing int
-	// OtherOptions counts the existing files whose number of cases, or of YES, shows
-	// that they were generated with other options.
+	// OtherOptions counts the existing files that the options do not give: they were
+	// generated with others, or edited.
 	OtherOptions int
 }
 
@@ -73,35 +67,47 @@ func (a *Assignment) Write(ctx context.Context) (Counts, error) {
 		return Counts{}, err
 	}
 	name := sha256.Sum256([]byte(a.Path))
-	a.cases, err = gen.NewCaseSet(ctx, a.Options, binary.LittleEndian.Uint64(name[:]))
+	stream := binary.LittleEndian.Uint64(name[:])
+	a.recipe, err = gen.NewRecipe(ctx, a.Options, stream)
 	if err != nil {
 		return Counts{}, err
 	}
+	a.shuffled = sync.OnceValues(func() (*gen.ShuffledSet, error) { return gen.NewShuffledSet(ctx, a.Options, stream) })
 	keys, exists, err := a.findKeys(ctx)
 	if err != nil {
 		return Counts{}, err
 	}
+	a.keys = keys
+	// These include the files of students who have left, whose answers stay taken.
 	existing, err := a.listExisting(ctx)
 	if err != nil {
 		return Counts{}, err
 	}
-	taken, otherOptions, err := a.solveExisting(ctx, existing)
+	stored := map[string]storedFile{}
+	err = a.readStored(ctx, slices.Collect(maps.Values(existing)), stored)
 	if err != nil {
 		return Counts{}, err
 	}
-	counts, err := a.chooseSeeds(keys, exists, taken)
+	files, err := a.planFiles(exists, stored)
 	if err != nil {
 		return Counts{}, err
 	}
-	if counts.Written > 0 {
-		counts.OtherOptions = otherOptions
+	preempted, err := a.putFiles(ctx, files)
+	if err != nil {
+		return Counts{}, err
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(a.Workers, 1))
-	for i := range a.files {
-		group.Go(func() error { return a.put(ctx, i) })
+	err = a.readStored(ctx, preempted, stored)
+	if err != nil {
+		return Counts{}, err
 	}
-	return counts, group.Wait()
+	counts := Counts{Written: len(files) - len(preempted)}
+	counts.Existing = len(keys) - counts.Written
+	for _, key := range keys {
+		if stored[key].hasOtherOptions {
+			counts.OtherOptions++
+		}
+	}
+	return counts, nil
 }
 
 func (a *Assignment) checkNotShared(ctx context.Context) error {
@@ -112,82 +118,85 @@ func (a *Assignment) checkNotShared(ctx context.Context) error {
 	return err
 }
 
-type digest [sha256.Size]byte
-
-// solveExisting returns the digests of the existing files' answers.
-func (a *Assignment) solveExisting(ctx context.Context, existing map[string]string) (taken map[digest]bool, otherOptions int, _ error) {
-	var refs []tree.Ref
-	for _, key := range existing {
-		refs = append(refs, tree.Ref{Key: key})
-	}
-	_, sample := a.cases.Variant([32]byte{})
-	digests := make([]digest, len(refs))
-	hasOtherOptions := make([]bool, len(refs))
-	err := tree.New(a.Store, a.Workers).Visit(ctx, refs, func(ctx context.Context, i int, c tree.File) error {
-		solved, err := answers.Solve(ctx, refs[i].Key, c)
-		if err != nil {
-			return err
-		}
-		text, _ := io.ReadAll(solved.Answers.Text()) // from memory
-		digests[i] = sha256.Sum256(text)
-		hasOtherOptions[i] = solved.Answers.Len() != a.Options.Cases || len(text) != len(sample)
-		return nil
-	})
-	taken = map[digest]bool{}
-	for i := range refs {
-		taken[digests[i]] = true
-		if hasOtherOptions[i] {
-			otherOptions++
-		}
-	}
-	return taken, otherOptions, err
+// A newFile is an input that is yet to be generated.
+type newFile struct {
+	key string
+	try int // which draw of answers it has
 }
 
-// chooseSeeds finds a seed for each student without a file. A seed depends only on
-// the student's id, unless another student has the answers that it gives.
-func (a *Assignment) chooseSeeds(keys []string, exists []bool, taken map[digest]bool) (counts Counts, _ error) {
-	for i, p := range a.Roster.People {
+// planFiles chooses answers for each student without a file. They depend only on the
+// options and the key, unless another student has them already.
+func (a *Assignment) planFiles(exists []bool, stored map[string]storedFile) ([]newFile, error) {
+	taken := map[digest]bool{}
+	for _, file := range stored {
+		taken[file.answers] = true
+	}
+	var files []newFile
+	for i, key := range a.keys {
 		if exists[i] {
-			a.files = append(a.files, studentFile{key: keys[i], exists: true})
-			counts.Existing++
+			a.advance()
 			continue
 		}
-		seed, ok := a.unusedSeed(p.ID, taken)
+		file, ok := a.takeAnswers(key, taken)
 		if !ok {
-			return Counts{}, fmt.Errorf("%d cases of this kind cannot give %d students different answers; raise --cases", a.Options.Cases, len(a.Roster.People))
+			return nil, fmt.Errorf("%d cases cannot give %d students different answers; raise --cases", a.Options.Cases, len(a.keys))
 		}
-		a.files = append(a.files, studentFile{key: keys[i], seed: seed})
-		counts.Written++
+		files = append(files, file)
 	}
-	return counts, nil
+	return files, nil
 }
 
-func (a *Assignment) unusedSeed(id string, taken map[digest]bool) (seed [32]byte, ok bool) {
-	for try := range maxSeedTries {
-		seed = sha256.Sum256(fmt.Appendf(nil, "%d %q %q %d", a.Options.Seed, a.Path, id, try))
-		_, answers := a.cases.Variant(seed)
-		sum := digest(sha256.Sum256(answers))
+// takeAnswers draws answers until they are not in taken, and adds them to it.
+func (a *Assignment) takeAnswers(key string, taken map[digest]bool) (_ newFile, ok bool) {
+	for try := range maxAnswerTries {
+		file := newFile{key: key, try: try}
+		sum := digestOf(a.answersOf(file))
 		if !taken[sum] {
 			taken[sum] = true
-			return seed, true
+			return file, true
 		}
 	}
-	return seed, false
+	return newFile{}, false
 }
 
-func (a *Assignment) put(ctx context.Context, i int) error {
+func (a *Assignment) answersOf(file newFile) []bool {
+	return a.recipe.Answers(sha256.Sum256(fmt.Appendf(nil, "answers %d %q %d", a.Options.Seed, file.key, file.try)))
+}
+
+// generate returns the input at key that has these answers.
+func (a *Assignment) generate(ctx context.Context, key string, answers []bool) ([]byte, error) {
+	return a.recipe.File(ctx, sha256.Sum256(fmt.Appendf(nil, "mazes %d %q", a.Options.Seed, key)), answers)
+}
+
+// putFiles generates and stores files. It returns the keys of those that another run
+// stored first, which are kept.
+func (a *Assignment) putFiles(ctx context.Context, files []newFile) (preempted []string, _ error) {
+	var mu sync.Mutex // guards preempted
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(max(a.Workers, 1))
+	for _, file := range files {
+		group.Go(func() error {
+			defer a.advance()
+			input, err := a.generate(ctx, file.key, a.answersOf(file))
+			if err != nil {
+				return err
+			}
+			_, err = a.Store.Put(ctx, file.key, store.PutInput{Body: bytes.NewReader(input), ContentType: "text/plain; charset=utf-8", Conditional: true})
+			if !errors.Is(err, store.ErrChanged) {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			preempted = append(preempted, file.key)
+			return nil
+		})
+	}
+	err := group.Wait()
+	return preempted, err
+}
+
+func (a *Assignment) advance() {
 	if a.Progress != nil {
-		defer a.Progress()
+		a.Progress()
 	}
-	file := &a.files[i]
-	if file.exists {
-		return nil
-	}
-	input, _ := a.cases.Variant(file.seed)
-	_, err := a.Store.Put(ctx, file.key, store.PutInput{Body: bytes.NewReader(input), ContentType: "text/plain; charset=utf-8", Conditional: true})
-	if errors.Is(err, store.ErrChanged) { // another run wrote one first, so hand that one out
-		file.exists = true
-		return nil
-	}
-	return err
 }

@@ -1,10 +1,12 @@
 package assign
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"example.com/tempter/internal/files/store"
@@ -45,18 +47,18 @@ func write(t *testing.T, a *Assignment) (Counts, map[string]string) {
 	return counts, files
 }
 
-// describe returns a file's answers, and what each case asks, whatever its order and its mirroring.
-func describe(t *testing.T, file string) (answers string, questions []string) {
+// describe returns a file's answers, and the size and T of each case, sorted.
+func describe(t *testing.T, file string) (answers string, sizes []string) {
 	t.Helper()
 	var s solver.Solver
 	r := judge.NewReader(strings.NewReader(file), "a.in")
 	for c, err := r.Read(); err == nil; c, err = r.Read() {
 		times, _ := s.Times(c.Maze) // the reader's mazes are valid
 		answers += fmt.Sprint(slices.Contains(times, c.T))
-		questions = append(questions, fmt.Sprint(c.Maze.Rows*c.Maze.Cols, c.T, times))
+		sizes = append(sizes, fmt.Sprint(c.Maze.Rows, c.Maze.Cols, c.T))
 	}
-	slices.Sort(questions)
-	return answers, questions
+	slices.Sort(sizes)
+	return answers, sizes
 }
 
 func TestFilesAreEquallyHardAndNoTwoHaveTheSameAnswers(t *testing.T) {
@@ -75,9 +77,9 @@ func TestFilesAreEquallyHardAndNoTwoHaveTheSameAnswers(t *testing.T) {
 		if faults, _, _ := validate.Check(strings.NewReader(file), statement.Bounds{}, 1); len(faults) > 0 {
 			t.Errorf("%s: %v", key, faults)
 		}
-		answers, questions := describe(t, file)
-		if !slices.Equal(questions, want) {
-			t.Errorf("%s asks %q, and another %q", key, questions, want)
+		answers, sizes := describe(t, file)
+		if !slices.Equal(sizes, want) {
+			t.Errorf("%s has the sizes %q, and another %q", key, sizes, want)
 		}
 		seen[answers] = true
 	}
@@ -107,17 +109,67 @@ func TestWhatCannotBeAssignedWritesNothing(t *testing.T) {
 	}
 }
 
-func TestOtherOptionsForALateStudentAreNoticed(t *testing.T) {
+func TestOtherOptionsAreNoticed(t *testing.T) {
 	s := new(storetest.Memory)
-	write(t, assignment(t, s, class(0, 2), 10))
-	if counts, _ := write(t, assignment(t, s, class(0, 3), 20)); counts.OtherOptions != 2 {
-		t.Errorf("the counts is %+v", counts)
+	_, before := write(t, assignment(t, s, class(0, 3), 10))
+	for name, change := range map[string]func(*gen.Options){
+		"cases":      func(o *gen.Options) { o.Cases = 20 },
+		"seed":       func(o *gen.Options) { o.Seed = 2 },
+		"difficulty": func(o *gen.Options) { o.Difficulty = gen.Tight },
+		"rows":       func(o *gen.Options) { o.Rows = 5 },
+	} {
+		a := assignment(t, s, class(0, 3), 10)
+		change(&a.Options)
+		counts, after := write(t, a)
+		if counts != (Counts{Existing: 3, OtherOptions: 3}) {
+			t.Errorf("%s: the counts are %+v", name, counts)
+		}
+		if !maps.Equal(before, after) {
+			t.Errorf("%s: the files have changed", name)
+		}
+	}
+}
+
+// A lateStore runs another assignment just before its first write of an input.
+type lateStore struct {
+	store.Store
+	runOther func()
+}
+
+func (s lateStore) Put(ctx context.Context, key string, in store.PutInput) (string, error) {
+	if strings.HasPrefix(key, "inputs/") {
+		s.runOther()
+	}
+	return s.Store.Put(ctx, key, in)
+}
+
+func TestFilesThatAnotherRunStoresFirstAreKeptAndHandedOut(t *testing.T) {
+	s := new(storetest.Memory)
+	other := assignment(t, s, class(0, 2), 20)
+	runOther := sync.OnceFunc(func() {
+		_, err := other.Write(t.Context())
+		if err != nil {
+			t.Error(err)
+		}
+	})
+	a := assignment(t, lateStore{Store: s, runOther: runOther}, class(0, 3), 10)
+	counts, files := write(t, a)
+	if counts != (Counts{Written: 1, Existing: 2, OtherOptions: 2}) {
+		t.Errorf("the counts are %+v", counts)
+	}
+	var handout strings.Builder
+	storetest.Check(t, a.WriteHandout(t.Context(), &handout))
+	members := archivetest.Unzip(t, handout.String())
+	for i := range 3 {
+		if members[fmt.Sprintf("Student %d_s%d/w/a_1.in", i, i)] != files[fmt.Sprintf("inputs/students/s%d/w/a_1.in", i)] {
+			t.Errorf("the handout of s%d is not the stored input", i)
+		}
 	}
 }
 
 func TestTheHandout(t *testing.T) {
 	for list, want := range map[string]map[string]string{
-		"Identifier,Full name,Grade\nParticipant 7,A_B,\n": {"A B_7_assignsubmission_file/a-1.in": "inputs/students/7/w/a_1.in"},
+		"Identifier,Full name,Grade\nParticipant 7,A_B,\n": {"A B_7_assignsubmission_file/a_1.in": "inputs/students/7/w/a_1.in"},
 		"id,name\n../x,C/D\ns,Student\n": {
 			"C%2FD_%2E.%2Fx/w/a_1.in": "inputs/students/%2E.%2Fx/w/a_1.in", "Student_s/w/a_1.in": "inputs/students/s/w/a_1.in",
 		},

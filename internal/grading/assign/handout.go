@@ -2,10 +2,14 @@ package assign
 
 import (
 	"archive/zip"
+	"compress/flate"
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
@@ -17,38 +21,60 @@ import (
 const handoutMetadata = "tempter-handout"
 
 // WriteHandout writes the students' files as one zip, laid out like the feedback.
-// Write must have succeeded.
+// It reads each from the store, so that it hands out what will be graded, whichever
+// run wrote it. Write must have succeeded.
 func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 	z := zip.NewWriter(w)
+	// Random mazes repeat so little that looking for repeats is not worth its time.
+	deflate, err := flate.NewWriter(nil, flate.HuffmanOnly)
+	if err != nil {
+		return err
+	}
+	z.RegisterCompressor(zip.Deflate, func(member io.Writer) (io.WriteCloser, error) {
+		deflate.Reset(member)
+		return deflate, nil
+	})
 	folders := lms.Folders{}
-	for i, p := range a.Roster.People {
-		_, path, _ := layout.CutPersonal(a.files[i].key[len(layout.Inputs):])
-		name := lms.ReturnPath(folders.Take(a.Roster.ReturnFolder(p)), path)
-		member, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
+	done := 0
+	for keys := range slices.Chunk(a.keys, max(a.Workers, 1)) {
+		inputs, err := a.readAll(ctx, keys)
 		if err != nil {
 			return err
 		}
-		err = a.copyFile(ctx, member, a.files[i])
-		if err != nil {
-			return err
+		for i, key := range keys {
+			_, path, _ := layout.CutPersonal(key[len(layout.Inputs):])
+			name := lms.ReturnPath(folders.Take(a.Roster.ReturnFolder(a.Roster.People[done+i])), path)
+			member, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
+			if err != nil {
+				return err
+			}
+			_, err = member.Write(inputs[i])
+			if err != nil {
+				return err
+			}
 		}
+		done += len(keys)
 	}
 	return z.Close()
 }
 
-func (a *Assignment) copyFile(ctx context.Context, w io.Writer, file studentFile) error {
-	if !file.exists {
-		input, _ := a.cases.Variant(file.seed)
-		_, err := w.Write(input)
-		return err
+// readAll reads objects concurrently.
+func (a *Assignment) readAll(ctx context.Context, keys []string) ([][]byte, error) {
+	contents := make([][]byte, len(keys))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, key := range keys {
+		group.Go(func() error {
+			object, err := a.Store.Get(ctx, key)
+			if err != nil {
+				return err
+			}
+			defer object.Close()
+			contents[i] = make([]byte, object.Body.Size())
+			_, err = io.ReadFull(object.Body, contents[i])
+			return err
+		})
 	}
-	object, err := a.Store.Get(ctx, file.key)
-	if err != nil {
-		return err
-	}
-	defer object.Close()
-	_, err = io.Copy(w, object.Body)
-	return err
+	return contents, group.Wait()
 }
 
 // PutHandout stores that zip in the course, and returns its key.

@@ -51,10 +51,10 @@ func (r *Roster) ReturnFolder(p Person) string {
 }
 
 // ReturnPath returns where a file goes in such a folder. For Moodle it lies
-// directly in the folder, and has no "_" in its name.
+// directly in the folder.
 func ReturnPath(folder, path string) string {
 	if strings.Contains(folder, moodleMarker) {
-		return folder + strings.ReplaceAll(layout.Base(path), "_", "-")
+		return folder + layout.Base(path)
 	}
 	return folder + path
 }

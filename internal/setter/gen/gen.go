@@ -1,5 +1,5 @@
 // Package gen makes seeded test files, within the statement's bounds. Start with
-// [Write] for one file, or [NewCaseSet] for a variant for each student.
+// [Write] for one file, or [NewRecipe] for a different file for each student.
 package gen
 
 import (
@@ -107,20 +107,30 @@ func (g *generator) next(ctx context.Context) (solvedCase, error) {
 	wantYes := g.Difficulty == Balanced && g.rng.IntN(2) == 0
 	for ctx.Err() == nil {
 		c := g.randomCase()
-		grid := c.Grid()
-		yes, err := g.solver.SolveGrid(ctx, grid, c.T)
-		if err != nil || g.Difficulty != Balanced || yes && wantYes {
+		if g.Difficulty != Balanced {
+			yes, err := g.solver.SolveGrid(ctx, c.Grid(), c.T)
 			return solvedCase{Case: c, yes: yes}, err
 		}
-		if yes || wantYes {
-			continue
-		}
-		why, err := g.solver.ExplainGrid(ctx, grid, c.T)
-		if err != nil || why.Reason == solver.NoSuchPath {
-			return solvedCase{Case: c}, err
+		fits, err := g.hasAnswer(ctx, c.Grid(), c.T, wantYes)
+		if fits || err != nil {
+			return solvedCase{Case: c, yes: wantYes}, err
 		}
 	}
 	return solvedCase{}, ctx.Err()
+}
+
+// hasAnswer reports whether a case has the wanted answer. For Balanced, a NO that a
+// simple rule decides does not count.
+func (g *generator) hasAnswer(ctx context.Context, maze solver.Grid, t int, wantYes bool) (bool, error) {
+	yes, err := g.solver.SolveGrid(ctx, maze, t)
+	if err != nil || yes != wantYes {
+		return false, err
+	}
+	if yes || g.Difficulty != Balanced {
+		return true, nil
+	}
+	why, err := g.solver.ExplainGrid(ctx, maze, t)
+	return why.Reason == solver.NoSuchPath, err
 }
 
 func (g *generator) randomCase() statement.Case {
