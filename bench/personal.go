@@ -18,7 +18,7 @@ const personalInputs = 30
 
 // personal assigns every student inputs of their own, and grades them.
 func (b *bench) personal() {
-	printHeader("Students × inputs", "Assigning", "Peak memory", "First run", "Peak memory", "Next run", "Peak memory")
+	printHeader("Students × inputs", "Assigning", "CPU", "Peak memory", "First run", "CPU", "Peak memory", "Next run", "CPU", "Peak memory")
 	for _, students := range []int{300, 3000} {
 		root := must(os.MkdirTemp(b.tempDir, ""))
 		list := []byte("id,name\n")
@@ -48,10 +48,13 @@ func (b *bench) personal() {
 // A usage is the total time of some commands, and their highest peak memory.
 type usage struct {
 	took time.Duration
+	cpu  time.Duration // which other work on the machine disturbs less
 	peak float64
 }
 
-func (c usage) String() string { return fmt.Sprintf("%v | %.0f MB", round3(c.took), c.peak) }
+func (c usage) String() string {
+	return fmt.Sprintf("%v | %v | %.0f MB", round3(c.took), round3(c.cpu), c.peak)
+}
 
 // measure runs the command line, adds to a usage, and returns what it printed.
 func (b *bench) measure(c *usage, args ...string) string {
@@ -63,6 +66,7 @@ func (b *bench) measure(c *usage, args ...string) string {
 		c.peak = max(c.peak, proctest.PeakMBAtExit(cmd.Process.Pid))
 		check(cmd.Wait())
 	})
+	c.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return printed.String()
 }
 

@@ -3,6 +3,7 @@ package gen
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -84,7 +85,7 @@ func NewRecipe(ctx context.Context, o Options, stream uint64) (*Recipe, error) {
 
 // Answers returns the answers for a seed: half YES, in a random order.
 func (r *Recipe) Answers(seed [32]byte) []bool {
-	rng := rand.New(rand.NewChaCha8(seed))
+	rng := newRand(seed)
 	answers := make([]bool, len(r.shapes))
 	extra := rng.IntN(2) // which answer an odd number of cases has once more
 	for i, rank := range rng.Perm(len(answers)) {
@@ -95,8 +96,8 @@ func (r *Recipe) Answers(seed [32]byte) []bool {
 
 // File returns the input for a seed that has the given answers, one for each case.
 func (r *Recipe) File(ctx context.Context, seed [32]byte, answers []bool) ([]byte, error) {
-	g := generator{Options: Options{Difficulty: r.difficulty}, rng: rand.New(rand.NewChaCha8(seed))}
-	var input []byte
+	g := generator{Options: Options{Difficulty: r.difficulty}, rng: newRand(seed)}
+	input := make([]byte, 0, 49*len(r.shapes)) // enough for the statement's largest mazes
 	for i, rank := range g.rng.Perm(len(r.shapes)) {
 		s := r.shapes[rank]
 		maze, err := g.mazeWithAnswer(ctx, s, answers[i])
@@ -119,4 +120,10 @@ func (g *generator) mazeWithAnswer(ctx context.Context, s shape, yes bool) (solv
 		}
 	}
 	return solver.Grid{}, ctx.Err()
+}
+
+// newRand returns a generator for a seed that is a hash. PCG is cheaper than ChaCha8,
+// and random numbers are a large part of a file's cost.
+func newRand(seed [32]byte) *rand.Rand {
+	return rand.New(rand.NewPCG(binary.LittleEndian.Uint64(seed[:]), binary.LittleEndian.Uint64(seed[8:])))
 }

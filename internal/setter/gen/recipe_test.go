@@ -2,6 +2,7 @@ package gen
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,8 +25,8 @@ func classFiles(t *testing.T, o Options, students int) [][]solvedCase {
 	var s solver.Solver
 	files := make([][]solvedCase, students)
 	for student := range files {
-		answers := recipe.Answers([32]byte{byte(student), 0})
-		input, err := recipe.File(t.Context(), [32]byte{byte(student), 1}, answers)
+		answers := recipe.Answers(sha256.Sum256([]byte{byte(student), 0}))
+		input, err := recipe.File(t.Context(), sha256.Sum256([]byte{byte(student), 1}), answers)
 		storetest.Check(t, err)
 		faults, _, err := validate.Check(bytes.NewReader(input), o.Bounds, 1)
 		storetest.Check(t, err)
