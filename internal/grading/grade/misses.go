@@ -41,6 +41,7 @@ func (c *Column) keepExplained(explained []gradebook.Case) {
 			c.Input.Wrong = append(c.Input.Wrong, one)
 		}
 		if c.misses[one.Number] > 0 {
+			one.Times = nil // whether a shard has them depends on its students
 			c.Input.Missed = append(c.Input.Missed, gradebook.Missed{Misses: c.misses[one.Number], Case: one})
 		}
 	}

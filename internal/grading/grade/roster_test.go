@@ -111,7 +111,7 @@ func TestNoFeedbackPageHoldsAnythingOfAnotherStudent(t *testing.T) {
 			t.Errorf("%s holds markup that is not ours", folder)
 		}
 	}
-	for _, want := range []string{"0 / 2", `"S...D"`, "yours is YES"} {
+	for _, want := range []string{"0 / 2", `"S...D"`, "<bdi>&lt;b&gt;</bdi>", "yours is YES", "YES for T = 4."} {
 		if !strings.Contains(pages["%3Ci%3EName-Wrong_wrong/feedback.html"], want) {
 			t.Errorf("a WA's page lacks %s", want)
 		}

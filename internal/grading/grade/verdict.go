@@ -36,6 +36,7 @@ func verdict(checks []check) Cell {
 		cell := Cell{Row: first.Row, Grade: gradebook.Grade{Verdict: gradebook.Missing}}
 		if first.Match != course.OnlyInput { // that is a stray too, and is named as one
 			cell.Note = fmt.Sprintf("handed in %s, which is %s", layout.Base(first.Ref.String()), first.notAnswers)
+			cell.Unused = first.unused("it is " + first.notAnswers + ". Run your program on the input, and hand in what it prints")
 		}
 		return cell
 	}
@@ -44,7 +45,7 @@ func verdict(checks []check) Cell {
 	switch {
 	case !slices.ContainsFunc(checks, candidates[0].replaces):
 	case candidates[0].InOwnFolder:
-		cell.Attempt = "the file that staff added, in place of the download's"
+		cell.Attempt = gradebook.AddedByStaff
 	default:
 		cell.Attempt = candidates[0].Attempt.Label + ", the latest of several"
 	}
@@ -53,6 +54,7 @@ func verdict(checks []check) Cell {
 	})
 	if beaten >= 0 && cell.Note == "" {
 		cell.Note = fmt.Sprintf("%q differs, and was passed over because its name fits less well", checks[beaten].Ref)
+		cell.Unused = checks[beaten].unused("another of your files has a name that fits better, and other answers. Hand in only one")
 		if checks[beaten].Case == 0 { // so the choice costs the point
 			cell.Attention = gradebook.Conflict
 		}
@@ -87,7 +89,9 @@ func best(checks []check) []check {
 func decide(candidates []check) Cell {
 	readable := slices.IndexFunc(candidates, func(c check) bool { return c.err == nil })
 	if readable < 0 {
-		return candidates[0].cell(gradebook.Missing).withAttention(gradebook.Unreadable, candidates[0].err.Error())
+		cell := candidates[0].cell(gradebook.Missing)
+		cell.Unused = candidates[0].unreadable()
+		return cell.withAttention(gradebook.Unreadable, candidates[0].err.Error())
 	}
 	chosen := candidates[readable]
 	// Of two files that are named as the answers and differ, one is wrong. If the
@@ -99,9 +103,13 @@ func decide(candidates []check) Cell {
 	differing := slices.IndexFunc(candidates, func(c check) bool { return c.err == nil && c.Digest != chosen.Digest })
 	switch {
 	case differing >= 0:
-		return chosen.cell(undecided).withAttention(gradebook.Conflict, fmt.Sprintf("%q and %q differ, and neither is known to be the later; remove one", chosen.Ref, candidates[differing].Ref))
+		cell := chosen.cell(undecided)
+		cell.Unused = chosen.conflictWith(&candidates[differing])
+		return cell.withAttention(gradebook.Conflict, fmt.Sprintf("%q and %q differ, and neither is known to be the later; remove one", chosen.Ref, candidates[differing].Ref))
 	case len(candidates) > course.MaxCandidates:
-		return chosen.cell(undecided).withAttention(gradebook.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxCandidates))
+		cell := chosen.cell(undecided)
+		cell.Unused = chosen.unused(fmt.Sprintf("more than %d of your files answer this input. Hand in only one", course.MaxCandidates))
+		return cell.withAttention(gradebook.Conflict, fmt.Sprintf("more than %d files answer this input; keep one", course.MaxCandidates))
 	}
 	cell := chosen.cell(gradebook.AC)
 	if chosen.Case != 0 {
@@ -110,6 +118,7 @@ func decide(candidates []check) Cell {
 	unreadable := slices.IndexFunc(candidates, func(c check) bool { return c.err != nil })
 	if unreadable >= 0 {
 		cell.Note = fmt.Sprintf("%q was passed over: %v", candidates[unreadable].Ref, candidates[unreadable].err)
+		cell.Unused = candidates[unreadable].unreadable()
 	}
 	return cell
 }

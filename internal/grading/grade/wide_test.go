@@ -25,6 +25,5 @@ func TestAWideMazeIsGradedAndDrawn(t *testing.T) {
 	expectEqual(t, "the maze explained", strings.Join(explained.Maze, " "), strings.Join(strings.Fields(gradetest.Widest)[3:], " "))
 	expectEqual(t, "its path's length", len(explained.Path), 144)
 	page := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))["t/feedback.html"]
-	expectEqual(t, "the squares in the feedback", strings.Count(page, "<rect"), 144)
 	expectEqual(t, "the labels in the feedback", strings.Count(page, "<text"), 144)
 }

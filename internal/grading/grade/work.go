@@ -168,7 +168,7 @@ func (w *work) explainMistakes(ctx context.Context) error {
 	return w.visitInputs(ctx, hasWrong, func(ctx context.Context, c *Column, input tree.File) (err error) {
 		var explained []gradebook.Case
 		if input.Version == c.Input.Version {
-			explained, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c.casesToExplain(), c.Input.Cases)
+			explained, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c)
 		}
 		c.keepExplained(explained)
 		if tree.IsPermanent(err) { // the verdicts are still right without the mazes
@@ -178,9 +178,11 @@ func (w *work) explainMistakes(ctx context.Context) error {
 	})
 }
 
-func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cases int) (explained []gradebook.Case, _ error) {
+// explainCases explains the cases of a column that the report may show.
+func explainCases(ctx context.Context, r *judge.Reader, column *Column) (explained []gradebook.Case, _ error) {
 	var s solver.Solver
-	last := min(cases, slices.Max(slices.Collect(maps.Keys(wanted))))
+	wanted := column.casesToExplain()
+	last := min(column.Input.Cases, slices.Max(slices.Collect(maps.Keys(wanted))))
 	for number := 1; number <= last && ctx.Err() == nil; number++ {
 		next, err := r.ReadGrid()
 		if err != nil {
@@ -188,6 +190,10 @@ func explainCases(ctx context.Context, r *judge.Reader, wanted map[int]bool, cas
 		}
 		if wanted[number] {
 			c, err := explain.New(ctx, &s, number, next)
+			// The values of T cost far more, so only a NO on some student's page gets them.
+			if err == nil && c.Path == nil && column.wrong[number] {
+				c, err = explain.WithTimes(ctx, &s, number, next)
+			}
 			if err != nil {
 				return nil, err
 			}

@@ -240,6 +240,9 @@ type Grade struct {
 	Removed bool `json:"removed,omitempty"`
 }
 
+// AddedByStaff is the [Grade.Attempt] of a file that staff put in place of the student's.
+const AddedByStaff = "the file that staff added, in place of the download's"
+
 // A FormatMistake says how a file fails to be one YES or NO for each case.
 type FormatMistake string
 

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"html"
 	"slices"
-	"strings"
+	"strconv"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
@@ -16,6 +16,14 @@ import (
 //go:embed feedback.css
 var feedbackStyle string
 
+// A feedbackFile is a student's grade for one input, with what their page needs of the input.
+type feedbackFile struct {
+	*gradebook.Grade
+	column int
+	cases  int
+	maze   *gradebook.Case // of the first miss; nil if there is none
+}
+
 // isUntiedPersonalInput reports whether an input is some student's own, in a run that has
 // no roster to say whose. Its path holds that student's id, so no page may show it.
 func (r *Report) isUntiedPersonalInput(input gradebook.Input) bool {
@@ -23,11 +31,35 @@ func (r *Report) isUntiedPersonalInput(input gradebook.Input) bool {
 	return isPersonal && r.Roster == nil
 }
 
+// feedbackFiles returns the grades that a student's page shows, in natural order.
+func (r *Report) feedbackFiles(s *gradebook.Student) []feedbackFile {
+	files := make([]feedbackFile, 0, len(s.Grades))
+	for column := range s.Grades {
+		if r.isUntiedPersonalInput(r.Inputs[column]) {
+			continue
+		}
+		g := &s.Grades[column]
+		input := cmp.Or(g.Own, &r.Inputs[column])
+		f := feedbackFile{Grade: g, column: column, cases: input.Cases}
+		i := slices.IndexFunc(input.Wrong, func(c gradebook.Case) bool { return c.Number == g.FirstMiss })
+		if i >= 0 && g.Verdict == gradebook.WA {
+			f.maze = &input.Wrong[i]
+		}
+		files = append(files, f)
+	}
+	slices.SortFunc(files, func(a, b feedbackFile) int { return compareNaturally(a.Input, b.Input) })
+	return files
+}
+
 // writeFeedbackPage reads only this student's row and the inputs, so that nothing
-// of anyone else can reach it. Errors show when w is flushed.
+// of anyone else can reach it. It shows no [gradebook.Grade.Note], since those are for
+// staff. Errors show when w is flushed.
 func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
 	name := html.EscapeString(validUTF8(cmp.Or(s.Group, s.FullName, s.Name)))
-	title := html.EscapeString(r.Title())
+	score := strconv.Itoa(s.Score)
+	if s.PartialScore != nil {
+		score = formatPoints(*s.PartialScore)
+	}
 	fmt.Fprintf(w, `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -36,93 +68,76 @@ func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
 <title>%[1]s: %[2]s</title>
 <style>%[3]s</style>
 <h1>%[2]s</h1>
-<p class="score">%[1]s: <b>%[4]d / %[5]d</b></p>
-`, title, name, feedbackStyle, s.Score, r.MaxScore(s))
+<p class="score">%[1]s: <b>%[4]s / %[5]d</b></p>
+`, html.EscapeString(r.Title()), name, feedbackStyle, score, r.MaxScore(s))
 	if s.InDoubt {
-		fmt.Fprint(w, "<p>This score is not final. The staff have been asked to check it.</p>\n")
+		fmt.Fprint(w, "<p><b>This score is not final.</b> The staff have been asked to check it.</p>\n")
 	}
-	fmt.Fprint(w, "<table>\n")
-	for i := range s.Grades {
-		if r.isUntiedPersonalInput(r.Inputs[i]) {
-			continue
-		}
-		g := &s.Grades[i]
-		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s\n", html.EscapeString(validUTF8(g.Input)), g.Verdict, html.EscapeString(validUTF8(remark(g))))
+	files := r.feedbackFiles(s)
+	writeLosses(w, s, files)
+	writeMazes(w, files)
+	fmt.Fprint(w, "<h2>All files</h2>\n<table>\n")
+	for _, f := range files {
+		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s%s\n", escapeName(f.Input), f.Verdict, f.summary(s), f.whichFile())
 	}
 	fmt.Fprint(w, "</table>\n")
-	for column := range s.Grades {
-		g := &s.Grades[column]
-		explained := cmp.Or(g.Own, &r.Inputs[column]).Wrong
-		i := slices.IndexFunc(explained, func(c gradebook.Case) bool { return c.Number == g.Case })
-		if i >= 0 && g.Verdict == gradebook.WA && !r.isUntiedPersonalInput(r.Inputs[column]) {
-			writeMistake(w, g, explained[i])
+}
+
+// writeLosses lists what lost points, with the reason and the fix.
+func writeLosses(w *bufio.Writer, s *gradebook.Student, files []feedbackFile) {
+	groups := groupLosses(files)
+	if len(groups) == 0 {
+		return
+	}
+	fmt.Fprint(w, "<h2>What lost points</h2>\n")
+	for _, group := range groups {
+		f := group[0]
+		var inputs []string
+		for _, member := range group {
+			inputs = append(inputs, escapeName(member.Input))
+		}
+		fmt.Fprintf(w, "<article class=%s>\n<h3><span>%[1]s</span> %s</h3>\n", f.Verdict, joinList(inputs, "and"))
+		var paragraphs []string
+		if f.Verdict == gradebook.WA {
+			paragraphs = f.explainWrong(s)
+		} else {
+			paragraphs = explainMissing(group, files)
+		}
+		for _, paragraph := range paragraphs {
+			fmt.Fprintf(w, "<p>%s</p>\n", paragraph)
+		}
+		fmt.Fprint(w, "</article>\n")
+	}
+}
+
+// groupLosses returns a group for each WA, and one for all of an assignment's files that
+// are missing for the same reason, so that one unreadable archive is explained once.
+func groupLosses(files []feedbackFile) (groups [][]feedbackFile) {
+	for _, f := range files {
+		if f.Verdict != gradebook.WA && f.Verdict != gradebook.Missing {
+			continue
+		}
+		i := slices.IndexFunc(groups, func(group []feedbackFile) bool {
+			other := group[0]
+			areMissing := f.Verdict == gradebook.Missing && other.Verdict == gradebook.Missing
+			return areMissing && f.assignment() == other.assignment() && f.hasArrived() == other.hasArrived() && slices.Equal(f.Unused, other.Unused)
+		})
+		if i < 0 {
+			groups = append(groups, []feedbackFile{f})
+		} else {
+			groups[i] = append(groups[i], f)
 		}
 	}
+	return groups
 }
 
-// remark tells a student what a verdict means.
-func remark(g *gradebook.Grade) string {
-	var parts []string
-	switch {
-	case g.Verdict == gradebook.AC:
-		parts = append(parts, "All answers are right.")
-	case g.Verdict == gradebook.JE:
-		return "This file does not count, through no fault of yours."
-	case g.Case != 0:
-		parts = append(parts, fmt.Sprintf("The first mistake is at case %d: the right answer is %s, and yours is %s.", g.Case, g.Expected, g.Found))
-	case g.Verdict == gradebook.Missing:
-		parts = append(parts, "No answers to this file could be graded.")
-	}
-	if g.Note != "" {
-		parts = append(parts, "Note: "+g.Note+".")
-	}
-	if g.Guess != "" {
-		parts = append(parts, fmt.Sprintf("Your file %s was %s.", g.File[strings.LastIndexByte(g.File, '/')+1:], g.Guess))
-	}
-	if g.Attempt != "" {
-		parts = append(parts, "Graded: "+g.Attempt+".")
-	}
-	return strings.Join(parts, " ")
-}
-
-func writeMistake(w *bufio.Writer, g *gradebook.Grade, c gradebook.Case) {
-	why := "this path wins"
-	if c.Path == nil {
-		why = c.Why
-	}
-	fmt.Fprintf(w, "<section>\n<h2>%s, case %d</h2>\n<p>Line %d, T = %d. The answer is <b>%s</b>: %s.</p>\n",
-		html.EscapeString(validUTF8(g.Input)), c.Number, c.Line, c.T, c.Answer, html.EscapeString(why))
-	writeMaze(w, c)
-	fmt.Fprint(w, "</section>\n")
-}
-
-// writeMaze draws in SVG, whose walls print even where backgrounds do not.
-func writeMaze(w *bufio.Writer, c gradebook.Case) {
-	const side = 36
-	width := side * len(c.Maze[0])
-	height := side * len(c.Maze)
-	fmt.Fprintf(w, `<svg width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" aria-label="%s">`, width, height, strings.Join(c.Maze, " "))
-	fmt.Fprint(w, `<polyline points="`)
-	for _, cell := range c.Path {
-		fmt.Fprintf(w, "%d,%d ", side*cell[1]+side/2, side*cell[0]+side/2)
-	}
-	fmt.Fprint(w, `"/>`)
-	for row, cells := range c.Maze {
-		for col, cell := range cells {
-			fmt.Fprintf(w, `<rect x="%d" y="%d" width="%[3]d" height="%[3]d"`, side*col, side*row, side)
-			if cell == 'X' {
-				fmt.Fprint(w, ` class="wall"`)
-			}
-			fmt.Fprint(w, "/>")
-			label := strings.Trim(string(cell), ".X")
-			move := slices.Index(c.Path, [2]int{row, col})
-			if move > 0 && label == "" {
-				label = fmt.Sprint(move)
-			}
-			if label != "" {
-				fmt.Fprintf(w, `<text x="%d" y="%d">%s</text>`, side*col+side/2, side*row+side/2, label)
-			}
+func writeMazes(w *bufio.Writer, files []feedbackFile) {
+	heading := "<h2>The first wrong answer in each file</h2>\n"
+	for _, f := range files {
+		if f.maze != nil {
+			fmt.Fprint(w, heading)
+			heading = ""
+			writeMistake(w, f)
 		}
 	}
-	fmt.Fprint(w, "</svg>\n")
 }
