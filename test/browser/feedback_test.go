@@ -124,7 +124,7 @@ func TestFeedbackSaysWhyAFileWasNotGraded(t *testing.T) {
 		b.want("article:nth-of-type(1)", "p1.txt was not graded", "RTF", "save it as plain text", "The name wanted was p1.out")
 		b.want("article:nth-of-type(2)", "p2.out was not graded: it is a compiled program", "hand in what it prints")
 		b.want("article:nth-of-type(3)", "another file of that name", "Hand in only one")
-		b.want("body", "This score is not final")
+		b.wantExactly(".score + p", "This score is not final.")
 		b.wantNoSidewaysScroll()
 	})
 }

@@ -16,12 +16,12 @@ const squareSide = 36
 // writeMistake shows the first case that a student missed, and why it has its answer.
 func writeMistake(w *bufio.Writer, f feedbackFile) {
 	c := f.maze
-	fmt.Fprintf(w, "<section id=\"maze-%d\">\n<h3>%s, case %d</h3>\n<p>Line %d, T = %d. The answer is <b>%s</b>: ",
+	fmt.Fprintf(w, "<section id=\"maze-%d\">\n<h3>%s, case %d</h3>\n<p>Line %d of the input, with T = %d. The answer is <b>%s</b>",
 		f.column, escapeName(f.Input), c.Number, c.Line, c.T, c.Answer)
 	if c.Path != nil {
-		fmt.Fprint(w, "this path wins.</p>\n")
+		fmt.Fprint(w, ": this path wins.</p>\n")
 	} else {
-		fmt.Fprintf(w, "%s.</p>\n<p>%s</p>\n", html.EscapeString(c.Why), describeTimes(c.Times))
+		fmt.Fprintf(w, " (%s).</p>\n<p>%s</p>\n", html.EscapeString(c.Why), describeTimes(c.Times))
 	}
 	writeMaze(w, c)
 	fmt.Fprint(w, "</section>\n")

@@ -71,7 +71,7 @@ func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
 <p class="score">%[1]s: <b>%[4]s / %[5]d</b></p>
 `, html.EscapeString(r.Title()), name, feedbackStyle, score, r.MaxScore(s))
 	if s.InDoubt {
-		fmt.Fprint(w, "<p><b>This score is not final.</b> The staff have been asked to check it.</p>\n")
+		fmt.Fprint(w, "<p><b>This score is not final.</b></p>\n")
 	}
 	files := r.feedbackFiles(s)
 	writeLosses(w, s, files)
