@@ -48,6 +48,14 @@ func TestARunWithNothingInItOpens(t *testing.T) {
 	})
 }
 
+func TestARunWithNoStudentsDoesNotSayThatAllIsWell(t *testing.T) {
+	atBothWidths(t, renderPage(t, allCorrectReport(0, 2)), func(_ *testing.T, b tab) {
+		b.wantExactly("#status", "Nobody was graded. This run found no students.")
+		b.wantExactly("#attention p", "No student was found. Check the submissions and the roster.")
+		b.wantExactly("#hardest p", "No file has been attempted.")
+	})
+}
+
 func TestNamesAreShownAsText(t *testing.T) {
 	const markup = `</script><img src=x onerror="document.title='run'">&file=#`
 	r := classReport(t)

@@ -107,7 +107,8 @@ func TestLinksStillWorkInTheNextRunsReport(t *testing.T) {
 		b.do(chromedp.Navigate(nextAddress + "#" + fragment))
 		b.wantExactly("#cell h2", accentedName+" · "+hardestInput)
 		b.click("#close", "")
-		b.waitFor(`location.hash === ""`)
+		b.waitFor(`!location.hash.includes("file=")`)
+		b.wantExactly("h1", accentedName)
 		b.run(fmt.Sprintf(`location.hash = new URLSearchParams({student: %q})`, quotedName))
 		b.waitFor(`document.title.startsWith("No such student")`)
 		b.want("#view", "no student named “"+quotedName)
@@ -116,11 +117,11 @@ func TestLinksStillWorkInTheNextRunsReport(t *testing.T) {
 
 func TestSearchIgnoresCaseAccentsAndWordOrder(t *testing.T) {
 	r := classReport(t)
-	rowOf(r, "Student 5").Identity = gradebook.Identity{ID: "s0042", FullName: "Prøve Fem", Aliases: []string{"fifth_folder"}}
+	rowOf(r, "Student 5").Identity = gradebook.Identity{ID: "s0042", FullName: "Prøve Fem", OtherIDs: []string{"pfem9", "SIS-7731"}, Aliases: []string{"fifth_folder"}}
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		for typed, name := range map[string]string{
 			"eleve": accentedName, "3 ÉLÈVE ": accentedName, "L’étudiant ": quotedName,
-			"prove fem": "Prøve Fem", "S0042": "Prøve Fem", "fifth": "Prøve Fem",
+			"prove fem": "Prøve Fem", "S0042": "Prøve Fem", "fifth": "Prøve Fem", "pfem9": "Prøve Fem", "sis-7731": "Prøve Fem",
 		} {
 			b.search(typed)
 			b.wantExactly(gridNames, name)
@@ -136,7 +137,7 @@ func TestBackAndReloadKeepTheSearchAndTheOrder(t *testing.T) {
 	atBothWidths(t, renderPage(t, classReport(t)), func(t *testing.T, b tab) {
 		b.search("student 1")
 		byName := b.texts(gridNames)
-		b.press(kb.Tab, kb.Tab, kb.ArrowDown)
+		b.press(kb.Tab, kb.Tab, kb.Tab, kb.ArrowDown)
 		lowest := b.texts(gridNames)
 		if slices.Equal(lowest, byName) {
 			t.Error("the order has not changed")
@@ -253,9 +254,10 @@ func TestEveryGuessIsShown(t *testing.T) {
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.want("#status", "allow updating records")
 		b.wantExactly(`#files a[href$=".csv"]`, "grades.csv", "import.csv")
-		b.want("#reading", "(Moodle) has 239 students", "submissions/week1.zip as Moodle's download", "for inputs/week1/", "5 guesses",
-			"by name, not by id", "Also taken to be first_1", "or a namesake's", "Student 5 Not on the roster", "taken for its only answers")
-		b.wantExactly("#grid th.noted", "Namesake (s1)", "Namesake (s2)", "Student 5")
+		b.want("#reading", "(Moodle) has 239 students", "submissions/week1.zip as Moodle's download", "for inputs/week1/", "4 guesses",
+			"by name, not by id", "Also taken to be first_1", "Student 5 Not on the roster", "taken for its only answers")
+		b.wantExactly("#grid th.noted", "Namesake (s1)", "Student 5")
+		b.want("#grid tbody", "Namesake (s2) not final")
 		b.wantCount("#grid tr:nth-child(3) td.noted", 4)
 		b.click(gridNames, "Namesake (s1)")
 		b.want("#view", "Student 1 in grades.csv", "by name, not by id", "taken for its only answers", "May 18", "Handed in late", "passed over")

@@ -20,7 +20,10 @@ import (
 	"example.com/tempter/test/storetest"
 )
 
-const screenHeight = 800
+const (
+	screenHeight = 800
+	recordErrors = `window.thrown = []; addEventListener("error", event => thrown.push(event.message))`
+)
 
 // A tab is a browser tab in which a test clicks, types and reads as a person would.
 type tab struct {
@@ -54,7 +57,7 @@ func atBothWidths(t *testing.T, page string, test func(t *testing.T, b tab)) {
 			defer closeTab()
 			b := tab{t: t, ctx: ctx, width: width}
 			b.do(chromedp.EmulateViewport(int64(width), screenHeight), chromedp.Navigate(address))
-			b.run(`window.thrown = []; addEventListener("error", event => thrown.push(event.message))`)
+			b.run(recordErrors)
 			test(t, b)
 			thrown := evaluate[[]string](b, `window.thrown ?? []`)
 			if len(thrown) > 0 {
@@ -131,6 +134,23 @@ func (b tab) waitForPopState(action func()) {
 func (b tab) back() {
 	b.t.Helper()
 	b.waitForPopState(func() { b.run("history.back()") })
+}
+
+// open loads a page afresh, as a link from elsewhere does.
+func (b tab) open(address string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
+	b.run(recordErrors)
+	b.wantNoSidewaysScroll()
+}
+
+// wantLinks checks where the visible links that match selector lead.
+func (b tab) wantLinks(selector string, want ...string) {
+	b.t.Helper()
+	got := evaluate[[]string](b, `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.getAttribute("href"))`, selector)
+	if !slices.Equal(got, want) {
+		b.t.Errorf("%s leads to %q, want %q", selector, got, want)
+	}
 }
 
 func (b tab) address() string {

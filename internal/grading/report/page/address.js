@@ -1,18 +1,38 @@
 // The address holds all that is shown, so that links, Back and reload keep it:
-// student (a name), file (a path), q (the search), order and page.
-const currentPlace = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-const addressOf = place => "#" + new URLSearchParams(Object.entries(place).filter(([, value]) => value));
+// assignment, id or student (a name), file (a path), q (the search), order and page.
+// A place always has the student's name in this run.
+function currentPlace() {
+  const { id, student, ...place } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const key = id || student;
+  if (!key) {
+    return place;
+  }
+  // Moodle's number at the end of a name may be that of a worksheet that has been replaced.
+  const isMoodle = [report, ...assignments].some(({ roster }) => roster?.platform === "Moodle");
+  const found = (id && studentWithId(id)) || studentNamed.get(key) || studentWithId(key) || studentOnceNamed(key) ||
+    (isMoodle ? studentOnceNamed(key.replace(/_\d+$/, "")) : undefined);
+  return { ...place, student: found?.name ?? key };
+}
+
+function addressOf({ assignment, student, ...rest }) {
+  const id = studentNamed.has(student) && lastingId(studentNamed.get(student));
+  const parts = { assignment, id, student: !id && student, ...rest };
+  return "#" + new URLSearchParams(Object.entries(parts).filter(([, value]) => value));
+}
+
 const isCell = place => Boolean(place.student && place.file);
 
-// placeBeneath returns the view to draw. A cell opens over the view that led to it.
+// placeBeneath returns the view to draw. A cell opens over the view that led to it,
+// or, from a link, over its student alone.
 function placeBeneath() {
   const place = currentPlace();
-  return isCell(place) ? history.state?.beneath ?? {} : place;
+  return isCell(place) ? history.state?.beneath ?? { student: place.student } : place;
 }
 
 // go opens a student, a file, a cell or the overview, and keeps the search.
-function go({ student, file }) {
-  const place = { ...currentPlace(), student, file };
+// It keeps the assignment too, unless it is given one.
+function go({ student, file, ...change }) {
+  const place = { ...currentPlace(), ...change, student, file };
   history.pushState(isCell(place) ? { beneath: placeBeneath() } : null, "", addressOf(place));
   dispatchEvent(new Event("moved"));
   if (!isCell(place)) {
@@ -30,6 +50,6 @@ function leaveCell() {
   if (history.state?.beneath) {
     history.back();
   } else {
-    amend({ student: "", file: "" });
+    amend({ file: "" });
   }
 }

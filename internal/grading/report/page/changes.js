@@ -13,7 +13,7 @@ const causes = [
 function drawPoints(changes) {
   const points = changes.reduce((sum, change) => sum + (change.after === "AC") - (change.before === "AC"), 0);
   const [className, sign] = [["loss", "−"], ["quiet", ""], ["gain", "+"]][Math.sign(points) + 1];
-  return report.complete && make("b", { className }, sign + count(Math.abs(points), "point"));
+  return scope.hasScores && make("b", { className }, sign + count(Math.abs(points), "point"));
 }
 
 function drawMove({ before, after }) {
@@ -51,7 +51,8 @@ function drawChanges() {
     return quiet("There is no earlier run to compare with.");
   }
   const known = new Set(causes.map(({ cause }) => cause));
-  const byCause = Map.groupBy(report.changes ?? [], change => known.has(change.cause) ? change.cause : "unknown");
+  const changes = (report.changes ?? []).filter(change => !scope.assignment || assignmentOf(change.input) === scope.assignment);
+  const byCause = Map.groupBy(changes, change => known.has(change.cause) ? change.cause : "unknown");
   const earlier = make("a", { href: `../${encodeURIComponent(report.previous)}/report.html` }, report.previous);
   const time = report.previous.match(/^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)/)?.slice(1).map(Number);
   return [

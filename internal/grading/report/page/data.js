@@ -4,6 +4,11 @@ const totals = report.totals;
 const notes = report.attention ?? [];
 const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 
+const assignments = (report.assignments ?? []).map((assignment, index) => ({ files: [], ...assignment, index }));
+assignments.sort((a, b) => naturally(a.name, b.name));
+const assignmentNamed = new Map(assignments.map(assignment => [assignment.name, assignment]));
+const assignmentOf = path => path?.includes("/") ? assignmentNamed.get(path.split("/")[0]) : undefined;
+
 const inputs = (report.inputs ?? []).map((input, column) => ({ ...input, column }));
 inputs.sort((a, b) => naturally(a.path, b.path));
 const inputAt = new Map(inputs.map(input => [input.path, input]));
@@ -17,6 +22,81 @@ for (const [name, namesakes] of Map.groupBy(students, student => student.full_na
 }
 students.sort((a, b) => naturally(a.label, b.label));
 
+// indexStudents returns a function that finds the one student who has a key, in any letter case.
+function indexStudents(keysOf) {
+  const index = new Map();
+  for (const student of students) {
+    for (const key of new Set(keysOf(student).filter(Boolean).map(key => key.toLowerCase()))) {
+      index.set(key, index.has(key) ? undefined : student);
+    }
+  }
+  return key => index.get(key.toLowerCase());
+}
+
+const studentWithId = indexStudents(student => [student.id, ...student.other_ids ?? []]);
+const studentOnceNamed = indexStudents(student => [
+  ...student.aliases ?? [],
+  student.full_name,
+  ...[student.id, ...student.other_ids ?? []].map(id => student.full_name && `${student.full_name}_${id}`),
+]);
+
+// lastingId returns the id that is the likeliest to be the student's in every run. A
+// row's name changes when they first hand in, and Moodle's id with each worksheet.
+function lastingId(student) {
+  const others = student.other_ids ?? [];
+  const addresses = others.filter(id => id.includes("@"));
+  const logins = others.filter(id => /\D/.test(id));
+  return [...addresses, ...logins, ...others, student.id].find(id => id && studentWithId(id) === student);
+}
+
+// assignmentOfNote returns nothing for a note that may be about any assignment.
+function assignmentOfNote(note) {
+  if (note.input) {
+    return assignmentOf(note.input);
+  }
+  const names = note.path?.split("/").flatMap(part => [part, part.split(".")[0]]) ?? [];
+  return assignmentNamed.get(names.find(name => assignmentNamed.has(name)));
+}
+
+const notesAbout = student => notes.filter(note => note.student === student.name || note.other_student === student.name);
+const copiedNotesByInput = Map.groupBy(notes.filter(note => note.kind === "copied"), note => note.input);
+const copiedNotes = (student, input) => (copiedNotesByInput.get(input.path) ?? [])
+  .filter(note => note.student === student.name || note.other_student === student.name);
+
+// Without an assignment, these are about the whole run.
+const resultIn = (assignment, student) => report.results[assignment ? student.results?.[assignment.index] : student.total] ?? { score: 0, max: 0 };
+const hasScores = assignment => report.complete || Boolean(assignment?.files.length);
+const takesPart = (assignment, student) => !assignment?.files.includes("feedback.zip") || resultIn(assignment, student).has_feedback;
+
+// doubtIn says why a score is not final, if it is not.
+function doubtIn(assignment, student) {
+  const { mark, in_doubt: inDoubt } = resultIn(assignment, student);
+  if (inDoubt || mark?.state === "withheld") {
+    return mark?.reason ?? "other work may be theirs";
+  }
+  const open = assignment ? [] : assignments.filter(one => doubtIn(one, student));
+  return open.length > 0 && `see ${open.map(one => one.name).join(", ")}`;
+}
+
+// scopeOf returns the part of the report that is about an assignment, or else all of it.
+function scopeOf(assignment) {
+  const shown = inputs.filter(input => !assignment || assignmentOf(input.path) === assignment);
+  return {
+    assignment,
+    inputs: shown,
+    students: students.filter(student => takesPart(assignment, student)),
+    notes: notes.filter(note => !assignment || (assignmentOfNote(note) ?? assignment) === assignment),
+    roster: assignment ? assignment.roster : report.roster,
+    max: assignment ? shown.filter(input => input.verdict !== "JE").length : totals.max_score,
+    hasScores: hasScores(assignment),
+  };
+}
+
+// scope is what the page shows now.
+let scope;
+const resultOf = student => resultIn(scope.assignment, student);
+const doubtOf = student => doubtIn(scope.assignment, student);
+
 // A verdict is held as its first letter.
 const verdicts = {
   A: { name: "AC", mark: "✓", meaning: "accepted: every answer is right" },
@@ -28,7 +108,7 @@ const verdicts = {
 
 const letterOf = (student, input) => student.verdicts[input.column];
 const gradeOf = (student, input) => student.details[input.column] ?? {};
-const studentsWith = (letter, input) => students.filter(student => letterOf(student, input) === letter);
+const studentsWith = (letter, input) => scope.students.filter(student => letterOf(student, input) === letter);
 const isGuessed = grade => Boolean(grade.guess || grade.matched_by_name);
 const guessOf = grade => grade.guess ?? "matched by its name";
 
@@ -37,7 +117,6 @@ function guessesAbout(student) {
   return [
     student.off_roster && "Not on the roster.",
     student.found_by_name && "Matched to the roster by name, not by id.",
-    student.in_doubt && `The score is not final: ${student.mark?.reason ?? "other work may be theirs"}.`,
     student.aliases && `Also taken to be ${student.aliases.join(", ")}.`,
   ].filter(Boolean);
 }

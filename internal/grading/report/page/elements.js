@@ -25,6 +25,7 @@ const tag = (letter, text = verdicts[letter].name) => make("span", { className: 
 const count = (n, one, many = one + "s") => `${n.toLocaleString()} ${n === 1 ? one : many}`;
 const withCommas = parts => parts.map((part, i) => [i > 0 && ", ", part]);
 const formatTime = time => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+const formatScore = score => score.toLocaleString(undefined, { maximumFractionDigits: 2 });
 const aboutRun = () => `${formatTime(report.time)} · run ${report.run}` + (report.prefix ? ` · only ${report.prefix}` : "");
 
 function link(place, ...parts) {
@@ -35,13 +36,20 @@ function link(place, ...parts) {
       go(place);
     }
   }
-  return make("a", { href: addressOf(place), onclick }, parts);
+  return make("a", { href: addressOf({ assignment: scope.assignment?.name, ...place }), onclick }, parts);
 }
 
 // These give plain text for a student or a file that is not in this run.
 const studentLink = name => studentNamed.has(name) ? link({ student: name }, studentNamed.get(name).label) : name;
 const fileLink = path => inputAt.has(path) ? link({ file: path }, path) : path;
 const cellLink = (name, path, text = path) => studentNamed.has(name) && inputAt.has(path) ? link({ student: name, file: path }, text) : text;
+
+const assignmentLink = ({ name }, student) => link({ assignment: name, student: student?.name, page: "" }, name);
+
+// reportFile links to one of the files of an assignment, or of the whole run.
+function reportFile(assignment, name, text = name) {
+  return make("a", { href: (assignment ? encodeURIComponent(assignment.name) + "/" : "") + encodeURIComponent(name) }, text);
+}
 
 function bar(side, share) {
   const element = box("bar");
@@ -60,7 +68,14 @@ function legend() {
 // list shows a few rows, and more on request.
 function list(items, cellsOf, atFirst = 10) {
   const rows = make("ul", { className: "list" });
-  const more = make("button", { className: "more", onclick: () => extend(200) });
+  const more = make("button", { className: "more", onclick: showMore });
+  // The button moves far down or goes, so the focus moves to the first new row.
+  function showMore() {
+    const shown = rows.children.length;
+    extend(200);
+    rows.children[shown].tabIndex = -1;
+    rows.children[shown].focus();
+  }
   function extend(by) {
     const shown = rows.children.length;
     add(rows, items.slice(shown, shown + by).map(item => make("li", {}, cellsOf(item).map(cell => box("", cell)))));

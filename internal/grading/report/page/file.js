@@ -3,7 +3,7 @@ const countedCases = 1000; // those over which the report counts misses
 
 // firstMistakes ranks the cases for a report that has not counted the misses.
 function firstMistakes(input, wrong) {
-  const byCase = Map.groupBy(wrong, student => gradeOf(student, input).case);
+  const byCase = Map.groupBy(wrong, student => firstMiss(gradeOf(student, input), input)?.case);
   const explained = new Map(input.wrong?.map(one => [one.case, one]));
   byCase.delete(undefined);
   return [...byCase]
@@ -24,11 +24,13 @@ function drawRanking(input, wrong) {
       !missed.maze && missed.case > input.cases && paragraph("One answer too many: the input has no such case.")))));
 }
 
-function describeGrade(grade) {
-  if (!grade.case) {
-    return grade.own?.problem ?? grade.note;
+function describeGrade(grade, input) {
+  const source = grade.own ?? input;
+  if (!grade.case && !grade.format) {
+    return grade.own?.problem ?? grade.note ?? grade.unused?.map(file => `${file.name}: ${file.reason}`).join(" ");
   }
-  return `Case ${grade.case}: the student has ${grade.found}, where ${grade.expected} is right.`;
+  const mistake = describeFormat(grade, source) ?? `Case ${grade.case}: the student has ${grade.found}, where ${grade.expected} is right.`;
+  return [mistake, " ", describeRight(grade, source)];
 }
 
 function drawFile(input) {
@@ -39,8 +41,8 @@ function drawFile(input) {
     return n > 0 && [tag(letter, `${name} ${n.toLocaleString()}`), " "];
   });
   const nameOf = student => cellLink(student.name, input.path, student.label);
-  const listGrades = some => list(some, student => [nameOf(student), describeGrade(gradeOf(student, input))], input.personal ? 50 : 10);
-  const hasNote = student => gradeOf(student, input).note;
+  const listGrades = some => list(some, student => [nameOf(student), describeGrade(gradeOf(student, input), input)], input.personal ? 50 : 10);
+  const hasNote = student => gradeOf(student, input).note || gradeOf(student, input).unused;
   return [
     make("header", {}, box("",
       title(input.path),

@@ -1,5 +1,4 @@
 // The grid of students and files.
-const pageSize = Math.max(10, Math.min(50, Math.floor(6000 / (inputs.length + 1))));
 const printedColumns = 36; // as many as fit upright on A4 or Letter
 const grid = byId("grid");
 let shownPage = 1;
@@ -9,7 +8,7 @@ const reachable = element => Object.assign(element, { tabIndex: -1 });
 function gridCell(student, input) {
   const letter = letterOf(student, input);
   const grade = gradeOf(student, input);
-  const noted = isGuessed(grade) || grade.note || grade.attempt || grade.late;
+  const noted = isGuessed(grade) || grade.note || grade.attempt || grade.late || grade.unused || copiedNotes(student, input).length > 0;
   const text = `${input.path}: ${verdicts[letter].name}`;
   return reachable(make("td", {
     className: noted ? letter + " noted" : letter,
@@ -22,10 +21,11 @@ function gridCell(student, input) {
 function gridRow(student, columns) {
   const guesses = guessesAbout(student);
   const name = reachable(studentLink(student.name));
-  const score = student.max === totals.max_score ? String(student.score) : `${student.score}/${student.max}`;
+  const result = resultOf(student);
+  const score = formatScore(result.score) + (result.max === scope.max ? "" : `/${result.max}`);
   return make("tr", {},
     make("th", { scope: "row", className: guesses.length > 0 ? "noted" : "", title: [student.label, ...guesses].join("\n") }, name),
-    make("th", {}, report.complete ? [score, student.in_doubt && make("small", { className: "quiet" }, " not final")] : "–"),
+    make("th", {}, scope.hasScores ? [doubtOf(student) && make("small", { className: "quiet" }, "not final "), score] : "–"),
     columns.map(input => gridCell(student, input)));
 }
 
@@ -42,32 +42,35 @@ function describeFound(found, query) {
     return count(found, "student");
   }
   if (found === 0) {
-    return `Nobody matches “${query}”. Names and ids are searched, whatever their accents and letter case.`;
+    return `Nobody matches “${query}”. Names, ids, logins and addresses are searched, whatever their accents and letter case.`;
   }
   return `${count(found, "student matches", "students match")} “${query}”`;
 }
 
 function drawGrid(place) {
   const found = findStudents(place);
+  const pageSize = Math.max(10, Math.min(50, Math.floor(6000 / (scope.inputs.length + 1))));
   const pages = Math.ceil(found.length / pageSize);
   shownPage = Math.max(1, Math.min(parseInt(place.page) || 1, pages));
   const first = (shownPage - 1) * pageSize;
   const rows = found.slice(first, first + pageSize);
-  fill(grid, rows.length > 0 && gridParts(rows, inputs));
+  fill(grid, rows.length > 0 && gridParts(rows, scope.inputs));
+  grid.parentNode.scrollTop = 0;
   grid.querySelector("tbody a")?.setAttribute("tabindex", 0);
   fill(byId("range"), pages > 1 && `${first + 1}–${first + rows.length} of `, describeFound(found.length, place.q?.trim()));
   byId("legend").hidden = rows.length === 0;
   byId("pager").hidden = pages <= 1;
-  byId("back").disabled = shownPage === 1;
-  byId("forward").disabled = shownPage === pages;
+  // A button that is really disabled would lose the focus.
+  byId("back").ariaDisabled = shownPage === 1;
+  byId("forward").ariaDisabled = shownPage === pages;
 }
 
 // drawPrintedGrid has no pager and cannot scroll, so it has every row, and a table for each pageful of columns.
 function drawPrintedGrid(place) {
   const found = findStudents(place);
   fill(byId("printed"), quiet(describeFound(found.length, place.q?.trim())));
-  for (let first = 0; first < inputs.length; first += printedColumns) {
-    add(byId("printed"), make("table", { className: "grid" }, gridParts(found, inputs.slice(first, first + printedColumns))));
+  for (let first = 0; first < scope.inputs.length; first += printedColumns) {
+    add(byId("printed"), make("table", { className: "grid" }, gridParts(found, scope.inputs.slice(first, first + printedColumns))));
   }
 }
 
@@ -95,11 +98,12 @@ grid.addEventListener("keydown", event => {
     ArrowUp: [row - 1, col],
     ArrowDown: [row + 1, col],
     Home: [row, 0],
-    End: [row, inputs.length],
+    End: [row, scope.inputs.length],
   }[event.key];
   if (next) {
     event.preventDefault();
     const stop = stopsIn(next[0])[next[1]];
+    grid.parentNode.style.scrollPaddingTop = grid.tHead.offsetHeight + 4 + "px";
     stop?.focus({ preventScroll: true });
     stop?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }

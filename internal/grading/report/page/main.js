@@ -2,6 +2,22 @@
 const drawn = { grid: null, view: null };
 let focusInOverview = null;
 
+function showScope(place) {
+  const assignment = assignmentNamed.get(place.assignment);
+  if (scope && scope.assignment === assignment) {
+    return;
+  }
+  scope = scopeOf(assignment);
+  drawn.grid = null;
+  drawn.view = null;
+  byId("assignment").value = assignment?.name ?? "";
+  byId("order").hidden = !scope.hasScores;
+  drawAlerts();
+  drawAttention();
+  drawSummary();
+  fill(byId("legend"), legend(), make("span", {}, make("span", { className: "tag M noted" }, "corner"), " a guess, a note, a later attempt or late work"));
+}
+
 function showGrid(place) {
   const key = addressOf({ q: place.q, order: place.order, page: place.page });
   if (key === drawn.grid) {
@@ -16,7 +32,10 @@ function showGrid(place) {
   drawGrid(place);
 }
 
-function drawView({ student, file }) {
+function drawView({ unknown, student, file }) {
+  if (unknown) {
+    return [title("No such assignment"), paragraph(`This run has no assignment “${unknown}”.`)];
+  }
   if (student && !studentNamed.has(student)) {
     return [title("No such student"), paragraph(`This run has no student named “${student}”.`)];
   }
@@ -26,26 +45,29 @@ function drawView({ student, file }) {
   return student ? drawStudent(studentNamed.get(student)) : drawFile(inputAt.get(file));
 }
 
-function showView({ student, file }) {
-  const key = addressOf({ student, file });
+function showView({ assignment, student, file }) {
+  const unknown = !scope.assignment && !student && !file && assignment;
+  const key = addressOf({ unknown, student, file });
   if (key === drawn.view) {
     return;
   }
   drawn.view = key;
-  if (!byId("overview").hidden) {
-    focusInOverview = document.activeElement;
-  }
-  const isOverview = !student && !file;
+  const isOverview = !unknown && !student && !file;
   byId("overview").hidden = !isOverview;
   byId("view").hidden = isOverview;
   if (isOverview) {
     fill(byId("view"));
-    document.title = "Grading report";
-    focusInOverview?.focus({ preventScroll: true });
+    document.title = byId("heading").textContent;
+    // What had the focus is gone if the page now shows another assignment.
+    const target = focusInOverview?.isConnected ? focusInOverview : byId("heading");
+    target.focus({ preventScroll: true });
     return;
   }
-  const controls = make("nav", { className: "screen" }, link({}, "← The whole class"), make("button", { onclick: () => print() }, "Print"));
-  const heading = fill(byId("view"), controls, drawView({ student, file })).querySelector("h1");
+  const controls = make("nav", { className: "screen" },
+    link({ assignment: scope.assignment?.name }, "← The whole class"),
+    student && scope.assignment && link({ assignment: "", student }, "All their assignments"),
+    make("button", { onclick: () => print() }, "Print"));
+  const heading = fill(byId("view"), controls, drawView({ unknown, student, file })).querySelector("h1");
   document.title = `${heading.textContent} · Grading report`;
   heading.focus({ preventScroll: true });
 }
@@ -58,6 +80,11 @@ function show() {
   if (!opensCell) {
     byId("cell").close();
   }
+  // Before anything is drawn again, since that may remove it.
+  if (!byId("overview").hidden && !byId("cell").open) {
+    focusInOverview = document.activeElement;
+  }
+  showScope(place);
   showGrid(place);
   showView(opensCell ? placeBeneath() : place);
   document.body.classList.toggle("one-student", Boolean(student));
@@ -69,8 +96,9 @@ function show() {
 
 byId("search").oninput = event => amend({ q: event.target.value, page: "" });
 byId("order").onchange = event => amend({ order: event.target.value, page: "" });
-byId("back").onclick = () => amend({ page: shownPage - 1 });
-byId("forward").onclick = () => amend({ page: shownPage + 1 });
+byId("assignment").onchange = event => go({ assignment: event.target.value, page: "" });
+byId("back").onclick = event => event.target.ariaDisabled === "false" && amend({ page: shownPage - 1 });
+byId("forward").onclick = event => event.target.ariaDisabled === "false" && amend({ page: shownPage + 1 });
 byId("close").onclick = () => byId("cell").close();
 byId("cell").onclose = () => {
   // If the address has moved on, that is what closed it.
@@ -87,10 +115,6 @@ addEventListener("beforeprint", () => {
 });
 addEventListener("afterprint", () => fill(byId("printed")));
 
-drawAlerts();
-drawAttention();
-drawSummary();
-add(byId("changes"), drawChanges());
-fill(byId("legend"), legend(), make("span", {}, make("span", { className: "tag M noted" }, "corner"), " a guess, a note, a later attempt or late work"));
-byId("order").hidden = !report.complete;
+add(byId("assignment"), assignments.map(({ name }) => make("option", { value: name }, name)));
+byId("assignment").hidden = assignments.length === 0;
 show();

@@ -11,7 +11,8 @@ const gravity = {
 };
 
 const countNotes = some => some.reduce((sum, note) => sum + (note.count ?? 1), 0);
-const attentionCount = totals.attention ?? countNotes(notes);
+const unlistedNotes = (totals.attention ?? countNotes(notes)) - countNotes(notes);
+const attentionCount = () => countNotes(scope.notes) + unlistedNotes;
 
 function subjectOf(note) {
   if (!note.student) {
@@ -20,11 +21,15 @@ function subjectOf(note) {
   return [studentLink(note.student), note.input && [" · ", cellLink(note.student, note.input)]];
 }
 
+function describeCopy(note) {
+  return [studentLink(note.student), " handed in exactly the right answers to the file of ", studentLink(note.other_student), "."];
+}
+
 function messageOf(note) {
   const pathIsSubject = !note.student && !note.input;
   return [
     note.path && !pathIsSubject && `${note.path}: `,
-    note.message,
+    note.kind === "copied" && note.other_student ? describeCopy(note) : note.message,
     note.count > 1 && make("span", { className: "quiet" }, ` (counts as ${note.count.toLocaleString()})`),
   ];
 }
@@ -35,11 +40,12 @@ function listNotes(some) {
 }
 
 function drawAttention() {
-  const unlisted = attentionCount - countNotes(notes);
+  const total = attentionCount();
+  const nothing = students.length > 0 ? "Nothing." : "No student was found. Check the submissions and the roster.";
   fill(byId("attention"),
-    make("h2", {}, "Needs attention", attentionCount > 0 && ` (${attentionCount.toLocaleString()})`),
-    attentionCount > 0 ? listNotes(notes) : quiet("Nothing."),
-    unlisted > 0 && quiet(`And ${unlisted.toLocaleString()} more, not listed.`));
+    make("h2", {}, "Needs attention", total > 0 && ` (${total.toLocaleString()})`),
+    total > 0 ? listNotes(scope.notes) : quiet(nothing),
+    unlistedNotes > 0 && quiet(`And ${unlistedNotes.toLocaleString()} more, not listed.`));
 }
 
 // drawAlerts says, above all else, why the grades may not be what they seem.
@@ -51,7 +57,8 @@ function drawAlerts() {
     const more = some.length > shown && paragraph(`And ${countNotes(some.slice(shown)).toLocaleString()} more, under “Needs attention”.`);
     return box("banner", bold(headline), box("others", lines, more));
   }
+  const outcome = assignments.some(hasScores) ? "it gives scores only for the assignments that have files" : "it gives no scores";
   fill(byId("alerts"),
-    !report.complete && banner("incomplete", "INCOMPLETE: this run did not finish, so it gives no scores."),
+    !report.complete && banner("incomplete", `INCOMPLETE: this run did not finish, so ${outcome}.`),
     notes.some(note => note.kind === "class") && banner("class", "The class may have been misread."));
 }

@@ -16,12 +16,13 @@ function fold(text) {
 // findStudents returns those who have every word of the search, in the order asked for.
 function findStudents({ q = "", order }) {
   const words = fold(q).split(" ").filter(Boolean);
-  const found = students.filter(student => words.every(word => {
-    student.searched ??= fold([student.name, student.full_name, student.id, student.aliases].join(" "));
+  const found = scope.students.filter(student => words.every(word => {
+    student.searched ??= fold([student.name, student.full_name, student.id, student.other_ids, student.aliases].join(" "));
     return student.searched.includes(word);
   }));
-  if (report.complete && (order === "low" || order === "high")) {
-    found.sort((a, b) => order === "low" ? a.score - b.score : b.score - a.score);
+  if (scope.hasScores && (order === "low" || order === "high")) {
+    const sign = order === "low" ? 1 : -1;
+    found.sort((a, b) => sign * (resultOf(a).score - resultOf(b).score));
   }
   return found;
 }

@@ -1,28 +1,68 @@
 // One student alone. What may name anyone else has the class "others", which is not printed.
 function drawScore(student) {
-  if (!report.complete) {
+  if (!scope.hasScores) {
     return paragraph("No score: the run is incomplete.");
   }
-  const uncounted = inputs.length - student.max;
+  if (!takesPart(scope.assignment, student)) {
+    return paragraph(`They take no part in ${scope.assignment.name}.`);
+  }
+  const { score, max } = resultOf(student);
+  const uncounted = scope.inputs.length - max;
   return [
-    make("p", { id: "score" }, bold(String(student.score)), ` out of ${student.max}`, student.in_doubt && ", not final"),
-    uncounted > 0 && quiet(`Not counted, for a judge error: ${uncounted} of ${count(inputs.length, "file")}.`),
+    make("p", { id: "score" }, bold(formatScore(score)), ` out of ${max}`, doubtOf(student) && ", not final"),
+    uncounted > 0 && quiet(`Not counted, for a judge error: ${uncounted} of ${count(scope.inputs.length, "file")}.`),
   ];
+}
+
+function describeMark({ mark, work_change: workChange }) {
+  return mark && {
+    import: `Mark to import: ${mark.value}`,
+    regrade: `To regrade: ${mark.existing} → ${mark.value}; ${workChange}`,
+    withheld: ["Withheld: ", make("span", { className: "others" }, mark.reason)],
+    kept: ["Left as it is", mark.existing && ` (${mark.existing})`, mark.reason && make("span", { className: "others" }, `: ${mark.reason}`)],
+  }[mark.state];
+}
+
+function drawTheirAssignments(student) {
+  function cellsOf(assignment) {
+    const result = resultIn(assignment, student);
+    if (!takesPart(assignment, student)) {
+      return [assignmentLink(assignment, student), "–", "They take no part."];
+    }
+    const score = [`${formatScore(result.score)} out of ${result.max}`, doubtIn(assignment, student) && ", not final"];
+    return [assignmentLink(assignment, student), hasScores(assignment) ? score : "–", [!result.handed_in && "Nothing handed in. ", describeMark(result)]];
+  }
+  return section("their-assignments", "Assignments", list(assignments, cellsOf, assignments.length));
 }
 
 function drawStudent(student) {
   const verdictLine = (input, text) => [tag(letterOf(student, input)), " ", link({ file: input.path }, text)];
-  const stories = inputs.map(input => ({ input, story: drawStory(student, input) })).filter(({ story }) => story.length > 0);
-  const theirNotes = notes.filter(note => note.student === student.name);
-  const names = [student.id && `id ${student.id}`, student.name !== student.label && `${student.name} in grades.csv`];
+  const verdictList = some => make("ul", { className: "names verdicts" },
+    some.map(input => make("li", { title: input.path }, verdictLine(input, headings.get(input.path)))));
+  const stories = new Map(scope.inputs.map(input => [input, drawStory(student, input)]));
+  const hasStory = input => stories.get(input).length > 0;
+  const cards = some => some.length > 0 &&
+    box("cards", some.map(input => make("article", {}, make("h3", {}, verdictLine(input, input.path)), stories.get(input))));
+  const withVerdict = letters => scope.inputs.filter(input => letters.includes(letterOf(student, input)));
+  const absent = withVerdict("M").filter(input => !hasStory(input) && takesPart(assignmentOf(input.path), student));
+  const theirNotes = notesAbout(student).filter(note => scope.notes.includes(note));
+  const names = [student.id && `id ${student.id}`, ...student.other_ids ?? [], student.name !== student.label && `${student.name} in grades.csv`];
   return [
     make("header", {},
-      box("", title(student.label), quiet(names.filter(Boolean).join(" · ")), quiet(aboutRun()), drawGuesses(student)),
+      box("",
+        title(student.label, scope.assignment && ` · ${scope.assignment.name}`),
+        quiet(names.filter(Boolean).join(" · ")),
+        quiet(aboutRun()),
+        drawDoubt(scope.assignment, student),
+        scope.assignment && !doubtOf(student) && paragraph(describeMark(resultOf(student))),
+        drawGuesses(student)),
       box("", drawScore(student))),
+    drawSharing(scope.assignment, student),
+    cards([...withVerdict("W"), ...withVerdict("M")].filter(hasStory)),
+    absent.length > 0 && section("absent", "Not handed in", verdictList(absent)),
     theirNotes.length > 0 && box("others", section("their-notes", "Needs attention", listNotes(theirNotes))),
-    section("verdicts", "Verdicts",
-      box("legend", legend()),
-      make("ul", { className: "names" }, inputs.map(input => make("li", { title: input.path }, verdictLine(input, headings.get(input.path)))))),
-    box("cards", stories.map(({ input, story }) => make("article", {}, make("h3", {}, verdictLine(input, input.path)), story))),
+    !scope.assignment && assignments.length > 0 && drawTheirAssignments(student),
+    section("verdicts", "Verdicts", box("legend", legend()), verdictList(scope.inputs)),
+    cards(withVerdict("AJU").filter(hasStory)),
   ];
 }
