@@ -1,11 +1,11 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -64,23 +64,29 @@ func (d *Dir) Get(ctx context.Context, key string) (*Object, error) {
 	return OpenFile(d.file(key))
 }
 
-// Put implements [Store].
+// Put implements [Store]. It writes the content and its metadata before it renames
+// either, so a full disk cannot leave an object without its metadata.
 func (d *Dir) Put(ctx context.Context, key string, in PutInput) (string, error) {
 	// Checking early too keeps a refused write from creating folders.
 	err := d.checkWrite(ctx, key, in.Conditional, in.IfMatch)
 	if err != nil {
 		return "", err
 	}
-	root, err := CreateRoot(filepath.Dir(d.file(key)))
+	temp, discard, err := d.writeTemp(key, From(in.Body))
 	if err != nil {
 		return "", err
 	}
-	defer root.Close()
-	temp, err := WriteTemp(root, filepath.Base(d.file(key)), From(in.Body))
-	if err != nil {
-		return "", err
+	defer discard()
+	var side *TempFile
+	if in.Meta != nil {
+		side, discard, err = d.writeTemp(metaFolder+key, func(w io.Writer) error {
+			return json.NewEncoder(w).Encode(sidecar{Version: 1, ETag: temp.ETag, Meta: in.Meta})
+		})
+		if err != nil {
+			return "", err
+		}
+		defer discard()
 	}
-	defer temp.Discard()
 	if in.Conditional {
 		d.writing.Lock()
 		defer d.writing.Unlock()
@@ -89,10 +95,27 @@ func (d *Dir) Put(ctx context.Context, key string, in PutInput) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	if in.Meta == nil {
+	if side == nil {
 		return temp.ETag, nil
 	}
-	return temp.ETag, d.writeSidecar(ctx, key, sidecar{Version: 1, ETag: temp.ETag, Meta: in.Meta})
+	return temp.ETag, side.Commit()
+}
+
+// writeTemp is [WriteTemp] for a key. The caller must call discard.
+func (d *Dir) writeTemp(key string, write func(io.Writer) error) (_ *TempFile, discard func(), _ error) {
+	root, err := CreateRoot(filepath.Dir(d.file(key)))
+	if err != nil {
+		return nil, nil, err
+	}
+	temp, err := WriteTemp(root, filepath.Base(d.file(key)), write)
+	if err != nil {
+		_ = root.Close()
+		return nil, nil, err
+	}
+	return temp, func() {
+		temp.Discard()
+		_ = root.Close()
+	}, nil
 }
 
 // commit puts temp in place if the write's condition holds. It removes the old
@@ -112,16 +135,6 @@ func (d *Dir) commit(ctx context.Context, key string, temp *TempFile, in PutInpu
 	}
 	d.removeSidecar(key)
 	return temp.Commit()
-}
-
-func (d *Dir) writeSidecar(ctx context.Context, key string, side sidecar) error {
-	text, err := json.Marshal(side)
-	if err != nil {
-		return err
-	}
-	// The object is in place, so an interrupt must not leave it without its metadata.
-	_, err = d.Put(context.WithoutCancel(ctx), metaFolder+key, PutInput{Body: bytes.NewReader(text)})
-	return err
 }
 
 func (d *Dir) removeSidecar(key string) {

@@ -69,3 +69,15 @@ func TestBackUpFindsAnUnusedName(t *testing.T) {
 		}
 	}
 }
+
+func TestAnObjectStaysAsItIsIfItsMetadataCannotBeWritten(t *testing.T) {
+	dir := store.NewDir(t.TempDir())
+	storetest.WriteAll(t, dir, "a.out", "old", ".tempter", "a file in the way")
+
+	_, err := dir.Put(t.Context(), "a.out", store.PutInput{Body: strings.NewReader("new"), Meta: map[string]string{"k": "v"}})
+
+	if err == nil {
+		t.Error("the write succeeded")
+	}
+	storetest.Expect(t, dir, "a.out", "old")
+}

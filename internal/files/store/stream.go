@@ -3,6 +3,7 @@ package store
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"os"
 )
@@ -18,10 +19,10 @@ func PutStream(ctx context.Context, s Store, key string, in PutInput, write func
 	defer temp.Close()
 	buffered := bufio.NewWriterSize(temp, 64<<10)
 	err = write(buffered)
-	if err != nil {
-		return err
+	diskErr := buffered.Flush() // it repeats the error of any earlier write
+	if diskErr != nil {
+		return fmt.Errorf("cannot prepare %s in the temporary folder: %w", key, diskErr)
 	}
-	err = buffered.Flush()
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -18,7 +20,7 @@ type TempFile struct {
 }
 
 // WriteTemp writes a TempFile for the file target within root. The caller must
-// call [TempFile.Discard].
+// call [TempFile.Discard]. Errors name the target, which is the file that the user knows.
 func WriteTemp(root *os.Root, target string, write func(io.Writer) error) (*TempFile, error) {
 	err := root.MkdirAll(filepath.Dir(target), 0o777)
 	if err != nil {
@@ -27,18 +29,27 @@ func WriteTemp(root *os.Root, target string, write func(io.Writer) error) (*Temp
 	t := &TempFile{root: root, name: filepath.Join(filepath.Dir(target), ".tempter-"+rand.Text()), target: target}
 	file, err := root.OpenFile(t.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return nil, err
+		return nil, t.nameTarget(err)
 	}
 	err = write(file)
-	err = errors.Join(err, file.Close())
+	err = cmp.Or(err, file.Close())
 	if err == nil {
 		t.ETag, err = FileETag(filepath.Join(root.Name(), t.name))
 	}
 	if err != nil {
 		t.Discard()
-		return nil, err
+		return nil, t.nameTarget(err)
 	}
 	return t, nil
+}
+
+// nameTarget replaces an error about the temporary file by one about its target.
+func (t *TempFile) nameTarget(err error) error {
+	pathErr, ok := errors.AsType[*fs.PathError](err)
+	if !ok || filepath.Base(pathErr.Path) != filepath.Base(t.name) {
+		return err
+	}
+	return &fs.PathError{Op: "write", Path: filepath.Join(t.root.Name(), t.target), Err: pathErr.Err}
 }
 
 // Commit renames the temporary file over its target.

@@ -119,7 +119,7 @@ func (s *Saver) stageRemoval(name string) {
 }
 
 // Commit puts the staged files in place. The steps that need disk space come before
-// the first rename or after the last.
+// the first rename.
 func (s *Saver) Commit(ctx context.Context) error {
 	defer s.discard()
 	for _, c := range s.staged {
@@ -131,21 +131,22 @@ func (s *Saver) Commit(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	var lines []byte
+	err := s.recordStaged()
+	if err != nil {
+		return err
+	}
 	for _, c := range s.staged {
-		var err error
 		if c.temp == nil {
 			err = s.root.Remove(c.name)
 		} else {
 			err = c.temp.Commit()
 			s.etags[c.name] = c.temp.ETag
-			lines = fmt.Appendf(lines, manifestLine, c.temp.ETag, c.name)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return s.appendToManifest(lines)
+	return nil
 }
 
 func (s *Saver) discard() {
@@ -187,7 +188,14 @@ func (s *Saver) backUpUnlessOurs(ctx context.Context, name string) error {
 	return err
 }
 
-func (s *Saver) appendToManifest(lines []byte) error {
+// recordStaged appends the staged files to the manifest, all or none.
+func (s *Saver) recordStaged() error {
+	var lines []byte
+	for _, c := range s.staged {
+		if c.temp != nil {
+			lines = fmt.Appendf(lines, manifestLine, c.temp.ETag, c.name)
+		}
+	}
 	if len(lines) == 0 {
 		return nil
 	}
@@ -195,6 +203,12 @@ func (s *Saver) appendToManifest(lines []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = manifest.Write(lines)
+	size, err := manifest.Seek(0, io.SeekEnd)
+	if err == nil {
+		_, err = manifest.Write(lines)
+		if err != nil {
+			_ = manifest.Truncate(size) // at worst, a file of ours is backed up once
+		}
+	}
 	return errors.Join(err, manifest.Close())
 }
