@@ -130,7 +130,10 @@ func (s *submitOptions) waitForResults(ctx context.Context, bucket store.Store, 
 	}
 	waiter := client.Waiter{Store: bucket, IdleTimeout: s.timeout, SkipAnswers: s.hasFolder && saver == nil}
 	waiter.Done = func(receipt client.Receipt, r client.Results, failure error) error {
-		bar.advance(1) // for a single file this ends the bar, before its answers are printed
+		bar.advance(1)
+		if len(receipts) == 1 { // the bar would garble its answers
+			bar.stop()
+		}
 		switch {
 		case errors.As(failure, new(client.ConflictError)):
 			bar.println(failure.Error())
