@@ -41,7 +41,7 @@ reason for NO, and list every T that would work. NO_COLOR turns colour off.`,
 				return explainAsJSON(cmd.Context(), r, only)
 			}
 			separator := ""
-			colour := wantsColour()
+			colour := wantsColour(os.Stdout)
 			return explainEach(cmd.Context(), r, only, func(c explain.Case) error {
 				_, err := fmt.Print(separator, c.Draw(colour))
 				separator = "\n"

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"os"
 	"path/filepath"
 
 	"example.com/tempter/internal/files/inputs"
@@ -56,4 +57,16 @@ func saveFile(ctx context.Context, path string, warn func(string), write func(io
 	}
 	defer saver.Close()
 	return saver.Save(ctx, filepath.Base(path), write)
+}
+
+// stdoutUnless returns where a command prints: stdout, unless the path given to -o is a
+// link to that. The saved file then has stdout to itself, and the rest goes to stderr.
+func stdoutUnless(output string) *os.File {
+	_, linkErr := os.Readlink(output)
+	target, _ := os.Stat(output)
+	stdout, _ := os.Stdout.Stat()
+	if linkErr == nil && os.SameFile(target, stdout) {
+		return os.Stderr
+	}
+	return os.Stdout
 }

@@ -131,6 +131,6 @@ func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Print(list.String())
+	_, err = fmt.Fprint(stdoutUnless(folder), list.String())
 	return err
 }

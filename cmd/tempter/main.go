@@ -50,7 +50,7 @@ func main() {
 // exitCodeFor prints a command's error, if that is needed, and returns its exit code.
 func exitCodeFor(err error) (code exitCode) {
 	switch {
-	case err == nil, errors.Is(err, syscall.EPIPE) && !isNetworkError(err): // as after `| head`
+	case ignoreClosedPipe(err) == nil:
 		return 0
 	case errors.As(err, &code):
 		return code
@@ -62,6 +62,15 @@ func exitCodeFor(err error) (code exitCode) {
 	}
 	code.record(os.Stderr, false, err)
 	return code
+}
+
+// ignoreClosedPipe drops the error of printing to a reader that has left, as `head`
+// does. That is no failure, and must not hide an exit code that is known already.
+func ignoreClosedPipe(err error) error {
+	if errors.Is(err, syscall.EPIPE) && !isNetworkError(err) {
+		return nil
+	}
+	return err
 }
 
 func rootCommand() *cobra.Command {

@@ -43,7 +43,7 @@ DIR must be new or empty. Kattis wants its name to have only lower-case letters 
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Printf("Wrote %s, with %d files.\n", layout.Printable(output), len(files))
+			_, err = fmt.Fprintf(stdoutUnless(output), "Wrote %s, with %d files.\n", layout.Printable(output), len(files))
 			return err
 		},
 	}

@@ -85,7 +85,7 @@ func (o *statusOptions) run(ctx context.Context, bucket string) (err error) {
 	} else {
 		_, err = fmt.Print(formatStatuses(statuses))
 	}
-	if err != nil {
+	if ignoreClosedPipe(err) != nil {
 		return err
 	}
 	counts := countStates(statuses)

@@ -98,7 +98,7 @@ func (s *submitOptions) run(ctx context.Context, paths []string) error {
 	if err == nil && s.hasFolder {
 		_, err = fmt.Printf("Inputs uploaded: %d.\n", len(receipts))
 	}
-	if err != nil {
+	if ignoreClosedPipe(err) != nil {
 		return err
 	}
 	return max(worst, worstResult)

@@ -18,7 +18,7 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 // canDraw reports whether f is a terminal that understands escape sequences.
 func canDraw(f *os.File) bool { return isTerminal(f) && os.Getenv("TERM") != "dumb" }
 
-func wantsColour() bool { return canDraw(os.Stdout) && os.Getenv("NO_COLOR") == "" }
+func wantsColour(f *os.File) bool { return canDraw(f) && os.Getenv("NO_COLOR") == "" }
 
 const (
 	firstDraw = 300 * time.Millisecond // quicker work shows no bar

@@ -26,6 +26,7 @@ type testOptions struct {
 	spec           suite.Spec
 	inputs, output string
 	asJSON         bool
+	out            *os.File // for the verdicts
 }
 
 func testCommand() *cobra.Command {
@@ -52,6 +53,7 @@ you trust. Students' programs belong on a judge; see 'tempter package'.`,
 			if t.ShrinkTime == 0 {
 				t.ShrinkTime = 4 * max(t.TimeLimit, time.Second)
 			}
+			t.out = stdoutUnless(t.output)
 			t.Run = tester.Program(args).Run
 			return t.run(interruptible(cmd.Context()))
 		},
@@ -108,11 +110,11 @@ func (t *testOptions) run(ctx context.Context) error {
 		}
 	}
 	if t.asJSON {
-		err = printResultAsJSON(files, result, failure)
+		err = t.printResultAsJSON(files, result, failure)
 	} else {
-		err = printResult(ctx, files, result, failure)
+		err = t.printResult(ctx, files, result, failure)
 	}
-	if err == nil && failure != nil {
+	if ignoreClosedPipe(err) == nil && failure != nil {
 		return badInput
 	}
 	return err
@@ -150,7 +152,7 @@ func (t *testOptions) runAll(ctx context.Context, files []tester.TestFile) (test
 		bar.advance(1)
 		if !t.asJSON {
 			_, _ = bar.Write(nil) // clears the bar's line
-			fmt.Printf("%-7s %5.2fs  %s\n", e.Verdict, e.Took.Seconds(), layout.Printable(file.Name))
+			fmt.Fprintf(t.out, "%-7s %5.2fs  %s\n", e.Verdict, e.Took.Seconds(), layout.Printable(file.Name))
 		}
 	})
 }
@@ -160,17 +162,17 @@ func (t *testOptions) shrink(ctx context.Context, files []tester.TestFile, resul
 	defer bar.stop()
 	failure, err := t.Shrink(ctx, files, result)
 	if err == nil && t.output != "" {
-		err = saveFile(ctx, t.output, bar.println, store.From(bytes.NewReader(failure.Input)))
+		err = ignoreClosedPipe(saveFile(ctx, t.output, bar.println, store.From(bytes.NewReader(failure.Input))))
 	}
 	return &failure, err
 }
 
-func printResult(ctx context.Context, files []tester.TestFile, result tester.Result, failure *tester.MinimalFailure) error {
+func (t *testOptions) printResult(ctx context.Context, files []tester.TestFile, result tester.Result, failure *tester.MinimalFailure) error {
 	if failure == nil {
-		_, err := fmt.Println("\nAC: every answer is right.")
+		_, err := fmt.Fprintln(t.out, "\nAC: every answer is right.")
 		return err
 	}
-	description, err := failure.Describe(ctx, wantsColour())
+	description, err := failure.Describe(ctx, wantsColour(t.out))
 	if err != nil {
 		return err
 	}
@@ -179,11 +181,11 @@ func printResult(ctx context.Context, files []tester.TestFile, result tester.Res
 	if failed.Purpose != "" {
 		purpose = " " + failed.Purpose + "."
 	}
-	_, err = fmt.Printf("\n%s on %s.%s\n%s", result.Verdict, layout.Printable(failed.Name), purpose, description)
+	_, err = fmt.Fprintf(t.out, "\n%s on %s.%s\n%s", result.Verdict, layout.Printable(failed.Name), purpose, description)
 	return err
 }
 
-func printResultAsJSON(files []tester.TestFile, result tester.Result, failure *tester.MinimalFailure) error {
+func (t *testOptions) printResultAsJSON(files []tester.TestFile, result tester.Result, failure *tester.MinimalFailure) error {
 	type fileResult struct {
 		Name    string         `json:"name"`
 		Verdict tester.Verdict `json:"verdict"`
@@ -204,5 +206,5 @@ func printResultAsJSON(files []tester.TestFile, result tester.Result, failure *t
 		document.Input = string(failure.Input)
 		document.Output = string(failure.Execution.Stdout)
 	}
-	return json.NewEncoder(os.Stdout).Encode(document)
+	return json.NewEncoder(t.out).Encode(document)
 }
