@@ -7,28 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/tempter/internal/files/inputs"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/pipeline/local"
 	"example.com/tempter/internal/setter/icpc"
 )
-
-// visitInputs opens each input in a local file, folder or archive, one at a time.
-// It gives visit the input's name for messages, and its path within the collection.
-func visitInputs(ctx context.Context, path string, visit func(name, path string, input tree.File) error) error {
-	source, err := inputs.ListLocal(ctx, path, inputs.Options{})
-	if err != nil {
-		return err
-	}
-	if len(source.Inputs) == 0 {
-		return inputs.NoneFound(path)
-	}
-	return source.Visit(ctx, func(e tree.Entry, input tree.File) error {
-		return visit(source.Name(e), e.Path, input)
-	})
-}
 
 // saveFiles writes files into a folder, or into a zip if path names one.
 func saveFiles(ctx context.Context, path string, files []icpc.File) error {

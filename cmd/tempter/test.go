@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/inputs"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
@@ -123,16 +124,7 @@ func (t *testOptions) run(ctx context.Context) error {
 // load returns the files of --inputs, or else the suite.
 func (t *testOptions) load(ctx context.Context, tempDir string) (files []tester.TestFile, err error) {
 	if t.inputs != "" {
-		err = visitInputs(ctx, t.inputs, func(name, path string, input tree.File) error {
-			if input.Err != nil {
-				return fmt.Errorf("%s: %w", layout.Printable(name), input.Err)
-			}
-			file, err := tester.Unpack(ctx, path, input, tempDir)
-			files = append(files, file)
-			return err
-		})
-		slices.SortFunc(files, func(a, b tester.TestFile) int { return strings.Compare(a.Name, b.Name) })
-		return files, err
+		return unpackInputs(ctx, t.inputs, tempDir)
 	}
 	tests, err := suite.Make(ctx, t.spec)
 	for _, test := range tests {
@@ -142,6 +134,26 @@ func (t *testOptions) load(ctx context.Context, tempDir string) (files []tester.
 		}
 		files = append(files, file)
 	}
+	return files, err
+}
+
+func unpackInputs(ctx context.Context, path, tempDir string) (files []tester.TestFile, _ error) {
+	source, err := inputs.ListLocal(ctx, path, inputs.Options{})
+	if err != nil {
+		return nil, err
+	}
+	if len(source.Inputs) == 0 {
+		return nil, inputs.NoneFound(path)
+	}
+	err = source.Visit(ctx, func(e tree.Entry, input tree.File) error {
+		if input.Err != nil {
+			return source.Describe(e, input.Err)
+		}
+		file, err := tester.Unpack(ctx, e.Path, input, tempDir)
+		files = append(files, file)
+		return err
+	})
+	slices.SortFunc(files, func(a, b tester.TestFile) int { return strings.Compare(a.Name, b.Name) })
 	return files, err
 }
 

@@ -23,9 +23,10 @@ const (
 
 // A validation is one run of `tempter validate`.
 type validation struct {
-	bounds    statement.Bounds
-	maxFaults int
-	worst     exitCode
+	bounds     statement.Bounds
+	maxFaults  int
+	worst      exitCode
+	hasChecked bool // any input
 }
 
 func validateCommand() *cobra.Command {
@@ -36,7 +37,7 @@ func validateCommand() *cobra.Command {
 		Short: "Check files against the statement's exact layout and bounds",
 		Long: `Check each PATH, or stdin, against the statement's exact layout and bounds
 (1 < N, M < 7; 0 < T < 50) or others, and list its faults. A valid file prints nothing.
-For a folder or an archive, check the inputs that 'tempter solve -o' would solve.`,
+For a folder, an archive or several paths, check the inputs that 'tempter solve -o' would solve.`,
 		Example: examples("tempter validate sample.in week1.in", "tempter validate tests week2.zip", "tempter validate --kattis < sample.in"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if v.maxFaults < 1 {
@@ -49,11 +50,16 @@ For a folder or an archive, check the inputs that 'tempter solve -o' would solve
 			if len(paths) == 0 {
 				paths = []string{"-"}
 			}
+			if len(paths) > 1 {
+				paths = inputs.SkipNonInputs(cmd.Context(), paths, warnOnStderr)
+			}
 			for _, path := range paths {
 				err := v.checkPath(cmd.Context(), path)
 				v.worst.record(os.Stderr, false, err)
 			}
 			switch {
+			case v.worst == 0 && !v.hasChecked:
+				return inputs.NoneFound(paths...)
 			case kattis && v.worst == 0:
 				return kattisValid
 			case kattis && v.worst == badInput:
@@ -72,8 +78,12 @@ For a folder or an archive, check the inputs that 'tempter solve -o' would solve
 // stream, so it may be a pipe.
 func (v *validation) checkPath(ctx context.Context, path string) error {
 	if path != "-" && inputs.IsCollection(path) {
-		return visitInputs(ctx, path, func(name, _ string, input tree.File) error {
-			v.check(name, input)
+		source, err := inputs.ListLocal(ctx, path, inputs.Options{})
+		if err != nil {
+			return err
+		}
+		return source.Visit(ctx, func(e tree.Entry, input tree.File) error {
+			v.check(source.Name(e), input)
 			return nil
 		})
 	}
@@ -88,6 +98,7 @@ func (v *validation) checkPath(ctx context.Context, path string) error {
 
 // check prints one input's faults, or why it cannot be read.
 func (v *validation) check(name string, input tree.File) {
+	v.hasChecked = true
 	name = layout.Printable(name)
 	var faults []validate.Fault
 	var more bool

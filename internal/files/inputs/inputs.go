@@ -10,14 +10,17 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/solver/judge"
 )
 
+const noInputHint = "it is empty, or has only files such as answers, results, descriptions, sources and hidden files"
+
 // ErrEmptyArchive is the error of an archive that has nothing to solve.
-const ErrEmptyArchive = tree.InputError("the archive holds no input: " + layout.NotInputsHint)
+const ErrEmptyArchive = tree.InputError("the archive holds no input: " + noInputHint)
 
 var errExpands = tree.InputError(fmt.Sprintf("the archive expands past the limit of %d GiB; split it", judge.MaxBytes>>30))
 
@@ -40,11 +43,13 @@ func CheckSize(size uint64) error {
 // Classify picks the inputs and the official answers out of files. It opens nothing.
 func Classify(files []tree.Entry) Listing {
 	exists := layout.ExistsIn(Paths(files))
+	isHandout := handoutsAmong(files)
 	var l Listing
 	for _, e := range files {
 		isUnreadableFolder := e.Err != nil && layout.IsFolder(e.Path)
 		isUnsafeInput := e.Unsafe && layout.IsInput(e.Ref.Member)
 		switch {
+		case isHandout(e):
 		case isUnreadableFolder, isUnsafeInput, layout.IsInputAmong(e.Path, exists):
 			l.Inputs = append(l.Inputs, e)
 		case layout.IsOfficial(e.Path, exists):
@@ -52,6 +57,23 @@ func Classify(files []tree.Entry) Listing {
 		}
 	}
 	return l
+}
+
+// handoutsAmong returns a test for a course's handouts and their members, which are
+// copies of its personal inputs. Any other folder called handouts is the user's.
+func handoutsAmong(files []tree.Entry) func(tree.Entry) bool {
+	courses := map[string]bool{}
+	for _, e := range files {
+		name := e.Ref.String()
+		at := strings.LastIndex(name, layout.Inputs+layout.PersonalRoot)
+		if at >= 0 {
+			courses[name[:at]] = true
+		}
+	}
+	return func(e tree.Entry) bool {
+		course, handout, ok := strings.Cut(e.Ref.String(), layout.Handouts)
+		return ok && courses[course] && strings.Contains(handout, ".zip")
+	}
 }
 
 // List finds the inputs in a store's folder, and in the archives there.

@@ -2,9 +2,11 @@ package inputs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
@@ -21,6 +23,14 @@ type Source struct {
 
 // Name returns what messages call one of the source's files.
 func (s Source) Name(e tree.Entry) string { return s.Root + e.Ref.String() }
+
+// Describe returns the error of one of the source's files, and names the file once.
+func (s Source) Describe(e tree.Entry, err error) error {
+	if !errors.As(err, new(tree.InputError)) { // the store's errors have the name already
+		return err
+	}
+	return fmt.Errorf("%s: %w", layout.Printable(s.Name(e)), err)
+}
 
 // Visit opens each input, one at a time, and passes it to use. Those that have an
 // Err come first, and are not opened.
@@ -85,6 +95,7 @@ func listLocalFolder(ctx context.Context, path string, options Options) (Source,
 	if err != nil {
 		return Source{}, err
 	}
+	folder.Entries = slices.DeleteFunc(folder.Entries, func(e tree.Entry) bool { return isZipOfResults(ctx, folder, e) })
 	if options.KeepArchives {
 		var files []tree.Entry
 		walk := tree.WalkOptions{Budget: tree.NewBudget(), KeepArchives: true}
@@ -105,6 +116,21 @@ func listLocalFolder(ctx context.Context, path string, options Options) (Source,
 	return s, err
 }
 
+// isZipOfResults reports whether e is a zip of nothing but .out and .err files, as
+// the result of an archive is.
+func isZipOfResults(ctx context.Context, folder *tree.Folder, e tree.Entry) (isResults bool) {
+	if e.Err != nil || !layout.HasExt(e.Path, ".zip") {
+		return false
+	}
+	isOther := func(member tree.Entry) bool { return !layout.HasExt(member.Path, ".out", ".err") }
+	// A zip that cannot be opened stays an input, and is refused as one.
+	_ = folder.OpenArchive(ctx, e, tree.NewBudget(), func(inside *tree.Folder) error {
+		isResults = len(inside.Entries) > 0 && !slices.ContainsFunc(inside.Entries, isOther)
+		return nil
+	})
+	return isResults
+}
+
 // FolderName returns a local folder's own name, with a slash. It drops leading
 // dots, which would make everything in the folder junk.
 func FolderName(path string) (string, error) {
@@ -118,7 +144,39 @@ func IsCollection(path string) bool {
 	return err == nil && (stat.IsDir() || layout.IsArchive(path))
 }
 
-// NoneFound returns the error for a path that has no input.
-func NoneFound(path string) error {
-	return fmt.Errorf("found no input in %s; %s", path, layout.NotInputsHint)
+// SkipNonInputs returns paths without the files that are not inputs, and warns of
+// each. A pattern such as data/* matches answers and results too.
+func SkipNonInputs(ctx context.Context, paths []string, warn func(message string)) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		reason := whyNotInput(ctx, path, len(paths) == 1)
+		if reason != "" {
+			warn(layout.Printable(path) + ": warning: skipped, as " + reason)
+		}
+		return reason != ""
+	})
+}
+
+func whyNotInput(ctx context.Context, path string, isOnlyPath bool) string {
+	stat, err := os.Stat(path)
+	if err != nil || stat.IsDir() {
+		return ""
+	}
+	parent, name := filepath.Split(path)
+	folder := tree.New(store.NewDir(parent+"."), 1).SingleFile(name)
+	if !isOnlyPath && isZipOfResults(ctx, folder, folder.Entries[0]) { // alone, it is refused as empty
+		return "it holds only answers and messages"
+	}
+	// A pattern never matches a dotfile, so one of those was named on purpose.
+	return layout.WhyNotInputAmong(strings.TrimLeft(name, "."), func(sibling string) bool {
+		_, err := os.Lstat(parent + sibling)
+		return err == nil
+	})
+}
+
+// NoneFound returns the error for paths that have no input.
+func NoneFound(paths ...string) error {
+	if len(paths) == 0 {
+		return errors.New("none of these files is an input")
+	}
+	return fmt.Errorf("found no input in %s; %s", strings.Join(paths, ", "), noInputHint)
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,25 +20,46 @@ func ExistsIn(paths []string) Exists {
 	}
 }
 
-// NotInputsHint tells a user which files [IsInput] rejects.
-const NotInputsHint = "official answers, .err files, descriptions, settings, sources, pictures, dotfiles and backups are not inputs"
-
 // IsInput reports whether path can be an input, judging by its name alone.
-func IsInput(path string) bool {
+func IsInput(path string) bool { return WhyNotInput(path) == "" }
+
+// reportPath matches what grading writes into reports/: a pointer, and a folder a run.
+var reportPath = regexp.MustCompile(`(^|/)` + Reports + `(latest\.json$|\d{8}T\d{6}\.\d{3}Z[^/]*/)`)
+
+// WhyNotInput tells a user why [IsInput] rejects path. It returns "" for an input.
+func WhyNotInput(path string) string {
 	switch {
-	case IsFolder(path), IsJunk(path), hasOfficialExt(path), IsErrFile(path):
-		return false
+	case IsFolder(path):
+		return "it is a folder"
+	case IsJunk(path):
+		return "its path is that of a hidden file, a backup or a tool's marker"
+	case hasOfficialExt(path):
+		return "it is named like a file of answers"
+	case IsErrFile(path), strings.Contains(path, Reports) && reportPath.MatchString(path):
+		return "it is named like Tempter's own messages or reports"
 	case IsProjectFile(path), isPackageFile(path):
-		return false
+		return "it is named like a description, a picture, a setting or a program"
 	}
-	return true
+	return ""
 }
 
 // IsInputAmong is like [IsInput], but also rejects the files that their neighbours
-// show to be something else: output0.txt beside input0.txt, or the metadata of a
-// problem package. For most names it never calls exists.
-func IsInputAmong(path string, exists Exists) bool {
-	return IsInput(path) && !IsOfficial(path, exists) && !isOutsideTests(path, exists)
+// show to be something else: output0.txt beside input0.txt, or the files around a
+// problem package's tests. For most names it never calls exists.
+func IsInputAmong(path string, exists Exists) bool { return WhyNotInputAmong(path, exists) == "" }
+
+// WhyNotInputAmong is like [WhyNotInput], for [IsInputAmong].
+func WhyNotInputAmong(path string, exists Exists) string {
+	reason := WhyNotInput(path)
+	switch {
+	case reason != "":
+		return reason
+	case IsOfficial(path, exists):
+		return "it holds the official answers to another file"
+	case isOutsideTests(path, exists):
+		return "it is in a problem package, but not among its tests"
+	}
+	return ""
 }
 
 // ReclassifiedDir returns the folder, if any, in which a new file at path can change

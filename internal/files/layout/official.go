@@ -16,7 +16,8 @@ func IsOfficial(path string, exists Exists) bool {
 	if hasOfficialExt(path) {
 		return !isOutsideTests(path, exists)
 	}
-	return !HasExt(path, inputExts...) && !IsErrFile(path) && slices.ContainsFunc(StemsAnsweredBy(path), exists)
+	canPair := !IsFolder(path) && !HasExt(path, inputExts...) && !IsErrFile(path)
+	return canPair && slices.ContainsFunc(StemsAnsweredBy(path), exists)
 }
 
 func hasOfficialExt(path string) bool {

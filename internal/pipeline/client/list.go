@@ -51,7 +51,7 @@ func ListUploads(ctx context.Context, paths []string, prefix string) ([]Upload, 
 		}
 		for i, e := range slices.Concat(source.Inputs, source.Official) {
 			if e.Err != nil {
-				return nil, fmt.Errorf("%s: %w", source.Name(e), e.Err)
+				return nil, source.Describe(e, e.Err)
 			}
 			u := Upload{Path: source.Name(e), Key: layout.Inputs + folder + e.Ref.Key}
 			if i < len(source.Inputs) {
@@ -89,8 +89,9 @@ func folderFor(path, prefix string, isOnlyPath bool) (string, error) {
 // Key returns the key for a local file, in a folder of inputs/ or in "".
 func Key(folder, path string) (string, error) {
 	name := folder + filepath.Base(path)
-	if !layout.IsInput(name) {
-		return "", fmt.Errorf("%s would never be solved: %s", layout.Printable(name), layout.NotInputsHint)
+	reason := layout.WhyNotInput(name)
+	if reason != "" {
+		return "", fmt.Errorf("%s would never be solved, as %s", layout.Printable(name), reason)
 	}
 	return layout.Inputs + name, nil
 }

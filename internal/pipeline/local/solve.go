@@ -7,9 +7,6 @@ package local
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/inputs"
@@ -28,11 +25,8 @@ type Job struct {
 // results go directly into output. With several paths, each keeps its name there.
 func NewJob(ctx context.Context, paths []string, output string, warn func(message string)) (*Job, error) {
 	j := &Job{output: output, warn: warn}
-	for _, path := range paths {
-		if isFileButNotInput(path) {
-			warn(layout.Printable(path) + ": warning: skipped, as " + layout.NotInputsHint)
-			continue
-		}
+	kept := inputs.SkipNonInputs(ctx, paths, warn)
+	for _, path := range kept {
 		source, err := inputs.ListLocal(ctx, path, inputs.Options{KeepName: len(paths) > 1})
 		if err != nil {
 			return nil, err
@@ -40,24 +34,9 @@ func NewJob(ctx context.Context, paths []string, output string, warn func(messag
 		j.sources = append(j.sources, source)
 	}
 	if j.Len() == 0 {
-		return nil, inputs.NoneFound(strings.Join(paths, ", "))
+		return nil, inputs.NoneFound(kept...)
 	}
 	return j, nil
-}
-
-// isFileButNotInput reports whether to skip a file that the user named, because a
-// pattern such as data/* matches official answers too. It never matches a dotfile,
-// so one of those was named on purpose.
-func isFileButNotInput(path string) bool {
-	stat, err := os.Stat(path)
-	if err != nil || stat.IsDir() {
-		return false
-	}
-	parent, name := filepath.Split(path)
-	return !layout.IsInputAmong(strings.TrimLeft(name, "."), func(sibling string) bool {
-		_, err := os.Lstat(parent + sibling)
-		return err == nil
-	})
 }
 
 // Len returns the number of inputs.

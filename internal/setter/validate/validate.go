@@ -18,6 +18,8 @@ import (
 // maxLine is how much of a line is looked at; no valid one comes near it.
 const maxLine = 64
 
+const gzipMagic = "\x1f\x8b"
+
 // A Fault is one violation of the statement.
 type Fault struct {
 	Line, Column, Case int
@@ -57,7 +59,7 @@ type checker struct {
 	cases   int
 	sawCR   bool
 	ended   bool // no more cases may come
-	stopped bool // the rest of the file is not worth checking
+	stopped bool // see stopAt
 	currentCase
 }
 
@@ -78,6 +80,13 @@ func (c *checker) addFaultAt(line, column int, problem string) {
 	c.faults = append(c.faults, Fault{Line: line, Column: column, Case: max(c.cases, 1), Problem: problem})
 }
 
+// stopAt adds a fault after which the rest of the file is not worth checking.
+func (c *checker) stopAt(column int, problem string) {
+	c.ended = true
+	c.stopped = true
+	c.addFault(column, problem)
+}
+
 // checkEnd is called at the end of the file.
 func (c *checker) checkEnd() {
 	if c.ended {
@@ -92,15 +101,16 @@ func (c *checker) checkEnd() {
 func (c *checker) checkLine(line string, hasLineEnd bool) {
 	c.line++
 	if c.ended {
-		c.stopped = true
-		c.addFault(1, fmt.Sprintf(`%q follows "0 0 0"`, line))
+		c.stopAt(1, fmt.Sprintf(`%q follows "0 0 0"`, line))
+		return
+	}
+	if c.line == 1 && strings.HasPrefix(line, gzipMagic) {
+		c.stopAt(1, "the file is compressed with gzip, and a judge needs plain text; unpack it first")
 		return
 	}
 	at := strings.IndexByte(line, 0)
 	if at >= 0 {
-		c.ended = true
-		c.stopped = true
-		c.addFault(at+1, "a zero byte: this is binary, or UTF-16, and not ASCII text")
+		c.stopAt(at+1, "a zero byte: this is binary, or UTF-16, and not ASCII text")
 		return
 	}
 	line, cr := strings.CutSuffix(strings.TrimSuffix(line, "\n"), "\r")
