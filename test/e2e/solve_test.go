@@ -47,7 +47,7 @@ func wantOutputs(t *testing.T, s *blackbox.Stack, deadLetters int, pairs ...stri
 func TestUploadsGetTheirResults(t *testing.T) {
 	t.Parallel()
 	s := blackbox.StartStack(t, local.Options{})
-	uploadAndWait(t, s, "a b+%41/迷.in", storetest.Yes, "z.in.gz", archivetest.Gzip(storetest.No), "notes.txt", storetest.Unended, "x.in", storetest.Bad,
+	uploadAndWait(t, s, "a b+%41/迷.in", storetest.Yes, "z.in.gz", archivetest.Gzip(storetest.No), "notes.txt", storetest.NoTerminator, "x.in", storetest.Bad,
 		"pack.zip", archivetest.Zip("m.in", storetest.Yes), "x.ans", "NO\n", ".DS_Store", "?")
 	others := []string{"a b+%41/迷.out", "YES\n", "z.out", "NO\n", "notes.txt.out", "YES\n", "notes.txt.err", "warning", "pack.zip", "m.out"}
 	wantOutputs(t, s, 0, append(others, "x.err", "inputs/x.in:2:2: case 1: ")...)

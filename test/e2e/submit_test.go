@@ -24,7 +24,7 @@ func TestSubmit(t *testing.T) {
 		code                    int
 	}{
 		{content: storetest.No, stdout: "NO\n"},
-		{content: storetest.Unended, stdout: "YES\n", stderr: "inputs/a.in:3:1: warning"},
+		{content: storetest.NoTerminator, stdout: "YES\n", stderr: "inputs/a.in:3:1: warning"},
 		{content: storetest.Bad, stderr: "inputs/a.in:2:2: case 1", code: 1},
 		{content: storetest.Yes, stdout: "YES\n"},
 	} {

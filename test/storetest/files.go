@@ -12,10 +12,10 @@ import (
 
 // Small inputs, one of each kind.
 const (
-	Yes     = "1 2 1\nSD\n0 0 0\n"
-	No      = "1 2 3\nSD\n0 0 0\n"
-	Unended = "1 2 1\nSD\n" // YES, with a warning
-	Bad     = "1 2 1\nS#\n0 0 0\n"
+	Yes          = "1 2 1\nSD\n0 0 0\n"
+	No           = "1 2 3\nSD\n0 0 0\n"
+	NoTerminator = "1 2 1\nSD\n" // YES, with a warning
+	Bad          = "1 2 1\nS#\n0 0 0\n"
 )
 
 // Read returns an object's content, or None.

@@ -108,7 +108,7 @@ func TestDuplicatesInABatchWriteOnce(t *testing.T) {
 func TestAFileThatOutlastsTheDeadline(t *testing.T) {
 	withFixture(t, func(t *testing.T, r *fixture) {
 		r.handle(1, "a")
-		storetest.Write(t, r, "inputs/a", strings.Repeat(storetest.Unended, 1000)+"0 0 0")
+		storetest.Write(t, r, "inputs/a", strings.Repeat(storetest.NoTerminator, 1000)+"0 0 0")
 		r.stalled = "inputs/a"
 		failed, _ := r.handle(1, "a", "b")
 		expect(t, "failures of the first try", failed, "[{a}]")

@@ -136,7 +136,7 @@ func TestWaitingEndsWhenNoResultCanCome(t *testing.T) {
 func TestStatus(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.WriteAll(t, s, "inputs/a.in", storetest.Yes, "inputs/bad.in", storetest.Bad, "inputs/p.zip", archivetest.Zip("x.in", storetest.Bad),
-		"inputs/stale.in", storetest.Yes, "inputs/w/warned.in", storetest.Unended, "inputs/a.ans", "", "inputs/a.err", "", "inputs/w_$folder$", "", "inputs/w/", "")
+		"inputs/stale.in", storetest.Yes, "inputs/w/warned.in", storetest.NoTerminator, "inputs/a.ans", "", "inputs/a.err", "", "inputs/w_$folder$", "", "inputs/w/", "")
 	solve(t, s, storetest.Keys(t, s, "inputs/")...)
 	storetest.WriteAll(t, s, "inputs/stale.in", storetest.No, "inputs/a.in.gz", "", "inputs/slow.in", storetest.Yes, "inputs/w/new.in", "")
 	_, _ = results.NewUpdater().Update(t.Context(), s, "inputs/slow.in", time.Unix(1, 0)) // it runs out of time

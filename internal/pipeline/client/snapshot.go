@@ -88,7 +88,7 @@ func (s *snapshot) exists(key string) bool {
 
 // findResults returns what is stored for one version of an input, and the key of the
 // conflicting input that keeps it from having results, if there is one.
-func (s *snapshot) findResults(ctx context.Context, key, etag string) (stored results.Stored, conflict string, err error) {
+func (s *snapshot) findResults(ctx context.Context, key, etag string) (stored results.StoredState, conflict string, err error) {
 	stored, err = results.Find(ctx, s.store, key, etag, s.exists)
 	if stored.Owner != key {
 		conflict = s.conflicts[key]

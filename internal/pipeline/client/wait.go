@@ -134,7 +134,7 @@ func (w *Waiter) done(r Receipt, results Results, failure error) error {
 
 // fetch passes the results to Done, unless they have changed since they were found.
 // The next poll then shows why.
-func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.Stored) (isDone bool, _ error) {
+func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.StoredState) (isDone bool, _ error) {
 	outKey, errKey := layout.ResultKeys(r.Key)
 	results := Results{Refused: stored.Outcome.IsRefusal()}
 	if stored.OutETag != "" && !w.SkipAnswers {

@@ -9,8 +9,8 @@ import (
 	"example.com/tempter/internal/files/tree"
 )
 
-// Solved is one input of a batch, with its solution.
-type Solved struct {
+// A BatchResult is one input of a batch, with its solution.
+type BatchResult struct {
 	answers.Solution
 	Path string // what its results are named after; empty if the name is unsafe
 	Err  error  // why it could not be read
@@ -19,7 +19,7 @@ type Solved struct {
 // SolveBatch solves inputs whose results go into one folder or zip, and passes each
 // to done. Inputs conflict if their results would have the same path after fold.
 // They get one refusal together, since choosing one would be a guess.
-func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path string) string, done func(Solved) error) error {
+func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path string) string, done func(BatchResult) error) error {
 	var paths, names []string
 	for _, source := range sources {
 		for _, e := range source.Inputs {
@@ -52,9 +52,9 @@ func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path str
 	return nil
 }
 
-func solveEntry(ctx context.Context, source inputs.Source, e tree.Entry, file tree.File) Solved {
+func solveEntry(ctx context.Context, source inputs.Source, e tree.Entry, file tree.File) BatchResult {
 	solution, err := answers.Solve(ctx, source.Name(e), file)
-	s := Solved{Solution: solution, Path: e.Path, Err: err}
+	s := BatchResult{Solution: solution, Path: e.Path, Err: err}
 	switch {
 	case e.Unsafe:
 		s.Path = ""

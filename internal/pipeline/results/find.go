@@ -10,21 +10,21 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// Stored describes the results that are stored for one version of an input.
-type Stored struct {
+// A StoredState describes the results that are stored for one version of an input.
+type StoredState struct {
 	Owner            string  // the key of the input that they are stamped with, if any
 	Outcome          Outcome // empty if they are missing, half written or out of date
 	OutETag, ErrETag string  // empty for a file that does not exist
 }
 
 // IsFinished reports whether the input has its final result.
-func (s Stored) IsFinished() bool { return s.Outcome != "" && s.Outcome != Unfinished }
+func (s StoredState) IsFinished() bool { return s.Outcome != "" && s.Outcome != Unfinished }
 
 // Find returns what is stored for the input at key with that ETag, whichever release
 // solved it. It makes requests only for the keys that mayExist.
-func Find(ctx context.Context, s store.Store, key, etag string, mayExist layout.Exists) (Stored, error) {
+func Find(ctx context.Context, s store.Store, key, etag string, mayExist layout.Exists) (StoredState, error) {
 	p, err := headResults(ctx, s, key, mayExist)
-	stored := Stored{Owner: p.owner(), OutETag: p.out.etag, ErrETag: p.err.etag}
+	stored := StoredState{Owner: p.owner(), OutETag: p.out.etag, ErrETag: p.err.etag}
 	complete, isComplete := p.completeStamp(key, etag)
 	if err != nil || !isComplete {
 		return stored, err

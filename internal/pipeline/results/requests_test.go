@@ -68,7 +68,7 @@ func TestTheRoundTripsOfAnUpdate(t *testing.T) {
 	}{
 		{name: "new", after: storetest.Yes, outcome: Answered, want: firstReads + ", PUT, HEAD"},
 		{name: "new and bad", after: storetest.Bad, outcome: Refused, want: firstReads + ", PUT, HEAD"},
-		{name: "new with a warning", after: storetest.Unended, outcome: Warned, want: firstReads + ", PUT, PUT, HEAD"},
+		{name: "new with a warning", after: storetest.NoTerminator, outcome: Warned, want: firstReads + ", PUT, PUT, HEAD"},
 		{name: "duplicate", before: storetest.Yes, after: storetest.Yes, outcome: Current, want: firstReads},
 		{name: "duplicate and bad", before: storetest.Bad, after: storetest.Bad, outcome: Current, want: firstReads},
 		{name: "replaced", before: storetest.Yes, after: storetest.No, outcome: Answered, want: firstReads + ", PUT, HEAD"},
@@ -131,7 +131,7 @@ func TestAnEarlySearchDoesNotOverwriteAConflictingInputsResult(t *testing.T) {
 	})
 }
 
-func TestMetadataOfAKnownPackageNeverGetsAnErrFile(t *testing.T) {
+func TestANonInputOfAKnownPackageNeverGetsAnErrFile(t *testing.T) {
 	s := bucket(t, "inputs/p/problem.xml", "<problem/>", "inputs/p/tags", "dfs")
 	got := roundTrips(t, s, "inputs/p/tags", Ignored)
 	if strings.Contains(got, "PUT") {

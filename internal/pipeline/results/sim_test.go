@@ -25,7 +25,7 @@ var versions = []version{
 	{content: storetest.Yes, out: "YES\n", err: storetest.None},
 	{content: "\n" + storetest.Yes, out: "YES\n", err: storetest.None}, // another input, but an equal output
 	{content: storetest.No, out: "NO\n", err: storetest.None},
-	{content: storetest.Unended, out: "YES\n", err: "without 0 0 0"},
+	{content: storetest.NoTerminator, out: "YES\n", err: "without 0 0 0"},
 	{content: "Title\n" + storetest.No, out: "NO\n", err: "skipped as a title"},
 	{content: storetest.Bad, out: storetest.None, err: `"#" is none of`},
 	{content: "", out: storetest.None, err: "the file is empty"},

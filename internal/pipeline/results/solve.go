@@ -98,7 +98,7 @@ type zipBuilder struct {
 	anyRefused bool
 }
 
-func (z *zipBuilder) add(s Solved) error {
+func (z *zipBuilder) add(s BatchResult) error {
 	z.cases += s.Answers.Len()
 	z.anyRefused = z.anyRefused || s.Refused
 	room := min(len(s.Messages), maxMessages-len(z.messages))

@@ -22,7 +22,7 @@ const (
 
 // olderSolvers gave the same answers, but refused more: version 3 an .err file or a
 // Hadoop marker in an archive, version 2 also a side past 8, and version 1 also a
-// .tar.gz and a package's metadata.
+// .tar.gz and the files around a package's tests.
 var olderSolvers = []string{"1", "2", "3"}
 
 // An Outcome says what became of an input.

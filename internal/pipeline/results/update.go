@@ -71,7 +71,7 @@ func (u *Updater) Update(ctx context.Context, s store.Store, key string, cutoff 
 	if !isUnderInputs {
 		return Summary{Outcome: Ignored}, nil
 	}
-	err := deleteRefusalsOfMetadata(ctx, s, path)
+	err := deleteRefusalsOfNeighbours(ctx, s, path)
 	if err != nil || !layout.IsInput(path) {
 		return Summary{Outcome: Ignored}, err
 	}
@@ -121,14 +121,14 @@ func (j *job) attempt(ctx context.Context, cutoff time.Time) error {
 	if isCurrent {
 		j.summary.Outcome = Current
 		j.summary.Cases = current.cases
-		return j.deleteRefusalIfMetadata(ctx, current.outcome)
+		return j.deleteRefusalIfNonInput(ctx, current.outcome)
 	}
 	err = j.checkOwnership(ctx, old, search)
 	if err != nil {
 		return err
 	}
 
-	// Solve. A package's metadata is not a valid input, but must not get an .err.
+	// Solve. A file that its neighbours show not to be an input must not get an .err.
 	out, err := j.solve(solveCtx, j.key, input)
 	if err != nil && solveCtx.Err() != nil && ctx.Err() == nil {
 		out = unfinishedOutput(j.key, input.Body.Size(), out.cases)
@@ -136,11 +136,11 @@ func (j *job) attempt(ctx context.Context, cutoff time.Time) error {
 		return err
 	}
 	if out.outcome == Refused {
-		isMetadata, err := j.isPackageMetadata(ctx)
+		isNonInput, err := j.isNonInput(ctx)
 		if err != nil {
 			return err
 		}
-		if isMetadata {
+		if isNonInput {
 			out = output{outcome: Ignored}
 		}
 	}
@@ -153,7 +153,7 @@ func (j *job) attempt(ctx context.Context, cutoff time.Time) error {
 	if out.outcome == Unfinished {
 		return fmt.Errorf("out of time after %d cases", out.cases)
 	}
-	return j.deleteRefusalIfMetadata(ctx, out.outcome)
+	return j.deleteRefusalIfNonInput(ctx, out.outcome)
 }
 
 // read opens the input, whose body obeys bodyCtx, and concurrently gets the stamps of

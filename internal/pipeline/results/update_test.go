@@ -149,7 +149,7 @@ func TestArchives(t *testing.T) {
 
 	damaged := "1 2 1\nSD\n0 0 0\ndamaged here" + strings.Repeat(" ", 10_000)
 	storetest.Write(t, s, "inputs/w.zip", strings.Replace(archivetest.Zip(
-		"a/1.in", storetest.Yes, `a\2.IN`, storetest.Unended, "bad.in", storetest.Bad, "damaged.in", damaged,
+		"a/1.in", storetest.Yes, `a\2.IN`, storetest.NoTerminator, "bad.in", storetest.Bad, "damaged.in", damaged,
 		"inner.tgz", archivetest.TarGz("inner/3.in", storetest.No), "caf\x82.in", storetest.Yes,
 		"twin.in", storetest.Yes, "twin.in.gz", storetest.No, "../evil.in", storetest.Yes, "/abs.in", storetest.Yes,
 		"a/", "", "a/1.ans", "NO", "__MACOSX/a/._1.in", "junk", "config.yaml", "",

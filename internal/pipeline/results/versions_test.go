@@ -31,7 +31,7 @@ func TestOlderRefusalsAreRedoneAndOlderAnswersAreKept(t *testing.T) {
 			first, next  Outcome
 		}{
 			{key: "inputs/a.in", content: storetest.Yes, first: Answered, next: Current},
-			{key: "inputs/a.in", content: storetest.Unended, first: Warned, next: Current},
+			{key: "inputs/a.in", content: storetest.NoTerminator, first: Warned, next: Current},
 			{key: "inputs/a.in", content: storetest.Bad, first: Refused, next: Refused},
 			{key: "inputs/a.zip", content: archivetest.Zip("a.in", storetest.Bad), first: Partial, next: Partial},
 		} {

@@ -61,8 +61,8 @@ func (b *builder) hard(yes bool) group {
 	}, needsSearch, exceedsStepLimit)
 }
 
-// hardMostly has hard cases with that answer, and one with the other.
-func hardMostly(yes bool) func(*builder) []group {
+// hardCasesAnswering builds hard cases with that answer, and one with the other.
+func hardCasesAnswering(yes bool) func(*builder) []group {
 	return func(b *builder) (groups []group) {
 		for range hardCases {
 			groups = append(groups, b.hard(yes))

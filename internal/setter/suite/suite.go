@@ -51,8 +51,8 @@ var testKinds = []testKind{
 }
 
 var hardTestKinds = []testKind{
-	{name: "hard-no", purpose: "Large mazes whose longest walk just falls short, which a textbook search cannot exhaust", build: hardMostly(false)},
-	{name: "hard-yes", purpose: "The longest walks of large mazes, which a textbook search does not find", build: hardMostly(true)},
+	{name: "hard-no", purpose: "Large mazes whose longest walk just falls short, which a textbook search cannot exhaust", build: hardCasesAnswering(false)},
+	{name: "hard-yes", purpose: "The longest walks of large mazes, which a textbook search does not find", build: hardCasesAnswering(true)},
 }
 
 // A Spec chooses a suite. The same one always gives the same files.

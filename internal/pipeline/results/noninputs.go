@@ -11,13 +11,13 @@ import (
 )
 
 // A problem package reaches the bucket one file at a time, in any order, and only
-// another file, such as problem.yaml, shows that a file is metadata and not an input.
+// another file, such as problem.yaml, shows that a file is not an input.
 // So a worker checks for that other file before it writes a refusal, and again after,
 // and the other file's worker deletes the refusals that were written before it came.
 
-// isPackageMetadata reports whether the neighbouring files show that the job's key
+// isNonInput reports whether the neighbouring files show that the job's key
 // is not an input. For a name such as week1/a.in it makes no request.
-func (j *job) isPackageMetadata(ctx context.Context) (bool, error) {
+func (j *job) isNonInput(ctx context.Context) (bool, error) {
 	var err error
 	isInput := layout.IsInputAmong(strings.TrimPrefix(j.key, layout.Inputs), func(path string) (exists bool) {
 		if err == nil {
@@ -28,13 +28,13 @@ func (j *job) isPackageMetadata(ctx context.Context) (bool, error) {
 	return !isInput, err
 }
 
-// deleteRefusalIfMetadata is the check that follows a stored result with that outcome.
-func (j *job) deleteRefusalIfMetadata(ctx context.Context, stored Outcome) error {
+// deleteRefusalIfNonInput is the check that follows a stored result with that outcome.
+func (j *job) deleteRefusalIfNonInput(ctx context.Context, stored Outcome) error {
 	if stored != Refused {
 		return nil
 	}
-	isMetadata, err := j.isPackageMetadata(ctx)
-	if err != nil || !isMetadata {
+	isNonInput, err := j.isNonInput(ctx)
+	if err != nil || !isNonInput {
 		return err
 	}
 	j.summary.Outcome = Ignored
@@ -42,9 +42,9 @@ func (j *job) deleteRefusalIfMetadata(ctx context.Context, stored Outcome) error
 	return deleteRefusal(ctx, j.store, errKey, func(inputKey string) bool { return inputKey == j.key })
 }
 
-// deleteRefusalsOfMetadata deletes the .err of each file that the new file at path
-// shows to be metadata. For most paths it makes no request.
-func deleteRefusalsOfMetadata(ctx context.Context, s store.Store, path string) error {
+// deleteRefusalsOfNeighbours deletes the .err of each file that the new file at path
+// shows not to be an input. For most paths it makes no request.
+func deleteRefusalsOfNeighbours(ctx context.Context, s store.Store, path string) error {
 	folder, ok := layout.ReclassifiedDir(path)
 	if !ok {
 		return nil
@@ -60,9 +60,9 @@ func deleteRefusalsOfMetadata(ctx context.Context, s store.Store, path string) e
 	}
 	isListed := layout.ExistsIn(inputKeys)
 	exists := func(path string) bool { return isListed(layout.Inputs + path) }
-	isMetadata := func(key string) bool { return !layout.IsInputAmong(strings.TrimPrefix(key, layout.Inputs), exists) }
+	isNonInput := func(key string) bool { return !layout.IsInputAmong(strings.TrimPrefix(key, layout.Inputs), exists) }
 	for _, key := range errKeys {
-		err = deleteRefusal(ctx, s, key, isMetadata)
+		err = deleteRefusal(ctx, s, key, isNonInput)
 		if err != nil {
 			return err
 		}
@@ -70,10 +70,10 @@ func deleteRefusalsOfMetadata(ctx context.Context, s store.Store, path string) e
 	return nil
 }
 
-// deleteRefusal deletes the .err at key, if it is our refusal of a metadata file.
-func deleteRefusal(ctx context.Context, s store.Store, key string, isMetadata func(inputKey string) bool) error {
+// deleteRefusal deletes the .err at key, if it is our refusal of a file that is not an input.
+func deleteRefusal(ctx context.Context, s store.Store, key string, isNonInput func(inputKey string) bool) error {
 	old, err := headResult(ctx, s, key)
-	if err != nil || old.isForeign || old.outcome != Refused || !isMetadata(old.input) {
+	if err != nil || old.isForeign || old.outcome != Refused || !isNonInput(old.input) {
 		return err
 	}
 	err = s.Delete(ctx, key, old.etag)
