@@ -63,6 +63,11 @@ Parameters:
     Default: ""
     AllowedPattern: ^[^"\\]*$
     Description: The title of a scheduled run's scores in the import file, such as Week 1. Empty takes the prefix.
+  GradePartial:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Whether a scheduled run gives a wrong file the share of its point that its right cases have.
   GradeScheduleState:
     Type: String
     Default: ENABLED
@@ -404,7 +409,7 @@ Resources:
             ScheduleExpression: !Ref GradeSchedule
             ScheduleExpressionTimezone: !Ref GradeTimeZone
             State: !Ref GradeScheduleState
-            Input: !Sub '{"task": "grade", "time": "<aws.scheduler.scheduled-time>", "prefix": "${GradePrefix}", "assignment": "${GradeAssignment}"}'
+            Input: !Sub '{"task": "grade", "time": "<aws.scheduler.scheduled-time>", "prefix": "${GradePrefix}", "assignment": "${GradeAssignment}", "partial": ${GradePartial}}'
         Sweep:
           Type: ScheduleV2
           Properties:

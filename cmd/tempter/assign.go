@@ -10,7 +10,6 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/assign"
-	"example.com/tempter/internal/grading/lms"
 )
 
 type assignOptions struct {
@@ -67,7 +66,7 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	a.Roster, err = lms.Load(ctx, a.Store, a.roster)
+	a.Roster, err = assign.LoadRoster(ctx, a.Store, a.roster, a.Path)
 	if err != nil {
 		return err
 	}

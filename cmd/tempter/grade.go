@@ -27,6 +27,7 @@ type gradeOptions struct {
 	roster      string
 	assignment  string
 	strict      bool
+	partial     bool
 }
 
 func gradeCommand() *cobra.Command {
@@ -45,6 +46,10 @@ platform's gradebook. That holds only proved marks: a mark is left out if it
 depends on work that could not be placed. A mark that differs from one in the
 roster goes into regrade.csv instead.
 
+Each folder of inputs/ is an assignment, and gets its own import and feedback
+files in reports/RUN/FOLDER/. Its own export may lie beside its download, as
+submissions/week1.csv beside submissions/week1.zip. Moodle needs that.
+
 It exits with 0 once a complete report is written, whatever the grades, and with
 2 if it could not read everything.`,
 		Example: examples(
@@ -62,6 +67,7 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 	cmd.Flags().StringVar(&g.prefix, "prefix", "", "grade only the inputs whose path starts with `TEXT`")
 	addRosterFlag(cmd, &g.roster)
 	cmd.Flags().StringVar(&g.assignment, "assignment", "", "the `TITLE` of the scores in import.csv (default the prefix, or Tempter)")
+	cmd.Flags().BoolVar(&g.partial, "partial", false, "give a wrong file the share of its point that its right cases have")
 	cmd.Flags().BoolVar(&g.strict, "strict", false, "exit with 1 if anything needs attention")
 	g.aws.addTo(cmd)
 	return cmd
@@ -118,7 +124,7 @@ func (g *gradeOptions) run(ctx context.Context) error {
 	}
 	switch {
 	case !r.Complete:
-		return errors.New("the run is incomplete, and has no scores; fix what it could not read, and run it again")
+		return errors.New("the run is incomplete, and has no total scores; fix what it could not read, and run it again")
 	case g.strict && len(r.Attention) > 0:
 		return badInput
 	}
@@ -132,6 +138,7 @@ func (g *gradeOptions) grade(ctx context.Context, grader grade.Grader) (*report.
 		return nil, err
 	}
 	header.Assignment = g.assignment
+	header.Partial = g.partial
 	bar := startProgress("listing", 0)
 	plan, err := grader.Plan(ctx, header)
 	bar.stop()
@@ -139,7 +146,13 @@ func (g *gradeOptions) grade(ctx context.Context, grader grade.Grader) (*report.
 		return nil, err
 	}
 	if len(plan.Inputs) == 0 {
-		return nil, fmt.Errorf("found no inputs under %q", cmp.Or(g.inputs, g.place.locate(layout.Inputs))+header.Prefix)
+		reason := ""
+		for _, note := range plan.Notes {
+			if note.Path == layout.Inputs+layout.PersonalRoot {
+				reason = "; " + note.Message
+			}
+		}
+		return nil, fmt.Errorf("found no inputs under %q%s", cmp.Or(g.inputs, g.place.locate(layout.Inputs))+header.Prefix, reason)
 	}
 	bar = startProgress("grading", int64(plan.Files()))
 	defer bar.stop()

@@ -185,9 +185,10 @@ func markedRows(csv string) []string {
 func wantLateStudentAssigned(t *testing.T, stored, after blackbox.Files) {
 	t.Helper()
 	const added = "inputs/students/s3/week1/own.in"
+	const ownersRecord = "inputs/.owners/week1/own/1.json"
 	for name := range after {
 		_, wasStored := stored[name]
-		if !wasStored && name != added && !strings.HasPrefix(name, ".tempter/") {
+		if !wasStored && name != added && name != ownersRecord && !strings.HasPrefix(name, ".tempter/") {
 			t.Errorf("assign also wrote %s", name)
 		}
 	}

@@ -92,6 +92,10 @@ func (a *Assignment) Write(ctx context.Context) (Counts, error) {
 	if err != nil {
 		return Counts{}, err
 	}
+	err = a.recordOwners(ctx, keys)
+	if err != nil {
+		return Counts{}, err
+	}
 	preempted, err := a.putFiles(ctx, files)
 	if err != nil {
 		return Counts{}, err

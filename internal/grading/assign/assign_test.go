@@ -41,7 +41,7 @@ func write(t *testing.T, a *Assignment) (Counts, map[string]string) {
 	counts, err := a.Write(t.Context())
 	storetest.Check(t, err)
 	files := map[string]string{}
-	for _, key := range storetest.Keys(t, a.Store, "inputs/") {
+	for _, key := range storetest.Keys(t, a.Store, "inputs/students/") {
 		files[key] = storetest.Read(t, a.Store, key)
 	}
 	return counts, files

@@ -1,30 +1,139 @@
 package assign
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/lms"
+	"example.com/tempter/internal/grading/owners"
 )
 
-// findKeys returns, for each person of the roster, the key of their input and
-// whether it is stored already.
+// maxRecordTries bounds the writes of a record. One fails only if another run has written one.
+const maxRecordTries = 10
+
+// findKeys returns, for each person of the roster, the key of their input and whether it
+// is stored already. A person keeps the input that they have, under whatever id it is.
 func (a *Assignment) findKeys(ctx context.Context) (keys []string, exists []bool, err error) {
 	existing, err := a.listExisting(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, p := range a.Roster.People {
-		folder := lms.PersonalFolder(p.ID)
-		key, ok := existing[folder]
-		if !ok {
-			key = layout.Inputs + layout.PersonalPath(folder, a.Path)
+	records, err := owners.Load(ctx, a.Store, a.Path)
+	if err != nil {
+		return nil, nil, err
+	}
+	var members lms.Members
+	members.Add(a.Roster)
+	folders, isOwned := records.Tie(&members)
+	err = a.findUnrecorded(ctx, &members, folders, existing, isOwned)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, p := range a.Roster.People {
+		// On Moodle, an id may have been someone else's in another assignment.
+		for n := 1; folders[i] == ""; n++ {
+			folder := strings.TrimSuffix(fmt.Sprintf("%s+%d", lms.PersonalFolder(p.ID), n), "+1")
+			if !isOwned[folder] {
+				folders[i] = folder
+			}
 		}
-		keys = append(keys, key)
+		key, ok := existing[folders[i]]
+		keys = append(keys, cmp.Or(key, layout.Inputs+layout.PersonalPath(folders[i], a.Path)))
 		exists = append(exists, ok)
 	}
 	return keys, exists, nil
+}
+
+// findUnrecorded fills in folders for those whose input has no record, and lies under the
+// id that this roster or another of the course's gives them.
+func (a *Assignment) findUnrecorded(ctx context.Context, members *lms.Members, folders []string, existing map[string]string, isOwned map[string]bool) error {
+	take := func(roster *lms.Roster) (anyLeft bool) {
+		for i, member := range members.Find(roster) {
+			folder := lms.PersonalFolder(roster.People[i].ID)
+			if member >= 0 && folders[member] == "" && existing[folder] != "" && !isOwned[folder] {
+				folders[member] = folder
+				isOwned[folder] = true
+			}
+		}
+		return slices.Contains(folders, "") && slices.ContainsFunc(slices.Collect(maps.Keys(existing)), func(folder string) bool { return !isOwned[folder] })
+	}
+	anyLeft := take(a.Roster)
+	if !anyLeft {
+		return nil
+	}
+	keys, err := store.Keys(ctx, a.Store, layout.Submissions)
+	if err != nil {
+		return err
+	}
+	keys = slices.DeleteFunc(keys, func(key string) bool { return !lms.MayBeExport(key) })
+	for _, key := range append([]string{layout.Roster, layout.RosterWorkbook}, keys...) {
+		roster, err := lms.LoadKey(ctx, a.Store, key)
+		if err == nil {
+			take(roster)
+		} else if !errors.As(err, new(*lms.Error)) && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+	}
+	return nil
+}
+
+// recordOwners records whose the inputs at keys are, before any of them is written.
+func (a *Assignment) recordOwners(ctx context.Context, keys []string) error {
+	var members lms.Members
+	members.Add(a.Roster)
+	for range maxRecordTries {
+		records, err := owners.Load(ctx, a.Store, a.Path)
+		if err != nil {
+			return err
+		}
+		recorded, isOwned := records.Tie(&members)
+		var added []owners.Owner
+		for i, p := range a.Roster.People {
+			folder, _, _ := layout.CutPersonal(keys[i][len(layout.Inputs):])
+			switch {
+			case recorded[i] == folder:
+			case recorded[i] != "" || isOwned[folder]:
+				return errors.New("another run has just assigned this input with another roster; run this again")
+			default:
+				added = append(added, owners.Owner{Folder: folder, ID: p.ID, Name: p.Name, OtherIDs: p.OtherIDs})
+			}
+		}
+		if added == nil {
+			return nil
+		}
+		err = records.Append(ctx, a.Store, a.Path, a.Roster.Platform, added)
+		if !errors.Is(err, store.ErrChanged) {
+			return err
+		}
+	}
+	return errors.New("other runs keep assigning this input; run this again")
+}
+
+// LoadRoster returns the class list for the input at path. That is the local file, if one
+// is given. Otherwise it is the course's own, unless the input's assignment has an export
+// with ids of its own, which a handout must have. It returns nil if there is none.
+func LoadRoster(ctx context.Context, course store.Store, file, path string) (*lms.Roster, error) {
+	roster, err := lms.Load(ctx, course, file)
+	assignment, _, isInFolder := strings.Cut(path, "/")
+	if err != nil || file != "" || !isInFolder {
+		return roster, err
+	}
+	for _, ext := range []string{".csv", ".xlsx"} {
+		export, err := lms.LoadKey(ctx, course, layout.Submissions+assignment+ext)
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+		case err != nil || roster == nil || export.Platform == lms.Moodle:
+			return export, err
+		}
+	}
+	return roster, nil
 }
 
 // listExisting returns the key of each file that is there, by its student's folder.

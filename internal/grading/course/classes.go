@@ -57,11 +57,8 @@ func splitOwner(e tree.Entry, class string) (name string, isItself, ok bool) {
 		return "", false, false
 	case inFolder:
 		return name, false, true
-	case layout.IsArchive(name):
-		return strings.TrimSuffix(layout.ArchiveFolder(name), "/"), true, true
-	case tree.FormatByExt(name).IsArchive():
-		name, _ = layout.CutExt(name[:strings.LastIndexByte(name, '.')], ".tar")
-		return name, true, true
+	case layout.IsArchive(name), tree.FormatByExt(name).IsArchive():
+		return strings.TrimSuffix(archiveFolder(name), "/"), true, true
 	}
 	return name, true, e.Link != nil && e.Link.ToFolder
 }
@@ -75,18 +72,17 @@ func (s *scanner) isNamedAsAssignment(folder string) bool {
 // isNamedAsClass also takes the name that GitHub Classroom and people give a class's work.
 func (s *scanner) isNamedAsClass(folder string) bool {
 	isNamed := s.isNamedAsAssignment(folder) || strings.HasSuffix(lms.Fold(folder), "submissions/")
-	return isNamed && !s.isOnRoster(lastName(folder))
+	return isNamed && !s.rosters.hasFolder(lastName(folder))
 }
 
 // ordinaryFolder matches what one student calls a folder of their own.
 var ordinaryFolder = regexp.MustCompile(`^(src|source|code|bin|build|debug|release|out|outputs?|results?|answers?|tests?|old|new|backup|final|v\d+)$`)
 
-// wrapsClass tells a class from a student. Several folders of answers make a
-// class of a folder that is named or placed as one. Fewer do only where nothing
-// suggests one student, who would have answers directly in the folder or at an
-// input's path.
+// wrapsClass reports whether a folder holds a class, and not one student's work. Its name
+// or its place must suggest a class. It is one if several folders in it are students' or
+// have answers. With fewer, it must also have no answers of its own.
 func (s *scanner) wrapsClass(entries []tree.Entry, folder string, isAlone, inRootArchive bool) bool {
-	if s.isOnRoster(lastName(folder)) {
+	if s.rosters.hasFolder(lastName(folder)) {
 		return false
 	}
 	isAtTop := layout.Parent(folder) == ""
@@ -97,11 +93,11 @@ func (s *scanner) wrapsClass(entries []tree.Entry, folder string, isAlone, inRoo
 	}
 	home := s.scopeOf(folder)
 	children := childFolders(entries, folder)
-	students := len(slices.DeleteFunc(slices.Clone(children), func(child string) bool { return !s.isOnRoster(lastName(child)) }))
+	students := len(slices.DeleteFunc(slices.Clone(children), func(child string) bool { return !s.rosters.hasFolder(lastName(child)) }))
 	if students >= 2 || students == 1 && s.isNamedAsAssignment(folder) {
 		return true
 	}
-	if s.Roster != nil && s.index.within[home.folder] == nil { // a12/ may be a mistyped id, not a later assignment
+	if !s.rosters.isEmpty() && s.index.within[home.folder] == nil { // a12/ may be a mistyped id, not a later assignment
 		return false
 	}
 	answering := map[string]bool{}
@@ -158,11 +154,11 @@ func (s *scanner) checkLayout(submissions []*submission, downloads []gradebook.D
 			"the encoding of its names is not stated and not clear, so they may be shown wrongly; they were read as %s, and kept distinct", encoding)})
 	}
 	for _, sub := range submissions {
-		if sub.download != nil || s.isOnRoster(sub.Label) {
+		if sub.download != nil || s.rosters.hasFolder(sub.Label) {
 			continue
 		}
 		mayBeDownload := len(submissions) == 1 || len(downloads) > 0 || s.isNamedAsClass(sub.folder+sub.Label+"/")
-		if sub.brokenArchive != "" && mayBeDownload {
+		if sub.brokenArchive != "" && sub.strays != nil && mayBeDownload {
 			s.note(gradebook.Note{Kind: gradebook.Class, Path: sub.brokenArchive,
 				Message: "this archive cannot be opened; if it is a whole class's, their grades are missing"})
 		}

@@ -23,8 +23,8 @@ var (
 	// programStarts are those of ELF, Mach-O and a script.
 	programStarts = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe", "#!/"}
 	inputStart    = regexp.MustCompile(`^(?:\x{feff})?\s*\d+[ \t]+\d+[ \t]+\d+\s*[.XSD]`)
-	// An answer ends its line, or is in capitals.
-	answerWord = regexp.MustCompile(`\b(YES|NO)\b|(?im:\b(yes|no)\s*$)`)
+	// An answer ends its line, or is in capitals. In quotes, it is part of a program.
+	answerWord = regexp.MustCompile(`(^|[^"'\w])(YES|NO)($|[^"'\w\\~%])|(?im:\b(yes|no)\s*$)`)
 )
 
 // Describe says what a file that starts with head is, if that is clearly something
@@ -94,7 +94,7 @@ func (s *scanner) inspectStrays(ctx context.Context, submissions []*submission) 
 	for _, sub := range submissions {
 		for _, st := range sub.strays {
 			if st.isNonAnswer && !st.IsReceipt {
-				s.addNonAnswer(sub, st.Ref.String(), st.Prefixes)
+				s.addNonAnswer(sub, st.OwnName(), st.Prefixes)
 			}
 		}
 		sub.strays = slices.DeleteFunc(sub.strays, func(st stray) bool { return st.isNonAnswer })
@@ -105,7 +105,7 @@ func (s *scanner) inspectStrays(ctx context.Context, submissions []*submission) 
 // couldChangeGrade reports whether the submission lacks an answer that the stray may
 // be, or has one that the stray may replace.
 func (s *scanner) couldChangeGrade(st *stray, sub *submission) bool {
-	if s.Roster != nil && sub.download == nil && !s.isOnRoster(sub.Label) { // it may hold several students' work
+	if !s.rosters.isEmpty() && sub.download == nil && !s.rosters.hasFolder(sub.Label) { // it may hold several students' work
 		return true
 	}
 	for input, path := range s.Inputs {

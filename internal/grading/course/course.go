@@ -7,11 +7,11 @@
 //  3. Identify (identify.go) ties each claim to a person on the roster, or to nobody.
 //  4. Reconcile (reconcile.go) decides which marks an import file may hold.
 //
-// A file that passes 2 and 3 cannot place becomes a [Doubt], and [Reconcile] withholds
+// A file that cannot be matched or identified becomes a [Doubt], and [Reconcile] withholds
 // every mark that a doubt could change. So a failed guess costs a row in the import
 // file, and never puts a wrong mark there.
 //
-// Start with [Read], which makes the first three passes. It matches each file as soon
+// Start with [List] and [Listing.Read], which makes the first three passes. It matches each file as soon
 // as it is scanned, so that a student's thousands of other files need not be held.
 package course
 
@@ -21,6 +21,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
@@ -35,7 +36,7 @@ type Query struct {
 	Title string
 	// InputsName is the name of a local folder or archive that replaces inputs/.
 	InputsName string
-	Roster     *lms.Roster // nil if there is none
+	Roster     *lms.Roster // the course's own; nil if there is none
 	// PersonalFolders are the students' folders that hold inputs under Prefix.
 	PersonalFolders map[string]bool
 }
@@ -52,11 +53,31 @@ type Class struct {
 	Doubts    []Doubt              `json:"doubts,omitempty"`
 	Downloads []gradebook.Download `json:"downloads,omitempty"`
 	Notes     []gradebook.Note     `json:"notes"`
-	Roster    *lms.Roster          `json:"roster,omitempty"`
-	// RosterProblem, if set, says why no mark may be imported with this roster.
+	// Rosters has the course's own roster, which may be nil, and then the assignments' exports.
+	Rosters []*lms.Roster `json:"rosters,omitempty"`
+	// RosterProblem, if set, says why no mark for the whole run may be imported with the first.
 	RosterProblem string `json:"roster_problem,omitempty"`
-	// IsArchive says that an archive replaced submissions/, so staff cannot add to it.
-	IsArchive bool `json:"is_archive,omitempty"`
+	// TitleProblem likewise says why none may go under the run's title.
+	TitleProblem string `json:"title_problem,omitempty"`
+	HasDownloads bool   `json:"has_downloads,omitempty"` // even if none is in this run
+	// HasWork lists the assignments for which work has come in.
+	HasWork     []string     `json:"has_work,omitempty"`
+	Assignments []Assignment `json:"assignments,omitempty"`
+	// Inaccessible has the prefixes of the inputs for which access to some work was denied.
+	Inaccessible []string `json:"inaccessible,omitempty"`
+	Root         Root     `json:"root,omitzero"` // what replaced submissions/
+
+	Members *lms.Members `json:"-"` // everyone on any roster
+}
+
+// An Assignment is a top-level folder whose inputs are all being graded.
+type Assignment struct {
+	Folder string `json:"folder"`
+	// Rosters are the indexes of those that may hold its marks. Its import file is for the
+	// first. If there are none, NoImport may say why.
+	Rosters  []int  `json:"rosters,omitempty"`
+	NoImport string `json:"no_import,omitempty"`
+	Problem  string `json:"problem,omitempty"` // why no mark may be imported with that roster
 }
 
 // A Student is one row of the gradebook.
@@ -70,15 +91,24 @@ type Student struct {
 	// HasListedID says that a download has work under the id that the roster lists for
 	// this one assignment.
 	HasListedID bool `json:"has_listed_id,omitempty"`
-	// NonAnswers names a few files that are known to hold no answers, such as sources.
-	NonAnswers []string `json:"non_answers,omitempty"`
-	// IsInaccessible says that access to some of the student's files was denied.
-	IsInaccessible bool `json:"is_inaccessible,omitempty"`
-	// OwnFolder is a name that can mean only this student, for a folder that staff make.
-	OwnFolder string `json:"own_folder,omitempty"`
+	// NonAnswers names a few files that hold no answers, such as sources, by assignment.
+	NonAnswers map[string][]string `json:"non_answers,omitempty"`
+	// Inaccessible is as for [Class], but for this student's files.
+	Inaccessible []string `json:"inaccessible,omitempty"`
+	Entries      []Entry  `json:"entries"`           // for each of the class's rosters
+	Returns      []Return `json:"returns,omitempty"` // for each of its assignments; zero if they take no part
 
+	Member          int              `json:"-"` // an index into [Class.Members]; -1 if they are on no roster
 	PersonalFolders []PersonalFolder `json:"-"` // the likeliest first
 	Answers         []Answer         `json:"-"` // by input, and for each the one that counts first
+}
+
+// An Entry says where one roster lists a student, if it does.
+type Entry struct {
+	IsListed bool `json:"listed,omitempty"`
+	Index    int  `json:"index,omitempty"`
+	// Folder is a name that can mean only this student, for a folder that staff make.
+	Folder string `json:"folder,omitempty"`
 }
 
 // A PersonalFolder may hold a student's personal inputs whose paths start with Prefix.
@@ -91,7 +121,9 @@ type PersonalFolder struct {
 type Answer struct {
 	Input int      `json:"-"` // an index into [Query.Inputs]
 	Ref   tree.Ref `json:"ref"`
-	Match Match    `json:"match,omitempty"`
+	// Name is what the student called it, if that is not the last part of Ref.
+	Name  string `json:"name,omitempty"`
+	Match Match  `json:"match,omitempty"`
 	// InOwnFolder says that it is in a plain folder, where only staff put files, and
 	// not in a download.
 	InOwnFolder bool         `json:"in_own_folder,omitempty"`
@@ -102,6 +134,9 @@ type Answer struct {
 
 	folder string // among the student's files
 }
+
+// OwnName returns what the student called the file.
+func (a Answer) OwnName() string { return cmp.Or(a.Name, layout.Base(a.Ref.String())) }
 
 // An Origin says where a file came from, which decides what can replace it.
 type Origin struct {
@@ -137,9 +172,9 @@ func (o Origin) Compare(other Origin) int {
 	return 1
 }
 
-// Read lists the submissions, and ties them to the inputs and to the roster.
-func Read(ctx context.Context, t *tree.Tree, q Query) (Class, error) {
-	s := newScanner(t, q)
+// Read scans the submissions, and ties them to the inputs and to the rosters.
+func (l *Listing) Read(ctx context.Context, q Query) (Class, error) {
+	s := newScanner(l, q)
 	err := s.scanRoot(ctx)
 	if err != nil {
 		return Class{}, err
@@ -155,8 +190,20 @@ func Read(ctx context.Context, t *tree.Tree, q Query) (Class, error) {
 	}
 
 	class := s.assemble(submissions)
+	class.HasDownloads = len(downloads) > 0
 	class.Downloads = slices.DeleteFunc(downloads, func(d gradebook.Download) bool { return !q.isInRun(d.Answers) })
 	return class, nil
+}
+
+// IsExpected reports whether a roster expects a row's student to answer an input. It does
+// not if they joined after its assignment, or left before it.
+func (c *Class) IsExpected(row int, input string) bool {
+	for i, a := range c.Assignments {
+		if a.Folder == assignmentOf(input) && c.Students[row].Returns[i] == (Return{}) {
+			return false
+		}
+	}
+	return !c.Students[row].OffRoster
 }
 
 // isInRun reports whether an input under prefix may be one that is being graded.

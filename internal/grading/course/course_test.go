@@ -150,7 +150,9 @@ func TestAStudentsManyFilesAreNotAllHeld(t *testing.T) {
 	}
 	s := new(storetest.Memory)
 	storetest.Write(t, s, "submissions/s.zip", archivetest.Zip(members...))
-	class, err := Read(t.Context(), tree.New(s, 1), Query{Inputs: []string{"a.in", "b.in"}})
+	listing, err := List(t.Context(), tree.New(s, 1), Root{}, nil)
+	storetest.Check(t, err)
+	class, err := listing.Read(t.Context(), Query{Inputs: []string{"a.in", "b.in"}})
 	storetest.Check(t, err)
 	held := len(class.Students[0].Answers) + len(class.Doubts)
 	if held > copies/10 {

@@ -1,11 +1,12 @@
 package course
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"example.com/tempter/internal/grading/lms"
 )
@@ -27,11 +28,14 @@ func (p people) and(other people) people {
 // A directory finds the people of a roster.
 type directory struct {
 	*lms.Roster
-	byID      map[string]people // folded
-	byOtherID map[string]people // folded
-	byName    map[string]people // by nameKey, with the words in any rotation
-	byGroup   map[string]people // by nameKey; also by that of GROUP-NAME, as older Moodles write it
-	words     [][]string        // of each person's name
+	members     []int             // which member of the class each person is
+	byID        map[string]people // folded
+	byOtherID   map[string]people // folded
+	byName      map[string]people // by nameKey, with the words in any rotation
+	byGroup     map[string]people // by nameKey; also by that of GROUP-NAME, as older Moodles write it
+	words       [][]string        // the comparableWords of each person's name
+	isWord      map[string]bool   // whether anyone's name has it
+	byIDAndName map[string]people // by the nameKey of both, in either order
 	// namesHaveDigits says that a digit in a name is no sign of a group.
 	namesHaveDigits bool
 }
@@ -41,11 +45,13 @@ func nameKey(name string) string { return strings.Join(lms.Words(name), "") }
 
 func newDirectory(r *lms.Roster) *directory {
 	d := &directory{
-		Roster:    r,
-		byID:      map[string]people{},
-		byOtherID: map[string]people{},
-		byName:    map[string]people{},
-		byGroup:   map[string]people{},
+		Roster:      r,
+		byID:        map[string]people{},
+		byOtherID:   map[string]people{},
+		byName:      map[string]people{},
+		byGroup:     map[string]people{},
+		byIDAndName: map[string]people{},
+		isWord:      map[string]bool{},
 	}
 	for i, p := range r.People {
 		add := func(index map[string]people, key string) {
@@ -60,13 +66,20 @@ func newDirectory(r *lms.Roster) *directory {
 		for _, id := range p.OtherIDs {
 			add(d.byOtherID, lms.Fold(id))
 		}
+		id := nameKey(p.ID)
 		words := lms.Words(p.Name)
 		for first := range words { // the last name may come first
-			add(d.byName, strings.Join(slices.Concat(words[first:], words[:first]), ""))
+			name := strings.Join(slices.Concat(words[first:], words[:first]), "")
+			add(d.byName, name)
+			add(d.byIDAndName, id+name)
+			add(d.byIDAndName, name+id)
 		}
 		add(d.byName, nameKey(p.Alias))
 		add(d.byGroup, nameKey(p.Group))
-		d.words = append(d.words, words)
+		d.words = append(d.words, comparableWords(p.Name))
+		for _, word := range d.words[i] {
+			d.isWord[word] = true
+		}
 		d.namesHaveDigits = d.namesHaveDigits || strings.ContainsAny(p.Name, "0123456789")
 	}
 	for i, p := range r.People {
@@ -91,7 +104,11 @@ func (d *directory) findFolder(name string) people {
 }
 
 func (d *directory) findFolderByID(name string) people {
-	return d.byID[lms.Fold(name)].or(d.byOtherID[lms.Fold(name)])
+	found := d.byID[lms.Fold(name)].or(d.byOtherID[lms.Fold(name)])
+	if found == nil {
+		return d.byIDAndName[nameKey(name)]
+	}
+	return found
 }
 
 // findID returns those who have the id in a platform's claim. A platform's own
@@ -130,18 +147,59 @@ func (d *directory) filter(keep func(person int) bool) (kept people) {
 
 // isVariantOf reports whether a name is a person's, with a middle name more or less.
 func (d *directory) isVariantOf(name claimedName, person int) bool {
-	words := slices.SortedFunc(slices.Values(d.words[person]), func(a, b string) int { return len(b) - len(a) })
-	rest := withoutMarks(name.key)
+	words := d.words[person]
+	if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name.key, word) }) {
+		return false
+	}
+	if strings.HasSuffix(name.text, "-"+d.People[person].Name) { // older Moodles put the group first
+		return true
+	}
+	if len(name.words) > 1 {
+		extra := slices.DeleteFunc(slices.Clone(name.words), func(word string) bool { return slices.Contains(words, word) })
+		shared := len(name.words) - len(extra)
+		return shared >= 2 && (len(extra) == 0 || shared == len(words) && d.isMiddleName(strings.Join(extra, "")))
+	}
+	// Canvas runs the words together, and a middle name comes last.
+	rest := name.key
 	found := 0
-	for _, word := range words {
-		before, after, ok := strings.Cut(rest, withoutMarks(word))
-		if ok {
-			rest = before + after
+	for range words {
+		i := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(rest, word) })
+		if i >= 0 {
+			rest = rest[len(words[i]):]
 			found++
 		}
 	}
-	hasAllWords := found > 0 && found == len(words)
-	return rest == "" && found >= 2 || hasAllWords && !d.suggestsGroup(rest) && d.byName[rest] == nil
+	return rest == "" && found >= min(2, len(words)) || found == len(words) && d.isMiddleName(rest)
+}
+
+// isMiddleName is false for what makes a group's name of a person's, such as "andbo".
+func (d *directory) isMiddleName(text string) bool {
+	partner, isJoined := strings.CutPrefix(text, "and")
+	return !d.suggestsGroup(text) && d.byName[text] == nil && !(isJoined && (d.byName[partner] != nil || d.isWord[partner]))
+}
+
+// findWithoutMiddleName returns the one person who has a name's first and last words, if
+// nobody else's name is a variant of it.
+func (d *directory) findWithoutMiddleName(name claimedName) people {
+	variants := d.filter(func(person int) bool { return d.isVariantOf(name, person) })
+	if len(variants) != 1 {
+		return nil
+	}
+	words := d.words[variants[0]]
+	isRunTogether := len(name.words) == 1
+	for _, end := range []string{words[0], words[len(words)-1]} {
+		isSameEnd := end == name.words[0] || end == name.words[len(name.words)-1]
+		if !isSameEnd && !(isRunTogether && strings.Contains(name.key, end)) {
+			return nil
+		}
+	}
+	return variants
+}
+
+// comparableWords returns a name's words with the first name first, and without marks.
+func comparableWords(name string) []string {
+	last, first, _ := strings.Cut(name, ",")
+	return lms.Words(withoutMarks(norm.NFD.String(first + " " + last)))
 }
 
 // withoutMarks drops the vowel signs of scripts such as Thai, which file names may lose.
@@ -156,12 +214,14 @@ func withoutMarks(word string) string {
 
 // A claimedName is the name in a claim, ready to compare.
 type claimedName struct {
+	text  string
 	key   string
 	words []string
 }
 
 func newClaimedName(name string) claimedName {
-	return claimedName{key: nameKey(name), words: lms.Words(name)}
+	words := comparableWords(name)
+	return claimedName{text: name, key: strings.Join(words, ""), words: words}
 }
 
 // resembles reports whether a name could be a person's nickname, former name or name in
@@ -172,12 +232,25 @@ func (d *directory) resembles(name claimedName, person int) bool {
 	}
 	sharesWord := slices.ContainsFunc(d.words[person], func(word string) bool {
 		isRunTogether := len(name.words) == 1 && len(word) >= 3
-		return slices.Contains(name.words, word) || isRunTogether && strings.Contains(name.key, word)
+		isSimilar := func(other string) bool {
+			return other == word || len(word) >= 4 && other[0] == word[0] && consonants(other) == consonants(word)
+		}
+		return slices.ContainsFunc(name.words, isSimilar) || isRunTogether && strings.Contains(name.key, word)
 	})
 	return sharesWord || len(d.words[person]) == 0 || isLatin(name.key) != slices.ContainsFunc(d.words[person], isLatin)
 }
 
-var groupSign = regexp.MustCompile(`(?i)team|group|grup|equip|squad|crew|[组組队&+]| and |^the `)
+// consonants is equal for such spellings as Mueller and Muller.
+func consonants(word string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("aeiouy", r) {
+			return -1
+		}
+		return r
+	}, word)
+}
+
+var groupSign = regexp.MustCompile(`(?i)team|group|grup|equip|squad|crew|(pair|duo|trio) ?\d|[组組队&+]| and |^the `)
 
 func (d *directory) suggestsGroup(name string) bool {
 	return groupSign.MatchString(name) || !d.namesHaveDigits && strings.ContainsAny(name, "0123456789")
@@ -187,7 +260,7 @@ func (d *directory) suggestsGroup(name string) bool {
 func (d *directory) list(some people) string {
 	var names []string
 	for _, person := range some {
-		names = append(names, strings.TrimSpace(fmt.Sprintf("%s (id %s)", d.People[person].Name, d.People[person].ID)))
+		names = append(names, strings.TrimSpace(strings.TrimSuffix(d.People[person].Name+" (id "+d.People[person].ID+")", " (id )")))
 	}
 	return listSome(names)
 }

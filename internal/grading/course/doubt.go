@@ -10,7 +10,8 @@ import (
 // A Doubt is unresolved work: a file that could not be read or matched, or a submission
 // whose owner is not known. It withholds every mark that it could change.
 type Doubt struct {
-	Note gradebook.Note `json:"note"`
+	Note   gradebook.Note       `json:"note"`
+	Unused gradebook.UnusedFile `json:"unused,omitzero"` // what to tell its student, if it is one file
 	// IsAlwaysNoted says that it needs attention even if it can change no grade.
 	IsAlwaysNoted bool `json:"always,omitempty"`
 

@@ -26,6 +26,7 @@ type download struct {
 	isInStudentsFolder bool
 
 	submissions []*submission
+	assignments []string    // that they have any file for
 	answeredBy  map[int]int // how many of them answer each input
 }
 
@@ -64,7 +65,11 @@ func (s *scanner) findUploads(ctx context.Context, f *tree.Folder, entries []tre
 				byAssignment[u.Assignment] = &download{platform: platform, id: layout.Submissions + id, scope: s.scopeOf(id), wrapper: wrapper}
 			}
 			for _, claim := range u.Claims {
-				u.submissions = append(u.submissions, s.submissionOf(path, name, claim, byAssignment[u.Assignment]))
+				sub := s.submissionOf(path, name, claim, byAssignment[u.Assignment])
+				u.submissions = append(u.submissions, sub)
+				if u.ReturnPrefix != "" && (sub.lastUpload.Attempt == nil || u.Attempt.Order >= sub.lastUpload.Attempt.Order) {
+					sub.lastUpload = u.Upload
+				}
 			}
 			uploads[path+name] = u
 		}
@@ -110,10 +115,11 @@ func uploadOf(uploads map[string]*upload, path string) *upload {
 func (s *scanner) describeFolder(ctx context.Context, f *tree.Folder, path string, children map[string]tree.Entry, classes []string) lms.Folder {
 	isFile := func(name string) bool { return name != "" && children[name].Path == path+name }
 	return lms.Folder{
-		Path:     s.Root.Name + "/" + path,
-		Names:    slices.Sorted(maps.Keys(children)),
-		IsStaffs: slices.Contains(classes, path) || slices.Contains(classes, layout.Parent(path)) && s.isNamedAsClass(path),
-		IsFile:   isFile,
+		Path:       s.Root.Name + "/" + path,
+		Names:      slices.Sorted(maps.Keys(children)),
+		IsStaffs:   slices.Contains(classes, path) || slices.Contains(classes, layout.Parent(path)) && s.isNamedAsClass(path),
+		NeedsNames: !s.rosters.isEmpty() && !slices.ContainsFunc(s.rosters.list, func(r *lms.Roster) bool { return r != nil && r.Platform == lms.Blackboard }),
+		IsFile:     isFile,
 		AnswersInput: func(name string) bool {
 			inputs, _ := s.index.guess(name, "")
 			return inputs != nil
@@ -127,7 +133,9 @@ func (s *scanner) describeFolder(ctx context.Context, f *tree.Folder, path strin
 			}
 			text, err := f.Read(ctx, children[name], limit)
 			if tree.IsInaccessible(err) {
-				s.note(gradebook.Note{Kind: gradebook.Incomplete, Path: children[name].Ref.String(), Message: err.Error()})
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				s.noteInaccessible(children[name], err, s.scopeOf(path).folder)
 			}
 			if tree.IsPermanent(err) {
 				return nil, nil
@@ -150,6 +158,7 @@ func listDownloads(submissions []*submission) (list []gradebook.Download) {
 			d.answeredBy = map[int]int{}
 		}
 		d.submissions = append(d.submissions, sub)
+		d.assignments = sortedSet(append(d.assignments, sub.assignments...))
 		for i, answer := range sub.answers {
 			if i == 0 || answer.Input != sub.answers[i-1].Input {
 				d.answeredBy[answer.Input]++
@@ -171,7 +180,7 @@ func (s *scanner) dropWrappers(submissions []*submission, downloads []gradebook.
 	var studentsFolders []string
 	submissions = slices.DeleteFunc(submissions, func(sub *submission) bool {
 		holdsIt := func(d gradebook.Download) bool { return strings.HasPrefix(d.Path, sub.path()+"/") }
-		if sub.download != nil || !slices.ContainsFunc(downloads, holdsIt) || s.isOnRoster(sub.Label) {
+		if sub.download != nil || !slices.ContainsFunc(downloads, holdsIt) || s.rosters.hasFolder(sub.Label) {
 			return false
 		}
 		named := slices.DeleteFunc(slices.Clone(sub.answers), func(a Answer) bool { return a.Match == OnlyInput })

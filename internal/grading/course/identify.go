@@ -5,15 +5,16 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/lms"
 )
 
 // An ownership says whose work a submission is.
 type ownership struct {
 	// owners are those whose work it is proved to be. A group has several.
-	owners  people
-	isGroup bool
-	byName  bool // nothing but the name says so
+	owners people
+	group  string // its name on the roster
+	byName bool   // nothing but the name says so
 
 	// If there are no owners, or there may be more, problem says why. Then it may be the
 	// work of the candidates, or of anybody who handed in nothing.
@@ -31,9 +32,9 @@ type downloadFacts struct {
 	idsAgree bool
 }
 
-// identify decides whose work each submission is. Work is someone's only if all that
-// it says agrees. It also returns why the roster must set no mark, if so.
-func (d *directory) identify(submissions []*submission, q Query) (owned []ownership, rosterProblem string) {
+// identify decides whose work each submission is. It is a person's only if its id, name,
+// address and folder all allow that. The results name members of the class.
+func (d *directory) identify(submissions []*submission, q Query) (owned []ownership, w worksheet) {
 	facts := map[*download]downloadFacts{}
 	owned = make([]ownership, len(submissions))
 	for i, sub := range submissions {
@@ -47,10 +48,21 @@ func (d *directory) identify(submissions []*submission, q Query) (owned []owners
 			owned[i] = d.identifyClaim(sub, facts[sub.download])
 		}
 	}
-	rosterProblem = d.checkWorksheet(submissions, owned, facts, q)
+	w = d.checkWorksheet(submissions, owned, facts, q)
 	d.checkNamesakes(submissions, owned)
 	d.explainUnclaimed(submissions, owned, facts, q)
-	return owned, rosterProblem
+	for i := range owned {
+		owned[i].owners = d.membersOf(owned[i].owners)
+		owned[i].candidates = d.membersOf(owned[i].candidates)
+	}
+	return owned, w
+}
+
+func (d *directory) membersOf(some people) (members people) {
+	for _, person := range some {
+		members = append(members, d.members[person])
+	}
+	return sortedSet(members)
 }
 
 func (d *directory) examine(dl *download) downloadFacts {
@@ -61,7 +73,7 @@ func (d *directory) examine(dl *download) downloadFacts {
 	isOwnRoster := dl.platform == d.Platform
 	votes := 0
 	hasOwnID := map[int]bool{}
-	var elsewhere []people // for each other submission with a name on the roster, whose name that is
+	var elsewhere []people // those who have the name of a submission that lacks their id
 	for _, sub := range dl.submissions {
 		byID := d.findID(sub.ID, dl.platform)
 		named := d.byName[nameKey(sub.Name)]
@@ -86,23 +98,43 @@ func (d *directory) examine(dl *download) downloadFacts {
 	return facts
 }
 
-// identifyFolder goes by a plain folder's name, and by those of the folders in it.
+// identifyFolder goes by a plain folder's name, and by the names in it.
 func (d *directory) identifyFolder(sub *submission) ownership {
 	found := d.findFolder(sub.Label)
 	if found == nil {
 		return ownership{}
 	}
+	owner := found[0]
 	for _, answer := range sub.answers {
-		for _, name := range steps(answer.folder) {
-			if answer.Match != Exact && !ordinaryFolder.MatchString(name) && !d.findFolder(name).has(found[0]) {
+		for _, name := range answer.namesOfPeople() {
+			if !d.findFolder(name).has(owner) {
 				found = found.or(d.findFolder(name))
 			}
 		}
 	}
 	if len(found) > 1 {
-		return d.disputed("its folders' names fit more than one student", found)
+		return d.disputed("the names of its folders and files fit more than one student", found)
 	}
 	return ownership{owners: found, byName: d.findFolderByID(sub.Label) == nil}
+}
+
+// namesOfPeople returns the parts of a file's path that no input accounts for, and so may
+// be someone's name or id.
+func (a Answer) namesOfPeople() (names []string) {
+	if a.Match == Exact {
+		return nil
+	}
+	for _, name := range steps(a.folder) {
+		if !ordinaryFolder.MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	if a.Match == OnlyInput {
+		stem, _ := layout.CutAnswerExt(a.OwnName())
+		parts := append(strings.FieldsFunc(stem, func(r rune) bool { return strings.ContainsRune("_- ", r) }), stem)
+		names = append(names, slices.DeleteFunc(parts, func(part string) bool { return len(part) < 3 })...) // not the 1 of out_1.txt
+	}
+	return names
 }
 
 // identifyClaim goes by all that a download says about one submission.
@@ -123,6 +155,9 @@ func (d *directory) identifyClaim(sub *submission, facts downloadFacts) ownershi
 		byID = byID.and(named)
 	}
 	byEmail := d.findID(sub.Email, "")
+	if len(byID)+len(byEmail)+len(named) == 0 && sub.Name != "" {
+		named = d.findWithoutMiddleName(newClaimedName(sub.Name))
+	}
 
 	// Everything that points to someone must point to the same person.
 	var all, agreed people
@@ -149,13 +184,24 @@ func (d *directory) identifyClaim(sub *submission, facts downloadFacts) ownershi
 		return d.checkName(sub, agreed[0])
 	}
 
-	isEmail := func(id string) bool { return strings.Contains(id, "@") }
-	hasOtherEmail := sub.Email != "" && slices.ContainsFunc(d.People[agreed[0]].OtherIDs, isEmail)
+	if sub.hasGroupLogin() { // the name is of the member who uploaded it
+		return ownership{}
+	}
 	hasOtherID := sub.ID != "" && facts.idsAgree && !isForeignNumber
-	if hasOtherEmail || hasOtherID {
+	if d.hasOtherEmail(sub, agreed[0]) || hasOtherID {
 		return d.disputed("it has a student's name, but another id or address", agreed)
 	}
 	return ownership{owners: agreed, byName: true}
+}
+
+// hasGroupLogin reports whether a group's name seems to stand in the place of the login.
+func (sub *submission) hasGroupLogin() bool {
+	return sub.IDKind == lms.Login && (groupSign.MatchString(sub.ID) || strings.Contains(sub.ID, " "))
+}
+
+// hasOtherEmail reports whether both have an address, given that the submission's is nobody's.
+func (d *directory) hasOtherEmail(sub *submission, person int) bool {
+	return sub.Email != "" && slices.ContainsFunc(d.People[person].OtherIDs, lms.IsAddress)
 }
 
 // checkName lets an id decide, unless the name beside it points away from that person.
@@ -172,7 +218,7 @@ func (d *directory) checkName(sub *submission, person int) ownership {
 	case sub.IDKind == lms.UserNumber:
 		return ownership{owners: people{person}, anybody: true, problem: "its name is not the student's, so it may be a group's work, " +
 			"and the roster does not list groups; importing this student's mark may set the whole group's"}
-	case d.resembles(name, person) && !d.suggestsGroup(sub.Name):
+	case d.resembles(name, person) && !d.suggestsGroup(sub.Name) && !d.hasOtherEmail(sub, person):
 		return ownership{owners: people{person}}
 	}
 	o := d.disputed("it has a student's id, but another name", people{person})
@@ -192,19 +238,28 @@ func (d *directory) identifyGroup(sub *submission, members, lookalike people, fa
 	if nameKey(sub.Name) != nameKey(group) { // older Moodles give each member a copy
 		members = slices.DeleteFunc(members, func(person int) bool { return d.People[person].ID != sub.ID && facts.ids[d.People[person].ID] })
 	}
-	return ownership{owners: members, isGroup: true}
+	return ownership{owners: members, group: group}
 }
 
 func (d *directory) disputed(why string, candidates people) ownership {
 	return ownership{problem: why + ": " + d.list(candidates), candidates: candidates, affects: AllPoints}
 }
 
+// A worksheet says which assignment a roster is for, if it belongs to one.
+type worksheet struct {
+	assignments []string // those whose downloads have its ids
+	problem     string   // why it must set no mark in this run
+}
+
 // checkWorksheet handles a roster that belongs to one assignment, as Moodle's does. Its
 // groups say nothing about another assignment, and an import would set that one's marks.
-func (d *directory) checkWorksheet(submissions []*submission, owned []ownership, facts map[*download]downloadFacts, q Query) (problem string) {
+func (d *directory) checkWorksheet(submissions []*submission, owned []ownership, facts map[*download]downloadFacts, q Query) (w worksheet) {
 	var own []*submission // one of each download in this run that has the worksheet's ids
 	hasOther := false
 	for dl, f := range facts {
+		if dl.platform == d.Platform && f.idsAgree {
+			w.assignments = sortedSet(append(w.assignments, dl.submissions[0].assignment()))
+		}
 		switch {
 		case dl.platform != d.Platform || dl.submissions[0].IDKind != lms.AssignmentNumber:
 		case f.idsAgree && q.isInRun(dl.scope.folder):
@@ -219,16 +274,16 @@ func (d *directory) checkWorksheet(submissions []*submission, owned []ownership,
 		}
 		isForOtherInputs := func(other *submission) bool { return other.scope != sub.scope }
 		switch {
-		case owned[i].isGroup && slices.ContainsFunc(own, isForOtherInputs):
-			owned[i] = ownership{anybody: true, problem: "the worksheet has the groups of only one assignment; grade each with --prefix and its own worksheet"}
+		case owned[i].group != "" && slices.ContainsFunc(own, isForOtherInputs):
+			owned[i] = ownership{anybody: true, problem: "the worksheet has the groups of only one assignment; save each assignment's own beside its download, such as submissions/week1.csv"}
 		case !facts[sub.download].idsAgree && owned[i].owners != nil && slices.ContainsFunc(own, sub.sharesAssignment):
 			owned[i] = ownership{candidates: owned[i].owners, problem: "its id is not the worksheet's, so its download is another assignment's; move that out"}
 		}
 	}
 	if own == nil && hasOther {
-		return "the worksheet's ids are not those in this assignment's download, so an import would set another assignment's marks; use this assignment's worksheet"
+		w.problem = "the worksheet's ids are not those in this assignment's download, so an import would set another assignment's marks; use this assignment's worksheet"
 	}
-	return ""
+	return w
 }
 
 // checkNamesakes takes back a match by name if other work for the same assignment
@@ -260,7 +315,7 @@ func (d *directory) explainUnclaimed(submissions []*submission, owned []ownershi
 		if owned[i].owners != nil {
 			identified[sub.download]++
 		}
-		hasGroups[sub.download] = hasGroups[sub.download] || owned[i].isGroup || owned[i].anybody || d.suggestsGroup(sub.Name)
+		hasGroups[sub.download] = hasGroups[sub.download] || owned[i].group != "" || owned[i].anybody || owned[i].owners == nil && d.suggestsGroup(sub.Name)
 	}
 	for i, sub := range submissions {
 		o := &owned[i]
@@ -272,15 +327,12 @@ func (d *directory) explainUnclaimed(submissions []*submission, owned []ownershi
 		isOwnRoster := sub.platform() == d.Platform
 		hasRostersID := isOwnRoster && facts[dl].idsAgree && sub.IDKind != lms.UnlistedNumber
 		isFullName := len(name.words) >= 2 || utf8.RuneCountInString(name.key) >= 6
-		o.problem = "its student is not on the roster"
 		switch {
 		case dl == nil && q.PersonalFolders[lms.PersonalFolder(sub.Label)]: // they were on it once
-		case dl == nil, identified[dl] == 0, hasGroups[dl], sub.IDKind == lms.Login && (groupSign.MatchString(sub.ID) || strings.Contains(sub.ID, " ")):
+		case dl == nil, identified[dl] == 0, hasGroups[dl], sub.hasGroupLogin():
 			o.anybody = true
 		case hasRostersID: // unless a spreadsheet has dropped its leading zeros
 			o.candidates = d.findID(strings.TrimLeft(sub.ID, "0"), dl.platform)
-		case isOwnRoster && sub.IDKind == lms.UnlistedNumber && name.key != "":
-			o.candidates = d.filter(func(person int) bool { return d.isVariantOf(name, person) || len(d.words[person]) == 0 })
 		case isFullName && 2*identified[dl] >= len(dl.submissions):
 			o.candidates = d.filter(func(person int) bool { return d.resembles(name, person) })
 		default:
@@ -291,6 +343,8 @@ func (d *directory) explainUnclaimed(submissions []*submission, owned []ownershi
 			o.problem = "it cannot be tied to anyone on the roster: it may be anonymous, a group's, under a mistyped name, or in an unknown layout"
 		case o.candidates != nil:
 			o.problem = "its name is not on the roster, but is like that of " + d.list(o.candidates)
+		default:
+			o.problem = "its student is not on the roster; export that again if they have joined, or remove the work if they have left"
 		}
 	}
 }

@@ -33,7 +33,7 @@ func (m Match) Describe() (code gradebook.Match, guess string) {
 	case Renamed:
 		return gradebook.Renamed, "matched by a guess at what its name was"
 	case OnlyInput:
-		return gradebook.OnlyInput, "taken as the answer because only one input is in question"
+		return gradebook.OnlyInput, "taken as the answer because there is only one input"
 	}
 	return "", ""
 }
@@ -72,6 +72,12 @@ func newIndex(q Query) *index {
 		alias, ok := layout.NumberedOutput(path)
 		if ok && x.byStem[alias] == nil {
 			x.add(input, alias)
+		}
+		// Older handouts for Moodle had "-" for each "_" of a file's name.
+		stem, _ := layout.CutInputExt(path)
+		renamed := layout.Folder(stem) + strings.ReplaceAll(layout.Base(stem), "_", "-")
+		if x.byStem[renamed] == nil && !layout.IsArchive(path) {
+			x.addFolded(input, renamed)
 		}
 		bare, ext := layout.CutExt(path, ".txt")
 		if ext != "" && x.byStem[bare] == nil {
@@ -113,7 +119,8 @@ type matching struct {
 	// content turns out not to be the student's one list of answers.
 	problem string
 	// prefixes are those of the inputs that the file may have been meant for.
-	prefixes []string
+	prefixes  []string
+	isUnclear bool // as for a scope
 }
 
 // match finds the input that a file answers, given its path among the student's files
@@ -126,8 +133,9 @@ func (x *index) match(path string, home scope) matching {
 	s := x.narrowByPath(home, path)
 	if s.isUnclear {
 		return matching{
-			problem:  "its folders or its download are named after different assignments, or after none that has inputs; rename or move them",
-			prefixes: []string{""},
+			problem:   "its folders or its download are named after different assignments, or after none that has inputs; rename or move them",
+			prefixes:  []string{""},
+			isUnclear: true,
 		}
 	}
 	inputs, how := x.guess(path, s.folder)

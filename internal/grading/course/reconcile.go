@@ -4,42 +4,36 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
-	"example.com/tempter/internal/grading/lms"
 )
 
-// Reconcile decides which marks an import file may hold, and records that in each
-// student's Mark. It adds a note for each doubt that matters, and for each withheld
-// mark. origins has the origin of each graded file, by row and column.
+// Reconcile decides which marks the import files may hold, and records that in the
+// gradebook. It adds a note for each doubt that matters, and for each withheld mark.
+// origins has the origin of each graded file, by row and column. previous is nil in a
+// first run.
 //
-// It returns the roster's column for these scores, or nil if there is nothing to import.
-func Reconcile(g *gradebook.Gradebook, class Class, origins [][]Origin) *lms.Column {
-	r := reconciler{Gradebook: g, class: class, origins: origins, withheld: make([]string, len(g.Students)), cells: make([]*lms.Cell, len(g.Students))}
-	var column *lms.Column
-	if class.Roster != nil && g.Complete {
-		column = class.Roster.Column(g.Title(), g.Totals.MaxScore)
-		r.findCells(column)
-	}
+// It returns a sheet for each import file, and whether each assignment is ready to have
+// files of its own.
+func Reconcile(g *gradebook.Gradebook, class Class, origins [][]Origin, previous *Previous) (sheets []*Sheet, hasFiles []bool) {
+	r := reconciler{Gradebook: g, class: class, origins: origins, previous: previous, withheld: map[work]string{}}
+	r.findHandedIn()
+	r.sheets = r.makeSheets()
 	r.applyDoubts()
 	for row := range g.Students {
 		r.noteNonAnswers(row)
 	}
-	if column == nil {
-		return nil
+	for _, s := range r.sheets {
+		r.decideMarks(s)
 	}
-	problem := cmp.Or(class.RosterProblem, column.Problem, r.problemWithInputs())
-	for row, cell := range r.cells {
-		if cell != nil {
-			r.decideMark(row, column, cmp.Or(problem, r.withheld[row], r.problemWithRow(row)))
-		}
-	}
-	isWithheld := func(s gradebook.Student) bool { return s.Mark != nil && s.Mark.State == gradebook.MarkWithheld }
-	if problem != "" && slices.ContainsFunc(g.Students, isWithheld) {
-		r.note(gradebook.Note{Kind: gradebook.Class, Path: class.Roster.File, Message: "no mark can be imported: " + problem})
-	}
-	return column
+	return r.sheets, r.hasFiles
+}
+
+// Previous is what staff have been told by the previous run.
+type Previous struct {
+	Paths map[string]bool // of the work that was in doubt
 }
 
 type reconciler struct {
@@ -47,58 +41,116 @@ type reconciler struct {
 	class   Class
 	origins [][]Origin
 
-	cells    []*lms.Cell // what the roster says of each row; nil for one that gets no mark
-	withheld []string    // why a doubt withholds each row's mark, if one does
+	previous *Previous
+
+	hasWork  map[string]bool // by assignment
+	handedIn map[work]bool
+	withheld map[work]string // why a doubt withholds the mark
+	sheets   []*Sheet
+	hasFiles []bool // for each assignment
+}
+
+// A work is one student's work for one assignment.
+type work struct {
+	row        int
+	assignment string
 }
 
 func (r *reconciler) note(n gradebook.Note) { r.Attention = append(r.Attention, n) }
 
-func (r *reconciler) findCells(column *lms.Column) {
-	byID := map[string]*lms.Cell{}
-	for i, p := range r.class.Roster.People {
-		byID[p.ID] = &column.Cells[i]
+// findHandedIn finds who handed in anything at all for each assignment.
+func (r *reconciler) findHandedIn() {
+	r.handedIn = map[work]bool{}
+	r.hasWork = map[string]bool{}
+	for _, assignment := range r.class.HasWork {
+		r.hasWork[assignment] = true
 	}
-	for row, student := range r.Students {
-		r.cells[row] = byID[student.ID]
+	for row := range r.Students {
+		student := &r.Students[row]
+		for _, assignment := range r.class.Students[row].Assignments {
+			r.handedIn[work{row: row, assignment: assignment}] = true
+		}
+		for _, g := range student.Grades {
+			if g.File != "" {
+				r.handedIn[work{row: row, assignment: assignmentOf(g.Input)}] = true
+				r.hasWork[assignmentOf(g.Input)] = true
+			}
+		}
+		for i, a := range r.class.Assignments {
+			student.Results[i].HandedIn = r.handedIn[work{row: row, assignment: a.Folder}]
+		}
 	}
 }
 
-// isDecided reports whether staff have dealt with a row on the platform.
-func (r *reconciler) isDecided(row int) bool {
-	return r.cells[row] != nil && (r.cells[row].Mark != "" || r.cells[row].Closed != "")
+func (r *reconciler) anyoneHandedIn(assignment string) bool { return r.hasWork[assignment] }
+
+// awaitsDownload reports whether an assignment has only a few files that staff put in
+// folders, in a course whose other work comes in downloads.
+func (r *reconciler) awaitsDownload(assignment string) bool {
+	isOwn := func(d gradebook.Download) bool { return d.Answers == "" || assignmentOf(d.Answers) == assignment }
+	if !r.class.HasDownloads || slices.ContainsFunc(r.Downloads, isOwn) {
+		return false
+	}
+	handedIn := 0
+	for row := range r.Students {
+		if r.handedIn[work{row: row, assignment: assignment}] {
+			handedIn++
+		}
+	}
+	return 3*handedIn < len(r.Students)
 }
 
-// applyDoubts finds the rows that each doubt could change. A doubt needs attention
-// until staff have decided all of those.
+// markStatus reports whether a work counts toward a mark that staff will import, and whether
+// they have dealt with all such marks on the platform.
+func (r *reconciler) markStatus(w work) (isMarked, isDecided bool) {
+	isDecided = true
+	student := &r.class.Students[w.row]
+	for _, s := range r.sheets {
+		if !s.IsSecondary && strings.HasPrefix(w.assignment, s.Folder) && s.lists(student) {
+			cell := s.cell(student)
+			isMarked = true
+			isDecided = isDecided && (cell.Mark != "" || cell.Closed != "")
+		}
+	}
+	return isMarked, isMarked && isDecided
+}
+
+// applyDoubts finds the work that each doubt could change. A doubt needs attention
+// until staff have decided all of that.
 func (r *reconciler) applyDoubts() {
 	type reach struct{ download, prefixes string }
-	rowsOfAnybody := map[reach][]int{} // an anonymous download has the same for each of its doubts
+	type outcome struct{ affectsAny, isOpen bool }
+	ofAnybody := map[reach]outcome{} // an anonymous download has the same for each of its doubts
 	for i := range r.class.Doubts {
 		doubt := &r.class.Doubts[i]
 		note := doubt.Note
-		var affected []int
-		for _, row := range doubt.Rows {
-			grades := r.affectedGrades(doubt, row)
-			if grades == nil {
-				continue
-			}
-			affected = append(affected, row)
-			r.withhold(row, doubt, grades[0])
-			if doubt.IsOwn {
-				note.Input = cmp.Or(note.Input, r.explainMissing(doubt, grades))
-			}
-		}
+		var o outcome
 		if doubt.Anybody {
 			key := reach{download: doubt.Download, prefixes: fmt.Sprintf("%q", doubt.Prefixes)}
-			_, isKnown := rowsOfAnybody[key]
+			var isKnown bool
+			o, isKnown = ofAnybody[key]
 			if !isKnown {
-				rowsOfAnybody[key] = r.withholdFromAnybody(*doubt)
+				o.affectsAny, o.isOpen = r.withholdFromAnybody(*doubt)
+				ofAnybody[key] = o
 			}
-			affected = append(affected, rowsOfAnybody[key]...)
 		}
-		isOpen := slices.ContainsFunc(affected, func(row int) bool { return !r.isDecided(row) })
-		if isOpen || affected == nil && doubt.IsAlwaysNoted {
+		for _, row := range doubt.Rows {
+			grades := r.affectedGrades(doubt, row)
+			for _, g := range grades {
+				_, isDecided := r.markStatus(r.withhold(row, doubt, g))
+				o = outcome{affectsAny: true, isOpen: o.isOpen || !isDecided}
+			}
+			if doubt.IsOwn && grades != nil {
+				note.Input = cmp.Or(note.Input, explainMissing(doubt, grades))
+			}
+		}
+		// A mark that was there before the doubt came does not decide it.
+		isNew := r.previous != nil && !r.previous.Paths[note.Path]
+		switch {
+		case o.isOpen, o.affectsAny && isNew, !o.affectsAny && doubt.IsAlwaysNoted:
 			r.note(note)
+		case o.affectsAny:
+			r.Decided = append(r.Decided, note.Path)
 		}
 	}
 }
@@ -114,26 +166,28 @@ func (r *reconciler) affectedGrades(doubt *Doubt, row int) (grades []*gradebook.
 }
 
 // withholdFromAnybody withholds the mark of everyone whose missing work the doubt may be.
-func (r *reconciler) withholdFromAnybody(doubt Doubt) (affected []int) {
+// It reports whether there is any such mark, and any that staff have yet to decide.
+func (r *reconciler) withholdFromAnybody(doubt Doubt) (affectsAny, isOpen bool) {
 	doubt.Affects = MissingPoints
 	doubt.AffectsIfLater = MissingPoints
 	for row, student := range r.class.Students {
-		if r.cells[row] == nil || slices.Contains(student.Downloads, doubt.Download) {
+		if student.OffRoster || len(r.sheets) == 0 || slices.Contains(student.Downloads, doubt.Download) {
 			continue
 		}
-		grades := r.affectedGrades(&doubt, row)
-		if grades != nil {
-			affected = append(affected, row)
-			r.withhold(row, &doubt, grades[0])
+		for _, g := range r.affectedGrades(&doubt, row) {
+			isMarked, isDecided := r.markStatus(r.withhold(row, &doubt, g))
+			affectsAny = affectsAny || isMarked
+			isOpen = isOpen || isMarked && !isDecided
 		}
 	}
-	return affected
+	return affectsAny, isOpen
 }
 
-// withhold records the first doubt that could change one of a row's grades.
-func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade) {
-	if r.withheld[row] != "" {
-		return
+// withhold records the first doubt that could change the work that a grade is part of.
+func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade) work {
+	w := work{row: row, assignment: assignmentOf(g.Input)}
+	if r.withheld[w] != "" {
+		return w
 	}
 	why := fmt.Sprintf("%q may be their work, and is unresolved", doubt.Note.Path)
 	switch {
@@ -142,29 +196,40 @@ func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade) {
 	case doubt.IsOwn:
 		why = fmt.Sprintf("their file %q is unresolved", doubt.Note.Path)
 	}
-	r.withheld[row] = why + "; " + r.howToAdd(row, g.Input)
+	r.withheld[w] = why + "; " + r.howToAdd(row, g.Input)
 	if doubt.From.InOwnFolder { // only a download's files can be replaced
-		r.withheld[row] += ", and remove what is unresolved"
+		r.withheld[w] += ", and remove what is unresolved"
 	}
+	return w
 }
 
 // howToAdd tells staff where to put a student's answers to an input.
 func (r *reconciler) howToAdd(row int, input string) string {
 	assignment := assignmentOf(input)
-	output, _ := layout.ResultPaths(input[len(assignment):])
-	advice := "put their answers in " + layout.Submissions + assignment + r.class.Students[row].OwnFolder + "/" + output
-	if r.class.IsArchive {
-		advice += " (with the download beside it, not in --submissions)"
+	roster := mainRoster
+	for _, a := range r.class.Assignments {
+		if a.Folder == assignment && a.Rosters != nil {
+			roster = a.Rosters[0]
+		}
 	}
-	return advice
+	output, _ := layout.ResultPaths(input[len(assignment):])
+	path := assignment + r.class.Students[row].Entries[roster].Folder + "/" + output
+	if r.class.Root.IsArchive {
+		return "put their answers in " + layout.Submissions + path + " (with the download beside it, not in --submissions)"
+	}
+	return "put their answers in " + cmp.Or(layout.AsFolder(r.class.Root.Name), layout.Submissions) + path
 }
 
 // explainMissing names a student's stray in the MISSING grades that it may be for. It
 // returns the input, if there is only one.
-func (r *reconciler) explainMissing(doubt *Doubt, grades []*gradebook.Grade) (input string) {
+func explainMissing(doubt *Doubt, grades []*gradebook.Grade) (input string) {
 	for _, g := range grades {
-		if g.Verdict == gradebook.Missing && g.Note == "" && doubt.Note.Path != "" {
-			g.Note = fmt.Sprintf("handed in %s, which could not be taken as the answer", layout.Base(doubt.Note.Path))
+		if g.Verdict != gradebook.Missing || doubt.Unused.Name == "" {
+			continue
+		}
+		g.Note = cmp.Or(g.Note, fmt.Sprintf("handed in %s, which could not be taken as the answer", layout.Base(doubt.Unused.Name)))
+		if len(g.Unused) < maxNonAnswers {
+			g.Unused = append(g.Unused, doubt.Unused)
 		}
 	}
 	if len(grades) > 1 {
@@ -173,96 +238,122 @@ func (r *reconciler) explainMissing(doubt *Doubt, grades []*gradebook.Grade) (in
 	return grades[0].Input
 }
 
-// noteNonAnswers marks a student who handed in only such files as sources and programs.
+// noteNonAnswers marks a student who handed in only such files as sources and programs
+// for an assignment.
 func (r *reconciler) noteNonAnswers(row int) {
 	student := &r.Students[row]
-	names := r.class.Students[row].NonAnswers
-	hasFile := slices.ContainsFunc(student.Grades, func(g gradebook.Grade) bool { return g.File != "" })
-	hasNote := slices.ContainsFunc(student.Grades, func(g gradebook.Grade) bool { return g.Note != "" })
-	if hasFile || student.OffRoster || r.withheld[row] != "" || names == nil && !hasNote {
-		return
+	hasAnswers := map[string]bool{}
+	for _, g := range student.Grades {
+		if g.File != "" {
+			hasAnswers[assignmentOf(g.Input)] = true
+		}
 	}
 	for column := range student.Grades {
 		g := &student.Grades[column]
-		student.NoAnswers = student.NoAnswers || g.Verdict == gradebook.Missing
-		if g.Verdict == gradebook.Missing && g.Note == "" && names != nil {
-			g.Note = "handed in no answers, only files such as " + listSome(names)
+		w := work{row: row, assignment: assignmentOf(g.Input)}
+		names := r.class.Students[row].NonAnswers[w.assignment]
+		if len(hasAnswers) == 0 && names == nil {
+			names = r.class.Students[row].NonAnswers[""]
+		}
+		if g.Verdict != gradebook.Missing || hasAnswers[w.assignment] || r.withheld[w] != "" || names == nil && g.Note == "" {
+			continue
+		}
+		student.NoAnswers = !student.OffRoster
+		g.Note = cmp.Or(g.Note, "handed in no answers, only files such as "+listSome(names))
+		for _, name := range names {
+			g.Unused = append(g.Unused, gradebook.UnusedFile{Name: name, Reason: "it holds no answers; hand in what your program prints"})
 		}
 	}
 }
 
-// handedIn reports whether a student handed in anything at all for an assignment.
-func (r *reconciler) handedIn(row int, assignment string) bool {
-	isGraded := func(g gradebook.Grade) bool { return g.File != "" && assignmentOf(g.Input) == assignment }
-	return slices.Contains(r.class.Students[row].Assignments, assignment) || slices.ContainsFunc(r.Students[row].Grades, isGraded)
-}
-
-// problemWithInputs says why nobody's score is a mark, if so.
-func (r *reconciler) problemWithInputs() string {
-	if r.Totals.MaxScore == 0 {
+// problemWithInputs says why nobody's score for the inputs in a folder is a mark, if so.
+func (r *reconciler) problemWithInputs(folder string, maxScore int) string {
+	if maxScore == 0 {
 		return "no input can be graded; fix the judge errors"
 	}
 	checked := map[string]bool{}
 	for _, input := range r.Inputs {
 		assignment := assignmentOf(input.Path)
-		if checked[assignment] || input.Verdict == gradebook.JE {
+		if checked[assignment] || input.Verdict == gradebook.JE || !strings.HasPrefix(input.Path, folder) {
 			continue
 		}
 		checked[assignment] = true
-		hasWork := false
-		for row := 0; row < len(r.Students) && !hasWork; row++ {
-			hasWork = r.handedIn(row, assignment)
-		}
-		if !hasWork {
+		if !r.anyoneHandedIn(assignment) {
 			return fmt.Sprintf("nothing was handed in for %s; add its download, or use a prefix to grade only another assignment", layout.Inputs+assignment)
+		}
+		if r.awaitsDownload(assignment) {
+			return fmt.Sprintf("%s has a few files in students' folders, but no download yet; add that", layout.Inputs+assignment)
 		}
 	}
 	return ""
 }
 
-// problemWithRow says why a student's score is not a mark, although no file is in doubt.
-func (r *reconciler) problemWithRow(row int) string {
-	student := &r.Students[row]
-	if student.Uncounted > 0 {
-		return "their personal input is missing or bad; fix it"
-	}
-	isSubmitted := r.cells[row].IsSubmitted && !r.class.Students[row].HasListedID
-	for _, g := range student.Grades {
+// problemWithRow says why a student's score is not a mark, if it is not.
+func (r *reconciler) problemWithRow(s *Sheet, row int) string {
+	student := &r.class.Students[row]
+	isSubmitted := s.cell(student).IsSubmitted && (s.Folder != "" || !student.HasListedID)
+	for _, g := range r.Students[row].Grades {
+		if !strings.HasPrefix(g.Input, s.Folder) {
+			continue
+		}
+		w := work{row: row, assignment: assignmentOf(g.Input)}
 		switch {
+		case r.withheld[w] != "":
+			return r.withheld[w]
+		case g.Own != nil && g.Own.Verdict != "":
+			return "their personal input is missing or bad; assign one, or correct it"
 		case g.Removed:
 			return fmt.Sprintf("their answers to %s were there in an earlier run; %s", g.Input, r.howToAdd(row, g.Input))
-		case g.Verdict == gradebook.Missing && isSubmitted && !r.handedIn(row, assignmentOf(g.Input)):
+		case g.Verdict == gradebook.Missing && isSubmitted && !r.handedIn[w]:
 			return "the roster says that they submitted, but their work is not here; download the submissions again"
 		}
 	}
 	return ""
 }
 
-// decideMark puts a row in the import file, in the regrade file, or in neither.
-// problem says why its score is not proved, if it is not.
-func (r *reconciler) decideMark(row int, column *lms.Column, problem string) {
-	student := &r.Students[row]
-	cell := r.cells[row]
-	mark := &gradebook.Mark{Existing: cell.Mark}
-	student.Mark = mark
-	student.InDoubt = problem != "" && cell.Closed == ""
-	switch {
-	case cell.Closed != "":
-		mark.State = gradebook.MarkKept
-		mark.Reason = cell.Closed
-	case problem != "" && cell.Mark != "":
-		mark.State = gradebook.MarkKept
-		mark.Reason = problem
-	case problem != "":
-		mark.State = gradebook.MarkWithheld
-		mark.Reason = problem
-		r.note(gradebook.Note{Kind: gradebook.Withheld, Student: student.Name,
-			Message: "the mark is withheld: " + problem + ". Or enter the mark by hand, and export the roster again"})
-	default:
-		mark.State = gradebook.MarkImported
-		mark.Value = column.Mark(*cell, student.Score)
-		if cell.Mark != "" && cell.Mark != mark.Value {
-			mark.State = gradebook.MarkRegraded
+// decideMarks decides a sheet's mark for each student, and notes those that are withheld.
+func (r *reconciler) decideMarks(s *Sheet) {
+	ofAssignment := ""
+	if s.Folder != "" {
+		ofAssignment = " for " + lastName(s.Folder)
+	}
+	anyWithheld := false
+	for row := range r.Students {
+		student := &r.Students[row]
+		listed := &r.class.Students[row]
+		if !s.lists(listed) {
+			continue
+		}
+		problem := cmp.Or(s.problem, r.problemWithRow(s, row))
+		isInDoubt := problem != "" && s.cell(listed).Closed == ""
+		var mark *gradebook.Mark
+		if s.assignment < 0 {
+			mark = s.decideMark(listed, points(student.Score, student.PartialScore), problem)
+			student.Mark = mark
+		} else {
+			result := &student.Results[s.assignment]
+			mark = s.decideMark(listed, points(result.Score, result.PartialScore), problem)
+			result.Mark = mark
+			result.InDoubt = isInDoubt
+		}
+		if s.IsSecondary {
+			continue
+		}
+		student.InDoubt = student.InDoubt || isInDoubt
+		if mark.State == gradebook.MarkWithheld {
+			anyWithheld = true
+			r.note(gradebook.Note{Kind: gradebook.Withheld, Student: student.Name,
+				Message: fmt.Sprintf("the mark%s is withheld: %s. Or enter the mark by hand, and export the roster again", ofAssignment, problem)})
 		}
 	}
+	if s.problem != "" && anyWithheld {
+		r.note(gradebook.Note{Kind: gradebook.Class, Path: s.Roster.File, Message: fmt.Sprintf("no mark%s can be imported: %s", ofAssignment, s.problem)})
+	}
+}
+
+func points(score int, partialScore *float64) float64 {
+	if partialScore != nil {
+		return *partialScore
+	}
+	return float64(score)
 }

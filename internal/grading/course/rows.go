@@ -2,6 +2,7 @@ package course
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,38 +15,46 @@ import (
 type row struct {
 	Student
 	submissions []*submission
-	person      *lms.Person // if they are on the roster
-	groupWork   *submission // their group's, if that is in this run
+	platform    string // of the first roster that lists them
 }
 
 // assemble makes a row of the gradebook for each person, and lists what is in doubt.
 func (s *scanner) assemble(submissions []*submission) Class {
-	class := Class{Roster: s.Roster, IsArchive: s.Root.IsArchive}
-	owned := make([]ownership, len(submissions))
-	var listed []*row
-	if s.Roster != nil {
-		owned, class.RosterProblem = s.directory.identify(submissions, s.Query)
-		listed = s.rosterRows(submissions, owned)
-		for _, warning := range s.Roster.Warnings {
-			s.note(gradebook.Note{Kind: gradebook.Warning, Path: s.Roster.File, Message: warning})
-		}
+	owned, worksheets := s.rosters.identify(submissions, s.Query)
+	class := Class{
+		Rosters:       s.rosters.list,
+		RosterProblem: worksheets[mainRoster].problem,
+		Assignments:   s.describeAssignments(worksheets),
+		Inaccessible:  sortedSet(s.inaccessible),
+		Root:          s.Root,
+		TitleProblem:  s.index.checkTitle(s.Query),
+		HasWork:       slices.Sorted(maps.Keys(s.hasWork)),
+		Members:       &s.rosters.members,
 	}
+	listed := s.rosterRows(submissions, owned)
 	var unlisted []*submission
 	for i, sub := range submissions {
 		// A roster says who has a row, so strangers' work for other assignments needs none.
-		if owned[i].owners == nil && (s.Roster == nil || s.isInRun(sub.scope.folder)) {
+		if owned[i].owners == nil && (s.rosters.isEmpty() || s.isInRun(sub.scope.folder)) {
 			unlisted = append(unlisted, sub)
 		}
 	}
 	others := s.joinByName(unlisted)
-	s.nameRows(listed, others)
+	for _, r := range others {
+		r.Member = -1
+		r.OffRoster = !s.rosters.isEmpty()
+		r.Entries = make([]Entry, len(s.rosters.list))
+	}
+	nameRows(listed, others)
 	rows := slices.SortedFunc(slices.Values(slices.Concat(listed, others)), func(a, b *row) int { return cmp.Compare(a.Name, b.Name) })
 
 	indexOf := map[*row]int{}
 	rowName := map[*submission]string{}
 	for i, r := range rows {
 		indexOf[r] = i
-		s.fillRow(r, class.RosterProblem == "")
+		s.fillRow(r)
+		s.addPersonalFolders(r)
+		s.addReturns(r, &class)
 		class.Students = append(class.Students, r.Student)
 		for _, sub := range r.submissions {
 			rowName[sub] = r.Name
@@ -76,29 +85,39 @@ func (s *scanner) assemble(submissions []*submission) Class {
 	return class
 }
 
-// rosterRows returns a row for each person on the roster, in its order.
+// rosterRows returns a row for each member of the class.
 func (s *scanner) rosterRows(submissions []*submission, owned []ownership) (rows []*row) {
-	for i := range s.Roster.People {
-		p := &s.Roster.People[i]
-		r := &row{person: p}
-		r.ID = p.ID
-		r.FullName = p.Name
-		r.OwnFolder = lms.PersonalFolder(p.ID)
-		if len(s.directory.findFolder(r.OwnFolder)) > 1 {
-			r.OwnFolder = ownFolderName(*p)
-		}
+	for i, member := range s.rosters.members.List {
+		r := &row{Student: Student{Member: i, Entries: make([]Entry, len(s.rosters.list))}}
+		r.FullName = member.Name
 		rows = append(rows, r)
 	}
+	for roster, d := range s.rosters.directories {
+		if d == nil {
+			continue
+		}
+		for _, warning := range d.Warnings {
+			s.note(gradebook.Note{Kind: gradebook.Warning, Path: d.File, Message: warning})
+		}
+		for i, p := range d.People {
+			r := rows[d.members[i]]
+			r.Entries[roster] = Entry{IsListed: true, Index: i, Folder: lms.PersonalFolder(p.ID)}
+			if len(d.findFolder(lms.PersonalFolder(p.ID))) > 1 {
+				r.Entries[roster].Folder = ownFolderName(p)
+			}
+			if r.ID == "" {
+				r.ID = p.ID
+				r.OtherIDs = slices.DeleteFunc(slices.Clone(p.OtherIDs), func(id string) bool { return id == p.ID })
+				r.platform = d.Platform
+			}
+		}
+	}
 	for i, sub := range submissions {
-		for _, person := range owned[i].owners {
-			r := rows[person]
+		sub.group = owned[i].group
+		for _, member := range owned[i].owners {
+			r := rows[member]
 			r.submissions = append(r.submissions, sub)
-			if s.isInRun(sub.scope.folder) {
-				r.FoundByName = r.FoundByName || owned[i].byName
-			}
-			if owned[i].isGroup && s.isInRun(sub.scope.folder) {
-				r.groupWork = sub
-			}
+			r.FoundByName = r.FoundByName || owned[i].byName && s.isInRun(sub.scope.folder)
 		}
 	}
 	return rows
@@ -107,7 +126,7 @@ func (s *scanner) rosterRows(submissions []*submission, owned []ownership) (rows
 // ownershipDoubt returns the doubt about a submission whose owners are not all known.
 func (s *scanner) ownershipDoubt(sub *submission, o ownership, rowName string) Doubt {
 	doubt := Doubt{
-		Note:           gradebook.Note{Kind: gradebook.Unmatched, Student: rowName, Path: sub.path(), Message: o.problem},
+		Note:           gradebook.Note{Kind: gradebook.Unmatched, Student: rowName, Path: cmp.Or(sub.brokenArchive, sub.path()), Message: o.problem},
 		Anybody:        o.anybody,
 		From:           Origin{InOwnFolder: sub.download == nil},
 		Affects:        o.affects,
@@ -152,12 +171,12 @@ func (s *scanner) looseDoubts() []Doubt {
 
 // nameRows names the rows of the people on the roster. One keeps the name that its work
 // came under if that holds their id, and otherwise gets a name like the others'.
-func (s *scanner) nameRows(listed, others []*row) {
+func nameRows(listed, others []*row) {
 	var downloadsUseIDs, foldersUseIDs, hasDownloads bool
 	for _, r := range listed {
 		for _, sub := range r.submissions {
 			holdsID := sub.Label == r.ID || strings.HasSuffix(sub.Label, "_"+r.ID)
-			if holdsID && r.person.Group == "" && (r.Name == "" || sub.download != nil && r.Name == r.ID) {
+			if holdsID && sub.group == "" && (r.Name == "" || sub.download != nil && r.Name == r.ID) {
 				r.Name = sub.Label
 			}
 			hasDownloads = hasDownloads || sub.download != nil
@@ -172,7 +191,7 @@ func (s *scanner) nameRows(listed, others []*row) {
 	for _, r := range listed {
 		switch {
 		case r.Name != "":
-		case r.FullName == "" || s.Roster.Platform == lms.Blackboard || downloadsUseIDs || foldersUseIDs && !hasDownloads:
+		case r.FullName == "" || r.platform == lms.Blackboard || downloadsUseIDs || foldersUseIDs && !hasDownloads:
 			r.Name = r.ID
 		default:
 			r.Name = r.FullName + "_" + r.ID
@@ -184,63 +203,55 @@ func (s *scanner) nameRows(listed, others []*row) {
 	}
 }
 
-// fillRow adds up a row's submissions. isOwnRoster is false if the roster is another
-// assignment's.
-func (s *scanner) fillRow(r *row, isOwnRoster bool) {
-	r.OffRoster = s.Roster != nil && r.person == nil
+// fillRow adds up a row's submissions.
+func (s *scanner) fillRow(r *row) {
 	for _, sub := range r.submissions {
-		if sub.Label != r.Name && sub != r.groupWork && !slices.Contains(r.Aliases, sub.Label) {
+		if sub.Label != r.Name && sub.group == "" && !slices.Contains(r.Aliases, sub.Label) {
 			r.Aliases = append(r.Aliases, sub.Label)
 		}
 		if sub.download != nil {
 			r.Downloads = append(r.Downloads, sub.download.id)
 		}
 		r.Assignments = sortedSet(append(r.Assignments, sub.assignments...))
-		r.NonAnswers = append(r.NonAnswers, sub.nonAnswers...)
-		r.IsInaccessible = r.IsInaccessible || sub.isInaccessible
+		r.Inaccessible = sortedSet(append(r.Inaccessible, sub.inaccessible...))
 		r.Answers = append(r.Answers, sub.answers...)
-		if s.Roster == nil || sub.platform() != s.Roster.Platform || sub.IDKind == lms.UnlistedNumber || r.groupWork != nil {
-			continue
+		if r.NonAnswers == nil {
+			r.NonAnswers = maps.Clone(sub.nonAnswers)
+		} else {
+			maps.Copy(r.NonAnswers, sub.nonAnswers)
 		}
-		r.HasListedID = r.HasListedID || sub.IDKind == lms.AssignmentNumber && sub.ID == r.ID && s.isInRun(sub.scope.folder)
-		// Each week's personal inputs lie under the id that Moodle gave for that week.
-		r.PersonalFolders = append(r.PersonalFolders, PersonalFolder{Name: lms.PersonalFolder(sub.ID), Prefix: sub.scope.folder})
+		hasListedID := sub.IDKind == lms.AssignmentNumber && sub.platform() == r.platform && sub.ID == r.ID
+		r.HasListedID = r.HasListedID || hasListedID && s.isInRun(sub.scope.folder)
 	}
 	if len(r.submissions) > 1 {
 		r.Answers = prune(r.Answers)
 	}
-	switch {
-	case r.person != nil:
-		r.PersonalFolders = append(r.PersonalFolders, PersonalFolder{Name: lms.PersonalFolder(r.ID)})
-	case r.OffRoster && s.directory.byID[lms.Fold(r.Name)] == nil: // someone who has left keeps theirs
-		r.PersonalFolders = append(r.PersonalFolders, PersonalFolder{Name: lms.PersonalFolder(r.Name)})
-	}
-	r.Folder = s.feedbackFolder(r, isOwnRoster)
-	if r.groupWork != nil && r.Folder != s.Roster.ReturnFolder(*r.person) {
-		r.Group = r.person.Group
-	}
 }
 
-// feedbackFolder returns a row's folder in feedback.zip. Moodle delivers a folder by
-// its number, so that must be one of the assignment in hand.
-func (s *scanner) feedbackFolder(r *row, isOwnRoster bool) string {
-	inRun := slices.DeleteFunc(slices.Clone(r.submissions), func(sub *submission) bool { return !s.isInRun(sub.scope.folder) })
-	numbered := slices.DeleteFunc(slices.Clone(inRun), func(sub *submission) bool { return sub.IDKind != lms.AssignmentNumber || sub.ID == "" })
-	hasWorksheet := s.Roster != nil && s.Roster.Platform == lms.Moodle && isOwnRoster
-	isAllGroupWork := r.groupWork != nil && len(numbered) == len(inRun) && len(s.PersonalFolders) == 0
-	switch {
-	case isAllGroupWork:
-		return lms.MoodleFolder(r.groupWork.Name, r.groupWork.ID)
-	case len(numbered) > 0 && !hasWorksheet:
-		last := slices.MaxFunc(numbered, compareIDs)
-		return lms.MoodleFolder(last.Name, last.ID)
-	case r.person != nil && isOwnRoster:
-		return s.Roster.ReturnFolder(*r.person)
-	case r.person == nil && s.isOnRoster(r.Name): // so that staff do not give it to that student
-		return "unclaimed " + lms.SafeName(r.Name) + "/"
+// addPersonalFolders lists the ids under which a row's personal inputs may lie. They are
+// needed only for inputs whose owner has no record.
+func (s *scanner) addPersonalFolders(r *row) {
+	add := func(id, prefix string) {
+		r.PersonalFolders = append(r.PersonalFolders, PersonalFolder{Name: lms.PersonalFolder(id), Prefix: prefix})
 	}
-	return lms.SafeName(r.Name) + "/"
+	for _, sub := range r.submissions { // Moodle gives another id in each assignment
+		roster := s.rosters.list[s.rosters.exportOf(sub.assignment())]
+		if roster != nil && sub.platform() == roster.Platform && sub.IDKind != lms.UnlistedNumber && sub.group == "" {
+			add(sub.ID, sub.scope.folder)
+		}
+	}
+	for _, isOwnExport := range []bool{true, false} {
+		for roster, entry := range r.Entries {
+			switch {
+			case !entry.IsListed:
+			case isOwnExport && roster != mainRoster:
+				add(s.rosters.list[roster].People[entry.Index].ID, s.rosters.assignments[roster])
+			case !isOwnExport:
+				add(s.rosters.list[roster].People[entry.Index].ID, "")
+			}
+		}
+	}
+	if r.OffRoster && !s.rosters.hasFolder(r.Name) { // someone who has left keeps theirs
+		add(r.Name, "")
+	}
 }
-
-// compareIDs orders submissions by ids that are numbers.
-func compareIDs(a, b *submission) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) }

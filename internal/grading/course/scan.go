@@ -22,16 +22,18 @@ import (
 // others nothing.
 type scanner struct {
 	Query
-	tree        *tree.Tree
+	*Listing
 	index       *index
-	directory   *directory // nil without a roster
-	assignments []string   // of all the inputs
+	rosters     *rosters
+	assignments []string // of all the inputs
 
 	mu               sync.Mutex
 	submissions      map[submissionKey]*submission
 	loose            *submission       // the files that are in no student's folder
 	guessedEncodings map[string]string // by archive
 	missingInputs    map[string]string // for each folder that inputs/ lacks, some work that is for it
+	hasWork          map[string]bool   // by assignment
+	inaccessible     []string          // as for [Class]
 	notes            []gradebook.Note
 }
 
@@ -41,14 +43,16 @@ type submissionKey struct {
 	download *download
 }
 
-func newScanner(t *tree.Tree, q Query) *scanner {
+func newScanner(l *Listing, q Query) *scanner {
 	s := &scanner{
 		Query:            q,
-		tree:             t,
+		Listing:          l,
+		rosters:          newRosters(q.Roster, l.exports),
 		index:            newIndex(q),
 		submissions:      map[submissionKey]*submission{},
 		loose:            &submission{},
 		guessedEncodings: map[string]string{},
+		hasWork:          map[string]bool{},
 		missingInputs:    map[string]string{},
 	}
 	for _, path := range q.Inputs {
@@ -56,21 +60,11 @@ func newScanner(t *tree.Tree, q Query) *scanner {
 	}
 	s.assignments = sortedSet(s.assignments)
 	names := slices.Clone(q.Inputs)
-	if q.Roster != nil {
-		s.directory = newDirectory(q.Roster)
-		for _, p := range q.Roster.People {
-			names = append(names, p.Name)
-		}
+	for _, member := range s.rosters.members.List {
+		names = append(names, member.Name)
 	}
-	t.ExpectedNames = strings.Join(names, "")
+	l.tree.ExpectedNames = strings.Join(names, "")
 	return s
-}
-
-// isOnRoster reports whether a folder's name is the id or the name of a student. It is
-// all that scanning asks of the roster, and keeps such a folder from being taken for a
-// class or an assignment.
-func (s *scanner) isOnRoster(name string) bool {
-	return s.directory != nil && s.directory.findFolder(name) != nil
 }
 
 // scopeOf returns the scope of a download or a class's folder in submissions/.
@@ -153,11 +147,7 @@ func budgetPerOwner() func(owner string) *tree.Budget {
 func (s *scanner) scanRoot(ctx context.Context) error {
 	top := level{classes: []string{""}, mayAddClasses: true}
 	if !s.Root.IsArchive {
-		folder, err := s.tree.List(ctx, layout.Submissions)
-		if err != nil {
-			return err
-		}
-		return s.scan(ctx, folder, folder.Entries, top)
+		return s.scan(ctx, s.folder, s.folder.Entries, top)
 	}
 	top.isRootArchive = true
 	top.budgetOf = budgetPerOwner()

@@ -1,8 +1,12 @@
 package course
 
 import (
+	"cmp"
+	"fmt"
 	"iter"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
@@ -18,8 +22,23 @@ type scope struct {
 	isUnclear bool
 }
 
-// assignmentWords are what courses call their assignments, followed by a number.
-var assignmentWords = []string{"week", "hw", "homework", "lab", "quiz", "exam", "project", "sheet", "pset", "assignment", "exercise"}
+// prefix returns that of every input that the work may be for.
+func (s scope) prefix() string {
+	if s.isUnclear {
+		return ""
+	}
+	return s.folder
+}
+
+// assignmentKinds has the words that courses call their assignments by. Those of one kind
+// may mean the same assignment: week 2's work is homework 2, but is not quiz 2.
+var assignmentKinds = map[string]string{
+	"week": "homework", "hw": "homework", "homework": "homework", "assignment": "homework", "sheet": "homework", "set": "homework",
+	"pset": "homework", "ps": "homework", "exercise": "homework", "tutorial": "homework", "ubung": "homework", "blatt": "homework",
+	"lab": "lab", "quiz": "quiz", "exam": "exam", "midterm": "exam", "project": "project",
+}
+
+var numberWords = []string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}
 
 // A numbered is a word and the number after it, as in "CS101-Week 2-43".
 type numbered struct{ word, number string }
@@ -29,8 +48,12 @@ func findNumbered(words []string) (found []numbered) {
 	isNumber := func(word string) bool { return strings.Trim(word, "0123456789") == "" }
 	for i := 1; i < len(words); i++ {
 		isLetterInPassing := len(words[i-1]) == 1 && len(words) > 2 // as in "Section A 2"
-		if isNumber(words[i]) && len(words[i]) <= 2 && !isNumber(words[i-1]) && !isLetterInPassing {
+		spelled := slices.Index(numberWords, words[i])
+		switch {
+		case isNumber(words[i]) && len(words[i]) <= 2 && !isNumber(words[i-1]) && !isLetterInPassing:
 			found = append(found, numbered{word: words[i-1], number: words[i]})
+		case spelled >= 0 && assignmentKinds[words[i-1]] != "":
+			found = append(found, numbered{word: words[i-1], number: strconv.Itoa(spelled)})
 		}
 	}
 	return found
@@ -41,7 +64,6 @@ type assignmentNames struct {
 	byTitle     map[string][]string   // the folders of inputs, by the TitleKey of their name
 	byNumbered  map[numbered][]string // the same, by each numbered word in their name
 	series      map[string][]string   // the folders that hold week1/, week2/…, by "week"
-	numbers     map[string]bool       // the numbers of all those
 	title       string                // the TitleKey of this run's assignment
 	otherTitles []string              // those of the roster's other assignments
 }
@@ -51,7 +73,6 @@ func newAssignmentNames(q Query) *assignmentNames {
 		byTitle:    map[string][]string{},
 		byNumbered: map[numbered][]string{},
 		series:     map[string][]string{},
-		numbers:    map[string]bool{},
 		title:      lms.TitleKey(q.Title),
 	}
 	seen := map[string]bool{}
@@ -65,25 +86,38 @@ func newAssignmentNames(q Query) *assignmentNames {
 			}
 		}
 	}
-	// Where no folder has the assignment's name, its title or the inputs' own name may.
-	inputsName := slices.DeleteFunc(findNumbered(lms.Words(q.InputsName)), func(n numbered) bool { return !slices.Contains(assignmentWords, n.word) })
+	// Inputs that are in no numbered folder take their number from --assignment or --inputs.
+	inputsName := slices.DeleteFunc(findNumbered(lms.Words(q.InputsName)), func(n numbered) bool { return assignmentKinds[n.word] == "" })
 	for _, n := range append(inputsName, findNumbered(lms.Words(q.Title))...) {
 		if a.series[n.word] == nil {
 			a.addNumbered(n, "")
 		}
 	}
 	if q.Roster != nil {
-		for _, title := range q.Roster.Column(q.Title, 0).OtherTitles {
-			a.otherTitles = append(a.otherTitles, lms.TitleKey(title))
-		}
+		a.findOtherTitles(q.Roster, q.Title)
 	}
 	return a
+}
+
+// findOtherTitles lists the roster's columns that are none of the course's assignments.
+// It can tell only if the roster has a column for one that is.
+func (a *assignmentNames) findOtherTitles(roster *lms.Roster, title string) {
+	for _, own := range append([]string{title}, slices.Sorted(maps.Keys(a.byTitle))...) {
+		for _, other := range roster.OtherTitles(own) {
+			key := lms.TitleKey(other)
+			if key != "" && key != a.title && a.byTitle[key] == nil && !slices.Contains(a.otherTitles, key) {
+				a.otherTitles = append(a.otherTitles, key)
+			}
+		}
+		if a.otherTitles != nil {
+			return
+		}
+	}
 }
 
 func (a *assignmentNames) addNumbered(n numbered, folder string) {
 	addOnce(a.byNumbered, n, folder)
 	addOnce(a.series, n.word, layout.Parent(folder))
-	a.numbers[n.number] = true
 }
 
 func addOnce[K, V comparable](index map[K][]V, key K, value V) {
@@ -154,31 +188,60 @@ func (a *assignmentNames) narrowByPath(s scope, path string) scope {
 
 // scopeOf returns the scope of a download or a class's folder.
 func (a *assignmentNames) scopeOf(folder string) (s scope) {
-	var titles []string
+	var names []string // as TitleKeys
 	for _, name := range steps(folder) {
-		if !lms.IsGeneratedName(name) {
+		key := lms.TitleKey(name)
+		switch {
+		case lms.IsGeneratedName(name):
+		case slices.Contains(a.otherTitles, key) && !a.isInSeries(key):
+			s.isUnclear = s.isUnclear || s.folder != "" && s.folder != key+"/"
+			s.folder = key + "/"
+		default:
 			s = a.narrow(s, name)
-			titles = append(titles, lms.TitleKey(name))
+			names = append(names, key)
 		}
 	}
 	isMentioned := func(title string) bool {
-		return title != "" && slices.ContainsFunc(titles, func(name string) bool { return strings.Contains(" "+name+" ", " "+title+" ") })
+		return title != "" && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(" "+name+" ", " "+title+" ") })
 	}
-	if s != (scope{}) || isMentioned(a.title) {
-		return s
+	isOursNamed := s.folder != "" || isMentioned(a.title)
+	for _, other := range a.otherTitles {
+		isMoreSpecific := a.mentions(other) != nil && !a.isInSeries(other) // as "Week 1 Quiz" is
+		s.isUnclear = s.isUnclear || isMentioned(other) && (isMoreSpecific || !isOursNamed)
 	}
-	// No name says that it is for these inputs. Does one say that it is not?
-	for _, title := range titles {
-		if title != "" && slices.Contains(a.otherTitles, title) {
-			return scope{folder: title + "/"}
-		}
-		for _, n := range findNumbered(strings.Fields(title)) {
-			hasOtherNumber := len(a.numbers) > 0 && !a.numbers[n.number]
-			s.isUnclear = s.isUnclear || hasOtherNumber && slices.Contains(assignmentWords, n.word)
-		}
+	for _, name := range names {
+		s.isUnclear = s.isUnclear || !isOursNamed && slices.ContainsFunc(findNumbered(strings.Fields(name)), a.fitsNoAssignment)
 	}
-	s.isUnclear = s.isUnclear || slices.ContainsFunc(a.otherTitles, isMentioned)
 	return s
+}
+
+// isInSeries reports whether a title is just a word and a number, as the inputs' folders have.
+func (a *assignmentNames) isInSeries(title string) bool {
+	words := strings.Fields(title)
+	return len(words) == 2 && findNumbered(words) != nil && a.series[words[0]] != nil
+}
+
+// fitsNoAssignment reports whether n names an assignment that cannot be one of the course's.
+func (a *assignmentNames) fitsNoAssignment(n numbered) bool {
+	kind := assignmentKinds[n.word]
+	for own := range a.byNumbered {
+		if own.number == n.number && cmp.Or(assignmentKinds[own.word], kind) == kind {
+			return false
+		}
+	}
+	return kind != "" && len(a.byNumbered) > 0
+}
+
+// checkTitle says why the scores must not go under the run's title, if that is the name of
+// one assignment and the run grades inputs outside it.
+func (x *index) checkTitle(q Query) string {
+	folder := x.narrow(scope{}, q.Title).folder
+	for _, path := range x.paths {
+		if x.within[folder] != nil && strings.HasPrefix(path, q.Prefix) && !strings.HasPrefix(path, folder) {
+			return fmt.Sprintf("the title %q is that of %s, but the run also grades %q; use the prefix %s, or another title", q.Title, layout.Inputs+folder, path, folder)
+		}
+	}
+	return ""
 }
 
 // lastName returns a folder's own name, without a slash.

@@ -34,13 +34,15 @@ type submission struct {
 	answers     []Answer
 	pruneAt     int
 	strays      []stray
-	unlisted    int      // strays past the limit
-	nonAnswers  []string // a few names
-	assignments []string // those that it has any file for
+	unlisted    int                 // strays past the limit
+	nonAnswers  map[string][]string // a few names, by assignment
+	assignments []string            // those that it has any file for
 	hasFiles    bool
 
-	isInaccessible bool
-	brokenArchive  string // the archive that is the whole submission, if it cannot be opened
+	lastUpload    lms.Upload // of those to which feedback can be returned
+	group         string     // its name on the roster, if it is a group's
+	inaccessible  []string   // as for [Class]
+	brokenArchive string     // the archive that is the whole submission, if it cannot be opened
 }
 
 // A stray is a file that was matched to no input, but may have been meant for one.
@@ -55,6 +57,14 @@ type stray struct {
 // path returns where staff will find the submission.
 func (sub *submission) path() string { return layout.Submissions + sub.folder + sub.name }
 
+// assignment returns the one that all of a download is for, or a plain folder's scope.
+func (sub *submission) assignment() string {
+	if sub.scope.folder == "" && sub.download != nil && len(sub.download.assignments) == 1 {
+		return sub.download.assignments[0]
+	}
+	return assignmentOf(sub.scope.folder)
+}
+
 func (sub *submission) platform() string {
 	if sub.download == nil {
 		return ""
@@ -66,31 +76,34 @@ func (sub *submission) platform() string {
 func (s *scanner) add(sub *submission, e tree.Entry, path string, u lms.Upload) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if tree.IsInaccessible(e.Err) {
-		sub.isInaccessible = true
-		s.notes = append(s.notes, gradebook.Note{Kind: gradebook.Incomplete, Path: e.Ref.String(), Message: e.Err.Error()})
-		return
-	}
-	if layout.IsFolder(path) {
-		return
-	}
-	sub.hasFiles = true
+	name := path
 	format := tree.FormatByExt(path)
 	isArchive := layout.IsArchive(path) || format.IsArchive()
 	isClosed := e.Err != nil && (e.Link != nil || e.Unsafe) || isArchive // its name does not say what is in it
 	if isClosed {
-		path += "/"
+		path = archiveFolder(path)
 	}
+	if tree.IsInaccessible(e.Err) {
+		prefix := s.index.narrowByPath(sub.scope, path).prefix()
+		sub.inaccessible = append(sub.inaccessible, prefix)
+		s.noteInaccessible(e, e.Err, prefix)
+		return
+	}
+	if layout.IsFolder(name) {
+		return
+	}
+	sub.hasFiles = true
 	m := s.index.match(path, sub.scope)
 	if m.prefixes != nil && s.index.within[m.prefixes[0]] == nil {
 		m.prefixes = s.noteMissingInputs(sub, m.prefixes[0])
 	}
-	if !u.IsReceipt {
-		s.addAssignment(sub, m)
-	}
 	isNamed := m.inputs != nil && m.how != OnlyInput
-	if !isNamed && !isClosed && (layout.IsProjectFile(path) || layout.Base(path) == "index.html") {
-		s.addNonAnswer(sub, path, m.prefixes)
+	isProjectFile := !isNamed && !isClosed && (layout.IsProjectFile(path) || layout.Base(path) == "index.html")
+	if !u.IsReceipt && !m.isUnclear {
+		s.addAssignment(sub, m, isProjectFile)
+	}
+	if isProjectFile {
+		s.addNonAnswer(sub, name, m.prefixes)
 		return
 	}
 	if e.GuessedEncoding != "" {
@@ -107,12 +120,15 @@ func (s *scanner) add(sub *submission, e tree.Entry, path string, u lms.Upload) 
 		Problem:     u.Problem,
 		folder:      layout.Folder(path),
 	}
+	if layout.Base(name) != layout.Base(e.Ref.String()) {
+		answer.Name = layout.Base(name)
+	}
 	if e.Err != nil {
 		answer.Problem = e.Err.Error()
 	} else if format.Name != "" {
 		answer.Problem = tree.UnsupportedError(format).Error()
 	}
-	isInputCopy := !isNamed && s.index.isNamedAsInput(strings.TrimSuffix(path, "/"))
+	isInputCopy := !isNamed && s.index.isNamedAsInput(name)
 	if isNamed || answer.Problem == "" && !isInputCopy {
 		for _, answer.Input = range m.inputs {
 			sub.addAnswer(answer)
@@ -135,16 +151,37 @@ func (s *scanner) add(sub *submission, e tree.Entry, path string, u lms.Upload) 
 	s.addStray(sub, st)
 }
 
+// archiveFolder returns the folder that a file would be if it were unpacked.
+func archiveFolder(path string) string {
+	switch {
+	case layout.IsArchive(path):
+		return layout.ArchiveFolder(path)
+	case tree.FormatByExt(path).IsArchive():
+		stem, _ := layout.CutExt(path[:strings.LastIndexByte(path, '.')], ".tar")
+		return stem + "/"
+	}
+	return layout.AsFolder(path)
+}
+
+// noteInaccessible makes the run incomplete for the inputs under prefix. The caller holds s.mu.
+func (s *scanner) noteInaccessible(e tree.Entry, err error, prefix string) {
+	s.inaccessible = append(s.inaccessible, prefix)
+	s.notes = append(s.notes, gradebook.Note{Kind: gradebook.Incomplete, Path: e.Ref.String(), Message: err.Error()})
+}
+
 func newStray(file Answer, problem string, prefixes []string) stray {
 	note := gradebook.Note{Kind: gradebook.Unmatched, Path: file.Ref.String(), Message: problem}
+	unused := gradebook.UnusedFile{Name: file.OwnName(), Reason: "its name or its folder does not show which input it answers; rename it"}
 	switch {
 	case file.Problem != "":
 		note.Kind = gradebook.Unreadable
 		note.Message = file.Problem
+		unused.Reason = file.Problem
 	case file.IsTyped && file.Match != OnlyInput:
-		note.Message = "typed text counts only where one input is in question; save it as a file for each"
+		note.Message = "typed text counts only for an assignment with one input; save it as a file for each"
+		unused.Reason = note.Message
 	}
-	return stray{Answer: file, Doubt: Doubt{Note: note, Prefixes: prefixes, From: file.Origin(), AffectsIfLater: AllPoints}}
+	return stray{Answer: file, Doubt: Doubt{Note: note, Unused: unused, Prefixes: prefixes, From: file.Origin(), AffectsIfLater: AllPoints}}
 }
 
 func (s *scanner) addStray(sub *submission, st stray) {
@@ -174,29 +211,44 @@ func (s *scanner) noteMissingInputs(sub *submission, folder string) []string {
 }
 
 // addAssignment records which assignment a file was handed in for, if that is known.
-func (s *scanner) addAssignment(sub *submission, m matching) {
+func (s *scanner) addAssignment(sub *submission, m matching, isProjectFile bool) {
 	var assignment string
 	switch {
 	case m.inputs != nil:
 		assignment = assignmentOf(s.Inputs[m.inputs[0]])
 	case m.prefixes == nil:
 		return
-	case m.prefixes[0] == "" && len(s.assignments) == 1:
-		assignment = s.assignments[0]
 	default:
-		assignment = assignmentOf(m.prefixes[0])
+		assignment = s.assignmentUnder(m.prefixes[0])
 	}
 	if !slices.Contains(sub.assignments, assignment) {
 		sub.assignments = append(sub.assignments, assignment)
 	}
+	// A repository may have a folder for each week from the start.
+	if !isProjectFile || sub.download != nil || len(s.assignments) == 1 {
+		s.hasWork[assignment] = true
+	}
+}
+
+// assignmentUnder returns the assignment of all the inputs under a prefix, or "".
+func (s *scanner) assignmentUnder(prefix string) string {
+	if prefix == "" && len(s.assignments) == 1 {
+		return s.assignments[0]
+	}
+	return assignmentOf(prefix)
 }
 
 // addNonAnswer keeps the first few names in sorted order, so that no race decides which.
 func (s *scanner) addNonAnswer(sub *submission, path string, prefixes []string) {
-	if slices.ContainsFunc(prefixes, s.isInRun) {
-		sub.nonAnswers = sortedSet(append(sub.nonAnswers, layout.Base(path)))
-		sub.nonAnswers = sub.nonAnswers[:min(len(sub.nonAnswers), maxNonAnswers)]
+	if !slices.ContainsFunc(prefixes, s.isInRun) {
+		return
 	}
+	if sub.nonAnswers == nil {
+		sub.nonAnswers = map[string][]string{}
+	}
+	assignment := s.assignmentUnder(prefixes[0])
+	names := sortedSet(append(sub.nonAnswers[assignment], layout.Base(path)))
+	sub.nonAnswers[assignment] = names[:min(len(names), maxNonAnswers)]
 }
 
 func sortedSet[T cmp.Ordered](values []T) []T {

@@ -3,6 +3,7 @@ package grade
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
@@ -58,12 +59,12 @@ func Assemble(h gradebook.Header, frame Frame, shards []Graded, gaps []Gap) *rep
 	}
 	noteCopies(r, personal)
 	for row := range r.Students {
-		markUncounted(r, &r.Students[row])
-		fillEmptyCells(r, row, frame.Students[row].IsInaccessible)
+		markUncounted(r, row)
+		fillEmptyCells(r, row, frame.Students[row].Inaccessible)
 	}
 	finishInputs(r)
 	r.Complete = !slices.ContainsFunc(r.Attention, func(note gradebook.Note) bool { return note.Kind == gradebook.Incomplete })
-	count(r)
+	addScores(r)
 	return r
 }
 
@@ -129,12 +130,13 @@ func addCells(r *report.Report, c *Column) {
 }
 
 // fillEmptyCells gives a verdict to the cells that have no graded file.
-func fillEmptyCells(r *report.Report, row int, isInaccessible bool) {
+func fillEmptyCells(r *report.Report, row int, inaccessible []string) {
 	for column, input := range r.Inputs {
 		g := &r.Students[row].Grades[column]
 		g.Input = input.Path
 		g.Verdict = cmp.Or(input.Verdict, g.Verdict, gradebook.Missing)
-		if g.Verdict == gradebook.Missing && isInaccessible {
+		isUnder := func(prefix string) bool { return strings.HasPrefix(input.Path, prefix) }
+		if g.Verdict == gradebook.Missing && slices.ContainsFunc(inaccessible, isUnder) {
 			g.Verdict = gradebook.Ungraded
 		}
 	}
@@ -153,28 +155,6 @@ func finishInputs(r *report.Report) {
 		r.Inputs[column].Missed = rankMisses(input.Missed)
 		if input.Verdict != "" {
 			r.Attention = append(r.Attention, gradebook.Note{Kind: kindOf(input.Verdict), Path: input.Path, Message: input.Problem})
-		}
-	}
-}
-
-func count(r *report.Report) {
-	r.Totals = gradebook.Totals{
-		Inputs:   len(r.Inputs),
-		Students: len(r.Students),
-		Verdicts: map[gradebook.Verdict]int{gradebook.AC: 0, gradebook.WA: 0, gradebook.Missing: 0, gradebook.JE: 0},
-	}
-	for _, input := range r.Inputs {
-		if input.Verdict == "" {
-			r.Totals.MaxScore++
-		}
-	}
-	for row := range r.Students {
-		student := &r.Students[row]
-		for _, g := range student.Grades {
-			r.Totals.Verdicts[g.Verdict]++
-			if g.Verdict == gradebook.AC {
-				student.Score++
-			}
 		}
 	}
 }

@@ -168,7 +168,7 @@ func checkSplits(t *testing.T, s store.Store) {
 		}
 		got := Assemble(want.Header, throughJSON(t, plan.Frame), throughJSON(t, graded), nil)
 		storetest.Check(t, got.Publish(t.Context(), new(storetest.Memory)))
-		if !reflect.DeepEqual(got.Gradebook, want.Gradebook) {
+		if !reflect.DeepEqual(throughJSON(t, got.Gradebook), throughJSON(t, want.Gradebook)) {
 			t.Errorf("in %d shards:\n got %v\nwant %v", len(graded), got.Gradebook, want.Gradebook)
 		}
 	}

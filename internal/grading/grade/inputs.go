@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,18 +24,24 @@ type inputList struct {
 	notes     []gradebook.Note
 }
 
-func (g *Grader) listInputs(ctx context.Context, t *tree.Tree, prefix string, hasRoster bool) (*inputList, error) {
-	listing, err := g.findInputs(ctx, t)
-	if err != nil {
-		return nil, err
-	}
+func newInputList(listing inputs.Listing, prefix string, hasRoster bool) *inputList {
 	slices.SortStableFunc(listing.Inputs, func(a, b tree.Entry) int { return cmp.Compare(a.Path, b.Path) })
 	l := &inputList{prefix: prefix, hasRoster: hasRoster}
 	l.addUpdates(listing.Inputs)
 	l.addTasks(listing.Inputs)
 	l.addOfficial(listing.Official)
-	l.checkRosterIsThere()
-	return l, nil
+	l.notePersonalWithoutRoster()
+	return l
+}
+
+// columnPaths returns the distinct paths that the inputs have in a course with a roster.
+func columnPaths(listing inputs.Listing) []string {
+	paths := map[string]bool{}
+	for _, e := range listing.Inputs {
+		_, path, _ := layout.CutPersonal(e.Path)
+		paths[path] = true
+	}
+	return slices.Sorted(maps.Keys(paths))
 }
 
 func (g *Grader) findInputs(ctx context.Context, t *tree.Tree) (inputs.Listing, error) {
@@ -62,13 +69,13 @@ func (l *inputList) warn(e tree.Entry, message string) {
 	}
 }
 
-// checkRosterIsThere notes personal inputs that no roster ties to their students.
-func (l *inputList) checkRosterIsThere() {
+// notePersonalWithoutRoster notes personal inputs that no roster ties to their students.
+func (l *inputList) notePersonalWithoutRoster() {
 	for _, task := range l.tasks {
-		_, _, isPersonal := layout.CutPersonal(task.Path)
-		if isPersonal && !l.hasRoster && l.isWanted(task.Path) {
+		_, path, isPersonal := layout.CutPersonal(task.Path)
+		if isPersonal && !l.hasRoster && (l.isWanted(task.Path) || l.isWanted(path)) {
 			l.notes = append(l.notes, gradebook.Note{Kind: gradebook.Class, Path: layout.Inputs + layout.PersonalRoot,
-				Message: "personal inputs need the roster, and without it count for everyone; add " + layout.Roster + ", or pass --roster"})
+				Message: "personal inputs need the roster; add " + layout.Roster + ", or pass --roster"})
 			return
 		}
 	}

@@ -29,7 +29,7 @@ const (
 // marksOf returns each mark in the roster's order: its value if it is imported, or else its state.
 func marksOf(r *report.Report) string {
 	var marks []string
-	for _, p := range r.Class.Roster.People {
+	for _, p := range r.Class.Rosters[0].People {
 		student := r.Students[slices.IndexFunc(r.Students, func(s gradebook.Student) bool { return s.ID == p.ID })]
 		if student.Mark.State == gradebook.MarkImported {
 			marks = append(marks, student.Mark.Value)
@@ -260,5 +260,5 @@ func TestTheRunGivesTheRostersAge(t *testing.T) {
 	storetest.WriteAll(t, s, "inputs/a.in", yes, "roster.csv", plainRoster)
 	saved := today.AddDate(0, 0, -3)
 	storetest.Check(t, os.Chtimes(filepath.Join(dir, "roster.csv"), saved, saved))
-	expectSummary(t, gradeAt(t, s, 13, ""), "the roster is 3 days old; export the roster again before each upload")
+	expectSummary(t, gradeAt(t, s, 13, ""), "export the roster again before each upload", "roster.csv is 3 days old")
 }

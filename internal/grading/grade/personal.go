@@ -1,13 +1,16 @@
 package grade
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/owners"
 	"example.com/tempter/internal/grading/report"
 )
 
@@ -16,6 +19,7 @@ type column struct {
 	path   string
 	shared *Task
 	own    map[string]*Task // by the student's folder
+	byRow  map[int]*Task    // the same
 }
 
 // columnsOf groups tasks by their column. Inputs are personal only if there is a roster.
@@ -48,17 +52,60 @@ func columnsOf(tasks []Task, hasRoster bool) []*column {
 	return columns
 }
 
-// taskOf returns the task in which a student is graded, or nil if they have none.
-func (c *column) taskOf(student *course.Student) *Task {
+// taskOf returns the task in which a row is graded, or nil if it has none.
+func (c *column) taskOf(row int) *Task {
 	if c.shared != nil {
 		return c.shared
 	}
-	for _, folder := range student.PersonalFolders {
-		if c.own[folder.Name] != nil && strings.HasPrefix(c.path, folder.Prefix) {
-			return c.own[folder.Name]
+	return c.byRow[row]
+}
+
+// findOwners gives each of a column's personal inputs to at most one row: to the person
+// whom its record names, or else to the row whose likeliest id is its folder.
+func (g *Grader) findOwners(ctx context.Context, c *column, class course.Class) error {
+	if c.shared != nil {
+		return nil
+	}
+	records, err := owners.Load(ctx, g.Store, c.path)
+	if err != nil {
+		return err
+	}
+	recorded, isOwned := records.Tie(class.Members)
+	c.byRow = map[int]*Task{}
+	free := maps.Clone(c.own)
+	give := func(row int, folder string) {
+		if c.byRow[row] == nil && free[folder] != nil {
+			c.byRow[row] = free[folder]
+			delete(free, folder)
 		}
 	}
+	var byID [][]rowFolder // by how likely the id is
+	for row, student := range class.Students {
+		if !student.OffRoster && recorded[student.Member] != "" {
+			give(row, recorded[student.Member])
+			continue
+		}
+		rank := 0
+		for _, folder := range student.PersonalFolders {
+			if !strings.HasPrefix(c.path, folder.Prefix) || isOwned[folder.Name] && !student.OffRoster {
+				continue
+			}
+			if rank == len(byID) {
+				byID = append(byID, nil)
+			}
+			byID[rank] = append(byID[rank], rowFolder{row: row, folder: folder.Name})
+			rank++
+		}
+	}
+	for _, candidate := range slices.Concat(byID...) {
+		give(candidate.row, candidate.folder)
+	}
 	return nil
+}
+
+type rowFolder struct {
+	row    int
+	folder string
 }
 
 // addPersonalInput stores a personal input in its student's grade.
@@ -72,7 +119,8 @@ func addPersonalInput(r *report.Report, c *Column) {
 
 // markUncounted leaves a personal input that is bad or missing out of its
 // student's score.
-func markUncounted(r *report.Report, student *gradebook.Student) {
+func markUncounted(r *report.Report, row int) {
+	student := &r.Students[row]
 	for column, input := range r.Inputs {
 		g := &student.Grades[column]
 		if !input.Personal || input.Verdict != "" {
@@ -86,7 +134,7 @@ func markUncounted(r *report.Report, student *gradebook.Student) {
 		}
 		g.Verdict = g.Own.Verdict
 		student.Uncounted++
-		if g.Own.Path != "" || !student.OffRoster { // a student off the roster has a note already
+		if g.Own.Path != "" || r.Class.IsExpected(row, input.Path) {
 			r.Attention = append(r.Attention, gradebook.Note{
 				Kind: kindOf(g.Verdict), Student: student.Name, Input: input.Path, Path: g.Own.File, Message: g.Own.Problem,
 			})
@@ -100,17 +148,17 @@ func noteCopies(r *report.Report, columns []*Column) {
 		column int
 		digest string
 	}
-	owners := map[answers]int{}
+	rightRows := map[answers]int{}
 	for _, c := range columns {
 		key := answers{column: c.Column, digest: c.Digest}
-		row, known := owners[key]
+		row, known := rightRows[key]
 		if c.Digest != "" && (!known || c.Owner.Row < row) {
-			owners[key] = c.Owner.Row
+			rightRows[key] = c.Owner.Row
 		}
 	}
 	for _, c := range columns {
 		for _, cell := range c.Cells {
-			owner, isCopy := owners[answers{column: c.Column, digest: cell.Digest}]
+			owner, isCopy := rightRows[answers{column: c.Column, digest: cell.Digest}]
 			if isCopy && cell.Verdict == gradebook.WA && owner != cell.Row {
 				name := r.Students[cell.Row].Name
 				r.Attention = append(r.Attention, gradebook.Note{

@@ -69,10 +69,16 @@ func (g *Grader) Plan(ctx context.Context, h gradebook.Header) (Plan, error) {
 		return Plan{}, err
 	}
 	t := tree.New(g.Store, g.Workers)
-	inputs, err := g.listInputs(ctx, t, h.Prefix, roster != nil)
+	found, err := g.findInputs(ctx, t)
 	if err != nil {
 		return Plan{}, err
 	}
+	submissions, err := course.List(ctx, t, g.Submissions, columnPaths(found))
+	if err != nil {
+		return Plan{}, err
+	}
+	hasRoster := roster != nil || submissions.HasExport()
+	inputs := newInputList(found, h.Prefix, hasRoster)
 	query := course.Query{
 		Root:            g.Submissions,
 		Prefix:          h.Prefix,
@@ -82,7 +88,7 @@ func (g *Grader) Plan(ctx context.Context, h gradebook.Header) (Plan, error) {
 		PersonalFolders: map[string]bool{},
 	}
 	// All inputs take part in matching, so that a prefix changes no match.
-	columns := columnsOf(inputs.tasks, roster != nil)
+	columns := columnsOf(inputs.tasks, hasRoster)
 	for _, c := range columns {
 		query.Inputs = append(query.Inputs, c.path)
 		for folder := range c.own {
@@ -91,17 +97,22 @@ func (g *Grader) Plan(ctx context.Context, h gradebook.Header) (Plan, error) {
 			}
 		}
 	}
-	class, err := course.Read(ctx, t, query)
+	class, err := submissions.Read(ctx, query)
 	if err != nil {
 		return Plan{}, err
 	}
 	class.Notes = append(class.Notes, inputs.notes...)
 	plan := Plan{Frame: Frame{Class: class}, Shard: Shard{Updates: inputs.updates}}
-	attachFiles(class.Students, columns)
-	for _, c := range columns {
-		if strings.HasPrefix(c.path, h.Prefix) {
-			plan.addColumn(c)
+	inRun := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !strings.HasPrefix(c.path, h.Prefix) })
+	for _, c := range inRun {
+		err = g.findOwners(ctx, c, class)
+		if err != nil {
+			return Plan{}, err
 		}
+	}
+	attachFiles(class.Students, columns)
+	for _, c := range inRun {
+		plan.addColumn(c)
 	}
 	return plan, nil
 }
@@ -110,7 +121,7 @@ func (g *Grader) Plan(ctx context.Context, h gradebook.Header) (Plan, error) {
 func attachFiles(students []course.Student, columns []*column) {
 	for row := range students {
 		for _, answer := range students[row].Answers {
-			task := columns[answer.Input].taskOf(&students[row])
+			task := columns[answer.Input].taskOf(row)
 			if task != nil {
 				task.Submissions = append(task.Submissions, Submission{Row: row, Answer: answer})
 			}
@@ -129,13 +140,11 @@ func (p *Plan) addColumn(c *column) {
 	}
 	p.Personal = append(p.Personal, index)
 	for row := range p.Students {
-		found := c.taskOf(&p.Students[row])
-		if found != nil {
-			task := *found
+		task := c.taskOf(row)
+		if task != nil {
 			task.Column = index
 			task.Owner = &Owner{Row: row}
-			task.Submissions = slices.DeleteFunc(slices.Clone(task.Submissions), func(s Submission) bool { return s.Row != row })
-			p.Tasks = append(p.Tasks, task)
+			p.Tasks = append(p.Tasks, *task)
 		}
 	}
 }

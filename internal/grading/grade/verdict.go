@@ -128,6 +128,7 @@ func (c *check) cell(verdict gradebook.Verdict) Cell {
 	cell := Cell{Row: c.Row, Origin: c.Origin(), Grade: gradebook.Grade{
 		Verdict:     verdict,
 		FileVersion: c.fileVersion(),
+		Name:        c.Name,
 		ByName:      c.Match != course.Exact,
 		Match:       match,
 		Guess:       guess,

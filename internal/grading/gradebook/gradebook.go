@@ -5,6 +5,7 @@ package gradebook
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,9 +19,11 @@ const Version = 1
 // for each input.
 type Gradebook struct {
 	Header
-	Complete    bool         `json:"complete"`
-	Totals      Totals       `json:"totals"`
-	Attention   []Note       `json:"attention"` // the most severe first
+	Complete  bool   `json:"complete"`
+	Totals    Totals `json:"totals"`
+	Attention []Note `json:"attention"` // the most severe first
+	// Decided has the paths of unresolved work whose marks staff have entered by hand.
+	Decided     []string     `json:"decided,omitempty"`
 	Roster      *Roster      `json:"roster,omitempty"`
 	Downloads   []Download   `json:"downloads,omitempty"`
 	Assignments []Assignment `json:"assignments,omitempty"` // sorted by name
@@ -31,6 +34,16 @@ type Gradebook struct {
 
 // MaxScore returns the most that a student could have scored.
 func (g *Gradebook) MaxScore(s *Student) int { return g.Totals.MaxScore - s.Uncounted }
+
+// Columns returns the range of the inputs whose paths start with prefix.
+func (g *Gradebook) Columns(prefix string) (from, to int) {
+	from, _ = slices.BinarySearchFunc(g.Inputs, prefix, func(input Input, prefix string) int { return cmp.Compare(input.Path, prefix) })
+	to = from
+	for to < len(g.Inputs) && strings.HasPrefix(g.Inputs[to].Path, prefix) {
+		to++
+	}
+	return from, to
+}
 
 // A Header identifies a run.
 type Header struct {
@@ -68,7 +81,8 @@ type Roster struct {
 
 // An Assignment is a top-level folder of the inputs.
 type Assignment struct {
-	Name string `json:"name"` // without a slash
+	Name     string `json:"name"` // without a slash
+	MaxScore int    `json:"max_score"`
 	// Files are the names of its files in the report's folder Name/. It has none until
 	// work has been handed in for it.
 	Files  []string `json:"files,omitempty"`

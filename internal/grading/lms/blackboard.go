@@ -23,7 +23,7 @@ type blackboard struct{}
 var (
 	blackboardName = regexp.MustCompile(`^(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:(\.txt)|_(.+))?$`)
 	// A receipt starts "Name: First Last (USERNAME)", in the user's language.
-	blackboardReceipt = regexp.MustCompile(`^[^\r\n]*[(（]([^()（）\r\n]+)[)）][ \t]*(?:\r|\n|$)`)
+	blackboardReceipt = regexp.MustCompile(`^(?:[^\r\n:：]*[:：])?([^\r\n]*)[(（]([^()（）\r\n]+)[)）][ \t]*(?:\r|\n|$)`)
 	// typedInReceipt finds the first field of a receipt, which holds any typed text.
 	typedInReceipt = regexp.MustCompile(`(?s)\n[^\n:]+:[ \t]*\r?\n(.*?)(?:\n[^\n:]+:[ \t]*\r?\n|$)`)
 
@@ -60,36 +60,43 @@ func (b blackboard) uploads(folder Folder) (map[string]Upload, error) {
 		uploads[name] = u
 		starts[name] = m[1]
 	}
-	users, err := b.userNames(folder, slices.Compact(slices.Sorted(maps.Values(starts))), receipts)
+	users, err := b.findUsers(folder, slices.Compact(slices.Sorted(maps.Values(starts))), receipts)
 	for name, u := range uploads {
 		user := users[starts[name]]
-		u.Claims = []Claim{{Label: user, ID: user, IDKind: Login, Account: user}}
-		u.Assignment = strings.TrimSuffix(starts[name], "_"+user)
+		u.Claims = []Claim{user}
+		u.Assignment = strings.TrimSuffix(starts[name], "_"+user.ID)
 		uploads[name] = u
 	}
 	return uploads, err
 }
 
-// userNames cuts the title off each of the sorted starts. It reads a receipt only
-// where the last title found leaves a doubt.
-func (blackboard) userNames(folder Folder, starts []string, receipts map[string]string) (map[string]string, error) {
-	users := map[string]string{}
+// findUsers cuts the title off each of the sorted starts. It reads a receipt only if
+// names are needed, or where the last title found leaves a doubt.
+func (blackboard) findUsers(folder Folder, starts []string, receipts map[string]string) (map[string]Claim, error) {
+	users := map[string]Claim{}
 	title := ""
 	for _, start := range starts {
 		user, hasTitle := strings.CutPrefix(start, title)
-		if !hasTitle || strings.Contains(user, "_") {
+		name := ""
+		if !hasTitle || strings.Contains(user, "_") || folder.NeedsNames {
 			receipt, err := folder.ReadFile(receipts[start], 1024)
 			if err != nil {
 				return nil, err
 			}
 			m := blackboardReceipt.FindSubmatch(receipt)
-			if m != nil && strings.HasSuffix(start, "_"+string(m[1])) {
-				title = strings.TrimSuffix(start, string(m[1]))
+			if m != nil && strings.HasSuffix(start, "_"+string(m[2])) {
+				title = strings.TrimSuffix(start, string(m[2]))
+				name = strings.TrimSpace(string(m[1]))
 			} else if !hasTitle || title == "" {
 				title = sharedTitle(start, starts)
 			}
 		}
-		users[start] = strings.TrimPrefix(start, title)
+		user = strings.TrimPrefix(start, title)
+		claim := Claim{Label: user, ID: user, IDKind: Login, Account: user}
+		if folder.NeedsNames {
+			claim.Name = name
+		}
+		users[start] = claim
 	}
 	return users, nil
 }

@@ -48,7 +48,12 @@ func (b brightspace) uploads(folder Folder) (map[string]Upload, error) {
 		}
 		claim := claimWithID(m[2], m[1], UnlistedNumber)
 		claim.Account = claim.ID
-		uploads[name] = Upload{Claims: []Claim{claim}, File: m[4], Attempt: &Attempt{Order: b.parseTime(m[3]), Label: m[3]}}
+		uploads[name] = Upload{
+			Claims:       []Claim{claim},
+			File:         m[4],
+			Attempt:      &Attempt{Order: b.parseTime(m[3]), Label: m[3]},
+			ReturnPrefix: strings.TrimSuffix(name, " - "+m[4]) + "/",
+		}
 	}
 	return uploads, nil
 }

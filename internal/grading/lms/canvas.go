@@ -112,6 +112,7 @@ func (canvas) parse(name string) (Upload, bool) {
 		u.File = canvasTarball.ReplaceAllString(attachment[2], ".tar.gz")
 		u.Attempt.Order, _ = strconv.ParseInt(attachment[1], 10, 64) // attachments are numbered in order
 		u.Attempt.Label = "attachment " + attachment[1]
+		u.ReturnPrefix = u.Claims[0].Label + "_" + attachment[1] + "_"
 	}
 	return u, true
 }
@@ -139,7 +140,10 @@ func (canvas) groupAttempts(uploads map[string]Upload) {
 }
 
 func (canvas) isExport(t table) bool {
-	return t.has("ID") && (t.has("Student") || t.has("Last Name") && t.has("SIS Login ID"))
+	hasOwnColumn := t.has("Section", "SIS User ID", "SIS Login ID")
+	hasOtherID := func(row []string) bool { return strings.Trim(t.cell(row, "ID"), "0123456789") != "" }
+	looksTyped := t.column("Student") > t.column("ID") || t.has("Email") || slices.ContainsFunc(t.rows, hasOtherID)
+	return t.has("ID") && (t.has("Student") && (hasOwnColumn || !looksTyped) || t.has("Last Name") && t.has("SIS Login ID"))
 }
 
 // person skips the rows that Canvas puts under the header, which have no id.

@@ -14,18 +14,17 @@ import (
 
 // A Column is where one assignment's marks are in a roster, or where they will go.
 type Column struct {
-	Cells []Cell // one for each of the roster's people
-	// OtherTitles are those of the roster's other assignments, if it has this one.
-	OtherTitles []string
-	Problem     string // why no mark can be imported
-	Advice      string // what to know before an upload
+	Cells   []Cell // one for each of the roster's people
+	Problem string // why no mark can be imported
+	Advice  string // what to know before an upload
 
-	roster   *Roster
-	index    int    // in the roster's header; -1 for a new column
-	heading  string // in the import file
-	maxScore int
-	points   string // the column's maximum, as the roster gives it
-	decimals int    // the most that any of its marks has
+	roster      *Roster
+	otherTitles []string
+	index       int    // in the roster's header; -1 for a new column
+	heading     string // in the import file
+	maxScore    int
+	points      string // the column's maximum, as the roster gives it
+	decimals    int    // the most that any of its marks has
 	// hasFixedDecimals says that numbers have two decimals and no thousands separator.
 	hasFixedDecimals bool
 }
@@ -63,6 +62,12 @@ func (r *Roster) Column(title string, maxScore int) *Column {
 	return c
 }
 
+// OtherTitles returns the titles of the roster's other assignments, if it has this one.
+func (r *Roster) OtherTitles(title string) []string {
+	header := Roster{Platform: r.Platform, Header: r.Header, People: r.People[:1]}
+	return header.Column(title, 0).otherTitles
+}
+
 func (r *Roster) format() exportFormat {
 	return exportFormats[slices.IndexFunc(exportFormats, func(format exportFormat) bool { return format.name() == r.Platform })]
 }
@@ -71,6 +76,10 @@ func newColumn(r *Roster, index int, heading string) *Column {
 	c := &Column{roster: r, index: index, heading: heading}
 	for _, p := range r.People {
 		text := at(p.Cells, index)
+		if text == "" { // as most are
+			c.Cells = append(c.Cells, Cell{})
+			continue
+		}
 		cell := Cell{Mark: text, Closed: closedCells[strings.ToLower(text)]}
 		ungraded := ungradedCell.FindStringSubmatch(text)
 		if ungraded != nil {
@@ -103,6 +112,9 @@ func findColumn(r *Roster, title string, pattern *regexp.Regexp) *Column {
 	}
 	if len(found) != 1 {
 		c := newColumn(r, -1, title)
+		if found == nil && others != nil && r.Platform != Plain {
+			c.Advice = fmt.Sprintf("the roster has no column %q, so the import will add one", title)
+		}
 		if len(found) > 1 {
 			c.Problem = fmt.Sprintf("the roster has the columns %q and %q; give one of those as the assignment", r.Header[found[0]], r.Header[found[1]])
 		}
@@ -110,19 +122,22 @@ func findColumn(r *Roster, title string, pattern *regexp.Regexp) *Column {
 	}
 	c := newColumn(r, found[0], r.Header[found[0]])
 	c.points = at(pattern.FindStringSubmatch(norm.NFKC.String(c.heading)), 2)
-	c.OtherTitles = others
+	c.otherTitles = others
 	return c
 }
 
+// Exists reports whether the roster has the column already.
+func (c *Column) Exists() bool { return c.index >= 0 }
+
 // Mark returns a score as the column needs it, scaled to the column's points. If the
 // cell has an equal mark, it returns that very text, so that an import changes nothing.
-func (c *Column) Mark(cell Cell, score int) string {
+func (c *Column) Mark(cell Cell, score float64) string {
 	points, _ := c.parse(c.points)
 	if points.value == 0 {
 		points.value = float64(c.maxScore)
 	}
 	step := points.value / float64(c.maxScore)
-	exact := step * float64(score)
+	exact := step * score
 	// Moodle silently skips a mark above the maximum, so never round past that.
 	rounded := min(math.Round(100*exact), math.Floor(100*points.value+1e-6)) / 100
 

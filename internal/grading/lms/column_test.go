@@ -15,7 +15,7 @@ func canvasColumn(t *testing.T, title, points, cell string) *Column {
 func TestAScoreIsScaledAndAnEqualMarkIsLeftAsItIs(t *testing.T) {
 	for _, c := range []struct {
 		points, existing string
-		score            int
+		score            float64
 		want             string
 	}{
 		{points: "100.00", existing: "", score: 2, want: "66.67"},

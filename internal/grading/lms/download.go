@@ -8,7 +8,9 @@ type Folder struct {
 	Names []string // of the files and folders directly in it, sorted
 	// IsStaffs says that its place or its name shows that it is not a student's own.
 	IsStaffs bool
-	IsFile   func(name string) bool
+	// NeedsNames asks for the students' names even if that takes reading a file for each.
+	NeedsNames bool
+	IsFile     func(name string) bool
 	// AnswersInput reports whether a file's name, unchanged, matches an input.
 	AnswersInput func(name string) bool
 	// ReadFile returns the start of a file, or nothing if it is missing or damaged.
@@ -26,7 +28,10 @@ type Upload struct {
 	Typed string
 	// IsReceipt marks the platform's own record of an attempt, which may hold typed text.
 	IsReceipt bool
-	Problem   string // why it cannot be graded, if its name shows that
+	// ReturnPrefix, if set, goes before the name of a file in the zip that returns
+	// feedback on this upload.
+	ReturnPrefix string
+	Problem      string // why it cannot be graded, if its name shows that
 }
 
 // A Claim is what a name says about whose work it is. It may be wrong.

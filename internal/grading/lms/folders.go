@@ -42,7 +42,7 @@ func SafeName(text string) string {
 // So a member gets a plain folder, which Moodle ignores and never misdelivers.
 func (r *Roster) ReturnFolder(p Person) string {
 	switch {
-	case r.Platform == Moodle && p.Group == "":
+	case r.Platform == Moodle && !r.HasGroups:
 		return MoodleFolder(p.Name, p.ID)
 	case p.Name == "" || p.Name == p.ID:
 		return SafeName(p.ID) + "/"

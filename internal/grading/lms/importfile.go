@@ -83,8 +83,8 @@ func (c *Column) rows(fields []field, marks []string) [][]string {
 	return rows
 }
 
-// formula finds where a spreadsheet could begin one: at the start of a cell, or
-// after what some locales and importers take for a separator.
+// formula matches text that a spreadsheet could take for the start of a formula: at the
+// start of a cell, or after what some locales and importers take for a separator.
 var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[-=+@＝＋－＠])`)
 
 // AsText returns a cell that no spreadsheet takes for a formula.

@@ -50,6 +50,9 @@ var (
 	exportFormats   = []exportFormat{canvas{}, moodle{}, brightspace{}, blackboard{}, plain{}}
 )
 
+// plainLetters has the Latin letters whose accent Unicode does not separate.
+var plainLetters = map[rune]string{'ł': "l", 'ø': "o", 'đ': "d", 'ð': "d", 'ß': "ss", 'æ': "ae", 'œ': "oe", 'þ': "th"}
+
 // Words splits a person's name or a title into words and numbers, and drops letter
 // case, accents, punctuation and leading zeros. "Week_01" gives "week" and "1".
 func Words(name string) []string {
@@ -62,8 +65,11 @@ func Words(name string) []string {
 		if isDigit != wasDigit || !isInWord {
 			spaced.WriteByte(' ')
 		}
-		if isInWord && !isAccent {
-			spaced.WriteRune(unicode.ToLower(unicode.ToUpper(r))) // so that ς equals σ
+		lower := unicode.ToLower(unicode.ToUpper(r)) // so that ς equals σ
+		if r > unicode.MaxASCII && plainLetters[lower] != "" {
+			spaced.WriteString(plainLetters[lower])
+		} else if isInWord && !isAccent {
+			spaced.WriteRune(lower)
 		}
 		wasDigit = isDigit
 	}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -17,6 +19,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/files/tree"
 )
 
 // maxRosterBytes is far more than any class list has.
@@ -50,6 +53,20 @@ func Load(ctx context.Context, course store.Store, path string) (*Roster, error)
 		}
 	}
 	return list, nil
+}
+
+// MayBeExport reports whether a key is directly in submissions/, and named as a roster is.
+func MayBeExport(key string) bool {
+	return layout.Folder(key) == layout.Submissions && layout.HasExt(key, ".csv", ".xlsx")
+}
+
+// LoadKey reads the roster at one key.
+func LoadKey(ctx context.Context, course tree.Reader, key string) (*Roster, error) {
+	object, err := course.Get(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	return readObject(object, key)
 }
 
 func readObject(object *store.Object, path string) (*Roster, error) {
@@ -101,11 +118,23 @@ func workbookAsCSV(content []byte) ([]byte, error) {
 	if book.SheetCount == 0 {
 		return nil, errors.New("it has no sheet")
 	}
-	rows, err := book.GetRows(book.GetSheetName(book.GetActiveSheetIndex()))
+	sheet := book.GetSheetName(book.GetActiveSheetIndex())
+	rows, err := book.GetRows(sheet)
 	if err != nil {
 		return nil, err
 	}
-	for i := range rows {
+	values, err := book.GetRows(sheet, excelize.Options{RawCellValue: true})
+	if err != nil {
+		return nil, err
+	}
+	for i := range min(len(rows), len(values)) {
+		// An id is taken as it is shown, with its leading zeros. A mark may be shown rounded.
+		for j, value := range values[i][:min(len(values[i]), len(rows[i]))] {
+			number, err := strconv.ParseFloat(value, 64)
+			if err == nil && value != rows[i][j] && number != math.Trunc(number) {
+				rows[i][j] = strconv.FormatFloat(number, 'g', 12, 64)
+			}
+		}
 		rows[i] = append(rows[i], "") // GetRows drops empty cells at the end, and a row of one cell is refused
 	}
 	var text bytes.Buffer

@@ -116,7 +116,7 @@ func (m moodle) person(t table, row []string) (Person, bool) {
 		ID:       at(identifier, 2),
 		Name:     t.cell(row, "Full name", "Vollständiger Name"),
 		Alias:    at(identifier, 1),
-		OtherIDs: []string{t.cell(row, "Email address", "E-Mail-Adresse"), t.cell(row, "ID number", "ID-Nummer")},
+		OtherIDs: []string{t.cell(row, "Email address", "E-Mail-Adresse"), t.cell(row, "ID number", "ID-Nummer"), t.cell(row, "Username", "Anmeldename")},
 		Group:    t.cell(row, "Group", "Gruppe"),
 	}
 	if p.Name == "" && !m.hasKnownHeadings(t) {

@@ -16,6 +16,8 @@ type Roster struct {
 	// OtherRows are the rows that are not students', such as Canvas's points.
 	OtherRows [][]string `json:"other_rows,omitempty"`
 
+	HasGroups bool `json:"has_groups,omitempty"`
+
 	File     string    `json:"file"`
 	Saved    time.Time `json:"saved,omitzero"` // when the file was last written
 	Warnings []string  `json:"warnings,omitempty"`
@@ -81,6 +83,7 @@ func Read(content []byte) (*Roster, error) {
 		}
 		lineOfID[strings.ToLower(p.ID)] = line
 		r.People = append(r.People, p)
+		r.HasGroups = r.HasGroups || p.Group != ""
 	}
 	if len(r.People) == 0 {
 		return nil, &Error{Line: t.headerLine, Problem: "no student follows the header"}
@@ -103,7 +106,7 @@ func (r *Roster) problemWith(p Person, lineOfID map[string]int) string {
 	case reformatted.MatchString(p.ID):
 		return fmt.Sprintf("a spreadsheet has turned the id %q into a number; export the list again, and keep that column as text", p.ID)
 	case strings.ContainsAny(p.ID, "\r\n"), r.Platform == Canvas && strings.Trim(p.ID, "0123456789") != "":
-		return fmt.Sprintf("%q is no id; check the row's commas and quotes", p.ID)
+		return fmt.Sprintf("%q is not a valid id; check the row's commas and quotes", p.ID)
 	case isBare(p) && len(r.People) > 0 && !isBare(r.People[0]): // as a row of totals is
 		return fmt.Sprintf("%q has no name; fill it in, or remove the row", p.ID)
 	}

@@ -27,7 +27,7 @@ var exports = []struct{ platform, export, people, file, remark string }{
 	},
 	{
 		platform: Canvas, export: "Student,ID,SIS User ID,Quiz (7)\nMögliche Punkte,,,5\n=One,101,7,\nTwo,102,8,\n", people: "101 =One|102 Two",
-		file: "Student,ID,Section,HW\nPoints Possible,,,3\n'=One,101,,2\n",
+		file: "Student,ID,Section,HW\nPoints Possible,,,3\n'=One,101,,2\n", remark: "the import will add one",
 	},
 	{
 		platform: Canvas, export: "Student,ID,SIS User ID,SIS Login ID,HW (1),HW (2)\nOne,101,1.2E+11,s1,,\nTwo,102,,,,\n", people: "101 One|102 Two",
@@ -199,7 +199,7 @@ func TestARosterIsTakenWholeOrNotAtAll(t *testing.T) {
 		"id,name\n1,One\n2;Two\n":                  "line 3: \"2;Two\" is one cell",
 		"id,name\n1.23E+11,One\n":                  "line 2: a spreadsheet has turned",
 		"id,name\n1,One\nTotal,\n":                 "line 3: \"Total\" has no name",
-		"Student,ID,Section\nOne, Two,1\n":         "line 2: \"Two\" is no id",
+		"Student,ID,Section\nOne, Two,1\n":         "line 2: \"Two\" is not a valid id",
 		"Identifier,Grade\nParticipant,10\n":       "line 2: the row",
 	} {
 		_, err := Read([]byte(text))

@@ -10,6 +10,7 @@ import (
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
 const goneMessage = "work that was graded in the previous run is gone; check that no download or folder was replaced"
@@ -17,6 +18,7 @@ const goneMessage = "work that was graded in the previous run is gone; check tha
 // previousReport is the part of report.json that a comparison needs.
 type previousReport struct {
 	Attention []gradebook.Note
+	Decided   []string
 	Inputs    []previousInput
 	Students  []previousStudent
 }
@@ -40,10 +42,12 @@ type previousGrade struct {
 	Own       *previousInput
 	ChangedIn string `json:"changed_in"`
 	Removed   bool
+	Right     *int
 }
 
-// compare fills in the changes since the previous run, and returns that run's notes.
-func (r *Report) compare(ctx context.Context, s store.Store) (notes map[gradebook.Note]bool, _ error) {
+// compare fills in the changes since the previous run, and returns its report. That
+// is nil if there is none.
+func (r *Report) compare(ctx context.Context, s store.Store) (*previousReport, error) {
 	r.Changes = []gradebook.Change{}
 	if r.Previous == "" || !r.Complete && len(r.Inputs) == 0 {
 		return nil, nil
@@ -66,11 +70,69 @@ func (r *Report) compare(ctx context.Context, s store.Store) (notes map[gradeboo
 		return cmp.Or(cmp.Compare(a.Student, b.Student), cmp.Compare(a.Input, b.Input))
 	})
 	r.warnOfLosses()
-	notes = map[gradebook.Note]bool{}
-	for _, note := range before.Attention {
-		notes[note] = true
+	return &before, nil
+}
+
+// lacksAny reports whether any of the notes is not in the report, which may be nil.
+func (p *previousReport) lacksAny(notes []gradebook.Note) bool {
+	known := map[gradebook.Note]bool{}
+	if p != nil {
+		for _, note := range p.Attention {
+			known[note] = true
+		}
 	}
-	return notes, nil
+	return slices.ContainsFunc(notes, func(note gradebook.Note) bool { return !known[note] })
+}
+
+// findRemovedSince marks the work that has gone since a run that was over another prefix,
+// and so is not the previous one.
+func (r *Report) findRemovedSince(ctx context.Context, s store.Store) error {
+	runs, err := lastOfOtherPrefixes(ctx, s, r.Run, r.Previous)
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		other, _, err := store.ReadJSON[previousReport](ctx, s, Key(run, JSON))
+		if err != nil && !errors.Is(err, store.ErrMalformed) {
+			return err
+		}
+		pairs, _ := pairStudents(other.Students, r.Students)
+		inputs := other.inputsByPath()
+		for row, before := range pairs {
+			was := before.gradesByInput()
+			for column := range r.Students[row].Grades {
+				g := &r.Students[row].Grades[column]
+				path := validUTF8(g.Input)
+				g.Removed = g.Removed || isRemoved(g, was[path], r.Inputs[column], inputs[path])
+			}
+		}
+	}
+	return nil
+}
+
+// isRemoved reports whether a file that answered the same input has gone.
+func isRemoved(g *gradebook.Grade, old previousGrade, input gradebook.Input, oldInput previousInput) bool {
+	wasThere := old.Verdict == gradebook.AC || old.Verdict == gradebook.WA || old.Removed
+	return wasThere && g.Verdict == gradebook.Missing && g.File == "" && input.Version == oldInput.Version
+}
+
+func (p *previousReport) inputsByPath() map[string]previousInput {
+	inputs := map[string]previousInput{}
+	for _, input := range p.Inputs {
+		inputs[input.Path] = input
+	}
+	return inputs
+}
+
+// gradesByInput returns none for a nil student.
+func (s *previousStudent) gradesByInput() map[string]previousGrade {
+	grades := map[string]previousGrade{}
+	if s != nil {
+		for _, g := range s.Grades {
+			grades[g.Input] = g
+		}
+	}
+	return grades
 }
 
 func (r *Report) warn(note gradebook.Note) {
@@ -80,10 +142,14 @@ func (r *Report) warn(note gradebook.Note) {
 
 // warnOfLosses notes the changes that are unlikely to be the students' own doing.
 func (r *Report) warnOfLosses() {
+	isOffRoster := map[string]bool{} // someone who has left is no longer tied to their personal inputs
+	for _, student := range r.Students {
+		isOffRoster[student.Name] = student.OffRoster
+	}
 	lostByInput := map[string]int{}
 	lastStudent := ""
 	for _, change := range r.Changes {
-		if change.Cause == gradebook.ChangedInput && change.Before == gradebook.AC {
+		if change.Cause == gradebook.ChangedInput && change.Before == gradebook.AC && !isOffRoster[change.Student] {
 			lostByInput[change.Input]++
 		}
 		if change.Cause == gradebook.RemovedSubmission && change.Student != lastStudent {
@@ -98,10 +164,7 @@ func (r *Report) warnOfLosses() {
 }
 
 func (r *Report) listChanges(before previousReport) {
-	inputs := map[string]previousInput{}
-	for _, input := range before.Inputs {
-		inputs[input.Path] = input
-	}
+	inputs := before.inputsByPath()
 	pairs, gone := pairStudents(before.Students, r.Students)
 	for row := range r.Students {
 		r.addChanges(&r.Students[row], pairs[row], inputs)
@@ -121,14 +184,19 @@ func (r *Report) listChanges(before previousReport) {
 }
 
 // pairStudents finds each student's previous row, or nil. A row's name may change when a
-// roster or a download is added, so its id and its other names count too.
+// roster or a download is added, so its address, its id and its other names count too.
 func pairStudents(before []previousStudent, now []gradebook.Student) (pairs, gone []*previousStudent) {
 	pairs = make([]*previousStudent, len(now))
 	paired := map[*previousStudent]bool{}
 	pairBy := func(keyOf func(*previousStudent) string, keysOf func(*gradebook.Student) []string) {
 		rows := map[string]*previousStudent{}
 		for i := range before {
-			rows[keyOf(&before[i])] = &before[i]
+			key := keyOf(&before[i])
+			_, isShared := rows[key]
+			rows[key] = &before[i]
+			if isShared {
+				rows[key] = nil
+			}
 		}
 		for row := range now {
 			for _, key := range keysOf(&now[row]) {
@@ -141,6 +209,14 @@ func pairStudents(before []previousStudent, now []gradebook.Student) (pairs, gon
 		}
 	}
 	name := func(s *previousStudent) string { return s.Name }
+	address := func(s *previousStudent) string {
+		i := slices.IndexFunc(s.OtherIDs, lms.IsAddress)
+		if i < 0 {
+			return ""
+		}
+		return s.OtherIDs[i]
+	}
+	pairBy(address, func(s *gradebook.Student) []string { return s.OtherIDs })
 	pairBy(name, func(s *gradebook.Student) []string { return []string{s.Name} })
 	pairBy(name, func(s *gradebook.Student) []string { return s.Aliases })
 	pairBy(func(s *previousStudent) string { return s.ID }, func(s *gradebook.Student) []string { return []string{s.ID} })
@@ -155,20 +231,17 @@ func pairStudents(before []previousStudent, now []gradebook.Student) (pairs, gon
 // addChanges lists how one student's grades differ from what they were.
 func (r *Report) addChanges(student *gradebook.Student, before *previousStudent, inputs map[string]previousInput) {
 	name := validUTF8(student.Name)
-	was := map[string]previousGrade{}
-	if before != nil {
-		for _, g := range before.Grades {
-			was[g.Input] = g
-		}
-	}
+	was := before.gradesByInput()
 	for column := range student.Grades {
 		g := &student.Grades[column]
 		path := validUTF8(g.Input)
 		old := was[path]
 		delete(was, path)
-		wasGraded := old.Verdict == gradebook.AC || old.Verdict == gradebook.WA
-		g.Removed = g.Verdict == gradebook.Missing && g.File == "" && (wasGraded || old.Removed)
+		g.Removed = isRemoved(g, old, r.Inputs[column], inputs[path])
 		g.ChangedIn = old.ChangedIn
+		if old.Right != nil && g.Right != nil && *old.Right != *g.Right { // which matters to partial credit
+			g.ChangedIn = r.Run
+		}
 		if old.Verdict == g.Verdict || g.Verdict == gradebook.Ungraded {
 			continue
 		}
@@ -176,7 +249,7 @@ func (r *Report) addChanges(student *gradebook.Student, before *previousStudent,
 		switch {
 		case before == nil:
 			change.Cause = gradebook.AddedStudent
-		case g.Removed && wasGraded:
+		case g.Removed:
 			change.Cause = gradebook.RemovedSubmission
 		case old.Verdict == "":
 			change.Cause = gradebook.AddedInput

@@ -13,8 +13,82 @@ import (
 
 const feedbackPage = "feedback.html"
 
-// writeFeedback writes a zip with a page for each student, one at a time.
+// A studentPage is one student's feedback, or one group's.
+type studentPage struct {
+	path    string
+	student gradebook.Student
+}
+
+// writeFeedback writes the zip for the whole run.
 func (r *Report) writeFeedback(w io.Writer) error {
+	isUntied := slices.ContainsFunc(r.Inputs, r.isUntiedPersonalInput)
+	paths := newPagePaths()
+	var pages []studentPage
+	for _, student := range r.Students {
+		student.InDoubt = student.InDoubt || isUntied
+		pages = append(pages, studentPage{path: paths.take(student.Folder, student.Group), student: student})
+	}
+	return r.writePages(w, pages)
+}
+
+// addFeedbackPaths says where each student's page is in an assignment's zip.
+func (r *Report) addFeedbackPaths(assignment int) {
+	paths := newPagePaths()
+	for row, student := range r.Class.Students {
+		to := student.Returns[assignment]
+		if to.Prefix != "" {
+			result := &r.Students[row].Results[assignment]
+			result.Feedback = paths.take(to.Prefix, to.Group)
+			result.Group = to.Group
+		}
+	}
+}
+
+// writeAssignmentFeedback writes a zip whose pages show only one assignment.
+func (r *Report) writeAssignmentFeedback(w io.Writer, assignment int) error {
+	a := r.Assignments[assignment]
+	from, to := r.Columns(a.Name + "/")
+	view := Report{Gradebook: gradebook.Gradebook{Header: r.Header, Inputs: r.Inputs[from:to], Totals: gradebook.Totals{MaxScore: a.MaxScore}}}
+	if len(r.Assignments) > 1 || r.Assignment == "" {
+		view.Assignment = a.Name
+	}
+	var pages []studentPage
+	for _, student := range r.Students {
+		result := student.Results[assignment]
+		student.Grades = student.Grades[from:to]
+		student.Score = result.Score
+		student.PartialScore = result.PartialScore
+		student.Uncounted = a.MaxScore - result.MaxScore
+		student.InDoubt = result.InDoubt
+		student.Group = result.Group
+		if result.Feedback != "" {
+			pages = append(pages, studentPage{path: result.Feedback, student: student})
+		}
+	}
+	return view.writePages(w, pages)
+}
+
+// pagePaths gives each page of a zip a path of its own, except that a group shares one.
+type pagePaths struct {
+	taken   lms.Folders
+	ofGroup map[string]string
+}
+
+func newPagePaths() pagePaths { return pagePaths{taken: lms.Folders{}, ofGroup: map[string]string{}} }
+
+func (p pagePaths) take(prefix, group string) string {
+	if group != "" && p.ofGroup[prefix] != "" {
+		return p.ofGroup[prefix]
+	}
+	path := p.taken.Take(prefix) + feedbackPage
+	if group != "" {
+		p.ofGroup[prefix] = path
+	}
+	return path
+}
+
+// writePages writes a zip of pages, one at a time. Of those with one path, it writes the first.
+func (r *Report) writePages(w io.Writer, pages []studentPage) error {
 	z := zip.NewWriter(w)
 	// At the default level, compressing takes a quarter of a large class's whole run.
 	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
@@ -22,38 +96,28 @@ func (r *Report) writeFeedback(w io.Writer) error {
 		compressor.Reset(member)
 		return compressor, nil
 	})
-	page := bufio.NewWriter(nil)
-	folders := lms.Folders{}
-	for _, student := range r.feedbackRows() {
-		name := lms.ReturnPath(folders.Take(student.Folder), feedbackPage)
-		member, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: r.Time})
+	isInDoubt := map[string]bool{}
+	for _, p := range pages {
+		isInDoubt[p.path] = isInDoubt[p.path] || p.student.InDoubt
+	}
+	isWritten := map[string]bool{}
+	buffered := bufio.NewWriter(nil)
+	for _, p := range pages {
+		if isWritten[p.path] {
+			continue
+		}
+		isWritten[p.path] = true
+		member, err := z.CreateHeader(&zip.FileHeader{Name: p.path, Method: zip.Deflate, Modified: r.Time})
 		if err != nil {
 			return err
 		}
-		page.Reset(member)
-		r.writeFeedbackPage(page, &student)
-		err = page.Flush()
+		buffered.Reset(member)
+		p.student.InDoubt = isInDoubt[p.path]
+		r.writeFeedbackPage(buffered, &p.student)
+		err = buffered.Flush()
 		if err != nil {
 			return err
 		}
 	}
 	return z.Close()
-}
-
-// feedbackRows returns a row for each page. The members of a group share one.
-func (r *Report) feedbackRows() (rows []gradebook.Student) {
-	groupRows := map[string]int{}
-	for _, student := range r.Students {
-		i, isShared := groupRows[student.Folder]
-		if isShared {
-			rows[i].InDoubt = rows[i].InDoubt || student.InDoubt
-			continue
-		}
-		if student.Group != "" {
-			groupRows[student.Folder] = len(rows)
-		}
-		student.InDoubt = student.InDoubt || slices.ContainsFunc(r.Inputs, r.isUntiedPersonalInput)
-		rows = append(rows, student)
-	}
-	return rows
 }

@@ -82,6 +82,22 @@ func lastOfPrefix(ctx context.Context, s store.Store, run, after string) (string
 	return "", nil
 }
 
+// lastOfOtherPrefixes returns the newest run between after and run for each prefix but
+// run's own. The newest run over everything is always the previous one, or older.
+func lastOfOtherPrefixes(ctx context.Context, s store.Store, run, after string) (runs []string, _ error) {
+	keys, err := store.Keys(ctx, s, layout.Reports)
+	prefixHash := func(run string) string { return run[min(len(run), len(runTime)):] }
+	seen := map[string]bool{"": true, prefixHash(run): true}
+	for _, key := range slices.Backward(keys) {
+		other, isReport := strings.CutSuffix(key[len(layout.Reports):], "/"+JSON)
+		if isReport && other > after && other < run && !seen[prefixHash(other)] {
+			seen[prefixHash(other)] = true
+			runs = append(runs, other)
+		}
+	}
+	return runs, err
+}
+
 type latestFile struct {
 	Version int    `json:"version"`
 	Run     string `json:"run"`

@@ -201,7 +201,7 @@ func (r *Report) pageResult(student *gradebook.Student, result gradebook.Result,
 	if shown.Mark.State == gradebook.MarkRegraded {
 		isOutside := func(g gradebook.Grade) bool { return !strings.HasPrefix(g.Input, folder) }
 		grades := slices.DeleteFunc(slices.Clone(student.Grades), isOutside)
-		shown.WorkChange = r.describeWorkChange(&gradebook.Student{Grades: grades})
+		shown.WorkChange = r.describeWorkChange(grades)
 	}
 	return shown
 }

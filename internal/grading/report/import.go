@@ -1,46 +1,97 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"time"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
-// reconcile decides the marks, and describes the roster.
-func (r *Report) reconcile() {
-	r.column = course.Reconcile(&r.Gradebook, r.Class, r.Origins)
-	roster := r.Class.Roster
-	if roster == nil {
-		return
+// reconcile decides the marks, and which files each assignment gets.
+func (r *Report) reconcile(before *previousReport) {
+	var previous *course.Previous
+	if before != nil {
+		previous = &course.Previous{Paths: map[string]bool{}}
+		for _, path := range before.Decided {
+			previous.Paths[path] = true
+		}
+		for _, note := range before.Attention {
+			previous.Paths[note.Path] = true
+		}
 	}
-	r.Roster = &gradebook.Roster{Platform: roster.Platform, Students: len(roster.People), Saved: roster.Saved.UTC().Truncate(time.Second)}
-	if r.column != nil {
-		advice := []string{r.adviseOnAge(), r.column.Advice, r.adviseOnInputs()}
-		r.Roster.Advice = strings.Join(slices.DeleteFunc(advice, func(text string) bool { return text == "" }), "; ")
+	var hasFiles []bool
+	r.sheets, hasFiles = course.Reconcile(&r.Gradebook, r.Class, r.Origins, previous)
+	if len(r.Class.Rosters) > 0 && r.Class.Rosters[0] != nil {
+		r.Roster = describeRoster(r.Class.Rosters[0])
+	}
+	for _, s := range r.sheets {
+		described := describeRoster(s.Roster)
+		described.Advice = strings.Join(r.adviceOn(s), "; ")
+		if s.Folder == "" {
+			r.Roster = described
+		} else {
+			r.assignment(s.Folder).Roster = described
+		}
+	}
+	for i, has := range hasFiles {
+		if has {
+			r.addFeedbackPaths(i)
+			for _, file := range r.assignmentFiles(i) {
+				r.Assignments[i].Files = append(r.Assignments[i].Files, layout.Base(file.name))
+			}
+		}
 	}
 }
 
-// adviseOnAge is always given, since only the marks in the roster are protected.
-func (r *Report) adviseOnAge() string {
-	const advice = "export the roster again before each upload and rerun, since an import overwrites marks that were entered after the export"
-	age := r.Time.Sub(r.Roster.Saved)
-	switch {
-	case r.Roster.Saved.IsZero():
-		return advice
-	case age >= 48*time.Hour:
-		return fmt.Sprintf("the roster is %d days old; %s", age/(24*time.Hour), advice)
-	case age >= 2*time.Hour:
-		return fmt.Sprintf("the roster is %d hours old; %s", age/time.Hour, advice)
-	case age >= 2*time.Minute:
-		return fmt.Sprintf("the roster is %d minutes old; %s", age/time.Minute, advice)
+func describeRoster(roster *lms.Roster) *gradebook.Roster {
+	return &gradebook.Roster{File: roster.File, Platform: roster.Platform, Students: len(roster.People), Saved: roster.Saved.UTC().Truncate(time.Second)}
+}
+
+func (r *Report) assignment(folder string) *gradebook.Assignment {
+	return &r.Assignments[slices.IndexFunc(r.Assignments, func(a gradebook.Assignment) bool { return a.Name+"/" == folder })]
+}
+
+// sheet returns the marks of the assignment with that folder, or for "" those of the whole
+// run. It returns nil if there is no import file.
+func (r *Report) sheet(folder string) *course.Sheet {
+	for _, s := range r.sheets {
+		if s.Folder == folder {
+			return s
+		}
 	}
-	return "the roster is under 2 minutes old; " + advice
+	return nil
+}
+
+// adviceOn returns what to know before uploading a sheet's import file. It always asks for
+// a new export, since only the marks that the roster has are protected.
+func (r *Report) adviceOn(s *course.Sheet) []string {
+	advice := []string{"export the roster again before each upload and rerun, since an import overwrites marks that were entered after the export"}
+	if !s.Roster.Saved.IsZero() {
+		advice = append(advice, fmt.Sprintf("%s is %s old", s.Roster.File, describeAge(r.Time.Sub(s.Roster.Saved))))
+	}
+	advice = append(advice, s.Column.Advice)
+	if s.Folder == "" {
+		advice = append(advice, r.adviseOnInputs())
+	}
+	return slices.DeleteFunc(advice, func(text string) bool { return text == "" })
+}
+
+func describeAge(age time.Duration) string {
+	switch {
+	case age >= 48*time.Hour:
+		return fmt.Sprintf("%d days", age/(24*time.Hour))
+	case age >= 2*time.Hour:
+		return fmt.Sprintf("%d hours", age/time.Hour)
+	case age >= 2*time.Minute:
+		return fmt.Sprintf("%d minutes", age/time.Minute)
+	}
+	return "under 2 minutes"
 }
 
 // adviseOnInputs warns if the scores may add up more assignments than staff meant.
@@ -50,35 +101,43 @@ func (r *Report) adviseOnInputs() string {
 	if outside >= 0 && slices.ContainsFunc(r.Inputs, inFolder) {
 		return fmt.Sprintf("the prefix includes %q too; for one folder, end it with a slash", r.Inputs[outside].Path)
 	}
-	for _, d := range r.Downloads {
-		first := r.Downloads[0].Answers
-		if d.Answers != "" && first != "" && d.Answers != first {
-			return fmt.Sprintf("the marks add up %q and %q; for one assignment's, grade it with a prefix", first, d.Answers)
-		}
+	if len(r.Assignments) > 1 {
+		return fmt.Sprintf("the top-level %s adds up all the assignments; each has its own in its folder", Import)
 	}
 	return ""
 }
 
-// withMark returns the students whose mark is in that state.
-func (r *Report) withMark(state gradebook.MarkState) (students []*gradebook.Student) {
-	for i := range r.Students {
-		student := &r.Students[i]
-		if student.Mark != nil && student.Mark.State == state {
-			students = append(students, student)
+// countMarks returns how many of a sheet's marks are in that state.
+func countMarks(s *course.Sheet, state gradebook.MarkState) (n int) {
+	for _, mark := range s.Marks {
+		if mark.State == state {
+			n++
 		}
 	}
-	return students
+	return n
 }
 
-// marksFile returns the import file that has the marks in that state.
-func (r *Report) marksFile(state gradebook.MarkState) io.Reader {
-	byID := map[string]string{}
-	for _, student := range r.withMark(state) {
-		byID[student.ID] = student.Mark.Value
+// importFiles returns the import file for a folder, and its regrade file if it needs one.
+func (r *Report) importFiles(folder string) (files []reportFile) {
+	s := r.sheet(folder)
+	if s == nil {
+		return nil
 	}
-	var marks []string
-	for _, p := range r.Class.Roster.People {
-		marks = append(marks, byID[p.ID])
+	file := func(name string, state gradebook.MarkState) reportFile {
+		return reportFile{name: folder + name, contentType: csvType, render: func(w io.Writer) error {
+			marks := make([]string, len(s.Marks))
+			for i, mark := range s.Marks {
+				if mark.State == state {
+					marks[i] = mark.Value
+				}
+			}
+			_, err := w.Write(s.Column.File(marks))
+			return err
+		}}
 	}
-	return bytes.NewReader(r.column.File(marks))
+	files = append(files, file(Import, gradebook.MarkImported))
+	if countMarks(s, gradebook.MarkRegraded) > 0 {
+		files = append(files, file(Regrade, gradebook.MarkRegraded))
+	}
+	return files
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"slices"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
@@ -30,17 +29,28 @@ type reportFile struct {
 	render      func(io.Writer) error
 }
 
+const (
+	csvType = "text/csv; charset=utf-8"
+	zipType = "application/zip"
+)
+
+// assignmentFiles returns the files in an assignment's own folder of the report.
+func (r *Report) assignmentFiles(i int) []reportFile {
+	folder := r.Assignments[i].Name + "/"
+	feedback := reportFile{name: folder + Feedback, contentType: zipType, render: func(w io.Writer) error { return r.writeAssignmentFeedback(w, i) }}
+	return append(r.importFiles(folder), feedback)
+}
+
 func (r *Report) files() []reportFile {
-	const csvType = "text/csv; charset=utf-8"
 	files := []reportFile{{name: CSV, contentType: csvType, render: r.writeCSV}}
-	if r.column != nil {
-		files = append(files, reportFile{name: Import, contentType: csvType, render: store.From(r.marksFile(gradebook.MarkImported))})
-	}
-	if r.withMark(gradebook.MarkRegraded) != nil {
-		files = append(files, reportFile{name: Regrade, contentType: csvType, render: store.From(r.marksFile(gradebook.MarkRegraded))})
-	}
+	files = append(files, r.importFiles("")...)
 	if r.Complete {
-		files = append(files, reportFile{name: Feedback, contentType: "application/zip", render: r.writeFeedback})
+		files = append(files, reportFile{name: Feedback, contentType: zipType, render: r.writeFeedback})
+	}
+	for i, a := range r.Assignments {
+		if a.Files != nil {
+			files = append(files, r.assignmentFiles(i)...)
+		}
 	}
 	return append(files,
 		reportFile{name: HTML, contentType: "text/html; charset=utf-8", render: r.WritePage},
@@ -51,14 +61,18 @@ func (r *Report) files() []reportFile {
 // the files. If the run is complete and has no prefix, it then points latest.json at it.
 func (r *Report) Publish(ctx context.Context, s store.Store) error {
 	previous := r.Previous // compare clears it if that report is gone
-	knownNotes, err := r.compare(ctx, s)
+	before, err := r.compare(ctx, s)
 	if err != nil {
 		return err
 	}
-	r.reconcile()
+	err = r.findRemovedSince(ctx, s)
+	if err != nil {
+		return err
+	}
+	r.reconcile(before)
 	gradebook.SortNotes(r.Attention)
 	r.Totals.Attention = gradebook.CountNotes(r.Attention)
-	r.hasNewNotes = slices.ContainsFunc(r.Attention, func(note gradebook.Note) bool { return !knownNotes[note] })
+	r.hasNewNotes = before.lacksAny(r.Attention)
 	for _, file := range r.files() {
 		err := store.PutStream(ctx, s, Key(r.Run, file.name), store.PutInput{ContentType: file.contentType}, file.render)
 		if err != nil {

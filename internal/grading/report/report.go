@@ -7,7 +7,6 @@ package report
 import (
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
-	"example.com/tempter/internal/grading/lms"
 )
 
 // A Report is a gradebook, with what else its files and its announcement need.
@@ -17,6 +16,6 @@ type Report struct {
 	Class   course.Class      `json:"-"`
 	Origins [][]course.Origin `json:"-"`
 
-	column      *lms.Column // where the marks go; nil if there is no import file
-	hasNewNotes bool        // since the previous report
+	sheets      []*course.Sheet // one for each import file
+	hasNewNotes bool            // since the previous report
 }

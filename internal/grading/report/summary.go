@@ -3,9 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
 )
 
@@ -51,19 +53,7 @@ func (r *Report) Summary(locate func(key string) string) string {
 	writeMarks(&out, r)
 	writeNonAnswers(&out, r)
 	writeNotes(&out, r)
-	fmt.Fprintf(&out, "\nReport:    %s\nGradebook: %s\n", locate(Key(r.Run, HTML)), locate(Key(r.Run, CSV)))
-	if r.Complete {
-		fmt.Fprintf(&out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
-	}
-	if r.column != nil {
-		fmt.Fprintf(&out, "Import:    %s\n", locate(Key(r.Run, Import)))
-	}
-	if r.withMark(gradebook.MarkRegraded) != nil {
-		fmt.Fprintf(&out, "Regrade:   %s\n", locate(Key(r.Run, Regrade)))
-	}
-	if r.Roster != nil && r.Roster.Advice != "" {
-		fmt.Fprintf(&out, "Before you upload: %s.\n", layout.Printable(r.Roster.Advice))
-	}
+	writeFiles(&out, r, locate)
 	return out.String()
 }
 
@@ -102,33 +92,78 @@ func writeGuesses(out *strings.Builder, r *Report) {
 	}
 	line("Files matched by their base name, not their path", matches[gradebook.ByBaseName])
 	line("Files matched by a guess at what their name was", matches[gradebook.Renamed])
-	line("Files taken as the answer because only one input is in question", matches[gradebook.OnlyInput])
+	line("Files taken as the answer because their assignment has only one input", matches[gradebook.OnlyInput])
 	line("Files that are the latest of several attempts", ofSeveral)
 	line("Files handed in late", late)
 	line("Students known by another name or id in a download", joined)
 	line("Students found on the roster by their name, not their id", byName)
 }
 
-// writeMarks counts the marks, and lists those that differ from the roster's.
+// writeMarks counts each import file's marks, and lists those that differ from the roster's.
 func writeMarks(out *strings.Builder, r *Report) {
-	if r.column == nil {
-		return
+	counts := func(s *course.Sheet) string {
+		return fmt.Sprintf("%d to import, %d to regrade, %d withheld, %d left as they are", countMarks(s, gradebook.MarkImported),
+			countMarks(s, gradebook.MarkRegraded), countMarks(s, gradebook.MarkWithheld), countMarks(s, gradebook.MarkKept))
 	}
-	regraded := r.withMark(gradebook.MarkRegraded)
-	fmt.Fprintf(out, "Marks to import: %d. To regrade: %d. Withheld: %d. Left as they are: %d.\n",
-		len(r.withMark(gradebook.MarkImported)), len(regraded), len(r.withMark(gradebook.MarkWithheld)), len(r.withMark(gradebook.MarkKept)))
-	var lines []string
-	for _, student := range regraded {
-		lines = append(lines, fmt.Sprintf("%s: %s -> %s; %s",
-			layout.Printable(student.Name), layout.Printable(student.Mark.Existing), student.Mark.Value, r.describeWorkChange(student)))
+	whole := r.sheet("")
+	if whole != nil && !whole.IsSecondary {
+		fmt.Fprintf(out, "Marks: %s.\n", counts(whole))
 	}
-	writeList(out, "The roster has other marks, which only "+Regrade+" would replace", lines)
+	for _, a := range r.Assignments {
+		s := r.sheet(a.Name + "/")
+		switch {
+		case s != nil && !s.IsSecondary:
+			fmt.Fprintf(out, "Marks for %s: %s.\n", layout.Printable(a.Name), counts(s))
+		case a.Note != "" && len(r.Assignments) > 1:
+			fmt.Fprintf(out, "%s: %s.\n", layout.Printable(a.Name), layout.Printable(a.Note))
+		}
+	}
+	for _, s := range r.sheets {
+		var lines []string
+		for row := range r.Students {
+			student := &r.Students[row]
+			mark := s.MarkOf(&r.Class.Students[row])
+			if !s.IsSecondary && mark != nil && mark.State == gradebook.MarkRegraded {
+				from, to := r.Columns(s.Folder)
+				lines = append(lines, fmt.Sprintf("%s: %s -> %s; %s",
+					layout.Printable(student.Name), layout.Printable(mark.Existing), mark.Value, r.describeWorkChange(student.Grades[from:to])))
+			}
+		}
+		writeList(out, "The roster has other marks, which only "+layout.Printable(s.Folder+Regrade)+" would replace", lines)
+	}
+}
+
+// writeFiles says where the files are, and what to know before uploading them.
+func writeFiles(out *strings.Builder, r *Report, locate func(key string) string) {
+	fmt.Fprintf(out, "\nReport:    %s\nGradebook: %s\n", locate(Key(r.Run, HTML)), locate(Key(r.Run, CSV)))
+	if r.Complete {
+		fmt.Fprintf(out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
+	}
+	for _, file := range r.importFiles("") {
+		fmt.Fprintf(out, "%-10s %s\n", map[string]string{Import: "Import:", Regrade: "Regrade:"}[file.name], locate(Key(r.Run, file.name)))
+	}
+	var advice []string
+	for _, s := range r.sheets {
+		for _, part := range r.adviceOn(s) {
+			if !s.IsSecondary && !slices.Contains(advice, part) {
+				advice = append(advice, part)
+			}
+		}
+	}
+	for _, a := range r.Assignments {
+		if a.Files != nil {
+			fmt.Fprintf(out, "%-10s %s has %s\n", layout.Printable(a.Name)+":", layout.Printable(locate(Key(r.Run, a.Name+"/"))), strings.Join(a.Files, ", "))
+		}
+	}
+	if advice != nil {
+		fmt.Fprintf(out, "Before you upload: %s.\n", layout.Printable(strings.Join(advice, "; ")))
+	}
 }
 
 // describeWorkChange helps staff to tell late work from a mark that they changed by hand.
-func (r *Report) describeWorkChange(student *gradebook.Student) string {
+func (r *Report) describeWorkChange(grades []gradebook.Grade) string {
 	changedIn := ""
-	for _, g := range student.Grades {
+	for _, g := range grades {
 		changedIn = max(changedIn, g.ChangedIn)
 	}
 	switch {

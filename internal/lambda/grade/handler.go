@@ -42,6 +42,7 @@ type Task struct {
 	Time       time.Time `json:"time,omitzero"`
 	Prefix     string    `json:"prefix,omitempty"`
 	Assignment string    `json:"assignment,omitempty"` // the title of the scores in import.csv
+	Partial    bool      `json:"partial,omitempty"`    // give partial credit
 
 	// For "shard", which the function sends to itself.
 	fanout.ShardTask

@@ -25,7 +25,7 @@ const (
 // A run is the fan-out of one grading run.
 type run = fanout.Run[storedShard, grade.Graded]
 
-// A marker is the content of an open run's marker.
+// A marker is stored when a run starts, and deleted once its report is out.
 type marker struct {
 	gradebook.Header
 	Opened time.Time `json:"opened"`
@@ -55,6 +55,7 @@ func (h *Handler) start(ctx context.Context, task Task) (runID string, _ error) 
 		return "", err
 	}
 	header.Assignment = task.Assignment
+	header.Partial = task.Partial
 	r := run{Store: h.Store, ID: header.Run}
 	isPublished, err := store.Exists(ctx, h.Store, report.Key(r.ID, report.JSON))
 	if err != nil {
