@@ -91,7 +91,7 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 	if counts.OtherOptions > 0 {
 		bar.println(fmt.Sprintf("warning: existing files were kept, though %d of them came from other flags or were edited; these flags apply only to new files. To give everyone a new file, choose another name", counts.OtherOptions))
 	}
-	_, err = fmt.Printf("Files written: %d. Students who had one: %d.\nHand out: %s\n", counts.Written, counts.Existing, handout)
+	_, err = fmt.Fprintf(stdoutUnless(a.output), "Files written: %d. Students who had one: %d.\nHand out: %s\n", counts.Written, counts.Existing, handout)
 	return err
 }
 
