@@ -15,7 +15,7 @@ import (
 type assignOptions struct {
 	assign.Assignment
 	aws            awsFlags
-	place          place
+	location       courseLocation
 	roster, output string
 }
 
@@ -37,15 +37,15 @@ Grading notes a wrong file that has exactly another student's right answers. It
 cannot see a copy with one answer changed, a copy of wrong answers, a shared
 program, or a file that someone else solved for the student.`,
 		Example: examples("tempter assign course week1/a", "tempter assign s3://my-course week1/a --cases 50 --seed 7 -o week1.zip"),
-		Args:    takes(cobra.ExactArgs(2)),
+		Args:    withUsageError(cobra.ExactArgs(2)),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			a.place = place(args[0])
+			a.location = courseLocation(args[0])
 			a.Path, err = assign.PathOf(args[1])
 			if err == nil {
 				err = a.Options.Check()
 			}
 			if err != nil {
-				return misuse(cmd, err)
+				return usageError(cmd, err)
 			}
 			return a.run(interruptible(cmd.Context()))
 		},
@@ -62,7 +62,7 @@ func addRosterFlag(cmd *cobra.Command, path *string) {
 }
 
 func (a *assignOptions) run(ctx context.Context) (err error) {
-	a.Store, a.Workers, err = a.place.open(ctx, &a.aws)
+	a.Store, a.Workers, err = a.location.open(ctx, &a.aws)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 		return err
 	}
 	if a.Roster == nil {
-		return errors.New("there is no " + a.place.locate(layout.Roster) + "; export the class list from your platform, or pass --roster")
+		return errors.New("there is no " + a.location.locate(layout.Roster) + "; export the class list from your platform, or pass --roster")
 	}
 	bar := startProgress("assigning", int64(len(a.Roster.People)))
 	defer bar.stop()
@@ -98,7 +98,7 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 func (a *assignOptions) writeHandout(ctx context.Context, warn func(string)) (where string, _ error) {
 	if a.output == "" {
 		key, err := a.PutHandout(ctx, warn)
-		return a.place.locate(key), err
+		return a.location.locate(key), err
 	}
 	return a.output, saveFile(ctx, a.output, warn, func(w io.Writer) error { return a.WriteHandout(ctx, w) })
 }

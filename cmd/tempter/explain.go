@@ -24,10 +24,10 @@ func explainCommand() *cobra.Command {
 		Long: `Draw each maze of FILE, or of stdin, with a winning path numbered, or give the
 reason for NO, and list every T that would work. NO_COLOR turns colour off.`,
 		Example: examples("tempter explain sample.in", "tempter explain sample.in --case 2 --json"),
-		Args:    takes(cobra.MaximumNArgs(1)),
+		Args:    withUsageError(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("case") && only < 1 {
-				return misuse(cmd, errors.New("cases are counted from 1"))
+				return usageError(cmd, errors.New("cases are counted from 1"))
 			}
 			file, name, err := openInput(firstOr(args, "-"))
 			if err != nil {

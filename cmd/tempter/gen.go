@@ -37,17 +37,17 @@ Difficulties:
 With --suite, write a set of files that catches every known kind of wrong or slow
 program, each with its answers and a line that says what it is for.`,
 		Example: examples("tempter gen -o week1.in", "tempter gen --cases 500 --difficulty tight --seed 7 -o hard.in", "tempter gen --suite -o tests"),
-		Args:    takes(cobra.NoArgs),
+		Args:    withUsageError(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if asSuite {
 				return genSuite(cmd, output, suite.Spec{Bounds: options.Bounds, Seed: options.Seed, Hard: hard})
 			}
 			if hard {
-				return misuse(cmd, errors.New("--hard needs --suite"))
+				return usageError(cmd, errors.New("--hard needs --suite"))
 			}
 			err := options.Check()
 			if err != nil {
-				return misuse(cmd, err)
+				return usageError(cmd, err)
 			}
 			if output == "" {
 				return gen.Write(cmd.Context(), os.Stdout, io.Discard, options)
@@ -106,15 +106,15 @@ func genFiles(ctx context.Context, path string, options gen.Options) error {
 func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {
 	for _, flag := range []string{"cases", "difficulty", "rows", "cols"} {
 		if cmd.Flags().Changed(flag) {
-			return misuse(cmd, fmt.Errorf("--suite chooses its own cases, and takes no --%s", flag))
+			return usageError(cmd, fmt.Errorf("--suite chooses its own cases, and takes no --%s", flag))
 		}
 	}
 	if folder == "" {
-		return misuse(cmd, errors.New("--suite needs -o DIR"))
+		return usageError(cmd, errors.New("--suite needs -o DIR"))
 	}
 	err := spec.Check()
 	if err != nil {
-		return misuse(cmd, err)
+		return usageError(cmd, err)
 	}
 	ctx := interruptible(cmd.Context())
 	tests, err := suite.Make(ctx, spec)

@@ -20,7 +20,7 @@ import (
 
 type gradeOptions struct {
 	aws         awsFlags
-	place       place
+	location    courseLocation
 	inputs      string
 	submissions string
 	prefix      string
@@ -56,9 +56,9 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 			"tempter grade examples/course",
 			"tempter grade results --inputs problem/data --submissions moodle.zip",
 			"tempter grade s3://my-course --prefix week1/"),
-		Args: takes(cobra.MaximumNArgs(1)),
+		Args: withUsageError(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			g.place = place(firstOr(args, "."))
+			g.location = courseLocation(firstOr(args, "."))
 			return g.run(interruptible(cmd.Context()))
 		},
 	}
@@ -74,11 +74,11 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 }
 
 func (g *gradeOptions) open(ctx context.Context) (grader grade.Grader, err error) {
-	if g.place.isBucket() && g.inputs != "" {
+	if g.location.isBucket() && g.inputs != "" {
 		return grader, errors.New("--inputs would replace the bucket's outputs with those of other files; give a local DIR")
 	}
 	grader.RosterFile = g.roster
-	grader.Store, grader.Workers, err = g.place.open(ctx, &g.aws)
+	grader.Store, grader.Workers, err = g.location.open(ctx, &g.aws)
 	if err != nil {
 		return grader, err
 	}
@@ -118,7 +118,7 @@ func (g *gradeOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Print(r.Summary(g.place.locate))
+	_, err = fmt.Print(r.Summary(g.location.locate))
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func (g *gradeOptions) grade(ctx context.Context, grader grade.Grader) (*report.
 				reason = "; " + note.Message
 			}
 		}
-		return nil, fmt.Errorf("found no inputs under %q%s", cmp.Or(g.inputs, g.place.locate(layout.Inputs))+header.Prefix, reason)
+		return nil, fmt.Errorf("found no inputs under %q%s", cmp.Or(g.inputs, g.location.locate(layout.Inputs))+header.Prefix, reason)
 	}
 	bar = startProgress("grading", int64(plan.Files()))
 	defer bar.stop()

@@ -89,7 +89,7 @@ Exit codes: 0 for success, 1 for bad input, 2 for a usage error or any other fai
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
 	}
-	root.SetFlagErrorFunc(misuse)
+	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(solveCommand(), validateCommand(), explainCommand(), genCommand(), testCommand(), packageCommand(), submitCommand(), statusCommand(), assignCommand(), gradeCommand(), manCommand())
 	return root
 }
@@ -114,17 +114,17 @@ func firstOr(args []string, fallback string) string {
 
 func examples(lines ...string) string { return "  " + strings.Join(lines, "\n  ") }
 
-// misuse turns err into a usage error, which says where to find help.
-func misuse(cmd *cobra.Command, err error) error {
+// usageError turns err into a usage error, which says where to find help.
+func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 }
 
-// takes turns the error of an argument check into a usage error.
-func takes(check cobra.PositionalArgs) cobra.PositionalArgs {
+// withUsageError turns the error of an argument check into a usage error.
+func withUsageError(check cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		err := check(cmd, args)
 		if err != nil {
-			return misuse(cmd, err)
+			return usageError(cmd, err)
 		}
 		return nil
 	}

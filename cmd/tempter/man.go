@@ -12,7 +12,7 @@ func manCommand() *cobra.Command {
 		Use:     "man DIR",
 		Short:   "Write the man pages into DIR",
 		Example: examples("tempter man man/man1"),
-		Args:    takes(cobra.ExactArgs(1)),
+		Args:    withUsageError(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := os.MkdirAll(args[0], 0o777)
 			if err != nil {

@@ -21,14 +21,14 @@ func packageCommand() *cobra.Command {
 suite, an input validator, and accepted, wrong and too-slow submissions in C++.
 DIR must be new or empty. Kattis wants its name to have only lower-case letters and digits.`,
 		Example: examples("tempter package -o tempter", "tempter package -o tempter.zip --seed 7 --max-side 10 --max-t 50", "tempter package -o harder --max-side 12 --max-t 143 --hard"),
-		Args:    takes(cobra.NoArgs),
+		Args:    withUsageError(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if output == "" {
-				return misuse(cmd, errors.New("-o is required"))
+				return usageError(cmd, errors.New("-o is required"))
 			}
 			err := spec.Check()
 			if err != nil {
-				return misuse(cmd, err)
+				return usageError(cmd, err)
 			}
 			ctx := interruptible(cmd.Context())
 			files, err := icpc.Make(ctx, spec)

@@ -30,11 +30,11 @@ not write is kept, with a ~ after its name.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case output != "" && len(args) == 0:
-				return misuse(cmd, errors.New("-o needs files, folders or zips to solve"))
+				return usageError(cmd, errors.New("-o needs files, folders or zips to solve"))
 			case output != "":
 				return solveInto(interruptible(cmd.Context()), args, output)
 			case len(args) > 1 || len(args) == 1 && inputs.IsCollection(args[0]):
-				return misuse(cmd, errors.New("several files, a folder or a zip need -o DIR"))
+				return usageError(cmd, errors.New("several files, a folder or a zip need -o DIR"))
 			}
 			return solveToStdout(cmd.Context(), firstOr(args, "-"))
 		},

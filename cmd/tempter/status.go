@@ -49,10 +49,10 @@ States:
 It exits with 0 if all have their answers, with 1 if any is refused, partial or
 clash, and otherwise with 3.`,
 		Example: examples("tempter status s3://my-course", "tempter status s3://company/tempter --prefix week1/ --wait --json"),
-		Args:    takes(cobra.ExactArgs(1)),
+		Args:    withUsageError(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !place(args[0]).isBucket() {
-				return misuse(cmd, errors.New("give the bucket as s3://BUCKET"))
+			if !courseLocation(args[0]).isBucket() {
+				return usageError(cmd, errors.New("give the bucket as s3://BUCKET"))
 			}
 			return o.run(cmd.Context(), args[0])
 		},

@@ -40,14 +40,14 @@ name too, unless it is "." or "inputs", or is the only PATH and has a --prefix.`
 			"tempter submit sample.in --bucket tempter --endpoint-url http://127.0.0.1:4566",
 			"tempter submit week1 --bucket s3://company/tempter",
 			"tempter submit a.in b.zip --bucket my-course --prefix week1 -o outputs"),
-		Args: takes(cobra.MinimumNArgs(1)),
+		Args: withUsageError(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			s.hasFolder = slices.ContainsFunc(paths, isFolder)
 			switch {
 			case s.bucket == "":
-				return misuse(cmd, errors.New("--bucket is required"))
+				return usageError(cmd, errors.New("--bucket is required"))
 			case s.output == "" && !s.hasFolder && (len(paths) > 1 || layout.IsArchive(paths[0])):
-				return misuse(cmd, errors.New("several files, or a zip, need -o DIR"))
+				return usageError(cmd, errors.New("several files, or a zip, need -o DIR"))
 			}
 			return s.run(interruptible(cmd.Context()), paths)
 		},

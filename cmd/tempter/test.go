@@ -45,11 +45,11 @@ and with 2 if the command cannot start.
 This is NO SANDBOX: the program can do all that you can. Run only programs that
 you trust. Students' programs belong on a judge; see 'tempter package'.`,
 		Example: examples("tempter test -- ./a.out", "tempter test --time-limit 10s -o failing.in -- python3 bone.py", "tempter test --inputs data --json -- ./a.out"),
-		Args:    takes(cobra.MinimumNArgs(1)),
+		Args:    withUsageError(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := t.spec.Check()
 			if err != nil {
-				return misuse(cmd, err)
+				return usageError(cmd, err)
 			}
 			if t.ShrinkTime == 0 {
 				t.ShrinkTime = 4 * max(t.TimeLimit, time.Second)

@@ -41,11 +41,11 @@ For a folder, an archive or several paths, check the inputs that 'tempter solve 
 		Example: examples("tempter validate sample.in week1.in", "tempter validate tests week2.zip", "tempter validate --kattis < sample.in"),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if v.maxFaults < 1 {
-				return misuse(cmd, errors.New("--max-faults must be 1 or more"))
+				return usageError(cmd, errors.New("--max-faults must be 1 or more"))
 			}
 			err := v.bounds.Check()
 			if err != nil {
-				return misuse(cmd, err)
+				return usageError(cmd, err)
 			}
 			if len(paths) == 0 {
 				paths = []string{"-"}
