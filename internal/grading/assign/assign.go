@@ -55,7 +55,7 @@ func PathOf(name string) (string, error) {
 	stem, _ := layout.CutExt(strings.TrimPrefix(name, layout.Inputs), ".in")
 	path := stem + ".in"
 	if !fs.ValidPath(path) || strings.Contains(path, `\`) || !layout.IsInput(path) {
-		return "", fmt.Errorf("%q is no name for an input; give one such as week1/a", name)
+		return "", fmt.Errorf("%q is not a valid name for an input; give one such as week1/a", name)
 	}
 	return path, nil
 }

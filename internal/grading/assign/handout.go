@@ -79,8 +79,7 @@ func (a *Assignment) readAll(ctx context.Context, keys []string) ([][]byte, erro
 
 // PutHandout stores that zip in the course, and returns its key.
 func (a *Assignment) PutHandout(ctx context.Context, warn func(message string)) (string, error) {
-	stem, _ := layout.CutInputExt(a.Path)
-	key := layout.Handouts + stem + ".zip"
+	key := a.handoutKey()
 	old, err := a.Store.Head(ctx, key)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return "", err
@@ -94,4 +93,34 @@ func (a *Assignment) PutHandout(ctx context.Context, warn func(message string)) 
 	}
 	write := store.PutInput{ContentType: "application/zip", Meta: map[string]string{handoutMetadata: "1"}}
 	return key, store.PutStream(ctx, a.Store, key, write, func(w io.Writer) error { return a.WriteHandout(ctx, w) })
+}
+
+func (a *Assignment) handoutKey() string {
+	stem, _ := layout.CutInputExt(a.Path)
+	return layout.Handouts + stem + ".zip"
+}
+
+// readHandoutsClass returns the people whom the stored handout has a Moodle folder for. It
+// may be all that is left of the worksheet that it was made with.
+func (a *Assignment) readHandoutsClass(ctx context.Context) (*lms.Roster, error) {
+	object, err := a.Store.Get(ctx, a.handoutKey())
+	if errors.Is(err, store.ErrNotFound) {
+		return lms.RosterOfMoodlePaths(nil), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer object.Close()
+	z, err := zip.NewReader(object.Body, object.Body.Size())
+	if errors.Is(err, zip.ErrFormat) {
+		return lms.RosterOfMoodlePaths(nil), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, member := range z.File {
+		paths = append(paths, member.Name)
+	}
+	return lms.RosterOfMoodlePaths(paths), nil
 }

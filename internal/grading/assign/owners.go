@@ -37,13 +37,7 @@ func (a *Assignment) findKeys(ctx context.Context) (keys []string, exists []bool
 		return nil, nil, err
 	}
 	for i, p := range a.Roster.People {
-		// On Moodle, an id may have been someone else's in another assignment.
-		for n := 1; folders[i] == ""; n++ {
-			folder := strings.TrimSuffix(fmt.Sprintf("%s+%d", lms.PersonalFolder(p.ID), n), "+1")
-			if !isOwned[folder] {
-				folders[i] = folder
-			}
-		}
+		folders[i] = cmp.Or(folders[i], freeFolder(p.ID, isOwned))
 		key, ok := existing[folders[i]]
 		keys = append(keys, cmp.Or(key, layout.Inputs+layout.PersonalPath(folders[i], a.Path)))
 		exists = append(exists, ok)
@@ -51,37 +45,63 @@ func (a *Assignment) findKeys(ctx context.Context) (keys []string, exists []bool
 	return keys, exists, nil
 }
 
-// findUnrecorded fills in folders for those whose input has no record, and lies under the
-// id that this roster or another of the course's gives them.
-func (a *Assignment) findUnrecorded(ctx context.Context, members *lms.Members, folders []string, existing map[string]string, isOwned map[string]bool) error {
-	take := func(roster *lms.Roster) (anyLeft bool) {
-		for i, member := range members.Find(roster) {
-			folder := lms.PersonalFolder(roster.People[i].ID)
-			if member >= 0 && folders[member] == "" && existing[folder] != "" && !isOwned[folder] {
-				folders[member] = folder
-				isOwned[folder] = true
-			}
-		}
-		return slices.Contains(folders, "") && slices.ContainsFunc(slices.Collect(maps.Keys(existing)), func(folder string) bool { return !isOwned[folder] })
+// freeFolder returns the folder for an id's new input. That is ID+2 if ID has been someone
+// else's, as it may have on Moodle or in a list that was numbered again.
+func freeFolder(id string, isOwned map[string]bool) string {
+	folder := lms.PersonalFolder(id)
+	for n := 2; isOwned[folder]; n++ {
+		folder = fmt.Sprintf("%s+%d", lms.PersonalFolder(id), n)
 	}
-	anyLeft := take(a.Roster)
-	if !anyLeft {
+	return folder
+}
+
+// findUnrecorded fills in folders for those whose input has no record, as none from release
+// a03327e has. It goes by the ids that the course's class lists give them.
+func (a *Assignment) findUnrecorded(ctx context.Context, members *lms.Members, folders []string, existing map[string]string, isOwned map[string]bool) error {
+	unowned := maps.Clone(existing)
+	maps.DeleteFunc(unowned, func(folder, _ string) bool { return isOwned[folder] })
+	if len(unowned) == 0 || !slices.Contains(folders, "") {
 		return nil
 	}
-	keys, err := store.Keys(ctx, a.Store, layout.Submissions)
+	rosters, err := a.loadClassLists(ctx)
 	if err != nil {
 		return err
+	}
+	for _, roster := range rosters {
+		for i, member := range members.Find(roster) {
+			folder := lms.PersonalFolder(roster.People[i].ID)
+			if member >= 0 && folders[member] == "" && unowned[folder] != "" {
+				folders[member] = folder
+				isOwned[folder] = true
+				delete(unowned, folder)
+			}
+		}
+	}
+	return nil
+}
+
+// loadClassLists returns every list that the inputs may have been assigned with, the
+// likeliest first.
+func (a *Assignment) loadClassLists(ctx context.Context) ([]*lms.Roster, error) {
+	handedOutTo, err := a.readHandoutsClass(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rosters := []*lms.Roster{handedOutTo, a.Roster}
+	keys, err := store.Keys(ctx, a.Store, layout.Submissions)
+	if err != nil {
+		return nil, err
 	}
 	keys = slices.DeleteFunc(keys, func(key string) bool { return !lms.MayBeExport(key) })
 	for _, key := range append([]string{layout.Roster, layout.RosterWorkbook}, keys...) {
 		roster, err := lms.LoadKey(ctx, a.Store, key)
 		if err == nil {
-			take(roster)
+			rosters = append(rosters, roster)
 		} else if !errors.As(err, new(*lms.Error)) && !errors.Is(err, store.ErrNotFound) {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return rosters, nil
 }
 
 // recordOwners records whose the inputs at keys are, before any of them is written.

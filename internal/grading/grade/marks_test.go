@@ -113,6 +113,23 @@ func TestWorkIsSomeonesOnlyIfAllThatItSaysAgrees(t *testing.T) {
 			roster: canvasRoster, files: []string{"ones_101_900_a.out", "NO", "ones_999_901_a.out", "YES"}, marks: "0 0 0",
 		},
 		"a middle name": {roster: canvasRoster, files: []string{"onesmiddle_101_900_a.out", "YES"}, marks: "1 0 0", isQuiet: true},
+		"a middle name on one side only": {
+			roster: "id,name\n1,Student Middle One\n2,T Two\n", files: []string{moodle("Student One", 7) + "a.out", "YES"}, marks: "1 0", isQuiet: true,
+		},
+		"letters that lost their strokes": {
+			roster: "id,name\n1,Słøß One\n2,T Two\n", files: []string{moodle("Sloss One", 7) + "a.out", "YES"}, marks: "1 0", isQuiet: true,
+		},
+		"another spelling, which proves nothing": {
+			roster: "id,name\n1,Füller Vören\n2,T Two\n3,U Three\n", marks: "withheld 1 0",
+			files: []string{moodle("Fueller Voeren", 7) + "a.out", "YES", moodle("T Two", 8) + "a.out", "YES"},
+		},
+		"a folder with an id and a name": {roster: plainRoster, files: []string{"1 S One/a.out", "YES"}, marks: "1 0 0", isQuiet: true},
+		"a file named after another student": {
+			roster: "id,name\n101,S One\n102,T Two\n103,U Three\n", files: []string{"101/answers_102.txt", "YES"}, marks: "withheld withheld 0",
+		},
+		"a name that holds the word team": {
+			roster: "Student,ID,Section\n\"Tate, Am\",101,A\nT Two,102,A\n", files: []string{"tateam_101_900_a.out", "YES"}, marks: "1 0", isQuiet: true,
+		},
 		"an id like an assignment's name": {
 			roster: "id,name\nweek2,S\nweek1234567,T\n", files: []string{"week2.zip", zipOf("hw/a.out", "YES"), "week1234567.zip", zipOf("hw/a.out", "YES")},
 			marks: "1 1", isQuiet: true,
@@ -149,6 +166,10 @@ func TestAPointIsLostOnlyIfTheWorkIsKnownToBeMissing(t *testing.T) {
 		"a group on Blackboard": {
 			roster: blackboardRoster, files: []string{blackboard("HW", "s", 1) + "a.out", "YES", blackboard("HW", "Team 2", 1) + "a.out", "YES"}, marks: "1 withheld withheld",
 		},
+		"a group on Blackboard, with its uploader's name in the receipt": {
+			roster: plainRoster, marks: "withheld withheld withheld",
+			files: []string{blackboard("HW", "The Dogs", 1) + "a.out", "YES", strings.TrimSuffix(blackboard("HW", "The Dogs", 1), "_") + ".txt", "Name: S One (The Dogs)\n"},
+		},
 		"the roster says submitted": {
 			roster: strings.Replace(worksheet, "T Two,", "T Two,Submitted for grading", 1), files: []string{moodle("S One", 1) + "a.out", "YES"}, marks: "10.00 withheld 0.00",
 		},
@@ -175,6 +196,9 @@ func TestAnotherAssignmentsWorkIsNeverGradedAgainstThisOne(t *testing.T) {
 		"among the roster's columns":     {roster: blackboardRoster, files: withS("Midterm.zip", ofT), marks: "1 0 0", isQuiet: true},
 		"two names that disagree":        {roster: blackboardRoster, files: withS("week1/Week 2.zip", ofT), marks: "1 withheld 0"},
 		"a name that fits no assignment": {roster: blackboardRoster, files: withS("quiz3.zip", ofT), marks: "1 withheld 0"},
+		"a quiz of the same number":      {roster: blackboardRoster, files: withS("Quiz 1.zip", ofT), marks: "1 withheld 0"},
+		"homework of the same number":    {roster: blackboardRoster, files: withS("Homework 1.zip", ofT), marks: "1 1 0", isQuiet: true},
+		"a number in words":              {roster: blackboardRoster, files: withS("Week Two.zip", ofT), marks: "1 0 0", isQuiet: true},
 		"a student's own name for it":    {roster: blackboardRoster, files: withS(blackboard("HW", "t", 1)+"week2.zip", zipOf("a.out", "YES")), marks: "1 withheld 0"},
 		"no name at all":                 {roster: blackboardRoster, files: withS("submissions.zip", ofT), marks: "1 1 0", isQuiet: true},
 	})
@@ -228,6 +252,27 @@ func TestAWithheldMarkNeedsAttentionUntilTheRosterHasOne(t *testing.T) {
 	r = gradeAt(t, s, 2, "")
 	expectNotes(t, r)
 	expectEqual(t, "the marks", marksOf(r), "1 kept")
+}
+
+func TestUnresolvedWorkThatComesAfterAMarkIsNotedOnce(t *testing.T) {
+	s := courseOf(t, "inputs/a.in", yes, "roster.csv", "id,name,Tempter\ns,S,1\nt,T,0\n", "submissions/s/a.out", "YES")
+	expectNotes(t, gradeAt(t, s, 1, ""))
+	storetest.Write(t, s, "submissions/t.rar", "Rar!")
+	expectNotes(t, gradeAt(t, s, 2, ""), "unreadable t submissions/t.rar")
+	expectNotes(t, gradeAt(t, s, 3, ""))
+}
+
+func TestAnEMailedFileIsNotTheWholeClassesWork(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", yes, "inputs/week2/a.in", yes, "roster.csv", plainRoster+"4,V Four,\n",
+		"submissions/week1.zip", zipOf(moodle("S One", 7)+"a.out", "YES"), "submissions/week2/1/a.out", "YES")
+	expectEqual(t, "the marks", marksOf(gradeAt(t, s, 1, "week2/")), "withheld withheld withheld withheld")
+}
+
+func TestGoneWorkIsRememberedFromARunWithAnotherPrefix(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", yes, "roster.csv", "id,name\ns,S\nt,T\n", "submissions/s/a.out", "YES", "submissions/t/a.out", "YES")
+	gradeAt(t, s, 1, "week1/")
+	storetest.Check(t, s.Delete(t.Context(), "submissions/t/a.out", ""))
+	expectEqual(t, "the marks", marksOf(gradeAt(t, s, 2, "")), "1 withheld")
 }
 
 func TestWorkThatHasGoneIsNotMissing(t *testing.T) {

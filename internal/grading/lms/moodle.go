@@ -75,6 +75,18 @@ func MoodleFolder(name, id string) string {
 	return SafeName(name) + "_" + SafeName(id) + moodleMarker + "file/"
 }
 
+// RosterOfMoodlePaths returns the names and ids of those paths that are in a [MoodleFolder].
+func RosterOfMoodlePaths(paths []string) *Roster {
+	uploads, _ := moodle{}.uploads(Folder{Names: paths}) // it reads no file
+	r := &Roster{Platform: Moodle}
+	for _, path := range paths {
+		for _, claim := range uploads[path].Claims {
+			r.People = append(r.People, Person{ID: claim.ID, Name: claim.Name})
+		}
+	}
+	return r
+}
+
 func (moodle) hasKnownHeadings(t table) bool {
 	return t.has("Identifier") && t.has("Grade") || t.has("Bewertung") && t.has("Zuletzt geändert (Bewertung)")
 }

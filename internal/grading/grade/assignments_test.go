@@ -1,0 +1,110 @@
+package grade
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/archivetest"
+	"example.com/tempter/test/storetest"
+)
+
+// twoWeeks is a course in which everyone answered both weeks rightly.
+func twoWeeks(t *testing.T, more ...string) store.Store {
+	t.Helper()
+	s := courseOf(t, "inputs/week1/a.in", yes, "inputs/week2/a.in", yes, "inputs/week3/a.in", yes,
+		"roster.csv", "id,name,Week 1,Week 2\ns,S One,,\nt,T Two,,\n",
+		"submissions/week1/s/a.out", "YES", "submissions/week1/t/a.out", "YES",
+		"submissions/week2/s/a.out", "YES", "submissions/week2/t/a.out", "YES")
+	storetest.WriteAll(t, s, more...)
+	return s
+}
+
+func expectAssignmentFiles(t *testing.T, s store.Store, r *report.Report, want string) {
+	t.Helper()
+	var files []string
+	for _, key := range storetest.Keys(t, s, report.Key(r.Run, "week")) {
+		files = append(files, strings.TrimPrefix(key, report.Key(r.Run, "")))
+	}
+	slices.Sort(files)
+	expectEqual(t, "the assignments' files", strings.Join(files, " "), want)
+}
+
+func TestEachAssignmentWithWorkGetsItsOwnFiles(t *testing.T) {
+	s := twoWeeks(t, "submissions/week2/t/a.out", "NO")
+	r := gradeAt(t, s, 1, "")
+	expectNotes(t, r)
+	expectAssignmentFiles(t, s, r, "week1/feedback.zip week1/import.csv week2/feedback.zip week2/import.csv")
+	storetest.Expect(t, s, report.Key(r.Run, "week2/import.csv"), "id,name,Week 2\r\ns,S One,1\r\nt,T Two,0\r\n")
+	for name, page := range archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, "week1/feedback.zip"))) {
+		expectEqual(t, "that "+name+" shows week 2", strings.Contains(page, "week2"), false)
+	}
+}
+
+func TestAMarkInAnyExportExists(t *testing.T) {
+	s := twoWeeks(t, "roster.csv", "id,name,Week 1\ns,S One,0.5\nt,T Two,\n", "submissions/week1.csv", "id,name,Week 1\ns,S One,\nt,T Two,\n")
+	r := gradeAt(t, s, 1, "")
+	storetest.Expect(t, s, report.Key(r.Run, "week1/import.csv"), "id,name,Week 1\r\nt,T Two,1\r\n")
+	storetest.Expect(t, s, report.Key(r.Run, "week1/regrade.csv"), "id,name,Week 1\r\ns,S One,1\r\n")
+}
+
+func TestAnExportThatCannotBeReadWithholdsOnlyItsOwnImportFile(t *testing.T) {
+	s := twoWeeks(t, "submissions/week1.csv", "id,name\ns,S One\ns,T Two\n")
+	r := gradeAt(t, s, 1, "")
+	expectAssignmentFiles(t, s, r, "week1/feedback.zip week2/feedback.zip week2/import.csv")
+	expectSummary(t, r, "inputs/week1/ gets no import file: submissions/week1.csv: line 3")
+}
+
+func TestWorkThatCannotBeReadWithholdsOnlyItsOwnAssignmentsFiles(t *testing.T) {
+	s := twoWeeks(t)
+	r := gradeAt(t, storetest.Hooked{Store: s, Hook: func(_ context.Context, _, key string, call func() error) error {
+		if key == "submissions/week1/t/a.out" {
+			return store.ErrAccessDenied
+		}
+		return call()
+	}}, 1, "")
+	expectEqual(t, "that the run is complete", r.Complete, false)
+	expectAssignmentFiles(t, s, r, "week2/feedback.zip week2/import.csv")
+}
+
+func TestFeedbackIsLaidOutForThePlatformsUpload(t *testing.T) {
+	const brightspace = "7001-5 - S One - Mar 2, 2026 915 AM/"
+	for upload, want := range map[string]string{
+		moodle("S One", 7) + "a.out": moodle("S One", 7) + "feedback.html",
+		"ones_LATE_101_900_a.out":    "ones_101_900_feedback.html",
+		brightspace + "a.out":        brightspace + "feedback.html",
+	} {
+		s := courseOf(t, "inputs/week1/a.in", yes, "submissions/week1.zip", zipOf(upload, "YES"))
+		r := gradeAt(t, s, 1, "")
+		pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, "week1/feedback.zip")))
+		expectEqual(t, "the pages", strings.Join(slices.Collect(maps.Keys(pages)), "|"), want)
+	}
+}
+
+func TestPartialCreditIsTheShareOfRightCases(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", strings.Repeat("1 2 1\nSD\n", 4)+"0 0 0\n", "inputs/week1/b.in", yes,
+		"roster.csv", "Student,ID,Section,Week 1 (7)\nPoints Possible,,,10\nS One,101,A,\nT Two,102,A,\n",
+		"submissions/101/week1/a.out", "YES NO YES YES", "submissions/101/week1/b.out", "YES",
+		"submissions/102/week1/a.out", "YES YES", "submissions/102/week1/b.out", "")
+	g := Grader{Store: s, Workers: 1}
+	h, err := report.NewHeader(t.Context(), s, today, today, "")
+	storetest.Check(t, err)
+	h.Partial = true
+	plan, err := g.Plan(t.Context(), h)
+	storetest.Check(t, err)
+	r, err := g.Run(t.Context(), h, plan)
+	storetest.Check(t, err)
+	expectEqual(t, "the whole score", r.Students[0].Score, 1)
+	expectEqual(t, "the partial scores", fmt.Sprint(*r.Students[0].PartialScore, *r.Students[1].PartialScore), "1.75 0.5")
+	storetest.Expect(t, s, report.Key(r.Run, "week1/import.csv"), "Student,ID,Section,Week 1 (7)\r\nPoints Possible,,,10\r\nS One,101,A,8.75\r\nT Two,102,A,2.5\r\n")
+}
+
+func TestAnswersUnderAnOlderHandoutsNameCount(t *testing.T) {
+	r := gradeAt(t, courseOf(t, "inputs/part_a.in", yes, "inputs/part_b.in", no, "submissions/s/part-a.out", "YES", "submissions/s/part-b.out", "NO"), 1, "")
+	expectGrades(t, r, "s AC AC")
+}
