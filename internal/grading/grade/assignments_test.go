@@ -40,6 +40,7 @@ func TestEachAssignmentWithWorkGetsItsOwnFiles(t *testing.T) {
 	r := gradeAt(t, s, 1, "")
 	expectNotes(t, r)
 	expectAssignmentFiles(t, s, r, "week1/feedback.zip week1/import.csv week2/feedback.zip week2/import.csv")
+	expectSummary(t, r, "Marks for week2: 2 to import", "week3: nothing has been handed in", "the top-level import.csv adds up all the assignments")
 	storetest.Expect(t, s, report.Key(r.Run, "week2/import.csv"), "id,name,Week 2\r\ns,S One,1\r\nt,T Two,0\r\n")
 	for name, page := range archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, "week1/feedback.zip"))) {
 		expectEqual(t, "that "+name+" shows week 2", strings.Contains(page, "week2"), false)

@@ -102,7 +102,7 @@ func (r *Report) adviseOnInputs() string {
 		return fmt.Sprintf("the prefix includes %q too; for one folder, end it with a slash", r.Inputs[outside].Path)
 	}
 	if len(r.Assignments) > 1 {
-		return fmt.Sprintf("the top-level %s adds up all the assignments; each has its own in its folder", Import)
+		return fmt.Sprintf("the top-level %s adds up all the assignments; for one assignment, upload the file in its own folder", Import)
 	}
 	return ""
 }

@@ -54,6 +54,7 @@ func (r *Report) Summary(locate func(key string) string) string {
 	writeNonAnswers(&out, r)
 	writeNotes(&out, r)
 	writeFiles(&out, r, locate)
+	writeAdvice(&out, r)
 	return out.String()
 }
 
@@ -133,30 +134,40 @@ func writeMarks(out *strings.Builder, r *Report) {
 	}
 }
 
-// writeFiles says where the files are, and what to know before uploading them.
+// writeFiles says where the files are.
 func writeFiles(out *strings.Builder, r *Report, locate func(key string) string) {
 	fmt.Fprintf(out, "\nReport:    %s\nGradebook: %s\n", locate(Key(r.Run, HTML)), locate(Key(r.Run, CSV)))
 	if r.Complete {
 		fmt.Fprintf(out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
 	}
+	labels := map[string]string{Import: "Import:", Regrade: "Regrade:"}
 	for _, file := range r.importFiles("") {
-		fmt.Fprintf(out, "%-10s %s\n", map[string]string{Import: "Import:", Regrade: "Regrade:"}[file.name], locate(Key(r.Run, file.name)))
-	}
-	var advice []string
-	for _, s := range r.sheets {
-		for _, part := range r.adviceOn(s) {
-			if !s.IsSecondary && !slices.Contains(advice, part) {
-				advice = append(advice, part)
-			}
-		}
+		fmt.Fprintf(out, "%-10s %s\n", labels[file.name], locate(Key(r.Run, file.name)))
 	}
 	for _, a := range r.Assignments {
 		if a.Files != nil {
 			fmt.Fprintf(out, "%-10s %s has %s\n", layout.Printable(a.Name)+":", layout.Printable(locate(Key(r.Run, a.Name+"/"))), strings.Join(a.Files, ", "))
 		}
 	}
+}
+
+// writeAdvice says what to know before uploading any of the import files.
+func writeAdvice(out *strings.Builder, r *Report) {
+	var advice []string
+	for _, s := range r.sheets {
+		if !s.IsSecondary {
+			advice = append(advice, r.adviceOn(s)...)
+		} else if s.Folder == "" {
+			advice = append(advice, r.adviseOnInputs())
+		}
+	}
 	if advice != nil {
-		fmt.Fprintf(out, "Before you upload: %s.\n", layout.Printable(strings.Join(advice, "; ")))
+		out.WriteString("\nBefore you upload:\n")
+	}
+	for i, line := range advice {
+		if line != "" && !slices.Contains(advice[:i], line) {
+			fmt.Fprintf(out, "  %s\n", layout.Printable(line))
+		}
 	}
 }
 
