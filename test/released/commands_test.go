@@ -73,7 +73,7 @@ func TestExitCodes(t *testing.T) {
 		"warned.in":                          blackbox.Unterminated,
 		"bad.in":                             blackbox.Invalid,
 		"wide.in":                            wideInput,
-		"class/roster.csv":                   "id,name\ns1,Ada Lovelace\n",
+		"class/roster.csv":                   "id,name\ns1,Student One\n",
 		"clean/inputs/a.in":                  blackbox.Yes,
 		"clean/submissions/student1/a.out":   "NO\n",
 		"flagged/inputs/a.in":                blackbox.Invalid,
@@ -165,14 +165,14 @@ func TestTestAsJSONAfterATimeout(t *testing.T) {
 
 func TestTheReportOfADownloadAsJSON(t *testing.T) {
 	t.Parallel()
-	download := blackbox.Files{"lovelaceada_101_9000_a.out": "YES\n", "turingalan_LATE_102_9001_a.out": "NO\n"}
+	download := blackbox.Files{"onestudent_101_9000_a.out": "YES\n", "twostudent_LATE_102_9001_a.out": "NO\n"}
 	dir := blackbox.TempDir(t, blackbox.Files{"inputs/week1/a.in": blackbox.Yes, "submissions/week1.zip": download.Zip()})
 	run := blackbox.Grade(t, dir).Run
 	wantJSON(t, blackbox.ReadFiles(t, dir)["reports/"+run+"/report.json"], `{
 		"downloads":[{"path":"submissions/week1/","platform":"Canvas","students":2,"answers":"week1/"}],
 		"students":[
-			{"name":"lovelaceada_101","score":1,"grades":[{"verdict":"AC","file":"submissions/week1.zip/lovelaceada_101_9000_a.out"}]},
-			{"name":"turingalan_102","score":0,"grades":[{"verdict":"WA","late":true}]}]}`)
+			{"name":"onestudent_101","score":1,"grades":[{"verdict":"AC","file":"submissions/week1.zip/onestudent_101_9000_a.out"}]},
+			{"name":"twostudent_102","score":0,"grades":[{"verdict":"WA","late":true}]}]}`)
 }
 
 func TestStatusAsJSONAndItsExitCodes(t *testing.T) {

@@ -22,7 +22,7 @@ const handoutKey = "handouts/week1/own.zip"
 
 var (
 	assignArgs  = []string{"week1/own", "-n", "8", "--max-side", "4"}
-	lateStudent = blackbox.Files{"roster.csv": "id,name\ns1,Ada Lovelace\ns2,Alan Turing\ns3,Grace Hopper\n"}
+	lateStudent = blackbox.Files{"roster.csv": "id,name\ns1,Student One\ns2,Student Two\ns3,Student Three\n"}
 	resubmitted = blackbox.Files{"submissions/s2/week1/a.out": "YES\nNO\n"}
 )
 
@@ -201,7 +201,7 @@ func wantLateStudentAssigned(t *testing.T, stored, after blackbox.Files) {
 		t.Errorf("%s is missing", added)
 	}
 	want := archivetest.Unzip(t, stored[handoutKey])
-	want["Grace Hopper_s3/week1/own.in"] = after[added]
+	want["Student Three_s3/week1/own.in"] = after[added]
 	got := archivetest.Unzip(t, after[handoutKey])
 	for name, content := range want {
 		if got[name] != content {
