@@ -79,6 +79,24 @@ Parameters:
     MinValue: 2
     MaxValue: 1000
     Description: The most copies of each function that its queue may run at once.
+  SolveTimeout:
+    Type: Number
+    Default: 180
+    MinValue: 3
+    MaxValue: 900
+    Description: The seconds that one invocation of the solve function may take.
+  SolveMemory:
+    Type: Number
+    Default: 1769
+    MinValue: 512
+    MaxValue: 10240
+    Description: The solve function's memory in MB. Its CPU grows with it, and 1769 is one whole vCPU.
+  GradeMemory:
+    Type: Number
+    Default: 3008
+    MinValue: 512
+    MaxValue: 10240
+    Description: The grade function's memory in MB. The report of a million files needs 3008.
   OldVersionDays:
     Type: Number
     Default: 30
@@ -117,6 +135,8 @@ Globals:
         AWS_ENDPOINT_URL: ""
         BASE_PREFIX: !Ref BasePrefix
 
+# CloudFormation has no variables. So a statement on several folders names the bucket
+# once in a !Sub, and splits that at the spaces, which BasePrefix cannot hold.
 Resources:
   Bucket:
     Type: AWS::S3::Bucket
@@ -192,6 +212,7 @@ Resources:
             ExpirationInDays: 14
             NoncurrentVersionExpiration: {NoncurrentDays: 1}
       NotificationConfiguration:
+        EventBridgeConfiguration: {EventBridgeEnabled: true} # for the users' own rules
         QueueConfigurations:
           - Event: s3:ObjectCreated:*
             Queue: !GetAtt SolveQueue.Arn
@@ -244,7 +265,8 @@ Resources:
     Type: AWS::SQS::Queue
     Properties:
       SqsManagedSseEnabled: true # S3 cannot send under the alias/aws/sqs key
-      VisibilityTimeout: 1080 # six times the function's
+      # Six times the default SolveTimeout, and above the largest, as Lambda requires.
+      VisibilityTimeout: 1080
       MessageRetentionPeriod: 864000
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt SolveDeadLetterQueue.Arn
@@ -263,26 +285,20 @@ Resources:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
-          - !If
-            - CreatesBucket
-            - Effect: Allow
-              Principal: {Service: s3.amazonaws.com}
-              Action: [sqs:SendMessage]
-              Resource: [!GetAtt SolveQueue.Arn]
-              Condition:
-                StringEquals: {aws:SourceAccount: !Ref AWS::AccountId}
+          - Effect: Allow
+            Principal: {Service: !If [CreatesBucket, s3.amazonaws.com, events.amazonaws.com]}
+            Action: [sqs:SendMessage]
+            Resource: [!GetAtt SolveQueue.Arn]
+            Condition: !If
+              - CreatesBucket
+              - StringEquals: {aws:SourceAccount: !Ref AWS::AccountId}
                 ArnEquals:
                   # Spelled out, since a reference to the bucket would be a cycle.
                   aws:SourceArn: !If
                     - HasBucketName
                     - !Sub arn:${AWS::Partition}:s3:::${BucketName}
                     - !Sub arn:${AWS::Partition}:s3:::${AWS::StackName}-${AWS::AccountId}-${AWS::Region}
-            - Effect: Allow
-              Principal: {Service: events.amazonaws.com}
-              Action: [sqs:SendMessage]
-              Resource: [!GetAtt SolveQueue.Arn]
-              Condition:
-                ArnEquals: {aws:SourceArn: !GetAtt UploadRule.Arn}
+              - ArnEquals: {aws:SourceArn: !GetAtt UploadRule.Arn}
 
   SolveFunction:
     Type: AWS::Serverless::Function
@@ -292,8 +308,8 @@ Resources:
     Properties:
       Description: Answers each judge file uploaded to inputs/.
       CodeUri: .
-      MemorySize: 1769 # one whole vCPU
-      Timeout: 180
+      MemorySize: !Ref SolveMemory
+      Timeout: !Ref SolveTimeout
       Role: !GetAtt SolveRole.Arn
       LoggingConfig: {LogGroup: !Ref SolveLogs}
       Events:
@@ -384,7 +400,7 @@ Resources:
     Properties:
       Description: Plans, works on and closes grading runs.
       CodeUri: .
-      MemorySize: 3008 # for the report of a million files; the most that a new account allows
+      MemorySize: !Ref GradeMemory
       Timeout: 900
       Role: !GetAtt GradeRole.Arn
       LoggingConfig: {LogGroup: !Ref GradeLogs}
@@ -438,16 +454,18 @@ Resources:
             Statement:
               - Effect: Allow
                 Action: [s3:GetObject]
-                Resource:
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}submissions/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.csv", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.xlsx", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                Resource: !Split
+                  - " "
+                  - !Sub
+                    - ${Base}inputs/* ${Base}submissions/* ${Base}roster.csv ${Base}roster.xlsx
+                    - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
-                Resource:
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}runs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                Resource: !Split
+                  - " "
+                  - !Sub
+                    - ${Base}outputs/* ${Base}runs/*
+                    - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource:
@@ -507,14 +525,11 @@ Resources:
         Statement:
           - Effect: Allow
             Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload]
-            Resource:
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}submissions/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}reports/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}handouts/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.csv", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}roster.xlsx", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+            Resource: !Split
+              - " "
+              - !Sub
+                - ${Base}inputs/* ${Base}outputs/* ${Base}submissions/* ${Base}reports/* ${Base}handouts/* ${Base}roster.csv ${Base}roster.xlsx
+                - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
           - Effect: Allow
             Action: [s3:ListBucket]
             Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
@@ -550,9 +565,11 @@ Resources:
               - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
           - Effect: Deny # the students' personal inputs, and their answers
             Action: [s3:GetObject, s3:PutObject, s3:AbortMultipartUpload]
-            Resource:
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/students/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/students/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+            Resource: !Split
+              - " "
+              - !Sub
+                - ${Base}inputs/students/* ${Base}outputs/students/*
+                - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
           - Effect: Allow
             Action: [s3:ListBucket]
             Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]

@@ -1,7 +1,9 @@
 package infra_test
 
 import (
+	"context"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -107,5 +109,24 @@ func TestIAMPoliciesAreEnforced(t *testing.T) {
 		if (err == nil) != allowed {
 			t.Errorf("%s: got %v", key, err)
 		}
+	}
+}
+
+func TestAnInvocationEndsAtSolveTimeout(t *testing.T) {
+	t.Parallel()
+	neverAnswer := func(http.Handler) http.Handler {
+		return http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	}
+	s := blackbox.StartStack(t, local.Options{NoPolling: true, Middleware: neverAnswer, Parameters: map[string]string{"SolveTimeout": "3"}})
+	_, err := local.BuildFunction(t.Context(), s.Root, "SolveFunction")
+	storetest.Check(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // less than the default timeout
+	defer cancel()
+	_, err = s.Functions["SolveFunction"].Invoke(ctx, local.PutEvent(s.Name, "inputs/a.in"))
+	if err == nil {
+		t.Error("the invocation succeeded without S3")
+	}
+	if ctx.Err() != nil {
+		t.Error("the invocation outlasted SolveTimeout")
 	}
 }

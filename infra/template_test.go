@@ -94,12 +94,12 @@ func TestS3PermissionMatrix(t *testing.T) {
 		"other":                    {"", "", "", ""},
 	}
 	actions := map[string]string{"g": "s3:GetObject", "p": "s3:PutObject", "d": "s3:DeleteObject"}
-	for _, parameters := range []map[string]string{{"BucketName": "b"}, {"ExistingBucket": "b", "BasePrefix": "c/algo/"}} {
+	for _, parameters := range []map[string]string{{"BucketName": "bucket"}, {"ExistingBucket": "bucket", "BasePrefix": "c/algo/"}} {
 		template := load(t, parameters)
 		for key, granted := range permissions {
 			for i, identity := range identities {
 				for letter, action := range actions {
-					got := template.Allows(identity, action, "arn:aws:s3:::b/"+parameters["BasePrefix"]+key)
+					got := template.Allows(identity, action, "arn:aws:s3:::bucket/"+parameters["BasePrefix"]+key)
 					if got != strings.Contains(granted[i], letter) {
 						t.Errorf("with %v, %s on %s by %s: got %v", parameters, action, key, identity, got)
 					}
@@ -110,8 +110,8 @@ func TestS3PermissionMatrix(t *testing.T) {
 }
 
 func TestNoIdentityReachesOutsideTheBasePrefix(t *testing.T) {
-	const bucket = "arn:aws:s3:::b"
-	template := load(t, map[string]string{"ExistingBucket": "b", "BasePrefix": "c/algo/"})
+	const bucket = "arn:aws:s3:::bucket"
+	template := load(t, map[string]string{"ExistingBucket": "bucket", "BasePrefix": "c/algo/"})
 	for _, identity := range identities {
 		for _, s := range template.Statements(identity) {
 			if !strings.HasPrefix(s.Action[0], "s3:") || slices.Equal(s.Action, []string{"s3:ListBucket"}) {
@@ -133,9 +133,9 @@ func TestNoIdentityReachesOutsideTheBasePrefix(t *testing.T) {
 
 func TestUploadersCannotListStudentsWork(t *testing.T) {
 	for _, base := range []string{"", "c/algo/"} {
-		template := load(t, map[string]string{"BucketName": "b", "BasePrefix": base})
+		template := load(t, map[string]string{"BucketName": "bucket", "BasePrefix": base})
 		for _, prefix := range []string{base, base + layout.Submissions, base + layout.Reports} {
-			require(t, !template.AllowsList("UploaderPolicy", "arn:aws:s3:::b", prefix), "uploaders cannot list "+strconv.Quote(prefix))
+			require(t, !template.AllowsList("UploaderPolicy", "arn:aws:s3:::bucket", prefix), "uploaders cannot list "+strconv.Quote(prefix))
 		}
 	}
 }
@@ -180,9 +180,9 @@ func TestAShardsRetriesEndBeforeItsRunIsClosed(t *testing.T) {
 }
 
 func TestEachFunctionsRole(t *testing.T) {
-	template := load(t, map[string]string{"BucketName": "b"})
+	template := load(t, map[string]string{"BucketName": "bucket"})
 	for _, id := range functions {
-		require(t, template.Allows(id, "s3:ListBucket", "arn:aws:s3:::b"), id+" can tell a missing key from a forbidden one")
+		require(t, template.Allows(id, "s3:ListBucket", "arn:aws:s3:::bucket"), id+" can tell a missing key from a forbidden one")
 		for _, action := range []string{"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"} {
 			require(t, template.Allows(id, action, queueOf(t, template, id)), id+" may "+action+" on its queue")
 		}
@@ -213,6 +213,31 @@ func TestEachQueueSuitsItsFunction(t *testing.T) {
 		timeout := template.Resources[id].Properties.Timeout
 		require(t, queue.VisibilityTimeout >= 6*timeout, id+"'s visibility timeout is six times its own, as AWS advises")
 		require(t, deadLetters.MessageRetentionPeriod > queue.MessageRetentionPeriod, id+"'s dead letters are kept longer than its messages")
+	}
+}
+
+func TestTheLongestSolveTimeoutFitsItsQueues(t *testing.T) {
+	template := load(t, map[string]string{"SolveTimeout": "900"})
+	function := template.Resources["SolveFunction"].Properties
+	for name, event := range function.Events {
+		visibility := template.Lookup(event.Properties.Queue).VisibilityTimeout
+		require(t, visibility >= function.Timeout, name+" hides a message for a whole invocation, or Lambda would refuse the queue")
+	}
+}
+
+func TestParametersThatADeployWouldRefuse(t *testing.T) {
+	for _, c := range []struct{ name, value, want string }{
+		{name: "SolveTimeout", value: "2", want: "at least 3"},
+		{name: "SolveTimeout", value: "901", want: "at most 900"},
+		{name: "SolveTimeout", value: "4s", want: "a whole number"},
+		{name: "SolveTimout", value: "4", want: "no parameter SolveTimout"},
+		{name: "Architecture", value: "amd64", want: "one of"},
+		{name: "BasePrefix", value: "two words/", want: "must match"},
+	} {
+		_, err := cfn.Load("../template.yaml", "stack", map[string]string{c.name: c.value})
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s=%s: got %v, want %q", c.name, c.value, err, c.want)
+		}
 	}
 }
 

@@ -35,6 +35,10 @@ func Load(path, stack string, parameters map[string]string) (t Template, _ error
 	}
 	t.Stack = stack
 	r := resolver{root: root.Content[0], stack: stack, parameters: parameters}
+	err = checkParameters(r.lookup("Parameters"), parameters)
+	if err != nil {
+		return t, fmt.Errorf("%s: %w", path, err)
+	}
 	resolved := r.toJSON(r.root)
 	if r.err != nil {
 		return t, fmt.Errorf("%s: %w", path, r.err)
@@ -115,6 +119,8 @@ func (r *resolver) toJSON(n *yaml.Node) string {
 		return quote(r.resolve(n.Value))
 	case "!Sub":
 		return quote(r.substitute(n, parts))
+	case "!Split":
+		return r.split(n, parts)
 	case "!Or":
 		return fmt.Sprint(slices.Contains(parts, "true"))
 	case "!Equals":
@@ -153,6 +159,14 @@ func (r *resolver) substitute(n *yaml.Node, parts []string) string {
 		}
 		return r.resolve(name)
 	})
+}
+
+// split evaluates a !Split, whose first part is the delimiter.
+func (r *resolver) split(n *yaml.Node, parts []string) string {
+	var text string
+	r.err = errors.Join(r.err, json.Unmarshal([]byte(parts[1]), &text))
+	list, _ := json.Marshal(strings.Split(text, n.Content[0].Value)) // cannot fail on strings
+	return string(list)
 }
 
 func quote(text string) string {

@@ -64,6 +64,7 @@ type Properties struct {
 	// Functions
 	Role        string
 	Timeout     int
+	MemorySize  int
 	Environment struct{ Variables map[string]string }
 	Events      map[string]struct {
 		Type       string

@@ -79,12 +79,13 @@ func FunctionEnv(t cfn.Template, function, endpoint string) map[string]string {
 	env := maps.Clone(t.Globals.Function.Environment.Variables)
 	maps.Copy(env, t.Resources[function].Properties.Environment.Variables)
 	maps.Copy(env, map[string]string{
-		"AWS_ENDPOINT_URL":          endpoint,
-		"AWS_REGION":                cfn.Region,
-		"AWS_ACCESS_KEY_ID":         function,
-		"AWS_SECRET_ACCESS_KEY":     "test",
-		"AWS_EC2_METADATA_DISABLED": "true",
-		"AWS_LAMBDA_FUNCTION_NAME":  t.Stack + "-" + function,
+		"AWS_ENDPOINT_URL":                endpoint,
+		"AWS_REGION":                      cfn.Region,
+		"AWS_ACCESS_KEY_ID":               function,
+		"AWS_SECRET_ACCESS_KEY":           "test",
+		"AWS_EC2_METADATA_DISABLED":       "true",
+		"AWS_LAMBDA_FUNCTION_NAME":        t.Stack + "-" + function,
+		"AWS_LAMBDA_FUNCTION_MEMORY_SIZE": strconv.Itoa(t.Resources[function].Properties.MemorySize),
 	})
 	return env
 }

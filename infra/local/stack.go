@@ -8,6 +8,7 @@ package local
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -32,6 +33,8 @@ type Options struct {
 	Address    string    // by default a free port on 127.0.0.1
 	Logs       io.Writer // for the functions' output
 	NoPolling  bool      // messages stay in their queues, so a function runs only when it is invoked directly
+	// Parameters are the template's other parameters, such as SolveTimeout.
+	Parameters map[string]string
 	// Middleware wraps the handler of the functions' AWS requests, to count, delay or fail them.
 	Middleware func(http.Handler) http.Handler
 }
@@ -69,7 +72,15 @@ func AWSConfig(endpoint string) aws.Config {
 func Start(ctx context.Context, o Options) (_ *Stack, err error) {
 	o.Name = cmp.Or(o.Name, "tempter")
 	s := &Stack{Options: o, Functions: map[string]*Function{}}
-	s.Template, err = cfn.Load(filepath.Join(o.Root, "template.yaml"), o.Name, map[string]string{"BucketName": o.Name, "BasePrefix": o.BasePrefix})
+	parameters := map[string]string{"BucketName": o.Name, "BasePrefix": o.BasePrefix}
+	for name, value := range o.Parameters {
+		_, isOption := parameters[name]
+		if isOption || name == "ExistingBucket" {
+			return nil, fmt.Errorf("the local stack sets %s itself", name)
+		}
+		parameters[name] = value
+	}
+	s.Template, err = cfn.Load(filepath.Join(o.Root, "template.yaml"), o.Name, parameters)
 	if err != nil {
 		return nil, err
 	}
