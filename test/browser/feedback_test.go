@@ -150,6 +150,13 @@ func TestFeedbackSaysWhenNothingArrived(t *testing.T) {
 	})
 }
 
+func TestFeedbackDoesNotTakeAJudgeErrorForWorkThatArrived(t *testing.T) {
+	edit := func(s *gradebook.Student) { s.Grades[0].Verdict = gradebook.JE }
+	atBothWidths(t, feedbackFor(t, 2, edit), func(_ *testing.T, b tab) {
+		b.want("article", "Nothing arrived from you")
+	})
+}
+
 func TestFeedbackShowsPartialCreditAndTheStudentsOwnFileName(t *testing.T) {
 	edit := func(s *gradebook.Student) {
 		s.PartialScore = new(1.75)

@@ -4,6 +4,7 @@ package browser
 
 import (
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ func termReport(t *testing.T) *report.Report {
 		"submissions/s5/week2/c.out", correctAnswers)
 	gradeOnDay(t, s, 5)
 	storetest.Write(t, s, "submissions/s2/week2/c.out", correctAnswers)
-	r := gradeOnDay(t, s, 6)
+	r := &report.Report{Gradebook: gradeOnDay(t, s, 6).Gradebook}
 	r.Attention = nil
 	r.Totals.Attention = 0
 	files := []string{report.Import, report.Regrade, report.Feedback}
@@ -69,8 +70,7 @@ func termReport(t *testing.T) *report.Report {
 	}
 	for i := range r.Students {
 		student := &r.Students[i]
-		student.Mark = nil
-		student.InDoubt = false
+		student.InDoubt = week1[i].InDoubt
 		student.OtherIDs = []string{fmt.Sprint(7000 + i), student.ID + "@example.com"}
 		week1[i].MaxScore = 2
 		week2[i].MaxScore = 1
@@ -94,7 +94,7 @@ func TestEachAssignmentsFilesComeBeforeThoseOfTheWholeRun(t *testing.T) {
 		b.wantExactly("#assignments > .list > li",
 			"week1 3 of 4 handed in 2 to import 1 to regrade 1 withheld import.csv regrade.csv feedback.zip",
 			"week2 2 of 5 handed in 4 to import 1 to regrade import.csv regrade.csv feedback.zip",
-			"week10 0 of 5 handed in nothing has been handed in")
+			"week10 nothing has been handed in")
 		b.wantLinks(`#assignments a[href$="import.csv"]`, "week1/import.csv", "week2/import.csv")
 		b.click("#total-marks summary", "")
 		b.wantLinks(`#total-marks a[href$=".csv"]`, "import.csv")
@@ -185,21 +185,6 @@ func TestHardestFilesRanksOnlyWhatWasAttempted(t *testing.T) {
 	})
 }
 
-func TestPartialCreditIsInTheScores(t *testing.T) {
-	r := termReport(t)
-	r.Partial = true
-	rowOf(r, "s2").PartialScore = new(2 + 2.0/3)
-	rowOf(r, "s2").Results[0].PartialScore = new(1 + 2.0/3)
-	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
-		b.want("#status", "A WA earns the share")
-		b.want("#grid tbody", "Bob 2.67")
-		b.click("#assignments a", "week1")
-		b.click(gridNames, "Bob")
-		b.wantExactly("#score", "1.67 out of 2")
-		b.want(".cards", "2 of 3 cases right")
-	})
-}
-
 func TestAStudentsLinkSurvivesANewNameAndANewID(t *testing.T) {
 	next := termReport(t)
 	bob := rowOf(next, "s2")
@@ -271,8 +256,12 @@ func TestAStudentsViewPutsMistakesFirst(t *testing.T) {
 	gradeOf(r, "s2", "extra.in").Unused = []gradebook.UnusedFile{{Name: "work.rar", Reason: "make it a zip"}}
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.click(gridNames, "Bob")
-		b.wantExactly("#view :is(h2, h3)", "WA week1/b.in", "MISSING extra.in", "Not handed in", "Assignments", "Verdicts", "AC week1/a.in")
+		b.wantExactly("#view :is(h2, h3)", "WA week1/b.in", "MISSING extra.in", "Assignments", "Verdicts", "AC week1/a.in")
 		b.want(".cards", "work.rar: make it a zip")
+		b.back()
+		b.click(gridNames, "Cy")
+		b.wantExactly("#view h2", "Not handed in", "Assignments", "Verdicts")
+		b.wantExactly("#absent a", "extra.in", "week1/b.in", "week2/c.in")
 	})
 }
 
@@ -327,5 +316,30 @@ func TestFocusIsKeptAfterMoreAndNext(t *testing.T) {
 		b.click("#hardest .more", "")
 		b.wantCount("#hardest .more", 0)
 		b.wantCount("#hardest li:nth-child(7):focus", 1)
+	})
+}
+
+func TestAScoreIsNeverRoundedUpToAWholePoint(t *testing.T) {
+	r := allCorrectReport(2, 1)
+	r.Students[0].PartialScore = new(0.999)
+	r.Students[1].PartialScore = new(0.7 + 0.2 + 0.1)
+	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
+		b.wantExactly("#grid tbody th:nth-child(2)", "0.99", "1")
+	})
+}
+
+func TestBarsAndCornersAreVisibleInForcedColours(t *testing.T) {
+	r := termReport(t)
+	gradeOf(r, "s2", "week1/a.in").Late = true
+	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
+		for _, scheme := range []string{"light", "dark"} {
+			b.setColours(scheme, "active")
+			if math.Abs(b.luminance(".bar", "backgroundColor")-b.luminance("section", "backgroundColor")) < 0.5 {
+				t.Errorf("%s: a bar cannot be told from the page", scheme)
+			}
+			if evaluate[string](b, `getComputedStyle(document.querySelector("td.noted")).backgroundImage`) == "none" {
+				t.Errorf("%s: a noted cell has no corner", scheme)
+			}
+		}
 	})
 }

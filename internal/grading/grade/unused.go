@@ -8,12 +8,9 @@ import (
 	"example.com/tempter/internal/grading/gradebook"
 )
 
-// ownName returns what the student called the file.
-func (c *check) ownName() string { return layout.Base(c.Ref.String()) }
-
 // unused lists the file as not graded, for a reason that is worded for the student.
 func (c *check) unused(reason string) []gradebook.UnusedFile {
-	return []gradebook.UnusedFile{{Name: c.ownName(), Reason: reason}}
+	return []gradebook.UnusedFile{{Name: c.OwnName(), Reason: reason}}
 }
 
 // unreadable lists a file that could not be read. Only an InputError is about the file
@@ -28,8 +25,8 @@ func (c *check) unreadable() []gradebook.UnusedFile {
 
 // conflictWith lists a file that has the same claim as another, and other answers.
 func (c *check) conflictWith(other *check) []gradebook.UnusedFile {
-	name := layout.Printable(other.ownName())
-	if other.ownName() == c.ownName() {
+	name := layout.Printable(other.OwnName())
+	if other.OwnName() == c.OwnName() {
 		name = "another file of that name"
 	}
 	return c.unused("you also handed in " + name + ", with other answers, so neither counts. Hand in only one")

@@ -134,7 +134,7 @@ func (f feedbackFile) explainUnused() (paragraphs []string) {
 func explainMissing(group, all []feedbackFile) []string {
 	f := group[0]
 	hasOtherWork := slices.ContainsFunc(all, func(other feedbackFile) bool {
-		return other.assignment() == f.assignment() && (other.Verdict != gradebook.Missing || other.hasArrived())
+		return other.assignment() == f.assignment() && other.hasArrived()
 	})
 	paragraphs := f.explainUnused()
 	switch {

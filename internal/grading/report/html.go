@@ -31,12 +31,11 @@ var scriptOrder = []string{
 type pageRow struct {
 	Name string `json:"name"`
 	gradebook.Identity
-	Total     int                     `json:"total"`             // the result of the whole run, as an index into the page's results
-	Results   []int                   `json:"results,omitempty"` // likewise, for each assignment
-	Feedback  compactedPaths          `json:"feedback,omitzero"` // for each assignment
-	NoAnswers bool                    `json:"no_answers,omitempty"`
-	Verdicts  string                  `json:"verdicts"` // the first letter of each
-	Details   map[int]gradebook.Grade `json:"details"`  // by column, where there is more to say
+	Total    int                     `json:"total"`             // the result of the whole run, as an index into the page's results
+	Results  []int                   `json:"results,omitempty"` // likewise, for each assignment
+	Feedback compactedPaths          `json:"feedback,omitzero"` // for each assignment
+	Verdicts string                  `json:"verdicts"`          // the first letter of each
+	Details  map[int]gradebook.Grade `json:"details"`           // by column, where there is more to say
 }
 
 // A pageResult is what the page shows of a [gradebook.Result].
@@ -44,6 +43,7 @@ type pageResult struct {
 	Score       float64        `json:"score"` // with any partial credit
 	Max         int            `json:"max"`
 	HandedIn    bool           `json:"handed_in,omitempty"`
+	NoAnswers   bool           `json:"no_answers,omitempty"` // only such files as sources
 	InDoubt     bool           `json:"in_doubt,omitempty"`
 	HasFeedback bool           `json:"has_feedback,omitempty"`
 	Mark        gradebook.Mark `json:"mark,omitzero"`
@@ -111,14 +111,20 @@ func (r *Report) WritePage(w io.Writer) error {
 	}
 	table := resultTable{indexes: map[pageResult]int{}}
 	rows := make([]pageRow, len(r.Students))
+	paths := newPagePaths()
 	for i := range r.Students {
 		rows[i] = r.pageRow(&r.Students[i], &table)
+		// The zip renames a folder that differs from another only in letter case.
+		rows[i].Folder = strings.TrimSuffix(paths.take(rows[i].Folder, rows[i].Group), feedbackPage)
 	}
+	whole := r.sheet("")
 	data := struct {
 		*Report
 		Students []pageRow    `json:"students"`
 		Results  []pageResult `json:"results"`
-	}{Report: r, Students: rows, Results: table.results}
+		// ImportsWhole says that the top-level import file is the one to upload.
+		ImportsWhole bool `json:"imports_whole"`
+	}{Report: r, Students: rows, Results: table.results, ImportsWhole: whole != nil && !whole.IsSecondary}
 	head, tail, _ := strings.Cut(strings.NewReplacer("/*STYLE*/", style, "/*SCRIPT*/", script).Replace(page), "/*DATA*/")
 	_, err = io.WriteString(w, head)
 	if err != nil {
@@ -166,12 +172,11 @@ func (r *Report) pageRow(student *gradebook.Student, table *resultTable) pageRow
 		Mark:         student.Mark,
 	}
 	row := pageRow{
-		Name:      student.Name,
-		Identity:  student.Identity,
-		Total:     table.add(r.pageResult(student, total, "")),
-		Verdicts:  string(verdicts),
-		Details:   details,
-		NoAnswers: student.NoAnswers,
+		Name:     student.Name,
+		Identity: student.Identity,
+		Total:    table.add(r.pageResult(student, total, "")),
+		Verdicts: string(verdicts),
+		Details:  details,
 	}
 	var feedback []string
 	for i, result := range student.Results {
@@ -198,9 +203,13 @@ func (r *Report) pageResult(student *gradebook.Student, result gradebook.Result,
 	if result.Mark != nil {
 		shown.Mark = *result.Mark
 	}
+	from, to := r.Columns(folder)
+	grades := student.Grades[from:to]
+	// [gradebook.Student.NoAnswers] does not say in which assignment.
+	if student.NoAnswers && result.HandedIn && !result.InDoubt {
+		shown.NoAnswers = !slices.ContainsFunc(grades, func(g gradebook.Grade) bool { return g.File != "" })
+	}
 	if shown.Mark.State == gradebook.MarkRegraded {
-		isOutside := func(g gradebook.Grade) bool { return !strings.HasPrefix(g.Input, folder) }
-		grades := slices.DeleteFunc(slices.Clone(student.Grades), isOutside)
 		shown.WorkChange = r.describeWorkChange(grades)
 	}
 	return shown

@@ -8,9 +8,8 @@ function currentPlace() {
     return place;
   }
   // Moodle's number at the end of a name may be that of a worksheet that has been replaced.
-  const isMoodle = [report, ...assignments].some(({ roster }) => roster?.platform === "Moodle");
   const found = (id && studentWithId(id)) || studentNamed.get(key) || studentWithId(key) || studentOnceNamed(key) ||
-    (isMoodle ? studentOnceNamed(key.replace(/_\d+$/, "")) : undefined);
+    (hasWorksheets ? studentOnceNamed(key.replace(/_\d+$/, "")) : undefined);
   return { ...place, student: found?.name ?? key };
 }
 

@@ -13,7 +13,9 @@ const causes = [
 function drawPoints(changes) {
   const points = changes.reduce((sum, change) => sum + (change.after === "AC") - (change.before === "AC"), 0);
   const [className, sign] = [["loss", "−"], ["quiet", ""], ["gain", "+"]][Math.sign(points) + 1];
-  return scope.hasScores && make("b", { className }, sign + count(Math.abs(points), "point"));
+  // A change does not record what a WA earned.
+  const amount = report.partial ? count(Math.abs(points), "AC", "AC") : count(Math.abs(points), "point");
+  return scope.hasScores && make("b", { className }, sign + amount);
 }
 
 function drawMove({ before, after }) {

@@ -7,6 +7,7 @@ const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 const assignments = (report.assignments ?? []).map((assignment, index) => ({ files: [], ...assignment, index }));
 assignments.sort((a, b) => naturally(a.name, b.name));
 const assignmentNamed = new Map(assignments.map(assignment => [assignment.name, assignment]));
+const hasWorksheets = [report, ...assignments].some(({ roster }) => roster?.platform === "Moodle");
 const assignmentOf = path => path?.includes("/") ? assignmentNamed.get(path.split("/")[0]) : undefined;
 
 const inputs = (report.inputs ?? []).map((input, column) => ({ ...input, column }));
@@ -54,8 +55,18 @@ function assignmentOfNote(note) {
   if (note.input) {
     return assignmentOf(note.input);
   }
+  // A download's path is that of a folder, even if it is an archive.
+  const download = report.downloads?.find(({ path }) => [path, path.replace(/\/$/, ".")].some(start => note.path?.startsWith(start)));
   const names = note.path?.split("/").flatMap(part => [part, part.split(".")[0]]) ?? [];
-  return assignmentNamed.get(names.find(name => assignmentNamed.has(name)));
+  return assignmentOf(download?.answers) ?? assignmentNamed.get(names.find(name => assignmentNamed.has(name)));
+}
+
+function isNoteAbout(assignment, note) {
+  if (note.kind === "withheld" && studentNamed.has(note.student)) {
+    const { mark } = resultIn(assignment, studentNamed.get(note.student));
+    return mark?.state === "withheld" && note.message.includes(mark.reason);
+  }
+  return (assignmentOfNote(note) ?? assignment) === assignment;
 }
 
 const notesAbout = student => notes.filter(note => note.student === student.name || note.other_student === student.name);
@@ -68,14 +79,18 @@ const resultIn = (assignment, student) => report.results[assignment ? student.re
 const hasScores = assignment => report.complete || Boolean(assignment?.files.length);
 const takesPart = (assignment, student) => !assignment?.files.includes("feedback.zip") || resultIn(assignment, student).has_feedback;
 
+const isStarted = assignment => !assignment || students.some(student => resultIn(assignment, student).handed_in);
+
 // doubtIn says why a score is not final, if it is not.
 function doubtIn(assignment, student) {
   const { mark, in_doubt: inDoubt } = resultIn(assignment, student);
-  if (inDoubt || mark?.state === "withheld") {
-    return mark?.reason ?? "other work may be theirs";
+  if (!inDoubt) {
+    return false;
   }
+  // The whole run's own mark is withheld as long as any assignment is still to come.
   const open = assignment ? [] : assignments.filter(one => doubtIn(one, student));
-  return open.length > 0 && `see ${open.map(one => one.name).join(", ")}`;
+  const reasons = open.map(one => `in ${one.name}, ${doubtIn(one, student)}`);
+  return reasons.join("; ") || (mark?.reason ?? "other work may be theirs");
 }
 
 // scopeOf returns the part of the report that is about an assignment, or else all of it.
@@ -85,7 +100,7 @@ function scopeOf(assignment) {
     assignment,
     inputs: shown,
     students: students.filter(student => takesPart(assignment, student)),
-    notes: notes.filter(note => !assignment || (assignmentOfNote(note) ?? assignment) === assignment),
+    notes: notes.filter(note => !assignment || isNoteAbout(assignment, note)),
     roster: assignment ? assignment.roster : report.roster,
     max: assignment ? shown.filter(input => input.verdict !== "JE").length : totals.max_score,
     hasScores: hasScores(assignment),
@@ -114,9 +129,12 @@ const guessOf = grade => grade.guess ?? "matched by its name";
 
 // guessesAbout lists what was assumed in deciding who a student is.
 function guessesAbout(student) {
+  // Worksheets tie a student's Moodle ids together, so those are no guess.
+  const isByWorksheet = alias => hasWorksheets && !student.found_by_name && alias.replace(/_\d+$/, "") === student.full_name;
+  const aliases = student.aliases?.filter(alias => !isByWorksheet(alias)) ?? [];
   return [
     student.off_roster && "Not on the roster.",
     student.found_by_name && "Matched to the roster by name, not by id.",
-    student.aliases && `Also taken to be ${student.aliases.join(", ")}.`,
+    aliases.length > 0 && `Also taken to be ${aliases.join(", ")}.`,
   ].filter(Boolean);
 }

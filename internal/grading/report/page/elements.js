@@ -25,7 +25,8 @@ const tag = (letter, text = verdicts[letter].name) => make("span", { className: 
 const count = (n, one, many = one + "s") => `${n.toLocaleString()} ${n === 1 ? one : many}`;
 const withCommas = parts => parts.map((part, i) => [i > 0 && ", ", part]);
 const formatTime = time => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-const formatScore = score => score.toLocaleString(undefined, { maximumFractionDigits: 2 });
+// As on the student's page, a score is never rounded up to a whole point that was not earned.
+const formatScore = score => Math.min(score, Math.floor(score + 1e-9) + .99).toLocaleString(undefined, { maximumFractionDigits: 2 });
 const aboutRun = () => `${formatTime(report.time)} · run ${report.run}` + (report.prefix ? ` · only ${report.prefix}` : "");
 
 function link(place, ...parts) {

@@ -59,7 +59,7 @@ function drawStory(student, input) {
     ...copiedNotes(student, input).map(note => make("p", { className: "others" }, tag("serious", "copied"), " ", note.other_student ? describeCopy(note) : note.message)),
     ...(grade.unused ?? []).map(file => paragraph(tag("serious", "not graded"), " ", bold(file.name), ": ", file.reason)),
     // A note on wrong answers may say whose they are.
-    grade.note && make("p", { className: grade.case ? "others" : "" }, grade.note),
+    grade.note && !grade.unused?.some(file => file.reason === grade.note) && make("p", { className: grade.case ? "others" : "" }, grade.note),
     grade.own?.file && quiet(`Their own input: ${grade.own.file}`),
     grade.file && quiet(`Handed in: ${grade.file}`),
     isGuessed(grade) && paragraph(tag("guess", "guess"), " ", guessOf(grade)),
@@ -82,9 +82,11 @@ function feedbackFile(assignment, student) {
 // drawSharing warns that a link to one student is still the page of the whole class.
 function drawSharing(assignment, student) {
   const file = feedbackFile(assignment, student);
+  const narrower = assignment || assignments.length < 2 ? [] : assignments.filter(one => resultIn(one, student).has_feedback);
   return make("p", { className: "sharing screen" },
     "This page holds the whole class's grades, so do not share it or its link with a student. ",
-    file ? ["Share their feedback file: ", file, "."] : "This run has no feedback file for them.");
+    file ? ["Share their feedback file: ", file, "."] : "This run has no feedback file for them.",
+    narrower.length > 0 && [" They also have one for each of these: ", withCommas(narrower.map(one => assignmentLink(one, student))), "."]);
 }
 
 function drawDoubt(assignment, student) {

@@ -29,6 +29,9 @@ function drawTheirAssignments(student) {
     if (!takesPart(assignment, student)) {
       return [assignmentLink(assignment, student), "–", "They take no part."];
     }
+    if (!isStarted(assignment)) {
+      return [assignmentLink(assignment, student), "–", "Nobody has handed it in."];
+    }
     const score = [`${formatScore(result.score)} out of ${result.max}`, doubtIn(assignment, student) && ", not final"];
     return [assignmentLink(assignment, student), hasScores(assignment) ? score : "–", [!result.handed_in && "Nothing handed in. ", describeMark(result)]];
   }
@@ -44,7 +47,8 @@ function drawStudent(student) {
   const cards = some => some.length > 0 &&
     box("cards", some.map(input => make("article", {}, make("h3", {}, verdictLine(input, input.path)), stories.get(input))));
   const withVerdict = letters => scope.inputs.filter(input => letters.includes(letterOf(student, input)));
-  const absent = withVerdict("M").filter(input => !hasStory(input) && takesPart(assignmentOf(input.path), student));
+  const isDue = assignment => isStarted(assignment) && takesPart(assignment, student);
+  const absent = withVerdict("M").filter(input => !hasStory(input) && isDue(assignmentOf(input.path)));
   const theirNotes = notesAbout(student).filter(note => scope.notes.includes(note));
   const names = [student.id && `id ${student.id}`, ...student.other_ids ?? [], student.name !== student.label && `${student.name} in grades.csv`];
   return [

@@ -10,13 +10,13 @@ function explainMaximum() {
       faulty.length > named.length && ` and ${faulty.length - named.length} more`,
       ".",
     ],
-    lowered > 0 && ` It is lower for ${count(lowered, "student")} whose own file has a judge error.`,
+    lowered > 0 && ` It is lower for ${count(lowered, "student")} whose own file is missing or has a judge error.`,
     report.partial && " A WA earns the share of its point that it has right.",
   ];
 }
 
 const withMark = (assignment, state) => students.filter(student => resultIn(assignment, student).mark?.state === state);
-const importsByAssignment = assignments.some(assignment => assignment.files.includes("import.csv"));
+const importsByAssignment = !report.imports_whole && assignments.some(assignment => assignment.files.includes("import.csv"));
 
 function drawFiles() {
   const { assignment } = scope;
@@ -79,8 +79,8 @@ function drawLists() {
     return [];
   }
   const absent = scope.students.filter(student => !resultOf(student).handed_in);
-  const isUnstarted = scope.assignment && absent.length === scope.students.length;
-  const withoutAnswers = scope.students.filter(student => student.no_answers && resultOf(student).handed_in);
+  const isUnstarted = !isStarted(scope.assignment);
+  const withoutAnswers = scope.students.filter(student => resultOf(student).no_answers);
   const outsiders = students.filter(student => !takesPart(scope.assignment, student));
   return [
     (scope.assignment || !importsByAssignment) && drawMarks(),
@@ -98,6 +98,9 @@ function summarizeAssignment(assignment) {
     const n = withMark(assignment, state).length;
     return n > 0 && [" ", tag(className, `${n.toLocaleString()} ${words}`)];
   };
+  if (!isStarted(assignment) && assignment.note) {
+    return [assignmentLink(assignment), make("span", { className: "quiet" }, assignment.note)];
+  }
   return [
     assignmentLink(assignment),
     [
@@ -146,12 +149,13 @@ function drawSpread() {
   for (const student of scope.students) {
     counts[Math.floor(resultOf(student).score / step)]++;
   }
-  return box("columns", counts.map((n, i) => {
+  const columns = box("columns", counts.map((n, i) => {
     const [low, high] = [i * step, Math.min((i + 1) * step - 1, scope.max)];
     const column = bar("height", n / Math.max(...counts));
     column.prepend(box("", n > 0 && n.toLocaleString()));
     return box("", column, quiet(low === high ? String(low) : `${low}–${high}`));
   }));
+  return [columns, report.partial && quiet("Scores are rounded down here.")];
 }
 
 function drawHardest() {

@@ -1,0 +1,229 @@
+//go:build browser
+
+package browser
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/test/archivetest"
+	"example.com/tempter/test/storetest"
+)
+
+// The students of a term, by their number.
+const (
+	ann = iota
+	bob
+	cy
+	dee
+	eve
+	flo
+)
+
+var termNames = []string{"Ann", "Bob", "Cy", "Dée", "Eve", "Flo"}
+
+// A platform writes the files of a term as a learning platform does.
+type platform struct {
+	name   string
+	header string
+	id     func(student, week int) int
+	row    string                                       // takes a student's name, id and number
+	prefix func(name string, id, attachment int) string // what goes before a file's own name
+}
+
+var platforms = []platform{{
+	name:   "Moodle",
+	header: "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade)\n",
+	id:     func(student, week int) int { return 100*week + student },
+	row:    "Participant %[2]d,%[1]s,login%[3]d@example.com,,10.00,-\n",
+	prefix: func(name string, id, _ int) string { return fmt.Sprintf("%s_%d_assignsubmission_file/", name, id) },
+}, {
+	name:   "Canvas",
+	header: "Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (11),Week 2 (12)\nPoints Possible,,,,,10,10\n",
+	id:     func(student, _ int) int { return 500 + student },
+	row:    "%[1]s,%[2]d,SIS-90%[3]d,login%[3]d,A,,\n",
+	prefix: func(name string, id, attachment int) string {
+		return fmt.Sprintf("%s_%d_%d_", strings.ToLower(name), id, attachment)
+	},
+}}
+
+func (p platform) export(week int) string {
+	var export strings.Builder
+	export.WriteString(p.header)
+	for student, name := range termNames {
+		fmt.Fprintf(&export, p.row, name, p.id(student, week), student)
+	}
+	return export.String()
+}
+
+// An upload is one file that a student hands in.
+type upload struct {
+	student       int
+	name, content string
+}
+
+func (p platform) download(week int, uploads ...upload) string {
+	var pairs []string
+	for i, u := range uploads {
+		pairs = append(pairs, p.prefix(termNames[u.student], p.id(u.student, week), 1000*week+i)+u.name, u.content)
+	}
+	return archivetest.Zip(pairs...)
+}
+
+// A term is a course that has been graded, with partial credit, after each of two weeks.
+// A third week is still to come.
+type term struct {
+	t             *testing.T
+	store         *storetest.Memory
+	first, second *report.Report
+}
+
+// gradeTerm plays the term. In week1, Bob hands in Ann's answers to his personal input,
+// Cy a RAR, Dée nothing, Eve a source file, and Flo an RTF and a misnamed file. In week2,
+// Ann has one mistake, and the others have none.
+func gradeTerm(t *testing.T, p platform) term {
+	t.Helper()
+	s := new(storetest.Memory)
+	storetest.WriteAll(t, s, "roster.csv", p.export(1), "submissions/week1.csv", p.export(1),
+		"inputs/week1/b.in", threeCases, "inputs/week1/c.in", threeCases, "inputs/week2/d.in", threeCases, "inputs/week3/e.in", threeCases)
+	var week2 []upload
+	for student := range termNames {
+		input := threeCases
+		if student == ann {
+			input = "1 2 1\nSD\n1 2 2\nSD\n1 2 1\nSD\n0 0 0\n"
+		}
+		storetest.Write(t, s, fmt.Sprintf("inputs/students/%d/week1/a.in", p.id(student, 1)), input)
+		week2 = append(week2, upload{student, "d.out", correctAnswers})
+	}
+	week2[ann].content = "NO YES NO"
+	// The download's name does not hold the folder's.
+	storetest.Write(t, s, "submissions/CS101-Week 1-42.zip", p.download(1,
+		upload{ann, "a.out", "YES NO YES"}, upload{ann, "b.out", correctAnswers}, upload{ann, "c.out", correctAnswers},
+		upload{bob, "a.out", "YES NO YES"}, upload{bob, "b.out", correctAnswers}, upload{bob, "c.out", "NO YES NO"},
+		upload{cy, "my work.rar", "Rar!\x1a\x07\x00"},
+		upload{eve, "main.cpp", "int main() {}"},
+		upload{flo, "a.out", correctAnswers}, upload{flo, "b.txt", `{\rtf1 NO YES YES}`}, upload{flo, "réponses.txt", correctAnswers}))
+	first := gradeOnDay(t, s, 5, withPartialCredit)
+	storetest.WriteAll(t, s, "roster.csv", p.export(2), "submissions/week2.csv", p.export(2), "submissions/week2.zip", p.download(2, week2...))
+	return term{t: t, store: s, first: first, second: gradeOnDay(t, s, 12, withPartialCredit)}
+}
+
+func (c term) read(r *report.Report, name string) string {
+	c.t.Helper()
+	return storetest.Read(c.t, c.store, report.Key(r.Run, name))
+}
+
+// onEachPlatform runs test on the staff's page of the second run, at both widths.
+func onEachPlatform(t *testing.T, test func(t *testing.T, b tab, c term)) {
+	t.Helper()
+	for _, p := range platforms {
+		t.Run(p.name, func(t *testing.T) {
+			c := gradeTerm(t, p)
+			atBothWidths(t, c.read(c.second, report.HTML), func(t *testing.T, b tab) { test(t, b, c) })
+		})
+	}
+}
+
+func TestATermsOverviewDoubtsOnlyWhatIsInDoubt(t *testing.T) {
+	onEachPlatform(t, func(_ *testing.T, b tab, _ term) {
+		b.wantExactly("#assignments > .list > li",
+			"week1 5 of 6 handed in 4 to import 2 withheld import.csv feedback.zip",
+			"week2 6 of 6 handed in 6 to import import.csv feedback.zip",
+			"week3 nothing has been handed in")
+		b.wantExactly("#grid tbody th:nth-child(2)", "3.67", "3", "not final 1", "1", "1", "not final 2")
+		b.wantCount("#grid th.noted, #no-answers", 0)
+		b.want("#status", "A WA earns the share")
+		b.wantExactly("#hardest li", "week1/c.in 1 of 2 right", "week1/a.in 2 of 3 right", "week2/d.in 5 of 6 right")
+		b.want("#changes", "Ann week2/d.in MISSING → WA 0 AC", "Bob week2/d.in MISSING → AC +1 AC")
+		b.click(gridNames, "Cy")
+		b.want("#view header", "The score is not final: in week1,", "my work.rar")
+		b.wantCount("#absent", 0)
+		b.want("#their-assignments", "week3 – Nobody has handed it in.")
+		b.click(".sharing a", "week2")
+		b.wantExactly("#score", "1 out of 1")
+	})
+}
+
+func TestEachWeekOfATermListsOnlyItsOwnTrouble(t *testing.T) {
+	onEachPlatform(t, func(t *testing.T, b tab, _ term) {
+		b.click("#assignments a", "week1")
+		b.wantLinks("#files a", "week1/import.csv", "week1/feedback.zip")
+		b.wantExactly("#attention .tag", "unreadable", "unreadable", "copied", "unmatched", "withheld", "withheld")
+		b.wantExactly("#withheld a", "Cy", "Flo")
+		b.wantExactly("#nothing a", "Dée")
+		b.wantExactly("#no-answers li", "Eve 0 out of 3")
+		b.click("#grid td.W", "")
+		b.want("#cell", "1 of 3 cases right", "Bob handed in exactly the right answers to the file of Ann.")
+		page, _, _ := strings.Cut(b.address(), "#")
+		b.open(page + "#student=Flo&file=week1/b.in")
+		reasons := strings.Count(b.texts("#cell")[0], "save it as plain text")
+		if reasons != 1 {
+			t.Errorf("the cell gives its reason %d times", reasons)
+		}
+		b.open(page + "#assignment=week2")
+		b.wantExactly("#attention p", "Nothing.")
+		b.wantCount("#students", 0)
+		b.search("login4")
+		b.wantExactly(gridNames, "Eve")
+	})
+}
+
+func TestALinkFromBeforeAStudentHandedInLeadsToTheirFeedback(t *testing.T) {
+	onEachPlatform(t, func(t *testing.T, b tab, c term) {
+		second := b.address()
+		b.open(savePage(t, c.read(c.first, report.HTML)))
+		b.click(gridNames, "Dée")
+		_, fragment, _ := strings.Cut(b.address(), "#")
+		b.open(second + "#" + fragment + "&file=week2/d.in")
+		b.wantExactly("h1", "Dée")
+		pages := archivetest.Unzip(t, c.read(c.second, "week2/"+report.Feedback))
+		b.open(savePage(t, pages[b.texts("#cell .sharing b")[0]]))
+		b.wantExactly("h1, .score", "Dée", "week2: 1 / 1")
+	})
+}
+
+func TestATermsFeedbackUsesTheStudentsOwnFileNames(t *testing.T) {
+	onEachPlatform(t, func(t *testing.T, b tab, c term) {
+		pages := archivetest.Unzip(t, c.read(c.second, "week1/"+report.Feedback))
+		open := func(student int) { b.open(savePage(t, pages[c.second.Students[student].Results[0].Feedback])) }
+		open(cy)
+		b.wantExactly("article code", "my work.rar", "a.out", "b.out", "c.out")
+		b.want("body", "This score is not final.", "the file is RAR", "make it a zip")
+		open(flo)
+		b.wantExactly("article code", "b.txt", "b.out", "réponses.txt", "c.out")
+		b.want("article", "save it as plain text", "rename it")
+		open(dee)
+		b.want("article", "Nothing arrived from you")
+		open(bob)
+		b.want("body", "week1: 2 / 3", "1 of 3, which earns 0.33 of 1 point")
+		if strings.Contains(b.texts("body")[0], "Ann") {
+			t.Error("Bob's page names Ann")
+		}
+	})
+}
+
+func TestTheSumComesFirstIfStaffHaveNamedIt(t *testing.T) {
+	s := new(storetest.Memory)
+	storetest.WriteAll(t, s, "roster.csv", "Student,ID,Section,Mazes (11)\nAnn,501,A,\n",
+		"inputs/week1/a.in", threeCases, "submissions/501/week1/a.out", correctAnswers,
+		"inputs/week2/b.in", threeCases, "submissions/501/week2/b.out", correctAnswers)
+	r := gradeOnDay(t, s, 5, func(h *gradebook.Header) { h.Assignment = "Mazes" })
+	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
+		b.wantLinks("#files a", "grades.csv", "import.csv", "feedback.zip")
+		b.want("#status", "Marks to import: 1.")
+	})
+}
+
+func TestTheFeedbackFileToShareIsNotThatOfANearNamesake(t *testing.T) {
+	s := new(storetest.Memory)
+	storetest.WriteAll(t, s, "inputs/a.in", threeCases, "submissions/ANN/a.out", "", "submissions/ann/a.out", correctAnswers)
+	r := gradeOnDay(t, s, 5)
+	pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
+	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
+		b.click("#grid td.A", "")
+		wantContains(t, "the file to share", pages[b.texts("#cell .sharing b")[0]], "<h1>ann</h1>")
+	})
+}
