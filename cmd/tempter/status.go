@@ -65,17 +65,21 @@ clash, and otherwise with 3.`,
 	return cmd
 }
 
-func (o *statusOptions) run(ctx context.Context, bucket string) (err error) {
-	o.Store, err = o.aws.open(ctx, bucket)
+func (o *statusOptions) run(ctx context.Context, bucket string) error {
+	opened, err := o.aws.open(ctx, bucket)
 	if err != nil {
 		return err
 	}
+	o.Store = opened
 	statuses, err := o.Poll(ctx)
 	if err == nil && o.wait && countStates(statuses)[client.Pending] > 0 {
 		statuses, err = o.waitWhilePending(ctx, statuses)
 	}
 	if err != nil {
 		return err
+	}
+	if len(statuses) == 0 {
+		warnOnStderr("found no inputs under " + layout.Printable(opened.URL(layout.Inputs+strings.TrimPrefix(o.Prefix, layout.Inputs))))
 	}
 	if o.asJSON {
 		err = json.NewEncoder(os.Stdout).Encode(struct {

@@ -57,3 +57,24 @@ func TestEveryCommandStaysUnderItsBasePrefix(t *testing.T) {
 		}
 	}
 }
+
+func TestStatusSaysWhereItFoundNoInputs(t *testing.T) {
+	t.Parallel()
+	s := blackbox.StartStack(t, local.Options{NoPolling: true})
+	s.Write(blackbox.Files{"inputs/week1/a.in": blackbox.Yes})
+	bucket := "s3://" + s.Name
+
+	got := s.RunCLI(t.TempDir(), "status", bucket+"/algo")
+	got.WantCode(t, 0)
+	got.WantInStderr(t, "found no inputs under "+bucket+"/algo/inputs/\n")
+
+	got = s.RunCLI(t.TempDir(), "status", bucket, "--prefix", "week2/", "--json")
+	got.WantCode(t, 0)
+	got.WantStdout(t, `{"version":1,"inputs":[]}`+"\n")
+	got.WantInStderr(t, "found no inputs under "+bucket+"/inputs/week2/\n")
+
+	got = s.RunCLI(t.TempDir(), "status", bucket)
+	if got.Stderr != "" {
+		t.Errorf("with an input, stderr is %q", got.Stderr)
+	}
+}
