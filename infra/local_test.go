@@ -1,9 +1,14 @@
 package infra_test
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"maps"
+	"mime/multipart"
 	"net/http"
+	"net/http/httptrace"
+	"net/textproto"
 	"slices"
 	"strings"
 	"testing"
@@ -128,5 +133,59 @@ func TestAnInvocationEndsAtSolveTimeout(t *testing.T) {
 	}
 	if ctx.Err() != nil {
 		t.Error("the invocation outlasted SolveTimeout")
+	}
+}
+
+func TestAPresignedPOSTIsAnswered(t *testing.T) {
+	t.Parallel()
+	s := blackbox.StartStack(t, local.Options{})
+	for name, fields := range map[string]map[string]string{
+		"named":      {"key": "inputs/named.in"},
+		"from file":  {"key": "inputs/${filename}"},
+		"redirected": {"key": "inputs/redirected.in", "success_action_redirect": s.URL + "/" + s.Name},
+	} {
+		var body bytes.Buffer
+		form := multipart.NewWriter(&body)
+		for field, value := range fields {
+			storetest.Check(t, form.WriteField(field, value))
+		}
+		file, err := form.CreateFormFile("file", name+".in")
+		storetest.Check(t, err)
+		_, err = io.WriteString(file, blackbox.Yes)
+		storetest.Check(t, err)
+		storetest.Check(t, form.Close())
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, s.URL+"/"+s.Name, &body)
+		storetest.Check(t, err)
+		request.Header.Set("Content-Type", form.FormDataContentType())
+		response, err := http.DefaultClient.Do(request)
+		storetest.Check(t, err)
+		storetest.Check(t, response.Body.Close())
+
+		s.WaitForQueue("SolveQueue")
+		storetest.Expect(t, s.Bucket, "outputs/"+name+".out", "YES\n")
+	}
+}
+
+func TestAPUTThatExpectsItGetsOneContinue(t *testing.T) {
+	t.Parallel()
+	s := blackbox.StartStack(t, local.Options{NoPolling: true})
+	for _, content := range []string{"", blackbox.Yes} {
+		var interim []int
+		ctx := httptrace.WithClientTrace(t.Context(), &httptrace.ClientTrace{
+			Got1xxResponse: func(code int, _ textproto.MIMEHeader) error {
+				interim = append(interim, code)
+				return nil
+			},
+		})
+		request, err := http.NewRequestWithContext(ctx, http.MethodPut, s.URL+"/"+s.Name+"/inputs/a.in", strings.NewReader(content))
+		storetest.Check(t, err)
+		request.Header.Set("Expect", "100-continue")
+		response, err := http.DefaultClient.Do(request)
+		storetest.Check(t, err)
+		storetest.Check(t, response.Body.Close())
+		if !slices.Equal(interim, []int{http.StatusContinue}) {
+			t.Errorf("%d bytes: the interim responses are %v, want one 100", len(content), interim)
+		}
+		storetest.Expect(t, s.Bucket, "inputs/a.in", content)
 	}
 }

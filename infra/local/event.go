@@ -13,6 +13,7 @@ func PutEvent(bucket string, keys ...string) []byte { return s3Event(objectCreat
 // The names of S3's events.
 const (
 	objectCreated = "ObjectCreated:Put"
+	objectPosted  = "ObjectCreated:Post"
 	objectRemoved = "ObjectRemoved:Delete"
 )
 

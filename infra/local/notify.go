@@ -1,8 +1,11 @@
 package local
 
 import (
+	"bytes"
 	"context"
 	"encoding/xml"
+	"mime"
+	"mime/multipart"
 	"net/http"
 	"strings"
 
@@ -16,7 +19,7 @@ import (
 // request, before the client gets its response. kumo would send them asynchronously,
 // and then an empty queue would not prove that all work is done.
 func (s *Stack) sendNotifications(response *http.Response) error {
-	if response.StatusCode >= http.StatusMultipleChoices {
+	if response.StatusCode >= http.StatusBadRequest { // a form may ask for a redirect on success
 		return nil
 	}
 	name, keys := s.eventFor(response.Request)
@@ -54,8 +57,21 @@ func (s *Stack) eventFor(r *http.Request) (name string, keys []string) {
 		}
 		_ = xml.Unmarshal(requestBody(r), &batch) // kumo has already parsed it
 		return objectRemoved, batch.Keys
+	case r.Method == http.MethodPost && key == "":
+		return objectPosted, postedKeys(r)
 	}
 	return "", nil
+}
+
+// postedKeys returns the key that a presigned POST wrote, or none for another kind of POST.
+func postedKeys(r *http.Request) []string {
+	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // without a boundary, ReadForm fails
+	body := requestBody(r)
+	form, err := multipart.NewReader(bytes.NewReader(body), parameters["boundary"]).ReadForm(int64(len(body)))
+	if err != nil || len(form.Value["key"]) == 0 || len(form.File["file"]) == 0 {
+		return nil
+	}
+	return []string{strings.ReplaceAll(form.Value["key"][0], "${filename}", form.File["file"][0].Filename)}
 }
 
 func isBatchDelete(r *http.Request) bool {

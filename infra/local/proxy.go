@@ -8,6 +8,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"strconv"
+	"strings"
 )
 
 // newProxy returns a reverse proxy to kumo, which by itself cannot listen on a chosen
@@ -51,6 +52,12 @@ func (s *Stack) modifyResponse(response *http.Response) error {
 // the server may close a body that the proxy is still reading, and the response is lost.
 func BufferRequests(proxy http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Go sends no 100 Continue for an empty body. boto3 then takes this response's
+		// status for that of the connection's next request, and hangs.
+		if strings.EqualFold(r.Header.Get("Expect"), "100-continue") {
+			w.WriteHeader(http.StatusContinue)
+			r.Header.Del("Expect") // or the proxy would relay a second one
+		}
 		body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
 		_, err := body.ReadFrom(r.Body)
 		if err != nil {
