@@ -312,6 +312,10 @@ Resources:
       Timeout: !Ref SolveTimeout
       Role: !GetAtt SolveRole.Arn
       LoggingConfig: {LogGroup: !Ref SolveLogs}
+      Environment:
+        Variables:
+          # 95% of the memory, which is in MiB. Go then collects garbage before Lambda kills it.
+          GOMEMLIMIT: !Sub ${SolveMemory}000000B
       Events:
         Uploads:
           Type: SQS
@@ -406,6 +410,7 @@ Resources:
       LoggingConfig: {LogGroup: !Ref GradeLogs}
       Environment:
         Variables:
+          GOMEMLIMIT: !Sub ${GradeMemory}000000B
           BUCKET: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]
           QUEUE_URL: !Ref GradeQueue
           REPORT_TOPIC_ARN: !Ref ReportTopic
