@@ -26,7 +26,7 @@ builds:
       binary: bootstrap
       goos: [linux]
       tags: [lambda.norpc]
-      ldflags: [-s -w]
+      ldflags: ['-s -w -X example.com/tempter/internal/lambda/metric.version={{ envOrDefault "VERSION" .Tag }}']
   - id: grade
     main: ./functions/grade
     <<: *function

@@ -7,7 +7,8 @@ ARCH ?= arm64
 PORT ?= 4566
 LAMBDA_OS ?= linux
 LAMBDA_ARCH ?= arm64
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+# `sam build` runs make in a copy without .git, but names the original's makefile.
+VERSION ?= $(shell git -C "$$(dirname '$(SAM_MAKEFILE)')" describe --tags --always --dirty 2>/dev/null)
 # GOAMD64=v2, which every x86 processor since 2011 meets, lets the solver use POPCNT
 # without a check at run time. .goreleaser.yml repeats the build flags.
 GO_BUILD := CGO_ENABLED=0 GOAMD64=v2 go build -trimpath -buildvcs=false
@@ -20,11 +21,11 @@ help: ## List the targets
 build: build-cli ## Build the command line, bin/tempter
 
 # FILE and EVENT reach the shell as variables, so that any name stays one word.
-run: bin/stack ## Send a file through the local stack, and print its answers [FILE=path]
-	@exec bin/stack run "$${FILE:-examples/sample.in}"
+run: bin/stack ## Send a file through the local stack, and print its answers [FILE=path] [PARAMS='Name=value …']
+	@exec bin/stack run "$${FILE:-examples/sample.in}" "$$PARAMS"
 
-local: bin/stack ## Keep the local stack running [PORT=4566]
-	@exec bin/stack local $(PORT)
+local: bin/stack ## Keep the local stack running [PORT=4566] [PARAMS='Name=value …']
+	@exec bin/stack local $(PORT) "$$PARAMS"
 
 invoke: bin/stack ## Run `sam local invoke` against the local stack [EVENT=events/….json | FILE=path]
 	@exec bin/stack invoke "$$EVENT" "$$FILE"
@@ -47,7 +48,7 @@ deploy: ## Build and deploy to AWS [ARCH=arm64|x86_64] [PARAMS='Name=value Name=
 	@printf '%s\n' "$$PARAMS" | grep -Eq "$$PARAMS_FORM" || \
 		{ echo 'PARAMS must be Name=value pairs. Quote a value that is empty or has a space: GradePrefix="week 1/"' >&2; exit 1; }
 	sam build --parameter-overrides Architecture=$(ARCH)
-	sam deploy --config-file '$(CURDIR)/infra/samconfig.toml' --parameter-overrides Architecture=$(ARCH) $${PARAMS:+"$$PARAMS"}
+	sam deploy --parameter-overrides Architecture=$(ARCH) $${PARAMS:+"$$PARAMS"}
 
 # -count=1: Go's test cache cannot see the binaries that tests build and run.
 # -short: the fault simulations run a tenth of their seeds; test-mutants runs them all.
@@ -113,7 +114,7 @@ bin/stack:
 build-cli:
 	$(GO_BUILD) -ldflags '-s -w -X main.version=$(VERSION)' -o '$(or $(ARTIFACTS_DIR),bin)/' ./cmd/tempter
 
-lambda = GOOS=$(LAMBDA_OS) GOARCH=$(LAMBDA_ARCH) $(GO_BUILD) -tags lambda.norpc -ldflags '-s -w' -o '$(ARTIFACTS_DIR)/bootstrap'
+lambda = GOOS=$(LAMBDA_OS) GOARCH=$(LAMBDA_ARCH) $(GO_BUILD) -tags lambda.norpc -ldflags '-s -w -X example.com/tempter/internal/lambda/metric.version=$(VERSION)' -o '$(ARTIFACTS_DIR)/bootstrap'
 
 build-SolveFunction:
 	$(lambda) ./functions/solve

@@ -1,13 +1,9 @@
 package infra_test
 
 import (
-	"bufio"
-	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
 	"example.com/tempter/test/proctest"
@@ -74,29 +70,20 @@ func TestMakeRunGrading(t *testing.T) {
 	got.WantInStdout(t, "\nstudent2,4,6,AC,AC,WA,WA,AC,JE,AC\r\n")
 }
 
+func TestMakeRunTakesTheTemplatesParameters(t *testing.T) {
+	got := proctest.Make(t, "run", "PARAMS=SolveTimeout=3 SolveMemory=512").Finish()
+	got.WantCode(t, 0)
+	got.WantStdout(t, "NO\nYES\n")
+
+	got = proctest.Make(t, "run", "PARAMS=SolveMemory=512 SolveTimeout=2").Finish()
+	got.WantCode(t, 2)
+	got.WantInStderr(t, `SolveTimeout is "2", but must be at least 3`)
+}
+
 func TestMakeLocalStopsOnSIGTERM(t *testing.T) {
-	cmd := proctest.Make(t, "local", "PORT=0")
-	output, input, err := os.Pipe()
-	storetest.Check(t, err)
-	defer output.Close()
-	cmd.Stdout = input
-	cmd.Stderr = input
-	storetest.Check(t, cmd.Start())
-	storetest.Check(t, input.Close())
-	var address []string
-	lines := bufio.NewScanner(output)
-	for address == nil && lines.Scan() {
-		address = regexp.MustCompile(`up at http://(127.0.0.1:\d+)`).FindStringSubmatch(lines.Text())
-	}
-	if address == nil {
-		t.Fatal("make local never printed its address")
-	}
-
-	storetest.Check(t, cmd.Process.Signal(syscall.SIGTERM))
-
-	_, _ = io.Copy(io.Discard, output) // until every process that shares the pipe has exited
-	cmd.Finish()
-	if proctest.IsListening(t, address[1]) {
-		t.Errorf("%s is still listening", address[1])
+	address, stop := proctest.MakeLocal(t, "PORT=0")
+	stop()
+	if proctest.IsListening(t, address) {
+		t.Errorf("%s is still listening", address)
 	}
 }

@@ -1,14 +1,19 @@
 package infra_test
 
 import (
+	"encoding/json"
+	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"example.com/tempter/infra/cfn"
+	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/lambda/metric"
+	"example.com/tempter/test/storetest"
 )
 
 func load(t *testing.T, parameters map[string]string) cfn.Template {
@@ -254,5 +259,31 @@ func TestAlarmsWatchMetricsThatExist(t *testing.T) {
 	for _, id := range functions {
 		deadLetters := template.Lookup(queueOf(t, template, id)).RedrivePolicy.DeadLetterTargetArn
 		require(t, hasAlarm("AWS/SQS", "ApproximateNumberOfMessagesVisible", cfn.NameOf(deadLetters)), id+"'s dead letters raise an alarm")
+	}
+}
+
+// SAM cannot resolve a reference to a resource, so the file must give each such variable.
+func TestSAMsEnvironmentFileNamesTheLocalStack(t *testing.T) {
+	text, err := os.ReadFile("sam-env.json")
+	storetest.Check(t, err)
+	var file map[string]map[string]string
+	storetest.Check(t, json.Unmarshal(text, &file))
+	template, err := cfn.Load("../template.yaml", "tempter", map[string]string{"BucketName": "tempter"})
+	storetest.Check(t, err)
+	for _, id := range functions {
+		want := local.FunctionEnv(template, id, "http://host.docker.internal:"+local.SAMPort)
+		got := maps.Clone(file["Parameters"])
+		maps.Copy(got, file[id])
+		for name, value := range template.Resources[id].Properties.Environment.Variables {
+			_, isGiven := got[name]
+			if !isGiven && strings.Contains(value, template.Stack) {
+				t.Errorf("sam-env.json must give %s the variable %q: %q", id, name, value)
+			}
+		}
+		for name, value := range got {
+			if value != want[name] {
+				t.Errorf("sam-env.json gives %s %s=%q, want %q", id, name, value, want[name])
+			}
+		}
 	}
 }

@@ -21,6 +21,9 @@ import (
 	"example.com/tempter/infra/cfn"
 )
 
+// SAMPort is the port of the endpoint in infra/sam-env.json.
+const SAMPort = "4566"
+
 // SAM runs the real SAM CLI, configured so that it cannot reach real AWS.
 type SAM struct {
 	Root string    // the project's directory
@@ -35,32 +38,42 @@ func HostArchitecture() string {
 	return "x86_64"
 }
 
-// ListenAddress checks for SAM and Docker, and returns where a stack must listen for a
-// container to reach it: Docker's bridge, or loopback if that is in a VM.
+// HostForContainers returns where a stack must listen for a container to reach it:
+// on Docker's bridge, or on loopback if that is in a VM.
+func HostForContainers(ctx context.Context) (host string, dockerRuns bool) {
+	inspect := exec.CommandContext(ctx, "docker", "network", "inspect", "bridge", "--format", "{{(index .IPAM.Config 0).Gateway}}")
+	output, err := inspect.Output()
+	if err != nil {
+		return "", false
+	}
+	gateway := strings.TrimSpace(string(output))
+	if gateway == "" { // which would mean every interface
+		return Loopback, true
+	}
+	probe, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(gateway, "0"))
+	if err != nil {
+		return Loopback, true
+	}
+	_ = probe.Close() // it was never used
+	return gateway, true
+}
+
+// ListenAddress checks for SAM and Docker, and returns an address that a container can reach.
 func (SAM) ListenAddress(ctx context.Context) (string, error) {
 	var missing error
 	_, err := exec.LookPath("sam")
 	if err != nil {
 		missing = errors.New("this needs the SAM CLI, which is not on PATH: `pipx install aws-sam-cli`")
 	}
-	inspect := exec.CommandContext(ctx, "docker", "network", "inspect", "bridge", "--format", "{{(index .IPAM.Config 0).Gateway}}")
-	gateway, err := inspect.Output()
-	if err != nil {
+	host, dockerRuns := HostForContainers(ctx)
+	if !dockerRuns {
 		missing = errors.Join(missing, errors.New("this needs Docker, which is not running; `make run` works without one"))
 	}
-	if missing != nil {
-		return "", missing
-	}
-	bridge := net.JoinHostPort(strings.TrimSpace(string(gateway)), "0")
-	probe, err := new(net.ListenConfig).Listen(ctx, "tcp", bridge)
-	if err == nil && bridge != ":0" {
-		return bridge, probe.Close()
-	}
-	return "127.0.0.1:0", nil
+	return net.JoinHostPort(host, "0"), missing
 }
 
 // Run runs one sam command, and returns its stdout.
-func (s SAM) Run(ctx context.Context, accessKey string, args ...string) ([]byte, error) {
+func (s SAM) Run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "sam", args...)
 	cmd.Dir = s.Root
 	cmd.Stderr = s.Logs
@@ -69,7 +82,7 @@ func (s SAM) Run(ctx context.Context, accessKey string, args ...string) ([]byte,
 	// SAM hands its own credentials to the container, so it gets none that are real.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "AWS_") })
 	cmd.Env = append(cmd.Env,
-		"AWS_ACCESS_KEY_ID="+accessKey,
+		"AWS_ACCESS_KEY_ID=test",
 		"AWS_SECRET_ACCESS_KEY=test",
 		"AWS_DEFAULT_REGION="+cfn.Region,
 		"AWS_CONFIG_FILE="+os.DevNull,
@@ -78,12 +91,8 @@ func (s SAM) Run(ctx context.Context, accessKey string, args ...string) ([]byte,
 		"AWS_EC2_METADATA_DISABLED=true",
 		"SAM_CLI_TELEMETRY=0",
 	)
-	// Nor does it get a profile from the samconfig.toml of a guided deploy.
-	configFile, err := filepath.Abs(filepath.Join(s.Root, "infra", "samconfig.toml"))
-	if err != nil {
-		return nil, err
-	}
-	cmd.Args = append(cmd.Args, "--config-file", configFile)
+	// samconfig.toml has no such section, so none of its settings or profiles apply.
+	cmd.Args = append(cmd.Args, "--config-env", "none")
 	output, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("sam %s: %w\n%s", args[0], err, output)
@@ -95,7 +104,7 @@ func (s SAM) Run(ctx context.Context, accessKey string, args ...string) ([]byte,
 // one, so that a later `sam deploy` cannot pick up this build.
 func (s SAM) Build(ctx context.Context, architecture string) (string, error) {
 	dir := filepath.Join(".aws-sam", "local-"+architecture)
-	_, err := s.Run(ctx, "test", "build", "--build-dir", dir, "--parameter-overrides", "Architecture="+architecture)
+	_, err := s.Run(ctx, "build", "--build-dir", dir, "--parameter-overrides", "Architecture="+architecture)
 	return dir, err
 }
 
@@ -120,7 +129,7 @@ func (s SAM) Invoke(ctx context.Context, stack *Stack, buildDir string, payload 
 	if err != nil {
 		return nil, err
 	}
-	response, err = s.Run(ctx, function, "local", "invoke", function, "--template", filepath.Join(buildDir, "template.yaml"),
+	response, err = s.Run(ctx, "local", "invoke", function, "--template", filepath.Join(buildDir, "template.yaml"),
 		"--event", eventFile, "--env-vars", envFile, "--parameter-overrides", "Architecture="+HostArchitecture(),
 		"--add-host", "host.docker.internal:host-gateway")
 	if err != nil {

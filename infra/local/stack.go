@@ -25,6 +25,9 @@ import (
 	"example.com/tempter/internal/files/s3store"
 )
 
+// Loopback is the host that a stack listens on by default.
+const Loopback = "127.0.0.1"
+
 // Options configure a stack.
 type Options struct {
 	Root       string    // the project's directory; by default the working directory
@@ -84,7 +87,7 @@ func Start(ctx context.Context, o Options) (_ *Stack, err error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(o.Address, "127.0.0.1:0"))
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(o.Address, Loopback+":0"))
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +115,16 @@ func Start(ctx context.Context, o Options) (_ *Stack, err error) {
 		}
 	}
 	return s, nil
+}
+
+// AlsoListen serves the stack on a second address, until it is closed.
+func (s *Stack) AlsoListen(ctx context.Context, address string) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return err
+	}
+	go s.server.Serve(listener) //nolint:errcheck // it returns when Close is called
+	return nil
 }
 
 // addFunction registers a function and starts the pollers of its queue.

@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"example.com/tempter/infra/local"
@@ -35,10 +37,10 @@ func main() {
 
 func dispatch(ctx context.Context, args []string) error {
 	switch {
-	case len(args) == 2 && args[0] == "run":
-		return solveFile(ctx, args[1])
-	case len(args) == 2 && args[0] == "local":
-		return serve(ctx, args[1])
+	case len(args) == 3 && args[0] == "run":
+		return solveFile(ctx, args[1], parseParameters(args[2]))
+	case len(args) == 3 && args[0] == "local":
+		return serve(ctx, args[1], parseParameters(args[2]))
 	case len(args) == 1 && args[0] == "grading":
 		return gradeExample(ctx)
 	case len(args) == 3 && args[0] == "invoke":
@@ -47,14 +49,24 @@ func dispatch(ctx context.Context, args []string) error {
 	return errors.New("see `make help`")
 }
 
+// parseParameters reads Name=value pairs. The stack refuses any that is not valid.
+func parseParameters(text string) map[string]string {
+	parameters := map[string]string{}
+	for pair := range strings.FieldsSeq(text) {
+		name, value, _ := strings.Cut(pair, "=")
+		parameters[name] = value
+	}
+	return parameters
+}
+
 // solveFile uploads a file to a new stack, and prints its results.
-func solveFile(ctx context.Context, path string) error {
+func solveFile(ctx context.Context, path string, parameters map[string]string) error {
 	key, err := client.Key("", path)
 	if err != nil {
 		return err
 	}
 	var logs local.LogBuffer
-	s, err := local.Start(ctx, local.Options{Logs: &logs})
+	s, err := local.Start(ctx, local.Options{Logs: &logs, Parameters: parameters})
 	if err != nil {
 		return err
 	}
@@ -93,8 +105,8 @@ func seedAndSolve(ctx context.Context, s *local.Stack, folder string) error {
 }
 
 // serve keeps a stack running on a port until ctx ends.
-func serve(ctx context.Context, port string) error {
-	s, err := local.Start(ctx, local.Options{Address: "127.0.0.1:" + port, Logs: os.Stderr})
+func serve(ctx context.Context, port string, parameters map[string]string) error {
+	s, err := local.Start(ctx, local.Options{Address: net.JoinHostPort(local.Loopback, port), Logs: os.Stderr, Parameters: parameters})
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return fmt.Errorf("port %s is in use; choose another with PORT=", port)
 	}
@@ -102,6 +114,10 @@ func serve(ctx context.Context, port string) error {
 		return err
 	}
 	defer s.Close()
+	samHint, err := listenForSAM(ctx, s, port)
+	if err != nil {
+		return err
+	}
 	err = seedAndSolve(ctx, s, fixtureDir)
 	if err != nil {
 		return err
@@ -113,8 +129,27 @@ func serve(ctx context.Context, port string) error {
   aws s3 cp examples/sample.in s3://%[2]s/inputs/mine.in
   aws s3 cp s3://%[2]s/outputs/mine.out -
 
+%[4]s
+
 The bucket starts with the files of %[3]s. It keeps everything in memory. Ctrl-C stops it.
-`, s.URL, s.Name, fixtureDir)
+`, s.URL, s.Name, fixtureDir, samHint)
 	<-ctx.Done()
 	return nil
+}
+
+// listenForSAM lets the containers of `sam local invoke` reach the stack, and returns
+// what to tell the user about that command.
+func listenForSAM(ctx context.Context, s *local.Stack, port string) (hint string, _ error) {
+	if port != local.SAMPort {
+		return "`sam local invoke` reaches only a stack on port " + local.SAMPort + ".", nil
+	}
+	host, dockerRuns := local.HostForContainers(ctx)
+	if !dockerRuns {
+		return "For `sam local invoke`, start Docker before this stack.", nil
+	}
+	hint = "Or run a function in Docker:\n\n  sam build\n  sam local invoke SolveFunction -e events/s3-put.json"
+	if host == local.Loopback {
+		return hint, nil
+	}
+	return hint, s.AlsoListen(ctx, net.JoinHostPort(host, port))
 }

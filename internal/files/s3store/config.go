@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 )
 
@@ -28,8 +29,13 @@ const (
 func LoadConfig(ctx context.Context, options ...func(*config.LoadOptions) error) (aws.Config, error) {
 	// SAM hands the caller's real credentials to the container, and to the SDK an
 	// empty endpoint means AWS itself.
-	if os.Getenv("AWS_SAM_LOCAL") == "true" && os.Getenv("AWS_ENDPOINT_URL") == "" {
-		return aws.Config{}, errors.New("refusing to reach real AWS from sam local: use `make invoke`, or set AWS_ENDPOINT_URL with --env-vars")
+	if os.Getenv("AWS_SAM_LOCAL") == "true" {
+		if os.Getenv("AWS_ENDPOINT_URL") == "" {
+			return aws.Config{}, errors.New("refusing to reach real AWS from sam local: run it beside samconfig.toml, or set AWS_ENDPOINT_URL with --env-vars")
+		}
+		// By this key ID the local stack knows whose role to enforce.
+		dummy := credentials.NewStaticCredentialsProvider(os.Getenv("AWS_LAMBDA_FUNCTION_NAME"), "test", "")
+		options = append(options, config.WithCredentialsProvider(dummy))
 	}
 	client := awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
 		t.MaxIdleConnsPerHost = 64

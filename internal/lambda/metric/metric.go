@@ -2,6 +2,7 @@
 package metric
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"os"
@@ -45,8 +46,14 @@ type directive struct {
 	Metrics    []Value
 }
 
-// NewLogger returns the logger of a function: one JSON object on each line.
-func NewLogger() *slog.Logger { return slog.New(slog.NewJSONHandler(os.Stdout, nil)) }
+// version is set by the Makefile. It is empty in a build that had no git history.
+var version string
+
+// NewLogger returns the logger of a function: one JSON object on each line. Every line
+// has the build's version, because two builds run at once during an update.
+func NewLogger() *slog.Logger {
+	return slog.New(slog.NewJSONHandler(os.Stdout, nil)).With("version", cmp.Or(version, "unknown"))
+}
 
 // Log writes one line, at the error level if there is an error. The function's
 // name is the only dimension, since every distinct value of one is billed.
