@@ -15,11 +15,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 
 	"example.com/tempter/test/blackbox"
+	"example.com/tempter/test/proctest"
 )
 
 func TestANewBucket(t *testing.T) {
 	t.Parallel()
-	s := newAccount(t).newStack(nil)
+	s := newAccount(t).newStack(map[string]string{"SolveTimeout": "900", "SolveMemory": "512", "GradeMemory": "512"})
 	s.create(readFile(t, currentTemplate))
 	s.exercise()
 
@@ -124,26 +125,83 @@ func (a *account) settingsOf(bucket string) bucketSettings {
 func TestAnUpdateFromTheFirstRelease(t *testing.T) {
 	t.Parallel()
 	s := newAccount(t).newStack(nil)
-	s.create(readFile(t, firstReleaseTemplate))
+	s.create(readFile(t, "testdata/0da329f.yaml"))
+	s.updateInPlace(readFile(t, currentTemplate))
+	s.exercise()
+}
+
+func TestAnUpdateFromTheSecondReleaseAndARollback(t *testing.T) {
+	t.Parallel()
+	released := readFile(t, "testdata/a03327e.yaml")
+	s := newAccount(t).newStack(nil)
+	s.create(released)
+	before := s.resources()
+	s.updateInPlace(readFile(t, currentTemplate))
+	if !s.settingsOf(s.bucket).eventBridge {
+		t.Error("the update left EventBridge off")
+	}
+	s.exercise()
+
+	s.parameters["GradeScheduleState"] = "DISABLED"
+	s.update(released)
+	s.wantKept(before)
+	s.write("inputs/later.in", blackbox.No)
+	blackbox.Must(t, s.checkAnswer("later", "NO\n"))
+}
+
+// updateInPlace updates a stack that is in use, and checks that it loses nothing.
+func (s *stack) updateInPlace(template string) {
+	s.t.Helper()
 	s.write("inputs/old.in", blackbox.No)
-	blackbox.Must(t, s.checkAnswer("old", "NO\n"))
+	blackbox.Must(s.t, s.checkAnswer("old", "NO\n"))
 	// A queue that was replaced would have the same name here, but not this message.
 	s.send(s.outputs["SolveDeadLetterQueueUrl"], "kept")
 	before := s.resources()
 
-	s.update(readFile(t, currentTemplate))
-	after := s.resources()
-	for _, id := range []string{"Bucket", "SolveQueue", "SolveDeadLetterQueue", "GradeQueue", "GradeDeadLetterQueue"} {
-		if before[id] == "" || after[id] != before[id] {
-			t.Errorf("%s went from %q to %q", id, before[id], after[id])
-		}
-	}
+	s.update(template)
+	s.wantKept(before)
 	dead := s.receive(s.outputs["SolveDeadLetterQueueUrl"])
 	if len(dead) != 1 {
-		t.Errorf("the dead letters are %q, want the one from before", dead)
+		s.t.Errorf("the dead letters are %q, want the one from before", dead)
 	}
-	blackbox.Must(t, s.checkAnswer("old", "NO\n"))
-	s.exercise()
+	blackbox.Must(s.t, s.checkAnswer("old", "NO\n"))
+}
+
+// wantKept checks that the stack still has each of these resources, under the same physical ID.
+func (s *stack) wantKept(before map[string]string) {
+	s.t.Helper()
+	if before["Bucket"] == "" {
+		s.t.Fatalf("the resources were %q, with no bucket", before)
+	}
+	after := s.resources()
+	for id, physicalID := range before {
+		if after[id] != physicalID {
+			s.t.Errorf("%s went from %q to %q", id, physicalID, after[id])
+		}
+	}
+}
+
+func TestTheDocumentedRuleAnnouncesResults(t *testing.T) {
+	t.Parallel()
+	s := newAccount(t).newStack(nil)
+	s.create(readFile(t, currentTemplate))
+	example := regexp.MustCompile("(?s)```yaml\n(# results.yaml\n.*?)```").FindStringSubmatch(readFile(t, "../../docs/operating.md"))
+	if example == nil {
+		t.Fatal("docs/operating.md has no results.yaml")
+	}
+	s.callQueryAPI("cloudformation", "CreateStack", "StackName", "results", "TemplateBody", strings.Replace(example[1], "BUCKET", s.bucket, 1))
+	var described xmlElement
+	proctest.WaitFor(t, "the rule's stack", func() bool {
+		described = s.callQueryAPI("cloudformation", "DescribeStacks", "StackName", "results")
+		return !strings.HasSuffix(described.text("StackStatus"), "_IN_PROGRESS")
+	})
+	inbox := s.subscribe(described.text("OutputValue"))
+
+	blackbox.Must(t, s.checkUpload())
+	messages := s.receive(inbox)
+	if len(messages) != 1 || !strings.Contains(messages[0], "outputs/week 1/a+b.out") {
+		t.Errorf("the messages are %q, want one that names the result", messages)
+	}
 }
 
 // editedTemplate returns the current template with the first match of pattern replaced.

@@ -4,6 +4,6 @@
 // The template is deployed unchanged, except for each function's CodeUri. Every
 // workaround is applied to the emulator instead, in emulator.py.
 //
-// testdata/first-release.yaml is the template of commit 0da329f. It represents the
-// stacks that users already have, so it never changes.
+// testdata has the template of each release, named after its commit. They represent
+// the stacks that users already have, so they never change.
 package deploy

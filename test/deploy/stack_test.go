@@ -25,13 +25,12 @@ import (
 )
 
 const (
-	stackName            = "tempter"
-	artifactBucket       = "artifacts"
-	currentTemplate      = "../../template.yaml"
-	firstReleaseTemplate = "testdata/first-release.yaml"
+	stackName       = "tempter"
+	artifactBucket  = "artifacts"
+	currentTemplate = "../../template.yaml"
 )
 
-// functions are in the order of their CodeUris in both templates.
+// functions are in the order of their CodeUris in every template.
 var functions = []string{"SolveFunction", "GradeFunction"}
 
 func readFile(t *testing.T, path string) string {
