@@ -3,6 +3,7 @@ package infra_test
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"io"
 	"maps"
 	"mime/multipart"
@@ -139,8 +140,10 @@ func TestAnInvocationEndsAtSolveTimeout(t *testing.T) {
 func TestAPresignedPOSTIsAnswered(t *testing.T) {
 	t.Parallel()
 	s := blackbox.StartStack(t, local.Options{})
+	policy := base64.StdEncoding.EncodeToString([]byte(`{"expiration": "2999-01-01T00:00:00Z", "conditions": [{"key": "inputs/boto3.in"}]}`))
 	for name, fields := range map[string]map[string]string{
 		"named":      {"key": "inputs/named.in"},
+		"boto3":      {"key": "inputs/boto3.in", "policy": policy, "AWSAccessKeyId": "test", "signature": "test"},
 		"from file":  {"key": "inputs/${filename}"},
 		"redirected": {"key": "inputs/redirected.in", "success_action_redirect": s.URL + "/" + s.Name},
 	} {

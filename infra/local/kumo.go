@@ -5,12 +5,14 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// This file works around two ways in which kumo differs from AWS: it drops the
-// trailing slash of a key, and its queue URLs always name localhost:4566.
+// This file works around three ways in which kumo differs from AWS: it drops the
+// trailing slash of a key, it refuses a presigned POST with the older signature, and
+// its queue URLs always name localhost:4566.
 
 // folderMarkerSuffix is appended to a key that ends in a slash, so that kumo keeps
 // the slash. Its leading space sorts it first in its folder, as the marker would.
@@ -28,9 +30,23 @@ func escapeFolderMarkers(r *http.Request) {
 	}
 	if isBatchDelete(r) {
 		body := bytes.ReplaceAll(requestBody(r), []byte("/</Key>"), []byte("/"+folderMarkerSuffix+"</Key>"))
-		setBody(r, body)
-		r.ContentLength = int64(len(body))
+		replaceRequestBody(r, body)
 	}
+}
+
+// olderSignatureField matches the form fields of Signature Version 2, which is boto3's default.
+var olderSignatureField = regexp.MustCompile(`(?i)(form-data; name=")(AWSAccessKeyId|signature)"`)
+
+// ignoreOlderSignature renames those fields of a presigned POST, so that kumo
+// does not look for them in the form's policy. The file, which comes last, is left alone.
+func ignoreOlderSignature(r *http.Request) {
+	if !isFormPost(r) {
+		return
+	}
+	body := requestBody(r)
+	fileStart := max(bytes.Index(body, []byte(`form-data; name="file"`)), 0)
+	fields := olderSignatureField.ReplaceAll(body[:fileStart], []byte(`${1}x-ignore-${2}"`))
+	replaceRequestBody(r, append(fields, body[fileStart:]...))
 }
 
 // queueURLOperations are the SQS operations whose responses contain queue URLs.

@@ -19,7 +19,8 @@ import (
 // request, before the client gets its response. kumo would send them asynchronously,
 // and then an empty queue would not prove that all work is done.
 func (s *Stack) sendNotifications(response *http.Response) error {
-	if response.StatusCode >= http.StatusBadRequest { // a form may ask for a redirect on success
+	// A form may ask for its success to be a 303.
+	if response.StatusCode >= http.StatusMultipleChoices && response.StatusCode != http.StatusSeeOther {
 		return nil
 	}
 	name, keys := s.eventFor(response.Request)
@@ -57,13 +58,13 @@ func (s *Stack) eventFor(r *http.Request) (name string, keys []string) {
 		}
 		_ = xml.Unmarshal(requestBody(r), &batch) // kumo has already parsed it
 		return objectRemoved, batch.Keys
-	case r.Method == http.MethodPost && key == "":
+	case isFormPost(r):
 		return objectPosted, postedKeys(r)
 	}
 	return "", nil
 }
 
-// postedKeys returns the key that a presigned POST wrote, or none for another kind of POST.
+// postedKeys returns the key that a presigned POST wrote.
 func postedKeys(r *http.Request) []string {
 	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // without a boundary, ReadForm fails
 	body := requestBody(r)
@@ -76,4 +77,9 @@ func postedKeys(r *http.Request) []string {
 
 func isBatchDelete(r *http.Request) bool {
 	return r.Method == http.MethodPost && r.URL.Query().Has("delete")
+}
+
+func isFormPost(r *http.Request) bool {
+	_, key, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+	return r.Method == http.MethodPost && key == "" && strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/form-data")
 }

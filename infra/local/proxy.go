@@ -19,6 +19,7 @@ func (s *Stack) newProxy(kumoURL string) http.Handler {
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(target)
 			escapeFolderMarkers(r.Out)
+			ignoreOlderSignature(r.Out)
 		},
 		ModifyResponse: s.modifyResponse,
 		Transport:      &http.Transport{MaxIdleConnsPerHost: 256, DisableCompression: true},
@@ -71,6 +72,11 @@ func BufferRequests(proxy http.Handler) http.Handler {
 func setBody(r *http.Request, body []byte) {
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+}
+
+func replaceRequestBody(r *http.Request, body []byte) {
+	setBody(r, body)
+	r.ContentLength = int64(len(body))
 }
 
 // requestBody returns the body of a request that has passed [BufferRequests], even after it was forwarded.
