@@ -45,7 +45,7 @@ func TestAPlainSAMDeployHasNoLocalSetting(t *testing.T) {
 		t.Errorf("Architecture is %q, want the default", architecture)
 	}
 	deployed := s.callQueryAPI("cloudformation", "GetTemplate", "StackName", stackName).text("TemplateBody")
-	if !strings.Contains(deployed, "AWS_ENDPOINT_URL: ''") {
+	if !strings.Contains(deployed, `"AWS_ENDPOINT_URL": ""`) {
 		t.Errorf("the functions' endpoint is not empty:\n%s", deployed)
 	}
 }

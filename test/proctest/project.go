@@ -60,11 +60,11 @@ func MakeLocal(tb testing.TB, args ...string) (address string, stop func()) {
 	check(tb, cmd.Start())
 	check(tb, input.Close())
 
-	var printed string
+	var printed strings.Builder
 	var match []string
 	lines := bufio.NewScanner(output)
 	for match == nil && lines.Scan() {
-		printed += lines.Text() + "\n"
+		fmt.Fprintln(&printed, lines.Text())
 		match = regexp.MustCompile(`up at http://(127.0.0.1:\d+)`).FindStringSubmatch(lines.Text())
 	}
 	var reader sync.WaitGroup
@@ -77,7 +77,7 @@ func MakeLocal(tb testing.TB, args ...string) (address string, stop func()) {
 	})
 	tb.Cleanup(stop)
 	if match == nil {
-		tb.Fatalf("make local never printed its address:\n%s", printed)
+		tb.Fatalf("make local never printed its address:\n%s", printed.String())
 	}
 	return match[1], stop
 }
