@@ -60,11 +60,12 @@ test: ## Run the tests that need only Go and make
 test-race: ## Run them under the race detector
 	go test -count=1 -race -short ./...
 
-test-mutants: ## Run the mutation tests, and the slow exhaustive and many-seed tests
+test-mutants: ## Run the mutation tests, and the slow tests: exhaustive, many-seed and of heavy files
 	go test -count=1 -timeout 30m -tags mutants ./test/mutants ./solver/... ./internal/...
+	go test -count=1 -timeout 30m -tags mutants -run Split ./test/e2e
 
 test-long: ## Run a million fault schedules against the code that writes results, and grade 100,000 damaged classes
-	go test -count=1 -timeout 60m ./internal/pipeline/results -run Promise -schedules 1000000
+	go test -count=1 -timeout 60m ./internal/pipeline/split -run Promise -schedules 1000000
 	GOGC=400 go test -count=1 -timeout 60m ./test/marks -classes 100000
 
 test-aws: $(MOTO) $(SEAWEED) $(RIE) ## Test the real binary against moto, SeaweedFS and AWS's runtime emulator
@@ -78,7 +79,7 @@ test-sam: $(SAM) ## Validate, build and invoke with the real SAM CLI; needs Dock
 	PATH="$(dir $(SAM)):$$PATH" $(DOCKER_WRAPPER) go test -count=1 -timeout 30m -tags sam -run SAM ./test/e2e
 
 test-browser: ## Test the HTML report in Chromium; needs poppler-utils too [CHROMIUM=path]
-	go test -count=1 -tags browser ./test/browser
+	go test -count=1 -timeout 30m -tags browser ./test/browser
 
 test-package: $(VERIFYPROBLEM) ## Check problem packages with the real verifyproblem; needs g++
 	VERIFYPROBLEM=$(VERIFYPROBLEM) go test -count=1 -timeout 30m -tags icpc ./internal/setter/icpc
@@ -101,7 +102,7 @@ fuzz: ## Fuzz the reader [FUZZTIME=10m]
 	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzzminimizetime 100x -fuzztime $(or $(FUZZTIME),10m)
 
 # Only the part `wide` needs the baseline solvers.
-bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [ONLY=solver,wide,climb,stream,pipeline,soak,client,grading,downloads,personal,million]
+bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [ONLY=solver,wide,climb,stream,pipeline,split,soak,client,grading,downloads,personal,million]
 	@GOAMD64=v2 go run ./bench -peer "$$PEER" -python '$(dir $(SOLVERS))python' -mazes "$$MAZES" -sample "$${SAMPLE:-50}" -seed "$${SEED:-1}" -only "$$ONLY"
 
 clean: ## Remove what was built

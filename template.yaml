@@ -78,13 +78,18 @@ Parameters:
     Default: 20
     MinValue: 2
     MaxValue: 1000
-    Description: The most copies of each function that its queue may run at once.
+    Description: The most copies of a function that each of the three queues may run at once.
   SolveTimeout:
     Type: Number
     Default: 180
     MinValue: 3
     MaxValue: 900
     Description: The seconds that one invocation of the solve function may take.
+  MaxSolveMinutes:
+    Type: Number
+    Default: 600
+    MinValue: 0
+    Description: The minutes that all invocations together may spend on one upload, before it is given up.
   SolveMemory:
     Type: Number
     Default: 1769
@@ -270,7 +275,18 @@ Resources:
       MessageRetentionPeriod: 864000
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt SolveDeadLetterQueue.Arn
-        maxReceiveCount: 5
+        maxReceiveCount: 10 # which the function spreads over 85 minutes
+
+  # The parts of heavy files have their own queue, so that no upload waits behind them.
+  SolvePartQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 1080
+      MessageRetentionPeriod: 864000
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt SolveDeadLetterQueue.Arn
+        maxReceiveCount: 10
 
   SolveDeadLetterQueue:
     Type: AWS::SQS::Queue
@@ -316,12 +332,22 @@ Resources:
         Variables:
           # 95% of the memory, which is in MiB. Go then collects garbage before Lambda kills it.
           GOMEMLIMIT: !Sub ${SolveMemory}000000B
+          UPLOAD_QUEUE_URL: !Ref SolveQueue
+          PART_QUEUE_URL: !Ref SolvePartQueue
+          MAX_SOLVE_MINUTES: !Sub ${MaxSolveMinutes}
       Events:
         Uploads:
           Type: SQS
           Properties:
             Queue: !GetAtt SolveQueue.Arn
             BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref MaxConcurrency}
+        Parts:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt SolvePartQueue.Arn
+            BatchSize: 1
             FunctionResponseTypes: [ReportBatchItemFailures]
             ScalingConfig: {MaximumConcurrency: !Ref MaxConcurrency}
 
@@ -349,8 +375,11 @@ Resources:
                   - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
-                Resource:
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                Resource: !Split
+                  - " "
+                  - !Sub
+                    - ${Base}outputs/* ${Base}runs/split/* ${Base}runs/progress/*
+                    - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow # without it, a missing key is a 403
                 Action: [s3:ListBucket]
                 Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
@@ -360,6 +389,7 @@ Resources:
                       s3:prefix:
                         - !Sub ${BasePrefix}inputs/*
                         - !Sub ${BasePrefix}outputs/*
+                        - !Sub ${BasePrefix}runs/split/*
                   - !Ref AWS::NoValue
               - !If
                 - HasKmsKey
@@ -370,8 +400,11 @@ Resources:
                     StringEquals: {kms:ViaService: !Sub "s3.${AWS::Region}.amazonaws.com"}
                 - !Ref AWS::NoValue
               - Effect: Allow
-                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
-                Resource: [!GetAtt SolveQueue.Arn]
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility, sqs:GetQueueAttributes]
+                Resource: [!GetAtt SolveQueue.Arn, !GetAtt SolvePartQueue.Arn]
+              - Effect: Allow
+                Action: [sqs:SendMessage]
+                Resource: [!GetAtt SolvePartQueue.Arn]
               - Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: [!GetAtt SolveLogs.Arn]
@@ -414,6 +447,8 @@ Resources:
           BUCKET: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]
           QUEUE_URL: !Ref GradeQueue
           REPORT_TOPIC_ARN: !Ref ReportTopic
+          PART_QUEUE_URL: !Ref SolvePartQueue
+          SOLVE_TIMEOUT: !Sub ${SolveTimeout}
       Events:
         Shards:
           Type: SQS
@@ -504,6 +539,9 @@ Resources:
               - Effect: Allow
                 Action: [sqs:SendMessage, sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
                 Resource: [!GetAtt GradeQueue.Arn]
+              - Effect: Allow # for an input that is too slow to solve during a run
+                Action: [sqs:SendMessage]
+                Resource: [!GetAtt SolvePartQueue.Arn]
               - Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: [!GetAtt GradeLogs.Arn]
@@ -536,6 +574,10 @@ Resources:
                 - ${Base}inputs/* ${Base}outputs/* ${Base}submissions/* ${Base}reports/* ${Base}handouts/* ${Base}roster.csv ${Base}roster.xlsx
                 - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
           - Effect: Allow
+            Action: [s3:GetObject]
+            Resource:
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}runs/progress/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+          - Effect: Allow
             Action: [s3:ListBucket]
             Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
             Condition: !If
@@ -566,8 +608,11 @@ Resources:
               - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
           - Effect: Allow
             Action: [s3:GetObject]
-            Resource:
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+            Resource: !Split
+              - " "
+              - !Sub
+                - ${Base}outputs/* ${Base}runs/progress/*
+                - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
           - Effect: Deny # the students' personal inputs, and their answers
             Action: [s3:GetObject, s3:PutObject, s3:AbortMultipartUpload]
             Resource: !Split
@@ -583,6 +628,7 @@ Resources:
                 s3:prefix:
                   - !Sub ${BasePrefix}inputs/*
                   - !Sub ${BasePrefix}outputs/*
+                  - !Sub ${BasePrefix}runs/progress/*
           - !If
             - HasKmsKey
             - Effect: Allow
@@ -651,6 +697,21 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  SolveUnfinishedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: An upload was given up at a limit of time. Its .err says what to raise.
+      Namespace: Tempter
+      MetricName: unfinished
+      Dimensions: [{Name: function, Value: !Ref SolveFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   GradeDeadLetterAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -710,6 +771,8 @@ Outputs:
     Value: !Ref SolveLogs
   SolveQueueUrl:
     Value: !Ref SolveQueue
+  SolvePartQueueUrl:
+    Value: !Ref SolvePartQueue
   SolveDeadLetterQueueUrl:
     Value: !Ref SolveDeadLetterQueue
   SolveDeadLetterQueueArn:

@@ -58,6 +58,7 @@ func main() {
 		{name: "climb", run: b.climb},
 		{name: "stream", run: b.stream},
 		{name: "pipeline", run: b.pipeline},
+		{name: "split", run: b.split},
 		{name: "soak", run: b.soak},
 		{name: "client", run: b.client},
 		{name: "grading", run: b.grading},

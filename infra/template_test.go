@@ -93,6 +93,8 @@ func TestS3PermissionMatrix(t *testing.T) {
 		"submissions/s/a.out":      {"", "g", "gpd", ""},
 		"reports/latest.json":      {"", "gp", "gpd", ""},
 		"runs/open/a":              {"", "gpd", "", ""},
+		"runs/split/a/results/0":   {"gpd", "gpd", "", ""},
+		"runs/progress/a":          {"gpd", "gpd", "g", "g"},
 		"handouts/s.zip":           {"", "", "gpd", ""},
 		"roster.csv":               {"", "g", "gpd", ""},
 		"roster.xlsx":              {"", "g", "gpd", ""},
@@ -255,6 +257,7 @@ func TestAlarmsWatchMetricsThatExist(t *testing.T) {
 			return watches && len(alarm.AlarmActions) > 0
 		})
 	}
+	require(t, hasAlarm(metric.Namespace, "unfinished", "stack-SolveFunction"), "an upload that is given up raises an alarm")
 	require(t, hasAlarm(metric.Namespace, "incomplete", "stack-GradeFunction"), "an incomplete run raises an alarm")
 	for _, id := range functions {
 		deadLetters := template.Lookup(queueOf(t, template, id)).RedrivePolicy.DeadLetterTargetArn

@@ -119,7 +119,7 @@ func (g *gradeOptions) run(ctx context.Context) error {
 		return err
 	}
 	_, err = fmt.Print(r.Summary(g.location.locate))
-	if err != nil {
+	if ignoreClosedPipe(err) != nil {
 		return err
 	}
 	switch {

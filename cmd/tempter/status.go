@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -39,9 +40,10 @@ It writes nothing, and reads no input.
 States:
   answered    it has its answers
   warned      it has them, and a warning
-  pending     it has no result yet, or that of an earlier upload, or an older
-              release refused its size: submit it again, or grade
-  unfinished  time ran out; it will be tried again
+  pending     it has no result yet, or that of an earlier upload; a file that
+              has been split into parts shows its progress. If an older release
+              refused its size, submit it again, or grade
+  unfinished  it was given up at a limit of time, which its message names
   partial     an archive, of which some members were refused
   refused     it is not valid
   clash       another input has the same output name
@@ -145,7 +147,7 @@ func formatStatuses(statuses []client.InputStatus) string {
 	for _, s := range statuses {
 		message := s.Message
 		if s.State == client.Pending && counts[client.Pending] <= maxPendingShown {
-			message = s.Key
+			message = cmp.Or(message, s.Key)
 		}
 		for line := range strings.Lines(message) {
 			fmt.Fprintf(&out, "%s%-10s  %s\n", gap, s.State, layout.Printable(strings.TrimSuffix(line, "\n")))

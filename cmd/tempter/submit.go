@@ -16,6 +16,7 @@ import (
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/client"
 	"example.com/tempter/internal/pipeline/local"
+	"example.com/tempter/internal/pipeline/split"
 )
 
 type submitOptions struct {
@@ -55,7 +56,7 @@ name too, unless it is "." or "inputs", or is the only PATH and has a --prefix.`
 	cmd.Flags().StringVar(&s.bucket, "bucket", "", "the bucket's `NAME`, or s3://BUCKET/BASE")
 	cmd.Flags().StringVar(&s.prefix, "prefix", "", "upload into this `FOLDER` of inputs/")
 	cmd.Flags().StringVarP(&s.output, "output", "o", "", "save the results in `DIR`")
-	cmd.Flags().DurationVar(&s.timeout, "timeout", 5*time.Minute, "how long to wait for the next result, or for an upload that has stalled")
+	cmd.Flags().DurationVar(&s.timeout, "timeout", 5*time.Minute, "how long to wait without any progress")
 	s.aws.addTo(cmd)
 	return cmd
 }
@@ -129,6 +130,14 @@ func (s *submitOptions) waitForResults(ctx context.Context, bucket store.Store, 
 		defer saver.Close()
 	}
 	waiter := client.Waiter{Store: bucket, IdleTimeout: s.timeout, SkipAnswers: s.hasFolder && saver == nil}
+	shownTenths := map[string]int{}
+	waiter.Progress = func(receipt client.Receipt, p split.Progress) {
+		shown, wasShown := shownTenths[receipt.Key]
+		if p.Cases > 0 && (!wasShown || p.Percent()/10 > shown) {
+			shownTenths[receipt.Key] = p.Percent() / 10
+			bar.println(client.DescribeProgress(receipt.Key, p))
+		}
+	}
 	waiter.Done = func(receipt client.Receipt, r client.Results, failure error) error {
 		bar.advance(1)
 		if len(receipts) == 1 { // the bar would garble its answers

@@ -5,6 +5,7 @@ import (
 	"context"
 	"log"
 	"os"
+	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/sns"
@@ -15,7 +16,8 @@ import (
 	"example.com/tempter/internal/grading/grade"
 	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/internal/lambda/metric"
-	"example.com/tempter/internal/pipeline/fanout"
+	"example.com/tempter/internal/lambda/queue"
+	"example.com/tempter/internal/pipeline/split"
 )
 
 func main() {
@@ -25,11 +27,20 @@ func main() {
 	}
 	base := layout.AsFolder(os.Getenv("BASE_PREFIX"))
 	bucket := s3store.New(s3store.NewClient(cfg), os.Getenv("BUCKET"), base)
+	client := sqs.NewFromConfig(cfg)
 	h := handler.Handler{
 		Grader: grade.Grader{Store: bucket, Workers: grade.RemoteWorkers},
 		Base:   base,
-		Send:   fanout.Queue[handler.Task]{Client: sqs.NewFromConfig(cfg), URL: os.Getenv("QUEUE_URL")}.Send,
+		Send:   queue.Queue[handler.Task]{Client: client, URL: os.Getenv("QUEUE_URL")}.Send,
 		Log:    metric.NewLogger(),
+	}
+	parts := queue.Queue[split.Task]{Client: client, URL: os.Getenv("PART_QUEUE_URL")}
+	if parts.URL != "" {
+		h.SolveTimeout, err = time.ParseDuration(os.Getenv("SOLVE_TIMEOUT") + "s")
+		if err != nil {
+			log.Fatal("SOLVE_TIMEOUT: ", err)
+		}
+		h.QueueSlowInput = split.Worker{Store: bucket, Bucket: os.Getenv("BUCKET"), Send: parts.Send}.Start
 	}
 	arn := os.Getenv("REPORT_TOPIC_ARN")
 	if arn != "" {

@@ -5,14 +5,19 @@ import (
 	"context"
 	"log"
 	"os"
+	"time"
 
+	"github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-lambda-go/lambda"
+	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/s3store"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/lambda/metric"
+	"example.com/tempter/internal/lambda/queue"
 	"example.com/tempter/internal/lambda/solve"
+	"example.com/tempter/internal/pipeline/split"
 )
 
 func main() {
@@ -22,9 +27,20 @@ func main() {
 	}
 	client := s3store.NewClient(cfg)
 	base := layout.AsFolder(os.Getenv("BASE_PREFIX"))
-	lambda.Start(solve.Handler{
+	h := solve.Handler{
 		Bucket: func(name string) store.Store { return s3store.New(client, name, base) },
 		Base:   base,
 		Log:    metric.NewLogger(),
-	}.Handle)
+	}
+	parts := queue.Queue[split.Task]{Client: sqs.NewFromConfig(cfg), URL: os.Getenv("PART_QUEUE_URL")}
+	if parts.URL != "" {
+		h.MaxSolveTime, err = time.ParseDuration(os.Getenv("MAX_SOLVE_MINUTES") + "m")
+		if err != nil {
+			log.Fatal("MAX_SOLVE_MINUTES: ", err)
+		}
+		h.Send = parts.Send
+		h.RedeliverTask = parts.Redeliver
+		h.RedeliverUpload = queue.Queue[events.S3Event]{Client: parts.Client, URL: os.Getenv("UPLOAD_QUEUE_URL")}.Redeliver
+	}
+	lambda.Start(h.Handle)
 }

@@ -17,8 +17,7 @@ import (
 	"example.com/tempter/infra/cfn"
 )
 
-// pollersPerQueue is how many batches of each queue are processed concurrently.
-const pollersPerQueue = 4
+const defaultPollers = 4
 
 // An Invoker runs a function on a payload.
 type Invoker func(ctx context.Context, payload []byte) ([]byte, error)
@@ -97,7 +96,22 @@ func (s *Stack) QueueDepth(ctx context.Context, queue string) (int, error) {
 
 // Drain waits until the queue is empty. That proves that its work is done: a message is
 // queued before the request that caused it returns, and counts until it is deleted.
+// The work of SolveQueue may go on in SolvePartQueue, so it then waits for that too.
 func (s *Stack) Drain(ctx context.Context, queue string) error {
+	err := s.waitUntilEmpty(ctx, queue)
+	if err != nil || queue != "SolveQueue" {
+		return err
+	}
+	return s.waitUntilEmpty(ctx, "SolvePartQueue")
+}
+
+// Purge deletes the messages in the queue with that logical ID.
+func (s *Stack) Purge(ctx context.Context, queue string) error {
+	_, err := s.SQS.PurgeQueue(ctx, &sqs.PurgeQueueInput{QueueUrl: aws.String(cfn.QueueURL(s.Name + "-" + queue))})
+	return err
+}
+
+func (s *Stack) waitUntilEmpty(ctx context.Context, queue string) error {
 	const maxDelay = 50 * time.Millisecond
 	for delay := 2 * time.Millisecond; ; delay = min(2*delay, maxDelay) {
 		depth, err := s.QueueDepth(ctx, queue)

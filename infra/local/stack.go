@@ -38,6 +38,9 @@ type Options struct {
 	NoPolling  bool      // messages stay in their queues, so a function runs only when it is invoked directly
 	// Parameters are the template's other parameters, such as SolveTimeout.
 	Parameters map[string]string
+	Pollers    int // how many batches of each queue are processed concurrently; by default 4
+	// FunctionEnv has more NAME=value pairs for the functions' environment.
+	FunctionEnv []string
 	// Middleware wraps the handler of the functions' AWS requests, to count, delay or fail them.
 	Middleware func(http.Handler) http.Handler
 }
@@ -51,9 +54,10 @@ type Stack struct {
 	Functions map[string]*Function // by logical ID
 	SQS       *sqs.Client
 
-	server  http.Server
-	stop    context.CancelFunc
-	pollers sync.WaitGroup
+	server      http.Server
+	stop        context.CancelFunc
+	stopPolling context.CancelFunc
+	pollers     sync.WaitGroup
 
 	mu        sync.Mutex
 	published []SNSMessage
@@ -109,12 +113,39 @@ func Start(ctx context.Context, o Options) (_ *Stack, err error) {
 		return nil, err
 	}
 	for _, id := range s.Template.OfType(cfn.FunctionType) {
-		err := s.addFunction(ctx, id)
-		if err != nil {
-			return nil, err
+		s.Functions[id] = &Function{
+			Timeout: time.Duration(s.Template.Resources[id].Properties.Timeout) * time.Second,
+			env:     append(EnvList(FunctionEnv(s.Template, id, s.URL)), o.FunctionEnv...),
+			logs:    s.Logs,
+			binary:  sync.OnceValues(func() (string, error) { return BuildFunction(ctx, s.Root, id) }),
 		}
 	}
-	return s, nil
+	if o.NoPolling {
+		return s, nil
+	}
+	return s, s.StartPolling(ctx)
+}
+
+// StartPolling invokes each function from its queues, until ctx ends or the stack is
+// closed. Only a stack with NoPolling needs the call.
+func (s *Stack) StartPolling(ctx context.Context) error {
+	ctx, s.stopPolling = context.WithCancel(ctx)
+	for id, f := range s.Functions {
+		// Build now, because a poller could not report a compile error.
+		_, err := f.binary()
+		if err != nil {
+			return err
+		}
+		for _, source := range s.Template.Resources[id].Properties.Events {
+			if source.Type != "SQS" {
+				continue
+			}
+			for range cmp.Or(s.Pollers, defaultPollers) {
+				s.pollers.Go(func() { PollQueue(ctx, s.SQS, source.Properties, f.Invoke) })
+			}
+		}
+	}
+	return nil
 }
 
 // AlsoListen serves the stack on a second address, until it is closed.
@@ -127,35 +158,12 @@ func (s *Stack) AlsoListen(ctx context.Context, address string) error {
 	return nil
 }
 
-// addFunction registers a function and starts the pollers of its queue.
-func (s *Stack) addFunction(ctx context.Context, id string) error {
-	properties := s.Template.Resources[id].Properties
-	f := &Function{
-		Timeout: time.Duration(properties.Timeout) * time.Second,
-		env:     EnvList(FunctionEnv(s.Template, id, s.URL)),
-		logs:    s.Logs,
-		binary:  sync.OnceValues(func() (string, error) { return BuildFunction(ctx, s.Root, id) }),
-	}
-	s.Functions[id] = f
-	for _, source := range properties.Events {
-		if source.Type != "SQS" || s.NoPolling {
-			continue
-		}
-		// Build now, because a poller could not report a compile error.
-		_, err := f.binary()
-		if err != nil {
-			return err
-		}
-		for range pollersPerQueue {
-			s.pollers.Go(func() { PollQueue(ctx, s.SQS, source.Properties, f.Invoke) })
-		}
-	}
-	return nil
-}
-
 // Close stops the servers and the functions.
 func (s *Stack) Close() {
 	s.stop()
+	if s.stopPolling != nil {
+		s.stopPolling()
+	}
 	s.pollers.Wait()
 	for _, f := range s.Functions {
 		f.Kill()

@@ -2,7 +2,13 @@ package answers
 
 import (
 	"bytes"
+	"encoding/base64"
+	"encoding/binary"
+	"fmt"
 	"io"
+	"math/bits"
+	"slices"
+	"strconv"
 
 	"example.com/tempter/solver/judge"
 )
@@ -23,21 +29,81 @@ func (b *Bits) At(i int) bool { return b.words[i/64]>>(i%64)&1 != 0 }
 // Size returns the length of the answers as text.
 func (b *Bits) Size() int64 { return 3*int64(b.len) + int64(b.yes) }
 
-// add appends answers. It has the signature that [judge.Solve] takes, and never fails.
+// Append adds the next case's answer.
+func (b *Bits) Append(yes bool) {
+	if b.len%64 == 0 {
+		b.words = append(b.words, 0)
+	}
+	var bit uint64
+	if yes {
+		bit = 1
+	}
+	b.words[b.len/64] |= bit << (b.len % 64)
+	b.len++
+	b.yes += int(bit)
+}
+
+// AppendRange adds the answers of other from one case up to, but not including, another.
+func (b *Bits) AppendRange(other *Bits, from, to int) {
+	for i := from; i < to; i++ {
+		b.Append(other.At(i))
+	}
+}
+
+// add has the signature that [judge.Solve] takes, and never fails.
 func (b *Bits) add(answers []bool) error {
 	for _, yes := range answers {
-		if b.len%64 == 0 {
-			b.words = append(b.words, 0)
-		}
-		var bit uint64
-		if yes {
-			bit = 1
-		}
-		b.words[b.len/64] |= bit << (b.len % 64)
-		b.len++
-		b.yes += int(bit)
+		b.Append(yes)
 	}
 	return nil
+}
+
+// MarshalText returns the number of cases, a space, and the bits in base64.
+func (b *Bits) MarshalText() ([]byte, error) {
+	packed, err := binary.Append(nil, binary.LittleEndian, b.words)
+	return base64.StdEncoding.AppendEncode(fmt.Appendf(nil, "%d ", b.len), packed), err
+}
+
+// UnmarshalText undoes MarshalText.
+func (b *Bits) UnmarshalText(text []byte) error {
+	count, encoded, _ := bytes.Cut(text, []byte(" "))
+	cases, err := strconv.Atoi(string(count))
+	if err != nil {
+		return err
+	}
+	packed, err := base64.StdEncoding.AppendDecode(nil, encoded)
+	if err != nil {
+		return err
+	}
+	if cases < 0 || len(packed) != (cases+63)/64*8 {
+		return fmt.Errorf("%d bytes cannot hold %d answers", len(packed), cases)
+	}
+	*b = Bits{len: cases}
+	for word := range slices.Chunk(packed, 8) {
+		b.words = append(b.words, binary.LittleEndian.Uint64(word))
+		b.yes += bits.OnesCount64(binary.LittleEndian.Uint64(word))
+	}
+	return nil
+}
+
+// ReadText undoes [Bits.Text]. It does not check the text, which must be known to be ours.
+func ReadText(text io.Reader) (*Bits, error) {
+	b := &Bits{}
+	buffer := make([]byte, 4<<10)
+	for {
+		n, err := text.Read(buffer)
+		for _, letter := range buffer[:n] {
+			if letter == 'Y' || letter == 'N' {
+				b.Append(letter == 'Y')
+			}
+		}
+		if err == io.EOF {
+			return b, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 }
 
 // Text returns the answers in the judge's output format, generated as they are read.

@@ -271,3 +271,23 @@ func TestAnInputThatMakesNoProgressIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestSkipReadsTheCasesThatReadGridWould(t *testing.T) {
+	const some = "1 2 1\nSD\n1 9 8 S.......D\n2 2 2\n S .\n . D\n"
+	input := strings.Repeat(some, 50) + "1 2 1\nSS\n"
+	for _, n := range []int{0, 1, 100, 149} {
+		r := NewReader(strings.NewReader(input), "a.in")
+		skipped, err := r.Skip(n)
+		if skipped != n || err != nil {
+			t.Fatalf("Skip(%d) = %d, %v", n, skipped, err)
+		}
+		next, err := r.ReadGrid()
+		if err != nil || next.T != []int{1, 8, 2}[n%3] {
+			t.Errorf("after %d cases, the next is %+v, %v", n, next, err)
+		}
+		skipped, err = r.Skip(1000)
+		if skipped != 149-n || !strings.Contains(fmt.Sprint(err), "case 151: a second S") {
+			t.Errorf("after %d cases, the rest is %d, %v", n, skipped, err)
+		}
+	}
+}

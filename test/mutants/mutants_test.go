@@ -3,6 +3,7 @@
 package mutants_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -12,9 +13,11 @@ import (
 	"example.com/tempter/test/proctest"
 )
 
-// A mutant replaces from with to in file. Then a test of that package whose name
-// matches test must fail.
-var mutants = []struct{ name, file, from, to, test string }{
+const simulation = "internal/pipeline/split"
+
+// A mutant replaces from with to in file. Then a test whose name matches test must fail,
+// in that file's package or else in the one named by in.
+var mutants = []struct{ name, file, from, to, test, in string }{
 	{name: "parity", file: "solver/puzzle.go", from: "^p.moves)&1 == 0", to: "^p.moves)&1 <= 1", test: "Random"},
 	{name: "own colour", file: "solver/puzzle.go", from: "(p.moves-1)>>1", to: "(p.moves+1)>>1", test: "Random"},
 	{name: "other colour", file: "solver/puzzle.go", from: "- p.moves>>1", to: "- p.moves>>1 - 1", test: "Random"},
@@ -34,10 +37,14 @@ var mutants = []struct{ name, file, from, to, test string }{
 	{name: "blocks", file: "solver/block.go", from: "touched >= own", to: "touched >= own-1", test: "Wide"},
 	{name: "the bound on the rest", file: "solver/bound.go", from: "enteredTwice := none + take", to: "enteredTwice := none + take + skip", test: "Wide"},
 	{name: "a beam's NO", file: "solver/widesweep.go", from: "if dropped > 0 {", to: "if dropped > 1<<30 {", test: "Wide"},
-	{name: "the check after writing", file: "internal/pipeline/results/update.go", from: "now.ETag != inputETag {", to: `now.ETag == "" {`, test: "Promise"},
-	{name: "the search for conflicts", file: "internal/pipeline/results/conflicts.go", from: "old.owner() == j.key {", to: `old.owner() == j.key || old.owner() == "" {`, test: "Promise"},
-	{name: "the search for a conflict without an extension", file: "internal/pipeline/results/conflicts.go", from: "if hasBare {", to: "if hasBare && false {", test: "Promise"},
+	{name: "the check after writing", file: "internal/pipeline/results/update.go", from: "now.ETag != inputETag {", to: `now.ETag == "" {`, test: "Promise", in: simulation},
+	{name: "the search for conflicts", file: "internal/pipeline/results/conflicts.go", from: "old.owner() == j.key {", to: `old.owner() == j.key || old.owner() == "" {`, test: "Promise", in: simulation},
+	{name: "the search for a conflict without an extension", file: "internal/pipeline/results/conflicts.go", from: "if hasBare {", to: "if hasBare && false {", test: "Promise", in: simulation},
 	{name: "the second search for conflicts", file: "internal/pipeline/results/conflicts.go", from: `&& old.owner() != "" {`, to: "&& false {", test: "EarlySearch"},
+	{name: "the check for a mix with giving up", file: "internal/pipeline/results/update.go", from: "err == nil && !isComplete {", to: "err == nil && !isComplete && false {", test: "Promise", in: simulation},
+	{name: "the place of stored answers", file: "internal/pipeline/split/update.go", from: "known.Len()-e.From, e.Len()", to: "0, e.Len()", test: "Promise"},
+	{name: "a part's check of the version", file: "internal/pipeline/split/part.go", from: "err == nil && input.ETag != task.ETag {", to: "false {", test: "Promise"},
+	{name: "the version that is given up", file: "internal/pipeline/split/update.go", from: " && input.ETag == task.ETag {", to: " {", test: "GivenUp"},
 	{name: "one closing", file: "internal/lambda/grade/finish.go", from: "c, err = fanout.WriteOnce(", to: "_, err = fanout.WriteOnce(", test: "Races"},
 }
 
@@ -46,8 +53,9 @@ func TestEveryMutantIsCaught(t *testing.T) {
 		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
 			original := filepath.Join(proctest.ModuleRoot(t), m.file)
+			tested := filepath.Join(proctest.ModuleRoot(t), cmp.Or(m.in, filepath.Dir(m.file)))
 			overlay := mutate(t, original, m.from, m.to)
-			got := proctest.NewCommand(t, "go", "test", "-vet=off", "-failfast", "-overlay", overlay, "-run", m.test, filepath.Dir(original)).Finish()
+			got := proctest.NewCommand(t, "go", "test", "-vet=off", "-failfast", "-overlay", overlay, "-run", m.test, tested).Finish()
 			// The exit code cannot tell a failed test from a failed build.
 			if !strings.Contains(got.Stdout, "--- FAIL: ") {
 				t.Errorf("the mutant survived, or did not build:\n%s%s", got.Stdout, got.Stderr)

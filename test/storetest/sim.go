@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"testing/synctest"
+	"time"
 
 	"example.com/tempter/internal/files/store"
 )
@@ -74,6 +75,12 @@ func (w *worker) isDone() bool {
 	return w.done
 }
 
+func (w *worker) isWaiting() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.waiting) > 0
+}
+
 // Start adds a worker. When it ends, onExit is called with its error,
 // which is never nil if it crashed.
 func (s *Sim) Start(work func(store.Store) error, onExit func(error)) {
@@ -133,6 +140,10 @@ func (s *Sim) Step() bool {
 	w := s.workers[i]
 	w.release(s.Rand)
 	synctest.Wait()
+	for !w.isDone() && !w.isWaiting() { // it is waiting for a timer
+		time.Sleep(time.Second)
+		synctest.Wait()
+	}
 	if w.isDone() {
 		s.workers = slices.Delete(s.workers, i, i+1)
 		w.onExit(w.err)

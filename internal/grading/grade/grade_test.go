@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -171,23 +170,6 @@ func checkSplits(t *testing.T, s store.Store) {
 		if !reflect.DeepEqual(throughJSON(t, got.Gradebook), throughJSON(t, want.Gradebook)) {
 			t.Errorf("in %d shards:\n got %v\nwant %v", len(graded), got.Gradebook, want.Gradebook)
 		}
-	}
-}
-
-func TestAnInputIsSolvedOnceForAllStudentsAndOnceForAStaleOutput(t *testing.T) {
-	s := courseOf(t, "inputs/a.in", storetest.Yes)
-	for i := range 20 {
-		storetest.Write(t, s, fmt.Sprint("submissions/", i, "/a.out"), "YES")
-	}
-	for hour, want := range []int64{2, 1} {
-		var reads atomic.Int64
-		gradeAt(t, storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, key string, call func() error) error {
-			if verb == "READ" && key == "inputs/a.in" {
-				reads.Add(1)
-			}
-			return call()
-		}}, hour, "")
-		expectEqual(t, "the count of reads", reads.Load(), want)
 	}
 }
 

@@ -10,6 +10,7 @@ package grade
 
 import (
 	"context"
+	"time"
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/course"
@@ -28,6 +29,10 @@ type Grader struct {
 	Inputs      course.Root
 	Submissions course.Root
 	RosterFile  string // a local file to use in place of the course's roster
+	// SolveTimeout, if set, limits the solving of one input when the context has a deadline.
+	// An input that takes longer is UNGRADED, and is passed to QueueSlowInput if that is set.
+	SolveTimeout   time.Duration
+	QueueSlowInput func(ctx context.Context, key, etag string) error
 	// Progress, if set, is called after each of a shard's [Shard.Files].
 	Progress func()
 }

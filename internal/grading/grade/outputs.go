@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/pipeline/results"
@@ -37,12 +37,21 @@ func (w *work) updateOutput(ctx context.Context, updater *results.Updater, updat
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	var done results.Summary
-	var err error
+	known := w.solutions.of(update.Key)
+	if known.isCurrent || known.isUnverified {
+		return nil, nil
+	}
+	var options results.Options
+	options.Solve = func(ctx context.Context, key string, input *store.Object) (results.Output, error) {
+		return updater.Solve(ctx, key, input, w.solutions.solverFor(key))
+	}
+	write := updater.Refresh
 	if update.HasConflict {
-		done, err = updater.Update(ctx, w.Store, update.Key, time.Time{})
-	} else {
-		done, err = updater.Refresh(ctx, w.Store, update.Key)
+		write = updater.Update
+	}
+	done, err := write(ctx, w.Store, update.Key, options)
+	if errors.Is(err, errNoAnswersYet) {
+		return nil, w.queueSlowInput(ctx, update.Key, known.etag)
 	}
 	for _, kept := range done.Backups {
 		notes = append(notes, gradebook.Note{Kind: gradebook.Warning, Path: kept.Key, Message: kept.Warning})
@@ -51,4 +60,11 @@ func (w *work) updateOutput(ctx context.Context, updater *results.Updater, updat
 		return notes, err
 	}
 	return append(notes, gradebook.Note{Kind: gradebook.Warning, Path: update.Key, Message: "its output was not written: " + err.Error()}), nil
+}
+
+func (w *work) queueSlowInput(ctx context.Context, key, etag string) error {
+	if w.QueueSlowInput == nil {
+		return nil
+	}
+	return w.QueueSlowInput(ctx, key, etag)
 }

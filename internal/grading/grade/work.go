@@ -2,6 +2,7 @@ package grade
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,6 +32,7 @@ type Column struct {
 	Warnings []string        `json:"warnings,omitempty"`
 	Cells    []Cell          `json:"cells,omitempty"`
 
+	object string // the key of the input, or of its archive
 	key    *answers.Key
 	wrong  map[int]bool // the cases that someone first got wrong
 	misses map[int]int  // how many got each case wrong
@@ -61,12 +63,13 @@ func (c *Column) addFirstMistake(wrongCase int) {
 	c.wrong[wrongCase] = true
 }
 
-// Work grades a shard. The right answers come only from solving each input, once:
-// nothing in outputs/ can change a grade.
+// Work grades a shard. It takes right answers from outputs/ only if their digest shows
+// that Tempter wrote them, so an edited output cannot change a grade.
 func (g *Grader) Work(ctx context.Context, shard Shard) (Graded, error) {
-	w := work{Grader: g, Shard: shard, tree: tree.New(g.Store, g.Workers)}
+	w := work{Grader: g, Shard: shard, tree: tree.New(g.Store, g.Workers), solutions: newSolutions(ctx, g)}
 	for _, task := range shard.Tasks {
 		column := Column{Column: task.Column, Owner: task.Owner, Input: gradebook.Input{Path: task.Path, FileVersion: gradebook.FileVersion{File: task.Input.String()}}}
+		column.object = task.Input.Key
 		switch {
 		case task.AccessError != "":
 			column.setVerdict(gradebook.Ungraded, task.AccessError)
@@ -88,8 +91,9 @@ func (g *Grader) Work(ctx context.Context, shard Shard) (Graded, error) {
 type work struct {
 	*Grader
 	Shard
-	Graded // with a column for each task
-	tree   *tree.Tree
+	Graded    // with a column for each task
+	tree      *tree.Tree
+	solutions *solutions
 }
 
 func (w *work) advance() {
@@ -113,9 +117,11 @@ func (w *work) visitInputs(ctx context.Context, wanted func(*Column) bool, use f
 
 func (w *work) solve(ctx context.Context) error {
 	return w.visitInputs(ctx, (*Column).isGradable, func(ctx context.Context, c *Column, input tree.File) error {
-		solved, err := answers.Solve(ctx, c.Input.File, input)
+		solved, err := w.solutions.solverFor(c.object)(ctx, c.Input.File, input)
 		c.Input.Version = input.Version
 		switch {
+		case errors.Is(err, errNoAnswersYet):
+			c.setVerdict(gradebook.Ungraded, err.Error())
 		case tree.IsPermanent(err):
 			c.setError(err, "")
 		case err != nil:

@@ -7,6 +7,9 @@ package event
 
 import (
 	"encoding/json"
+	"strconv"
+
+	"example.com/tempter/internal/pipeline/split"
 )
 
 // An Event is one invocation's payload.
@@ -15,13 +18,15 @@ type Event struct {
 	Messages  []Message // just one, without an ID, unless FromQueue
 }
 
-// A Message is one S3 notification.
+// A Message is one S3 notification, or one task for a split input.
 type Message struct {
-	ID          string
-	Redelivered bool
-	Uploads     []Upload
-	Ignored     []string // the kinds of event in it that need no work
-	Err         error    // why it, or a part of it, cannot be understood
+	ID            string
+	ReceiptHandle string
+	Receives      int // how often SQS has delivered it, this time included
+	Task          *split.Task
+	Uploads       []Upload
+	Ignored       []string // the kinds of event in it that need no work
+	Err           error    // why it, or a part of it, cannot be understood
 }
 
 // An Upload names an object that may have changed. Its event may be late or repeated, so
@@ -31,6 +36,8 @@ type Upload struct{ Bucket, Key string }
 type payload struct {
 	Records []record
 	Event   string // S3's test event
+
+	Split string // a task
 
 	TopicArn, Message string // SNS, in a queue
 
@@ -44,8 +51,8 @@ type record struct {
 	S3                     objectRef
 	SNS                    struct{ Message string }
 
-	MessageID, Body string // SQS
-	Attributes      struct{ ApproximateReceiveCount string }
+	MessageID, ReceiptHandle, Body string // SQS
+	Attributes                     struct{ ApproximateReceiveCount string }
 }
 
 // An objectRef is the object that an event is about.
@@ -67,8 +74,8 @@ func Decode(text []byte) Event {
 	}
 	e := Event{FromQueue: true}
 	for _, r := range p.Records {
-		count := r.Attributes.ApproximateReceiveCount
-		m := Message{ID: r.MessageID, Redelivered: count != "" && count != "1"}
+		m := Message{ID: r.MessageID, ReceiptHandle: r.ReceiptHandle}
+		m.Receives, _ = strconv.Atoi(r.Attributes.ApproximateReceiveCount) // an event that was made by hand has none
 		m.Err = m.add(r.Body)
 		e.Messages = append(e.Messages, m)
 	}

@@ -46,8 +46,8 @@ func TestEachPayloadIsDecodedIgnoredOrRefused(t *testing.T) {
 			if e.FromQueue != fromQueue {
 				t.Errorf("%s: FromQueue is %v", payload, e.FromQueue)
 			}
-			if m.Redelivered != fromQueue {
-				t.Errorf("%s: Redelivered is %v", payload, m.Redelivered)
+			if (m.Receives > 1) != fromQueue {
+				t.Errorf("%s: it was received %d times", payload, m.Receives)
 			}
 			if (m.ID == "m") != fromQueue {
 				t.Errorf("%s: the ID is %q", payload, m.ID)

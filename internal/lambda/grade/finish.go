@@ -30,7 +30,7 @@ type closing struct {
 func (h *Handler) sweep(ctx context.Context) error {
 	ids, err := fanout.ListOpen(ctx, h.Store)
 	for _, id := range ids {
-		err = errors.Join(err, h.finish(ctx, run{Store: h.Store, ID: id}))
+		err = errors.Join(err, h.finish(ctx, h.runOf(id)))
 	}
 	return err
 }
@@ -49,7 +49,7 @@ func (h *Handler) finish(ctx context.Context, r run) error {
 	p, _, err := store.ReadJSON[plan](ctx, h.Store, r.Key("plan"))
 	c.Planned = err == nil
 	if c.Planned {
-		c.Missing, err = r.Missing(ctx, len(p.Shards))
+		c.Missing, err = r.MissingShards(ctx, len(p.Shards))
 	}
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
@@ -118,7 +118,7 @@ func (h *Handler) assemble(ctx context.Context, r run, c closing) (*report.Repor
 	for _, shard := range c.Missing {
 		gaps = append(gaps, grade.Gap{Message: fmt.Sprintf("shard %d did not finish in time%s", shard, retryAdvice), Columns: p.Shards[shard].Columns})
 	}
-	results, err := r.Results(ctx, len(p.Shards), c.Missing)
+	results, err := r.ReadShards(ctx, len(p.Shards), c.Missing)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package grade
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/internal/lambda/metric"
 	"example.com/tempter/internal/pipeline/fanout"
 )
 
@@ -23,7 +25,11 @@ const (
 )
 
 // A run is the fan-out of one grading run.
-type run = fanout.Run[storedShard, grade.Graded]
+type run = fanout.ShardRun[storedShard, grade.Graded]
+
+func (h *Handler) runOf(id string) run {
+	return run{Run: fanout.Run[grade.Graded]{Store: h.Store, ID: id}}
+}
 
 // A marker is stored when a run starts, and deleted once its report is out.
 type marker struct {
@@ -56,7 +62,7 @@ func (h *Handler) start(ctx context.Context, task Task) (runID string, _ error) 
 	}
 	header.Assignment = task.Assignment
 	header.Partial = task.Partial
-	r := run{Store: h.Store, ID: header.Run}
+	r := h.runOf(header.Run)
 	isPublished, err := store.Exists(ctx, h.Store, report.Key(r.ID, report.JSON))
 	if err != nil {
 		return r.ID, err
@@ -128,15 +134,25 @@ func (h *Handler) queueShards(ctx context.Context, r run, p plan) error {
 
 // work grades one shard, and finishes the run if it was the last.
 func (h *Handler) work(ctx context.Context, task fanout.ShardTask) error {
-	r := run{Store: h.Store, ID: task.Run}
-	isLast, err := r.Work(ctx, task, func(ctx context.Context, stored storedShard) (grade.Graded, error) {
+	r := h.runOf(task.Run)
+	isLast, err := r.WorkOnShard(ctx, task, func(ctx context.Context, stored storedShard) (grade.Graded, error) {
 		if stored.Version != planVersion { // an empty result lets the run close without waiting
 			return grade.Graded{}, nil
 		}
-		return h.Work(ctx, stored.Shard)
+		graded, err := h.Work(ctx, stored.Shard)
+		h.logUngraded(ctx, task.Run, graded)
+		return graded, err
 	})
 	if !isLast {
 		return err
 	}
 	return h.finish(ctx, r)
+}
+
+func (h *Handler) logUngraded(ctx context.Context, runID string, graded grade.Graded) {
+	for _, column := range graded.Columns {
+		if column.Input.Verdict == gradebook.Ungraded {
+			metric.Log(ctx, h.Log, "input ungraded", errors.New(column.Input.Problem), nil, slog.String("run", runID), slog.String("key", column.Input.File))
+		}
+	}
 }

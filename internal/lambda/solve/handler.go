@@ -1,6 +1,6 @@
 // Package solve is the handler of the solve function. It answers the uploads in one
-// event, within its deadline, and tells SQS which messages to redeliver. Start with
-// [Handler.Handle].
+// event, or does a part of a split one, and tells SQS which messages to redeliver. Start
+// with [Handler.Handle].
 package solve
 
 import (
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"log/slog"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
@@ -18,6 +19,7 @@ import (
 	"example.com/tempter/internal/lambda/event"
 	"example.com/tempter/internal/lambda/metric"
 	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/internal/pipeline/split"
 )
 
 const maxConcurrentFiles = 16
@@ -27,6 +29,12 @@ type Handler struct {
 	Bucket func(name string) store.Store // returns the part of a bucket under Base
 	Base   string                        // the folder that all keys are in; empty, or ends in a slash
 	Log    *slog.Logger
+
+	// Send and MaxSolveTime are as for [split.Worker].
+	Send         func(context.Context, []split.Task) error
+	MaxSolveTime time.Duration
+	// RedeliverUpload and RedeliverTask, if set, make a message of that queue visible after a delay.
+	RedeliverUpload, RedeliverTask func(ctx context.Context, receiptHandle string, delay time.Duration) error
 }
 
 // A Response lists the failed messages for SQS, or the files for a direct caller.
@@ -43,10 +51,10 @@ type FileResult struct {
 	Cases   int             `json:"cases"`
 }
 
-// A job is one upload to process.
+// A job is one upload to process, or its message's task.
 type job struct {
 	event.Upload
-	message int // its index in the event
+	message *event.Message
 	result  FileResult
 	err     error
 }
@@ -56,108 +64,123 @@ type job struct {
 func (h Handler) Handle(ctx context.Context, payload json.RawMessage) (Response, error) {
 	e := event.Decode(payload)
 	var jobs []*job
-	for i, m := range e.Messages {
-		for _, u := range m.Uploads {
-			jobs = append(jobs, &job{Upload: u, message: i})
-		}
-		for _, kind := range m.Ignored {
-			metric.Log(ctx, h.Log, "event ignored", nil, nil, slog.String("kind", kind))
-		}
-		if m.Err != nil {
-			metric.Log(ctx, h.Log, "event refused", m.Err, []metric.Value{metric.Count("failed", 1)}, slog.String("messageId", m.ID))
-		}
+	for i := range e.Messages {
+		jobs = append(jobs, h.jobsOf(ctx, &e.Messages[i])...)
 	}
-	h.runAll(ctx, e, jobs)
+	h.runAll(ctx, jobs)
 
 	var files []FileResult
 	for _, j := range jobs {
 		files = append(files, j.result)
-		e.Messages[j.message].Err = errors.Join(e.Messages[j.message].Err, j.err)
+		j.message.Err = errors.Join(j.message.Err, j.err)
 	}
 	if !e.FromQueue {
 		return Response{Files: files, Ignored: e.Messages[0].Ignored}, e.Messages[0].Err
 	}
+	ctx, stop := stopBeforeDeadline(ctx, 1.0/8)
+	defer stop()
 	failures := []events.SQSBatchItemFailure{}
+	var retries sync.WaitGroup
 	for _, m := range e.Messages {
 		if m.Err != nil {
 			failures = append(failures, events.SQSBatchItemFailure{ItemIdentifier: m.ID})
+			retries.Go(func() { h.scheduleRetry(ctx, m) })
 		}
 	}
+	retries.Wait()
 	return Response{BatchItemFailures: failures}, nil
 }
 
-// runAll runs new messages concurrently. Redelivered ones may have failed because of
-// their size, so they run one at a time, and the first has the whole invocation.
-func (h Handler) runAll(ctx context.Context, e event.Event, jobs []*job) {
-	// Stop solving in time to write an .err, and stop everything in time to respond.
-	var cutoff time.Time
-	deadline, hasDeadline := ctx.Deadline()
-	if hasDeadline {
-		reserve := min(10*time.Second, time.Until(deadline)/4)
-		cutoff = deadline.Add(-reserve)
-		var stop context.CancelFunc
-		ctx, stop = context.WithDeadline(ctx, deadline.Add(-reserve/3))
-		defer stop()
+// jobsOf returns a message's jobs, and logs whatever else is in it.
+func (h Handler) jobsOf(ctx context.Context, m *event.Message) (jobs []*job) {
+	for _, u := range m.Uploads {
+		jobs = append(jobs, &job{Upload: u, message: m})
 	}
+	if m.Task != nil {
+		jobs = append(jobs, &job{Upload: event.Upload{Bucket: m.Task.Bucket, Key: h.Base + m.Task.Key}, message: m})
+	}
+	for _, kind := range m.Ignored {
+		metric.Log(ctx, h.Log, "event ignored", nil, nil, slog.String("kind", kind))
+	}
+	if m.Err != nil {
+		metric.Log(ctx, h.Log, "event refused", m.Err, []metric.Value{metric.Count("failed", 1)}, slog.String("messageId", m.ID))
+	}
+	return jobs
+}
+
+// beforeDeadline returns the time at which a share of the reserve is left, or zero if ctx
+// has no deadline. The reserve is the end of an invocation, which is not for solving.
+func beforeDeadline(ctx context.Context, share float64) time.Time {
+	deadline, hasDeadline := ctx.Deadline()
+	if !hasDeadline {
+		return time.Time{}
+	}
+	reserve := min(10*time.Second, time.Until(deadline)/4)
+	return deadline.Add(-time.Duration(share * float64(reserve)))
+}
+
+func stopBeforeDeadline(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	return results.WithOptionalDeadline(ctx, beforeDeadline(ctx, share))
+}
+
+// runAll runs the jobs concurrently. One that is out of time is split and does not fail,
+// so a heavy file costs the others none of their tries.
+func (h Handler) runAll(ctx context.Context, jobs []*job) {
+	// Stop solving in time to store the answers, and stop everything in time to respond.
+	worker := split.Worker{Updater: results.NewUpdater(), Send: h.Send, Cutoff: beforeDeadline(ctx, 1), MaxSolveTime: h.MaxSolveTime}
+	ctx, stop := stopBeforeDeadline(ctx, 1.0/4)
+	defer stop()
 
 	// Duplicates wait for each other, so that all but the first find the work done.
 	locks := map[event.Upload]chan struct{}{}
-	var concurrent, sequential []*job
 	for _, j := range jobs {
 		locks[j.Upload] = make(chan struct{}, 1)
-		if e.Messages[j.message].Redelivered || !e.FromQueue && len(jobs) == 1 {
-			sequential = append(sequential, j)
-		} else {
-			concurrent = append(concurrent, j)
-		}
-	}
-	updater := results.NewUpdater()
-	run := func(j *job, cutoff time.Time) {
-		locks[j.Upload] <- struct{}{}
-		defer func() { <-locks[j.Upload] }()
-		h.run(ctx, updater, cutoff, j)
 	}
 	var group errgroup.Group
 	group.SetLimit(maxConcurrentFiles)
-	group.Go(func() error {
-		for _, j := range sequential {
-			run(j, cutoff)
-			if j.result.Outcome != results.Gone { // such as the other spelling of an EventBridge key, which took no time
-				cutoff = time.Time{}
-			}
-		}
-		return nil
-	})
-	for _, j := range concurrent {
+	for _, j := range jobs {
 		group.Go(func() error {
-			run(j, time.Time{})
+			locks[j.Upload] <- struct{}{}
+			defer func() { <-locks[j.Upload] }()
+			h.run(ctx, worker, j)
 			return nil
 		})
 	}
 	_ = group.Wait() // each job keeps its own error
 }
 
-// run updates one upload's results, and logs one line for it.
-func (h Handler) run(ctx context.Context, updater *results.Updater, cutoff time.Time, j *job) {
+// run does one job, and logs one line for it.
+func (h Handler) run(ctx context.Context, worker split.Worker, j *job) {
 	start := time.Now()
-	done := results.Summary{Outcome: results.Ignored}
-	var err error
+	worker.Store = h.Bucket(j.Bucket)
+	worker.Bucket = j.Bucket
+	task := j.message.Task
 	key, isUnderBase := strings.CutPrefix(j.Key, h.Base)
-	if isUnderBase {
-		done, err = updater.Update(ctx, h.Bucket(j.Bucket), key, cutoff)
+	done := results.Summary{Outcome: results.Ignored}
+	switch {
+	case task != nil:
+		done, j.err = worker.Do(ctx, *task, j.message.Receives > 1)
+	case isUnderBase:
+		done, j.err = worker.Upload(ctx, key)
 	}
-	if err != nil && done.Outcome != results.Unfinished {
+	if j.err != nil && done.Outcome != results.Unfinished {
 		done.Outcome = "failed"
 	}
 	j.result = FileResult{Key: j.Key, Outcome: done.Outcome, Cases: done.Cases}
-	j.err = err
+
 	for _, backup := range done.Backups {
 		h.Log.WarnContext(ctx, backup.Warning, slog.String("key", backup.Key))
 	}
-	metric.Log(ctx, h.Log, "file", err, []metric.Value{
-		metric.Count("cases", done.Cases),
-		metric.Since("milliseconds", start),
-		metric.Flag("refused", done.Outcome.IsRefusal()),
-		metric.Flag("failed", err != nil),
-	}, slog.String("key", j.Key), slog.String("outcome", string(done.Outcome)))
+	values := []metric.Value{metric.Since("milliseconds", start), metric.Flag("failed", j.err != nil)}
+	attrs := []slog.Attr{slog.String("key", j.Key), slog.String("outcome", string(done.Outcome))}
+	if task != nil && task.Part != nil {
+		attrs = append(attrs, slog.Int("from", task.Part.From), slog.Int("to", task.Part.To), slog.Int("depth", task.Part.Depth), slog.Int("solved", done.Cases))
+		metric.Log(ctx, h.Log, "part", j.err, values, attrs...)
+		return
+	}
+	values = append(values, metric.Count("cases", done.Cases), metric.Flag("refused", done.Outcome.IsRefusal()))
+	if done.Outcome == results.Unfinished { // only then, since each metric in use is billed
+		values = append(values, metric.Count("unfinished", 1))
+	}
+	metric.Log(ctx, h.Log, "file", j.err, values, attrs...)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -14,8 +15,10 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambdacontext"
 
+	"example.com/tempter/infra/cfn"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/internal/pipeline/split"
 	"example.com/tempter/test/storetest"
 )
 
@@ -26,15 +29,27 @@ type fixture struct {
 	log     bytes.Buffer
 	puts    atomic.Int64
 	stalled string // a key whose body stops after its first read
+	isDown  bool   // every storage call fails
+	tasks   []split.Task
+	delays  []time.Duration // of the retries
 }
 
 // handle delivers a batch with a message for each name. Each has been received
 // that many times, this one included.
 func (r *fixture) handle(receives int, names ...string) (failed string, took time.Duration) {
-	var records []string
+	var pairs []string
 	for _, name := range names {
 		body := fmt.Sprintf(`{"Records":[{"eventSource":"aws:s3","eventName":"ObjectCreated:Put","s3":{"bucket":{"name":"b"},"object":{"key":"inputs/%s"}}}]}`, name)
-		records = append(records, fmt.Sprintf(`{"eventSource":"aws:sqs","messageId":%q,"attributes":{"ApproximateReceiveCount":"%d"},"body":%q}`, name, receives, body))
+		pairs = append(pairs, name, body)
+	}
+	return r.deliver(receives, pairs...)
+}
+
+// deliver delivers a batch of messages, given as pairs of an ID and a body.
+func (r *fixture) deliver(receives int, pairs ...string) (failed string, took time.Duration) {
+	var records []string
+	for m := range slices.Chunk(pairs, 2) {
+		records = append(records, fmt.Sprintf(`{"eventSource":"aws:sqs","messageId":%q,"attributes":{"ApproximateReceiveCount":"%d"},"body":%q}`, m[0], receives, m[1]))
 	}
 	var reads atomic.Int64
 	slow := storetest.Hooked{Store: r, Hook: func(ctx context.Context, verb, key string, call func() error) error {
@@ -46,6 +61,9 @@ func (r *fixture) handle(receives int, names ...string) (failed string, took tim
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(wait):
+		}
+		if r.isDown {
+			return storetest.ErrInjected
 		}
 		if verb == "PUT" {
 			r.puts.Add(1)
@@ -59,6 +77,15 @@ func (r *fixture) handle(receives int, names ...string) (failed string, took tim
 	h := Handler{
 		Bucket: func(string) store.Store { return slow },
 		Log:    slog.New(slog.NewJSONHandler(&r.log, nil)),
+		Send: func(_ context.Context, tasks []split.Task) error {
+			r.tasks = append(r.tasks, tasks...)
+			return nil
+		},
+		MaxSolveTime: time.Hour,
+		RedeliverUpload: func(_ context.Context, _ string, delay time.Duration) error {
+			r.delays = append(r.delays, delay)
+			return nil
+		},
 	}
 	response, err := h.Handle(ctx, []byte(`{"Records":[`+strings.Join(records, ",")+`]}`))
 	storetest.Check(r.t, err)
@@ -87,14 +114,12 @@ func withFixture(t *testing.T, test func(*testing.T, *fixture)) {
 	})
 }
 
-func TestNewMessagesRunConcurrentlyAndRedeliveredOnesSequentially(t *testing.T) {
-	for receives, want := range map[int]time.Duration{1: 4 * time.Second, 2: 12 * time.Second} {
-		withFixture(t, func(t *testing.T, r *fixture) {
-			failed, took := r.handle(receives, "a", "b", "c")
-			expect(t, fmt.Sprint("failures at receive ", receives), failed, "[]")
-			expect(t, fmt.Sprint("simulated time at receive ", receives), took, want)
-		})
-	}
+func TestMessagesRunConcurrently(t *testing.T) {
+	withFixture(t, func(t *testing.T, r *fixture) {
+		failed, took := r.handle(2, "a", "b", "c")
+		expect(t, "failures", failed, "[]")
+		expect(t, "simulated time", took, 4*time.Second)
+	})
 }
 
 func TestDuplicatesInABatchWriteOnce(t *testing.T) {
@@ -105,30 +130,47 @@ func TestDuplicatesInABatchWriteOnce(t *testing.T) {
 	})
 }
 
-func TestAFileThatOutlastsTheDeadline(t *testing.T) {
+func TestAFileThatOutlastsTheDeadlineIsSplitAndFailsNoMessage(t *testing.T) {
 	withFixture(t, func(t *testing.T, r *fixture) {
-		r.handle(1, "a")
 		storetest.Write(t, r, "inputs/a", strings.Repeat(storetest.NoTerminator, 1000)+"0 0 0")
 		r.stalled = "inputs/a"
 		failed, _ := r.handle(1, "a", "b")
-		expect(t, "failures of the first try", failed, "[{a}]")
-		storetest.Expect(t, r, "outputs/a.err", storetest.None)
-
-		// Second in line, it has not had the whole time, so it is not yet called too large.
-		failed, _ = r.handle(2, "b", "a")
-		expect(t, "failures when it is second in line", failed, "[{a}]")
-		storetest.Expect(t, r, "outputs/a.err", storetest.None)
-
-		r.handle(3, "a")
-		storetest.ExpectPart(t, r, "outputs/a.err", "time ran out after 455 cases")
+		expect(t, "failures", failed, "[]")
+		storetest.Expect(t, r, "outputs/b.out", "YES\n")
 		storetest.Expect(t, r, "outputs/a.out", storetest.None)
 
 		r.stalled = ""
-		failed, _ = r.handle(4, "a")
-		expect(t, "failures of a later try", failed, "[]")
-		storetest.Expect(t, r, "outputs/a.err", storetest.None)
+		for len(r.tasks) > 0 {
+			body, err := json.Marshal(r.tasks[0])
+			storetest.Check(t, err)
+			r.tasks = r.tasks[1:]
+			failed, _ = r.deliver(1, "task", string(body))
+			expect(t, "failures of a task", failed, "[]")
+		}
 		storetest.Expect(t, r, "outputs/a.out", strings.Repeat("YES\n", 1000))
+		expect(t, "that a part is logged", strings.Contains(r.log.String(), `"from":455,"to":1000`), true)
 	})
+}
+
+func TestRetriesStartWithinAMinuteAndOutlastAnHoursOutage(t *testing.T) {
+	template, err := cfn.Load("../../../template.yaml", "stack", nil)
+	storetest.Check(t, err)
+	for _, queue := range []string{"SolveQueue", "SolvePartQueue"} {
+		withFixture(t, func(t *testing.T, r *fixture) {
+			r.isDown = true
+			for receives := 1; receives < template.Resources[queue].Properties.RedrivePolicy.MaxReceiveCount; receives++ {
+				failed, _ := r.handle(receives, "a")
+				expect(t, "failures", failed, "[{a}]")
+			}
+			var total time.Duration
+			for _, delay := range r.delays {
+				total += delay
+			}
+			if r.delays[0] > time.Minute || !slices.IsSorted(r.delays) || total <= time.Hour {
+				t.Errorf("%s: the delays are %v", queue, r.delays)
+			}
+		})
+	}
 }
 
 func TestAFileHasOneLogLineWithItsMetrics(t *testing.T) {
@@ -152,7 +194,7 @@ func TestAFileHasOneLogLineWithItsMetrics(t *testing.T) {
 		expect(t, "cases", line.Cases, 1)
 		expect(t, "milliseconds", line.Milliseconds, 4000)
 		expect(t, "timestamp", line.AWS.Timestamp, time.Now().UnixMilli())
-		expect(t, "metrics", fmt.Sprint(line.AWS.CloudWatchMetrics), "[{[[function]] [{cases} {milliseconds} {refused} {failed}]}]")
+		expect(t, "metrics", fmt.Sprint(line.AWS.CloudWatchMetrics), "[{[[function]] [{milliseconds} {failed} {cases} {refused}]}]")
 	})
 }
 

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +16,7 @@ import (
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/internal/pipeline/split"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
@@ -23,7 +25,7 @@ import (
 func solve(t *testing.T, s store.Store, keys ...string) {
 	t.Helper()
 	for _, key := range keys {
-		_, _ = results.NewUpdater().Update(t.Context(), s, key, time.Time{})
+		_, _ = results.NewUpdater().Update(t.Context(), s, key, results.Options{})
 	}
 }
 
@@ -133,13 +135,79 @@ func TestWaitingEndsWhenNoResultCanCome(t *testing.T) {
 	})
 }
 
+func putProgress(t *testing.T, s store.Store, r Receipt, solved int) {
+	t.Helper()
+	text, err := json.Marshal(split.Progress{Solved: solved, Cases: 10, Updated: time.Now()})
+	storetest.Check(t, err)
+	storetest.Write(t, s, split.ProgressKey(r.Key, r.ETag), string(text))
+}
+
+func TestWaitingGoesOnWhileThereIsProgressAndEndsWhenTheInputIsGivenUpAgain(t *testing.T) {
+	folder := t.TempDir()
+	storetest.Write(t, store.NewDir(folder), "a.in", storetest.Yes)
+	synctest.Test(t, func(t *testing.T) {
+		s := new(storetest.Memory)
+		storetest.Write(t, s, "inputs/a.in", storetest.Yes)
+		giveUp(t, s, "inputs/a.in", "before the upload")
+		receipts, _, err := UploadAll(t.Context(), s, listUploads(t, "", filepath.Join(folder, "a.in")), time.Minute, func(int64) {})
+		storetest.Check(t, err)
+		go func() {
+			for solved := range 3 {
+				time.Sleep(50 * time.Second)
+				putProgress(t, s, receipts[0], solved)
+			}
+			time.Sleep(50 * time.Second)
+			giveUp(t, s, "inputs/a.in", "after the upload")
+		}()
+		var events []string
+		w := Waiter{Store: asUploader(t, s, false), IdleTimeout: time.Minute}
+		w.Progress = func(_ Receipt, p split.Progress) { events = append(events, fmt.Sprint(p.Percent())) }
+		w.Done = func(_ Receipt, _ Results, failure error) error {
+			events = append(events, fmt.Sprint(failure))
+			return nil
+		}
+		_, err = w.Wait(t.Context(), receipts)
+		storetest.Check(t, err)
+		if strings.Join(events, "|") != "0|10|20|inputs/a.in: after the upload" {
+			t.Errorf("the events are %q", events)
+		}
+	})
+}
+
+func TestStatusShowsProgressAndWhenItHasStopped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := new(storetest.Memory)
+		etag, err := s.Put(t.Context(), "inputs/a.in", store.PutInput{Body: strings.NewReader(storetest.Yes)})
+		storetest.Check(t, err)
+		putProgress(t, s, Receipt{Upload: Upload{Key: "inputs/a.in"}, ETag: etag}, 4)
+		w := Watcher{Store: asUploader(t, s, false)}
+		for _, ending := range []string{"4 of 10 cases solved (40%)", "its dead-letter queue"} {
+			statuses, err := w.Poll(t.Context())
+			storetest.Check(t, err)
+			if statuses[0].State != Pending || !strings.HasSuffix(statuses[0].Message, ending) {
+				t.Errorf("the status is %+v, want a message that ends in %q", statuses[0], ending)
+			}
+			time.Sleep(time.Hour)
+		}
+	})
+}
+
+func giveUp(t *testing.T, s store.Store, key, reason string) {
+	t.Helper()
+	solve := func(context.Context, string, *store.Object) (results.Output, error) {
+		return results.GiveUp(key, reason), nil
+	}
+	_, err := results.NewUpdater().Update(t.Context(), s, key, results.Options{Solve: solve, Restart: true})
+	storetest.Check(t, err)
+}
+
 func TestStatus(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.WriteAll(t, s, "inputs/a.in", storetest.Yes, "inputs/bad.in", storetest.Bad, "inputs/p.zip", archivetest.Zip("x.in", storetest.Bad),
 		"inputs/stale.in", storetest.Yes, "inputs/w/warned.in", storetest.NoTerminator, "inputs/a.ans", "", "inputs/a.err", "", "inputs/w_$folder$", "", "inputs/w/", "")
 	solve(t, s, storetest.Keys(t, s, "inputs/")...)
 	storetest.WriteAll(t, s, "inputs/stale.in", storetest.No, "inputs/a.in.gz", "", "inputs/slow.in", storetest.Yes, "inputs/w/new.in", "")
-	_, _ = results.NewUpdater().Update(t.Context(), s, "inputs/slow.in", time.Unix(1, 0)) // it runs out of time
+	giveUp(t, s, "inputs/slow.in", "too slow")
 
 	for prefix, want := range map[string]string{
 		"": "a.in=answered a.in.gz=clash! bad.in=refused! p.zip=partial! slow.in=unfinished! stale.in=pending w/new.in=pending w/warned.in=warned!",

@@ -17,6 +17,7 @@ import (
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/internal/pipeline/split"
 )
 
 // The states that an input can have besides the stored outcomes.
@@ -36,6 +37,8 @@ type InputStatus struct {
 	Key     string          `json:"key"`
 	State   results.Outcome `json:"state"`
 	Message string          `json:"message,omitempty"`
+	// Progress is set for a pending input that is taking long.
+	Progress *split.Progress `json:"progress,omitempty"`
 
 	etag string
 }
@@ -66,24 +69,55 @@ func (w *Watcher) Poll(ctx context.Context) ([]InputStatus, error) {
 	}
 	listed := slices.DeleteFunc(inputs.Classify(files).Inputs, func(e tree.Entry) bool { return !strings.HasPrefix(e.Path, prefix) })
 	statuses := make([]InputStatus, len(listed))
-	group, ctx := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(Workers)
 	for i, e := range listed {
 		statuses[i] = w.finished[e.Ref.Key]
 		if statuses[i].State == "" || statuses[i].etag != snap.etags[e.Ref.Key] {
 			statuses[i] = InputStatus{Key: e.Ref.Key, etag: snap.etags[e.Ref.Key]}
-			group.Go(func() error { return statuses[i].find(ctx, snap) })
+			group.Go(func() error { return statuses[i].find(groupCtx, snap) })
 		}
 	}
 	err = group.Wait()
+	if err != nil {
+		return nil, err
+	}
 	w.finished = map[string]InputStatus{}
 	for _, s := range statuses {
 		if s.State != Pending && s.State != Conflict && s.State != results.Unfinished {
 			w.finished[s.Key] = s
 		}
 	}
-	return statuses, err
+	return statuses, w.addProgress(ctx, statuses)
 }
+
+// addProgress describes the pending inputs that are taking long.
+func (w *Watcher) addProgress(ctx context.Context, statuses []InputStatus) error {
+	if !slices.ContainsFunc(statuses, InputStatus.isPending) {
+		return nil
+	}
+	etags, err := listProgress(ctx, w.Store)
+	if err != nil {
+		return err
+	}
+	for i := range statuses {
+		s := &statuses[i]
+		key := split.ProgressKey(s.Key, s.etag)
+		if !s.isPending() || etags[key] == "" {
+			continue
+		}
+		s.Progress, err = readProgress(ctx, w.Store, key)
+		if err != nil {
+			return err
+		}
+		if s.Progress != nil {
+			s.Message = DescribeProgress(s.Key, *s.Progress)
+		}
+	}
+	return nil
+}
+
+func (s InputStatus) isPending() bool { return s.State == Pending }
 
 // Wait polls until no input is pending, and calls seen after each poll.
 func (w *Watcher) Wait(ctx context.Context, seen func([]InputStatus)) error {
@@ -93,7 +127,7 @@ func (w *Watcher) Wait(ctx context.Context, seen func([]InputStatus)) error {
 			return false, err
 		}
 		seen(statuses)
-		return !slices.ContainsFunc(statuses, func(s InputStatus) bool { return s.State == Pending }), nil
+		return !slices.ContainsFunc(statuses, InputStatus.isPending), nil
 	})
 }
 

@@ -26,6 +26,9 @@ const (
 type Receipt struct {
 	Upload
 	ETag string
+	// oldErrETag is that of the .err from before the upload. The same content may have been
+	// given up then, and is now tried again.
+	oldErrETag string
 }
 
 // A ConflictError says that an input can have no result, because of another in the bucket.
@@ -40,7 +43,7 @@ func (e ConflictError) Error() string {
 // request makes no progress for idleTimeout.
 func UploadAll(ctx context.Context, s store.Store, uploads []Upload, idleTimeout time.Duration, progress func(bytes int64)) (receipts []Receipt, skipped []ConflictError, _ error) {
 	idleTimeout = max(idleTimeout, minIdleTimeout)
-	conflicts, err := findConflicts(ctx, s, uploads, idleTimeout)
+	before, conflicts, err := findConflicts(ctx, s, uploads, idleTimeout)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -60,15 +63,16 @@ func UploadAll(ctx context.Context, s store.Store, uploads []Upload, idleTimeout
 	err = group.Wait()
 	for i, u := range uploads {
 		if conflicts[u.Key] == "" && u.OutputPath != "" {
-			receipts = append(receipts, Receipt{Upload: u, ETag: etags[i]})
+			_, errKey := layout.ResultKeys(u.Key)
+			receipts = append(receipts, Receipt{Upload: u, ETag: etags[i], oldErrETag: before.etags[errKey]})
 		}
 	}
 	return receipts, skipped, err
 }
 
 // findConflicts maps the key of each upload that could get no result to the key of the
-// stored input that prevents it.
-func findConflicts(ctx context.Context, s store.Store, uploads []Upload, timeout time.Duration) (map[string]string, error) {
+// stored input that prevents it. It also returns the listing that it went by.
+func findConflicts(ctx context.Context, s store.Store, uploads []Upload, timeout time.Duration) (*snapshot, map[string]string, error) {
 	keys, _ := inputsAmong(uploads)
 	listCtx, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
@@ -77,7 +81,7 @@ func findConflicts(ctx context.Context, s store.Store, uploads []Upload, timeout
 		err = fmt.Errorf("listing the bucket made no progress for %v, and nothing was uploaded; check the connection", timeout)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	conflicts := map[string]string{}
 	for _, key := range keys {
@@ -86,10 +90,10 @@ func findConflicts(ctx context.Context, s store.Store, uploads []Upload, timeout
 		}
 		_, conflicts[key], err = snap.findResults(ctx, key, "")
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return conflicts, nil
+	return snap, conflicts, nil
 }
 
 var errStalled = errors.New("stalled")

@@ -14,6 +14,7 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/internal/pipeline/split"
 )
 
 // Results are an upload's answers and messages.
@@ -37,7 +38,7 @@ func (r Results) Print(stdout, stderr io.Writer) (err error) {
 // A Waiter waits for the results of uploads to one store.
 type Waiter struct {
 	Store store.Store
-	// IdleTimeout is how long to wait for the next result.
+	// IdleTimeout is how long to wait for the next result, or for progress toward one.
 	IdleTimeout time.Duration
 	// SkipAnswers leaves each Out nil, which saves fetching it.
 	SkipAnswers bool
@@ -45,24 +46,63 @@ type Waiter struct {
 	// none. Calls do not overlap. An error from it ends the wait.
 	Done func(Receipt, Results, error) error
 
-	mu sync.Mutex
+	// Progress, if set, is called when an upload that is taking long has got further.
+	Progress func(Receipt, split.Progress)
+
+	mu            sync.Mutex
+	progressETags map[string]string // from the last poll
 }
 
-// Wait polls until every upload is done. After IdleTimeout without a new result, it
-// returns the remaining ones.
+// quickResult is how long an upload takes before its progress is looked for.
+const quickResult = time.Second
+
+// Wait polls until every upload is done. After IdleTimeout without a new result or any
+// progress, it returns the remaining ones.
 func (w *Waiter) Wait(ctx context.Context, receipts []Receipt) (remaining []Receipt, _ error) {
 	remaining = receipts
-	lastResult := time.Now()
+	start := time.Now()
+	lastNews := start
 	err := pollUntil(ctx, 5*time.Millisecond, time.Second, func() (isDone bool, err error) {
 		before := len(remaining)
 		remaining, err = w.poll(ctx, remaining)
-		if len(remaining) < before {
-			lastResult = time.Now()
-			return len(remaining) == 0, err
+		if err != nil || len(remaining) == 0 {
+			return true, err
 		}
-		return before == 0 || time.Since(lastResult) >= w.IdleTimeout, err
+		hasProgress := false
+		if time.Since(start) >= min(quickResult, w.IdleTimeout) {
+			hasProgress, err = w.pollProgress(ctx, remaining)
+		}
+		if hasProgress || len(remaining) < before {
+			lastNews = time.Now()
+			return false, err
+		}
+		return time.Since(lastNews) >= w.IdleTimeout, err
 	})
 	return remaining, err
+}
+
+// pollProgress reports whether a worker has reported on any of the uploads since the last poll.
+func (w *Waiter) pollProgress(ctx context.Context, receipts []Receipt) (hasProgress bool, _ error) {
+	etags, err := listProgress(ctx, w.Store)
+	if err != nil {
+		return false, err
+	}
+	for _, r := range receipts {
+		key := split.ProgressKey(r.Key, r.ETag)
+		if etags[key] == "" || etags[key] == w.progressETags[key] {
+			continue
+		}
+		hasProgress = true
+		p, err := readProgress(ctx, w.Store, key)
+		if err != nil {
+			return false, err
+		}
+		if p != nil && w.Progress != nil {
+			w.Progress(r, *p)
+		}
+	}
+	w.progressETags = etags
+	return hasProgress, nil
 }
 
 // pollUntil calls try until it is done or fails, with a growing delay between calls.
@@ -116,7 +156,7 @@ func (w *Waiter) check(ctx context.Context, snap *snapshot, r Receipt) (isDone b
 	switch {
 	case err != nil:
 		return false, err
-	case stored.IsFinished():
+	case stored.IsFinished(), stored.Outcome == results.Unfinished && stored.ErrETag != r.oldErrETag:
 		return w.fetch(ctx, r, stored)
 	case snap.etags[r.Key] != r.ETag:
 		return true, w.done(r, Results{}, fmt.Errorf("%s has been replaced or deleted; submit it again, or under another name", layout.Printable(r.Key)))
@@ -136,6 +176,7 @@ func (w *Waiter) done(r Receipt, results Results, failure error) error {
 // The next poll then shows why.
 func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.StoredState) (isDone bool, _ error) {
 	outKey, errKey := layout.ResultKeys(r.Key)
+	isGivenUp := stored.Outcome == results.Unfinished
 	results := Results{Refused: stored.Outcome.IsRefusal()}
 	if stored.OutETag != "" && !w.SkipAnswers {
 		out, err := openVersion(ctx, w.Store, outKey, stored.OutETag)
@@ -157,6 +198,9 @@ func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.StoredStat
 		}
 		results.Messages = string(text)
 		results.Err = strings.NewReader(results.Messages)
+	}
+	if isGivenUp {
+		return true, w.done(r, Results{}, errors.New(strings.TrimSpace(results.Messages)))
 	}
 	return true, w.done(r, results, nil)
 }

@@ -1,27 +1,26 @@
-// Package fanout splits one piece of work into shards, for many invocations to do,
-// with a store as the only state. Any step may be repeated, or crash at any point.
+// Package fanout spreads numbered pieces of work over many invocations, with a store as
+// the only state. Any step may be repeated, or crash at any point.
 //
-// Start with [Run]. A planner writes the run's marker, calls [Run.PutShards], and sends
-// [Run.PendingTasks] to a queue. Each worker calls [Run.Work]. The last one reads
-// [Run.Results], finishes the job, and calls [Run.Close].
+// Start with [Run]. A planner sends a task for each [Range] of pieces to a queue. Each
+// worker calls [Run.Work], which stores its result and then lists all results. So at least
+// one worker sees that nothing is missing, and finishes the job with [Run.Read]. More than
+// one may, so the caller makes each decision with [WriteOnce].
 //
-//	runs/open/RUN          the marker, there from the run's start until it is closed
-//	runs/RUN/shards/HASH   a shard, named by its content, so concurrent planners cannot mix theirs
-//	runs/RUN/results/N     the result of shard N; the first one written wins
+// The pieces of a split input are its cases. Those of a grading run are shards, which
+// [ShardRun] stores too.
 //
-// Each worker writes its result and then lists all results, so at least one sees the
-// full set. More than one may, so the caller makes each decision with [WriteOnce].
+//	runs/RUN/results/N                      the result of piece N
+//	runs/RUN/results/FROM-TO-MILLISECONDS   that of a range, and how long it took
 package fanout
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,27 +28,73 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// MaxShards keeps the results to one page of a listing, so that looking for the full
-// set costs one request for each shard.
-const MaxShards = 1000
+// workers is how many objects are read or written concurrently.
+const workers = 16
 
-const (
-	openFolder = layout.Runs + "open/"
-	workers    = 16 // objects read or written concurrently
-)
-
-// A Run is one piece of work. Its shards and results are stored as JSON.
-type Run[Shard, Result any] struct {
+// A Run is one job. Its results are stored as JSON.
+type Run[Result any] struct {
 	Store store.Store
 	ID    string
 }
 
-// A ShardTask asks a worker to do one shard. Its JSON is part of a queue message.
-type ShardTask struct {
-	Run    string `json:"run,omitempty"`
-	Shard  int    `json:"shard,omitempty"`
-	Shards int    `json:"shards,omitempty"` // how many the run has
-	Hash   string `json:"hash,omitempty"`
+// A Range is the pieces From up to, but not including, To. They are counted from 0.
+type Range struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+// Len returns the number of pieces.
+func (r Range) Len() int { return r.To - r.From }
+
+// An Entry describes one stored result. It is all in the result's key, so that a listing shows it.
+type Entry struct {
+	Range
+	Took time.Duration // zero if the caller does not count it
+}
+
+func (e Entry) name() string {
+	if e.Len() == 1 && e.Took.Milliseconds() == 0 {
+		return strconv.Itoa(e.From)
+	}
+	return fmt.Sprintf("%d-%d-%d", e.From, e.To, e.Took.Milliseconds())
+}
+
+func parseEntry(name string) (e Entry, ok bool) {
+	var milliseconds time.Duration
+	fields, _ := fmt.Sscanf(name, "%d-%d-%d", &e.From, &e.To, &milliseconds)
+	if fields == 1 {
+		e.To = e.From + 1
+	}
+	e.Took = milliseconds * time.Millisecond
+	return e, e.name() == name
+}
+
+// A Listing is a run's stored results, sorted by From. They may overlap.
+type Listing []Entry
+
+// Missing returns the parts of want that no result covers.
+func (l Listing) Missing(want Range) (missing []Range) {
+	for _, e := range l {
+		if e.Len() == 0 || e.From >= want.To {
+			continue
+		}
+		if e.From > want.From {
+			missing = append(missing, Range{From: want.From, To: e.From})
+		}
+		want.From = max(want.From, e.To)
+	}
+	if want.Len() > 0 {
+		missing = append(missing, want)
+	}
+	return missing
+}
+
+// Took returns the time that all the results took together.
+func (l Listing) Took() (total time.Duration) {
+	for _, e := range l {
+		total += e.Took
+	}
+	return total
 }
 
 // WriteOnce stores value unless the key exists, and returns the value that is stored.
@@ -61,106 +106,58 @@ func WriteOnce[T any](ctx context.Context, s store.Store, key string, value T) (
 	return value, err
 }
 
-// ListOpen returns the IDs of the runs that have a marker.
-func ListOpen(ctx context.Context, s store.Store) ([]string, error) {
-	ids, err := store.Keys(ctx, s, openFolder)
-	for i := range ids {
-		ids[i] = ids[i][len(openFolder):]
-	}
-	return ids, err
-}
-
-// MarkerKey returns the key of the run's marker, whose content is up to the caller.
-func (r Run[_, _]) MarkerKey() string { return openFolder + r.ID }
-
 // Key returns the key of one of the run's working files.
-func (r Run[_, _]) Key(name string) string { return layout.Runs + r.ID + "/" + name }
+func (r Run[_]) Key(name string) string { return layout.Runs + r.ID + "/" + name }
 
-func (r Run[_, _]) resultKey(shard int) string { return r.Key("results/" + strconv.Itoa(shard)) }
+func (r Run[_]) resultKey(e Entry) string { return r.Key("results/" + e.name()) }
 
-// PutShards stores the shards, and returns their hashes.
-func (r Run[Shard, _]) PutShards(ctx context.Context, shards []Shard) ([]string, error) {
-	hashes := make([]string, len(shards))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
-	for i, shard := range shards {
-		group.Go(func() error {
-			text, err := json.Marshal(shard)
-			if err != nil {
-				return err
-			}
-			hashes[i] = fmt.Sprintf("%x", sha256.Sum256(text))
-			_, err = r.Store.Put(ctx, r.Key("shards/"+hashes[i]), store.PutInput{Body: bytes.NewReader(text)})
-			return err
-		})
+// List lists the run's results.
+func (r Run[_]) List(ctx context.Context) (listing Listing, _ error) {
+	folder := r.Key("results/")
+	keys, err := store.Keys(ctx, r.Store, folder)
+	for _, key := range keys {
+		e, ok := parseEntry(key[len(folder):])
+		if ok {
+			listing = append(listing, e)
+		}
 	}
-	err := group.Wait()
-	return hashes, err
+	slices.SortStableFunc(listing, func(a, b Entry) int { return cmp.Compare(a.From, b.From) })
+	return listing, err
 }
 
-// PendingTasks returns a task for each of the shards that has no result.
-func (r Run[_, _]) PendingTasks(ctx context.Context, hashes []string) ([]ShardTask, error) {
-	missing, err := r.Missing(ctx, len(hashes))
-	tasks := make([]ShardTask, len(missing))
-	for i, shard := range missing {
-		tasks[i] = ShardTask{Run: r.ID, Shard: shard, Shards: len(hashes), Hash: hashes[shard]}
-	}
-	return tasks, err
-}
-
-// Work calls do for the task's shard and stores the result, unless there is one
-// already or the run is closed. It reports whether the open run now has every result.
-func (r Run[Shard, Result]) Work(ctx context.Context, task ShardTask, do func(context.Context, Shard) (Result, error)) (isLast bool, _ error) {
-	isOpen, err := store.Exists(ctx, r.Store, r.MarkerKey())
-	if err != nil || !isOpen {
-		return false, err
-	}
-	isDone, err := store.Exists(ctx, r.Store, r.resultKey(task.Shard))
-	if err == nil && !isDone {
-		err = r.doShard(ctx, task, do)
-	}
-	if err != nil {
-		return false, err
-	}
-	missing, err := r.Missing(ctx, task.Shards)
-	return err == nil && len(missing) == 0, err
-}
-
-func (r Run[Shard, Result]) doShard(ctx context.Context, task ShardTask, do func(context.Context, Shard) (Result, error)) error {
-	shard, _, err := store.ReadJSON[Shard](ctx, r.Store, r.Key("shards/"+task.Hash))
-	if err != nil {
-		return err
-	}
-	result, err := do(ctx, shard)
-	if err != nil {
-		return err
-	}
-	_, err = WriteOnce(ctx, r.Store, r.resultKey(task.Shard), result)
+// Put stores a result. Of two with the same entry, the first wins.
+func (r Run[Result]) Put(ctx context.Context, e Entry, result Result) error {
+	_, err := WriteOnce(ctx, r.Store, r.resultKey(e), result)
 	return err
 }
 
-// Missing returns the shards, of that many, that have no result.
-func (r Run[_, _]) Missing(ctx context.Context, shards int) (missing []int, _ error) {
-	keys, err := store.Keys(ctx, r.Store, r.Key("results/"))
-	for shard := range shards {
-		_, found := slices.BinarySearch(keys, r.resultKey(shard))
-		if !found {
-			missing = append(missing, shard)
-		}
+// Work calls do if any of want is missing, and stores what it returns. do gets the results
+// so far, and may cover less than is missing. Work returns the results as they are afterwards.
+func (r Run[Result]) Work(ctx context.Context, want Range, do func(Listing) (Entry, Result, error)) (Listing, error) {
+	listing, err := r.List(ctx)
+	if err != nil || listing.Missing(want) == nil {
+		return listing, err
 	}
-	return missing, err
+	entry, result, err := do(listing)
+	if err != nil {
+		return nil, err
+	}
+	err = r.Put(ctx, entry, result)
+	if err != nil {
+		return nil, err
+	}
+	return r.List(ctx)
 }
 
-// Results reads the results of that many shards. Those in skip get the zero value,
-// even if a late worker has written them since.
-func (r Run[_, Result]) Results(ctx context.Context, shards int, skip []int) ([]Result, error) {
-	results := make([]Result, shards)
+// Read returns the result of each entry. An entry with no pieces gets the zero value.
+func (r Run[Result]) Read(ctx context.Context, entries []Entry) ([]Result, error) {
+	results := make([]Result, len(entries))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
-	for shard := range shards {
-		if !slices.Contains(skip, shard) {
+	for i, e := range entries {
+		if e.Len() > 0 {
 			group.Go(func() (err error) {
-				results[shard], _, err = store.ReadJSON[Result](ctx, r.Store, r.resultKey(shard))
+				results[i], _, err = store.ReadJSON[Result](ctx, r.Store, r.resultKey(e))
 				return err
 			})
 		}
@@ -168,6 +165,3 @@ func (r Run[_, Result]) Results(ctx context.Context, shards int, skip []int) ([]
 	err := group.Wait()
 	return results, err
 }
-
-// Close deletes the run's marker, so that its remaining tasks do nothing.
-func (r Run[_, _]) Close(ctx context.Context) error { return r.Store.Delete(ctx, r.MarkerKey(), "") }

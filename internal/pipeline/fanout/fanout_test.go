@@ -6,15 +6,42 @@ import (
 	"slices"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/test/storetest"
 )
 
+func runIn(s store.Store) ShardRun[int, int] {
+	return ShardRun[int, int]{Run: Run[int]{Store: s, ID: "run"}}
+}
+
+func TestAListingShowsWhatIsMissingAndWhatItTook(t *testing.T) {
+	run := Run[int]{Store: new(storetest.Memory), ID: "run"}
+	for _, r := range []Range{{From: 0, To: 4}, {From: 2, To: 3}, {From: 6, To: 6}, {From: 9, To: 10}, {From: 10, To: 12}} {
+		storetest.Check(t, run.Put(t.Context(), Entry{Range: r, Took: time.Second}, 0))
+	}
+	listing, err := run.List(t.Context())
+	storetest.Check(t, err)
+	if listing.Took() != 5*time.Second {
+		t.Errorf("it took %v", listing.Took())
+	}
+	for want, missing := range map[Range][]Range{
+		{From: 0, To: 20}:  {{From: 4, To: 9}, {From: 12, To: 20}},
+		{From: 5, To: 7}:   {{From: 5, To: 7}},
+		{From: 1, To: 4}:   nil,
+		{From: 10, To: 11}: nil,
+	} {
+		if !slices.Equal(listing.Missing(want), missing) {
+			t.Errorf("%v lacks %v, want %v", want, listing.Missing(want), missing)
+		}
+	}
+}
+
 // openRun stores a run whose shards are the numbers from 0, and returns its tasks.
-func openRun(t *testing.T, s store.Store, shards int) (Run[int, int], []ShardTask) {
+func openRun(t *testing.T, s store.Store, shards int) (ShardRun[int, int], []ShardTask) {
 	t.Helper()
-	run := Run[int, int]{Store: s, ID: "run"}
+	run := runIn(s)
 	storetest.Write(t, s, run.MarkerKey(), "")
 	numbers := make([]int, shards)
 	for i := range numbers {
@@ -42,7 +69,7 @@ func TestSomeWorkerIsLastAndAllLastWorkersSeeTheSameResults(t *testing.T) {
 				attempt := attempts
 				var isLast bool
 				sim.Start(func(s store.Store) (err error) {
-					isLast, err = Run[int, int]{Store: s, ID: task.Run}.Work(t.Context(), task, func(_ context.Context, shard int) (int, error) {
+					isLast, err = runIn(s).WorkOnShard(t.Context(), task, func(_ context.Context, shard int) (int, error) {
 						return 1000*shard + attempt, nil
 					})
 					return err
@@ -50,7 +77,7 @@ func TestSomeWorkerIsLastAndAllLastWorkersSeeTheSameResults(t *testing.T) {
 					if err != nil {
 						deliver(task)
 					} else if isLast {
-						results, err := run.Results(t.Context(), shards, nil)
+						results, err := run.ReadShards(t.Context(), shards, nil)
 						storetest.Check(t, err)
 						seen = append(seen, results)
 					}
@@ -77,7 +104,7 @@ func TestATaskOfAClosedRunDoesNothing(t *testing.T) {
 	s := new(storetest.Memory)
 	run, tasks := openRun(t, s, 1)
 	storetest.Check(t, run.Close(t.Context()))
-	isLast, err := run.Work(t.Context(), tasks[0], func(context.Context, int) (int, error) {
+	isLast, err := run.WorkOnShard(t.Context(), tasks[0], func(context.Context, int) (int, error) {
 		t.Error("the shard was worked on")
 		return 0, nil
 	})

@@ -65,7 +65,7 @@ func (j *Job) Run(ctx context.Context, done func(answers.Solution, error)) error
 			}
 		}
 	}
-	return results.SolveBatch(ctx, j.sources, layout.FoldCaseForOS, func(s results.BatchResult) error {
+	return results.SolveBatch(ctx, j.sources, layout.FoldCaseForOS, answers.Solve, func(s results.BatchResult) error {
 		if s.Err == nil && s.Path != "" {
 			s.Err = saver.SaveResults(ctx, s.Path, results.FilesOf(s.Solution))
 		}

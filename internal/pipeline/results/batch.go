@@ -19,7 +19,7 @@ type BatchResult struct {
 // SolveBatch solves inputs whose results go into one folder or zip, and passes each
 // to done. Inputs conflict if their results would have the same path after fold.
 // They get one refusal together, since choosing one would be a guess.
-func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path string) string, done func(BatchResult) error) error {
+func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path string) string, solve answers.Solver, done func(BatchResult) error) error {
 	var paths, names []string
 	for _, source := range sources {
 		for _, e := range source.Inputs {
@@ -43,7 +43,8 @@ func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path str
 		}
 		source.Inputs = entries
 		err := source.Visit(ctx, func(e tree.Entry, file tree.File) error {
-			return done(solveEntry(ctx, source, e, file))
+			solution, err := solve(ctx, source.Name(e), file)
+			return done(BatchResult{Solution: solution, Path: resultPathOf(e), Err: err})
 		})
 		if err != nil {
 			return err
@@ -52,15 +53,14 @@ func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path str
 	return nil
 }
 
-func solveEntry(ctx context.Context, source inputs.Source, e tree.Entry, file tree.File) BatchResult {
-	solution, err := answers.Solve(ctx, source.Name(e), file)
-	s := BatchResult{Solution: solution, Path: e.Path, Err: err}
+// resultPathOf returns the [BatchResult.Path] of an input.
+func resultPathOf(e tree.Entry) string {
 	switch {
 	case e.Unsafe:
-		s.Path = ""
+		return ""
 	case layout.IsArchive(e.Path): // one that cannot be opened gets X.zip.err, and X.zip is left alone
 		zipPath, _ := layout.ResultPaths(e.Path)
-		s.Path = zipPath + ".in"
+		return zipPath + ".in"
 	}
-	return s
+	return e.Path
 }

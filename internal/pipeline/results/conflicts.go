@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -80,7 +79,7 @@ func (j *job) solveRemainingConflict(ctx context.Context, search conflictSearch)
 	if search.err != nil || len(search.keys) != 1 {
 		return search.err
 	}
-	_, err := j.Update(ctx, j.store, search.keys[0], time.Time{})
+	_, err := j.Update(ctx, j.store, search.keys[0], j.Options)
 	if errors.Is(err, ErrNeedsRename) { // that input's own message reports it
 		return nil
 	}

@@ -36,6 +36,16 @@ func Find(ctx context.Context, s store.Store, key, etag string, mayExist layout.
 	return stored, err
 }
 
+// NeedsSolving reports whether one version of an input has no current results, and has not
+// been given up.
+func NeedsSolving(ctx context.Context, s store.Store, key, etag string) (bool, error) {
+	p, err := headResults(ctx, s, key, anyMayExist)
+	_, isCurrent := p.currentStamp(key, etag)
+	complete, isComplete := p.completeStamp(key, etag)
+	isGivenUp := isComplete && complete.outcome == Unfinished
+	return !isCurrent && !isGivenUp, err
+}
+
 // refusedByOldSizeLimit reports whether an .err refuses a maze for a side past 8, as
 // solver versions 1 and 2 did.
 //

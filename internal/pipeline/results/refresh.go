@@ -3,7 +3,6 @@ package results
 import (
 	"context"
 	"errors"
-	"time"
 
 	"example.com/tempter/internal/files/store"
 )
@@ -11,11 +10,11 @@ import (
 // Refresh is like [Updater.Update], for a key that a listing has shown to be an input
 // with no conflict. It saves the requests that would find that out. If the input has
 // changed or gone since, the listing is out of date, and it does a full update.
-func (u *Updater) Refresh(ctx context.Context, s store.Store, key string) (Summary, error) {
-	j := job{Updater: u, store: s, key: key}
+func (u *Updater) Refresh(ctx context.Context, s store.Store, key string, options Options) (Summary, error) {
+	j := job{Updater: u, Options: options, store: s, key: key}
 	err := j.refresh(ctx)
 	if isGone(err) || errors.Is(err, store.ErrChanged) {
-		err = j.retryWhileChanging(ctx, time.Time{})
+		err = j.retryWhileChanging(ctx)
 	}
 	return j.summary, err
 }
@@ -31,7 +30,7 @@ func (j *job) refresh(ctx context.Context) error {
 		j.summary = Summary{Outcome: Current, Cases: current.cases}
 		return nil
 	}
-	out, err := j.solve(ctx, j.key, input)
+	out, err := j.solve(ctx, input)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/test/storetest"
@@ -37,7 +36,7 @@ func roundTrips(t *testing.T, s store.Store, key string, want Outcome) string {
 		var done Summary
 		go func() {
 			var err error
-			done, err = NewUpdater().Update(t.Context(), gated, key, time.Time{})
+			done, err = NewUpdater().Update(t.Context(), gated, key, Options{})
 			updated <- err
 		}()
 		synctest.Wait()
@@ -78,7 +77,7 @@ func TestTheRoundTripsOfAnUpdate(t *testing.T) {
 		s := bucket(t)
 		if c.before != "" {
 			storetest.Write(t, s, key, c.before)
-			_, err := NewUpdater().Update(t.Context(), s, key, time.Time{})
+			_, err := NewUpdater().Update(t.Context(), s, key, Options{})
 			storetest.Check(t, err)
 		}
 		if c.after != "" {
@@ -98,7 +97,7 @@ func TestAFailedSearchForConflictsMattersOnlyIfItIsNeeded(t *testing.T) {
 		}
 		return call()
 	}}
-	_, err := NewUpdater().Update(t.Context(), unlistable, "inputs/a.in", time.Time{})
+	_, err := NewUpdater().Update(t.Context(), unlistable, "inputs/a.in", Options{})
 	if err == nil {
 		t.Error("a new file was answered without a search")
 	}

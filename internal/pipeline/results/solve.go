@@ -22,57 +22,58 @@ const (
 	minDeflated = 256
 )
 
-// An output is the results of one object, not yet written.
-type output struct {
+// An Output is the results of one object, not yet written.
+type Output struct {
 	Files
-	outcome Outcome
-	cases   int
+	Outcome Outcome
+	Cases   int
 }
 
-// solve answers a plain input or an archive. With an error, the output still has the
-// number of cases solved so far.
-func (u *Updater) solve(ctx context.Context, key string, input *store.Object) (output, error) {
+// Solve answers a plain input or an archive, and passes each input in it to solve. The
+// same object always gives them in the same order.
+func (u *Updater) Solve(ctx context.Context, key string, input *store.Object, solve answers.Solver) (Output, error) {
 	if !layout.IsArchive(key) {
-		solution, err := answers.Solve(ctx, key, tree.File{Reader: input.Body, Size: uint64(input.Body.Size())})
-		return outputOf(solution), err
+		solution, err := solve(ctx, key, tree.File{Reader: input.Body, Size: uint64(input.Body.Size()), Version: input.ETag})
+		if err != nil {
+			return Output{}, err
+		}
+		return outputOf(solution), nil
 	}
 	err := u.archiveSlot.Acquire(ctx, 1)
 	if err != nil {
-		return output{}, err
+		return Output{}, err
 	}
 	defer u.archiveSlot.Release(1)
-	return solveArchive(ctx, key, input)
+	return solveArchive(ctx, key, input, solve)
 }
 
-func outputOf(s answers.Solution) output { return newOutput(FilesOf(s), s.Answers.Len(), s.Refused) }
+func outputOf(s answers.Solution) Output { return newOutput(FilesOf(s), s.Answers.Len(), s.Refused) }
 
 // newOutput gives files their outcome. A refusal that has an .out is of some members only.
-func newOutput(files Files, cases int, anyRefused bool) output {
-	out := output{Files: files, outcome: Answered, cases: cases}
+func newOutput(files Files, cases int, anyRefused bool) Output {
+	out := Output{Files: files, Outcome: Answered, Cases: cases}
 	switch {
 	case files.Out == nil:
-		out.outcome = Refused
+		out.Outcome = Refused
 	case anyRefused:
-		out.outcome = Partial
+		out.Outcome = Partial
 	case files.Err != nil:
-		out.outcome = Warned
+		out.Outcome = Warned
 	}
 	return out
 }
 
-// unfinishedOutput returns the .err that says how far solving got before time ran out.
-func unfinishedOutput(key string, size int64, cases int) output {
-	reason := fmt.Sprintf("time ran out after %d cases of this file of %d bytes; it will be tried again, "+
-		"but may never fit: split it, or run `tempter solve` on it", cases, size)
-	return output{Files: FilesOf(answers.Refusal(key, reason)), outcome: Unfinished, cases: cases}
+// GiveUp returns the .err for an input that has reached a limit of time.
+func GiveUp(key, reason string) Output {
+	return Output{Files: FilesOf(answers.Refusal(key, reason)), Outcome: Unfinished}
 }
 
 // solveArchive solves each member, and packs the results into a zip.
-func solveArchive(ctx context.Context, key string, input *store.Object) (output, error) {
+func solveArchive(ctx context.Context, key string, input *store.Object, solve answers.Solver) (Output, error) {
 	t := tree.ForObject(input)
 	listing, err := inputs.ListArchive(ctx, t, key)
 	if err != nil {
-		return output{}, err
+		return Output{}, err
 	}
 	if len(listing.Opened) == 0 { // the archive itself is listed, with its error
 		refusal, err := answers.Solve(ctx, key, tree.File{Err: listing.Inputs[0].Err})
@@ -81,9 +82,9 @@ func solveArchive(ctx context.Context, key string, input *store.Object) (output,
 	var z zipBuilder
 	z.writer = zip.NewWriter(&z.content)
 	keepCase := func(path string) string { return path }
-	err = SolveBatch(ctx, []inputs.Source{{Listing: listing, Tree: t}}, keepCase, z.add)
+	err = SolveBatch(ctx, []inputs.Source{{Listing: listing, Tree: t}}, keepCase, solve, z.add)
 	if err != nil {
-		return output{cases: z.cases}, err
+		return Output{}, err
 	}
 	return z.finish(key)
 }
@@ -99,13 +100,16 @@ type zipBuilder struct {
 }
 
 func (z *zipBuilder) add(s BatchResult) error {
+	if s.Err != nil {
+		return s.Err
+	}
 	z.cases += s.Answers.Len()
 	z.anyRefused = z.anyRefused || s.Refused
 	room := min(len(s.Messages), maxMessages-len(z.messages))
 	z.messages = append(z.messages, s.Messages[:room]...)
 	z.omitted += len(s.Messages) - room
-	if s.Err != nil || s.Path == "" {
-		return s.Err
+	if s.Path == "" {
+		return nil
 	}
 	for _, file := range FilesOf(s.Solution).InWriteOrder(s.Path) {
 		if file.Content == nil {
@@ -128,7 +132,7 @@ func (z *zipBuilder) add(s BatchResult) error {
 	return nil
 }
 
-func (z *zipBuilder) finish(key string) (output, error) {
+func (z *zipBuilder) finish(key string) (Output, error) {
 	err := z.writer.Close()
 	if z.omitted > 0 {
 		z.messages = append(z.messages, fmt.Sprintf("%s: %d more messages; see the .err files in the zip", layout.Printable(key), z.omitted))

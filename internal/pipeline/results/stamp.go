@@ -16,8 +16,8 @@ import (
 
 const (
 	formatVersion = "1"
-	// solverVersion must change whenever any input could get a different result.
-	solverVersion = "4"
+	// SolverVersion must change whenever any input could get a different result.
+	SolverVersion = "4"
 )
 
 // olderSolvers gave the same answers, but refused more: version 3 an .err file or a
@@ -34,7 +34,7 @@ const (
 	Warned     Outcome = "warned"     // .out and .err
 	Partial    Outcome = "partial"    // a zip and .err: some members were refused
 	Refused    Outcome = "refused"    // .err only
-	Unfinished Outcome = "unfinished" // .err only, and never current: time ran out
+	Unfinished Outcome = "unfinished" // .err only, and never current: it was given up at a limit of time
 )
 
 // These outcomes are never stored.
@@ -42,6 +42,7 @@ const (
 	Current Outcome = "current" // the results were up to date
 	Gone    Outcome = "gone"    // the input has been deleted
 	Ignored Outcome = "ignored" // the key is not an input
+	Split   Outcome = "split"   // other invocations will go on with it
 )
 
 // IsRefusal reports whether the input, or a member of it, was refused.
@@ -54,6 +55,7 @@ type stamp struct {
 	format, solver   string
 	outcome          Outcome
 	cases            int
+	digest           string // the SHA-256 of the .out; releases up to a03327e stored none
 }
 
 // metaAdopted marks a result that someone else wrote first, with exactly the content
@@ -62,7 +64,7 @@ const metaAdopted = "tempter-adopted"
 
 func (s stamp) metadata() map[string]string {
 	_, ext := layout.CutInputExt(s.input)
-	return map[string]string{
+	meta := map[string]string{
 		"tempter-format":     s.format,
 		"tempter-solver":     s.solver,
 		"tempter-input-name": "*" + ext, // the key itself may be too long, and not ASCII
@@ -70,6 +72,10 @@ func (s stamp) metadata() map[string]string {
 		"tempter-outcome":    string(s.outcome),
 		"tempter-cases":      strconv.Itoa(s.cases),
 	}
+	if s.digest != "" {
+		meta["tempter-sha256"] = s.digest
+	}
+	return meta
 }
 
 // A result is what a HEAD request shows of an .out or an .err.
@@ -100,6 +106,7 @@ func headResult(ctx context.Context, s store.Store, key string) (result, error) 
 			solver:    info.Meta["tempter-solver"],
 			outcome:   Outcome(info.Meta["tempter-outcome"]),
 			cases:     cases,
+			digest:    info.Meta["tempter-sha256"],
 		}
 	}
 	return r, nil
@@ -153,5 +160,5 @@ func (p resultPair) completeStamp(inputKey, etag string) (s stamp, ok bool) {
 func (p resultPair) currentStamp(inputKey, etag string) (s stamp, ok bool) {
 	s, ok = p.completeStamp(inputKey, etag)
 	isOlderAnswer := slices.Contains(olderSolvers, s.solver) && !s.outcome.IsRefusal()
-	return s, ok && s.outcome != Unfinished && (s.solver == solverVersion || isOlderAnswer)
+	return s, ok && s.outcome != Unfinished && (s.solver == SolverVersion || isOlderAnswer)
 }

@@ -23,11 +23,16 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 )
 
-const maxAttempts = 10
+const (
+	maxAttempts = 10
+	// slowSolve is how long solving takes before another worker may be giving the input up.
+	slowSolve = time.Second
+)
 
 // ErrNeedsRename means that an input can have no result until it is renamed: another
 // input has the same result key, or that key would be too long.
@@ -42,6 +47,21 @@ type Updater struct {
 // NewUpdater returns an Updater, for all the goroutines of a process to share.
 func NewUpdater() *Updater { return &Updater{archiveSlot: semaphore.NewWeighted(1)} }
 
+// Options change how an update solves an input. The zero value solves it whole, however
+// long that takes.
+type Options struct {
+	// Solve, if set, replaces [Updater.Solve]. If it fails, nothing is written.
+	Solve func(ctx context.Context, key string, input *store.Object) (Output, error)
+	// Cutoff, if set, is when reading the input starts to fail.
+	Cutoff time.Time
+	// Restart deletes the .err of an input that was given up, before solving it again.
+	Restart bool
+	// MayBeGivenUp says that another worker may be giving up this very version. The two
+	// write different files, so their conditions do not collide, and each must check
+	// the results after writing. That is assumed of any input that is slow to solve.
+	MayBeGivenUp bool
+}
+
 // A Summary says what an update did.
 type Summary struct {
 	Outcome Outcome
@@ -55,6 +75,7 @@ type Backup struct{ Key, Warning string }
 // A job is the state of one update, across its attempts.
 type job struct {
 	*Updater
+	Options
 	store      store.Store
 	key        string // of the input
 	hasWritten bool
@@ -63,10 +84,9 @@ type job struct {
 
 // Update handles an S3 event for key: it makes the results match the current content.
 //
-// If cutoff is not zero, solving stops at that time. The input then gets an .err that
-// says so, and Update returns an error. Once Update has begun to write, cancelling
-// ctx no longer stops it, as that could leave a stale result. A deadline still does.
-func (u *Updater) Update(ctx context.Context, s store.Store, key string, cutoff time.Time) (Summary, error) {
+// Once Update has begun to write, cancelling ctx no longer stops it, as that could leave
+// a stale result. A deadline still does.
+func (u *Updater) Update(ctx context.Context, s store.Store, key string, options Options) (Summary, error) {
 	path, isUnderInputs := strings.CutPrefix(key, layout.Inputs)
 	if !isUnderInputs {
 		return Summary{Outcome: Ignored}, nil
@@ -75,39 +95,38 @@ func (u *Updater) Update(ctx context.Context, s store.Store, key string, cutoff 
 	if err != nil || !layout.IsInput(path) {
 		return Summary{Outcome: Ignored}, err
 	}
-	j := job{Updater: u, store: s, key: key}
-	err = j.retryWhileChanging(ctx, cutoff)
+	j := job{Updater: u, Options: options, store: s, key: key}
+	err = j.retryWhileChanging(ctx)
 	return j.summary, err
 }
 
-func (j *job) retryWhileChanging(ctx context.Context, cutoff time.Time) error {
+func (j *job) retryWhileChanging(ctx context.Context) error {
 	uncancellable, stop := withoutCancel(ctx)
 	defer stop()
 	for range maxAttempts {
 		if j.hasWritten {
 			ctx = uncancellable
 		}
-		err := j.attempt(ctx, cutoff)
+		err := j.attempt(ctx)
 		if !errors.Is(err, store.ErrChanged) {
 			return err
 		}
-		cutoff = time.Time{} // a later attempt has less time, so it must not call the file too large
 	}
 	return errors.New("the input or its results keep changing")
 }
 
 // attempt reads, solves, writes and checks again. It returns [store.ErrChanged] if
 // the input or its results changed meanwhile.
-func (j *job) attempt(ctx context.Context, cutoff time.Time) error {
+func (j *job) attempt(ctx context.Context) error {
 	j.summary = Summary{Backups: j.summary.Backups}
-	solveCtx, stop := withOptionalDeadline(ctx, cutoff)
+	bodyCtx, stop := WithOptionalDeadline(ctx, j.Cutoff)
 	defer stop()
 
 	// Read the input, its results and its conflicts in one round trip. Their order
 	// does not matter: if the input changes meanwhile, that sends another event.
 	conflicts := make(chan conflictSearch, 1)
 	go func() { conflicts <- findConflicts(ctx, j.store, j.key) }()
-	input, old, err := j.read(ctx, solveCtx)
+	input, old, err := j.read(ctx, bodyCtx)
 	search := <-conflicts
 	if isGone(err) {
 		j.summary.Outcome = Gone
@@ -128,20 +147,26 @@ func (j *job) attempt(ctx context.Context, cutoff time.Time) error {
 		return err
 	}
 
+	if j.Restart && old.err.outcome == Unfinished {
+		err = j.replace(ctx, old.err, nil, stamp{})
+		if err != nil {
+			return err
+		}
+		old.err = result{key: old.err.key}
+	}
+
 	// Solve. A file that its neighbours show not to be an input must not get an .err.
-	out, err := j.solve(solveCtx, j.key, input)
-	if err != nil && solveCtx.Err() != nil && ctx.Err() == nil {
-		out = unfinishedOutput(j.key, input.Body.Size(), out.cases)
-	} else if err != nil {
+	out, err := j.solve(ctx, input)
+	if err != nil {
 		return err
 	}
-	if out.outcome == Refused {
+	if out.Outcome == Refused {
 		isNonInput, err := j.isNonInput(ctx)
 		if err != nil {
 			return err
 		}
 		if isNonInput {
-			out = output{outcome: Ignored}
+			out = Output{Outcome: Ignored}
 		}
 	}
 
@@ -150,10 +175,16 @@ func (j *job) attempt(ctx context.Context, cutoff time.Time) error {
 	if err != nil {
 		return err
 	}
-	if out.outcome == Unfinished {
-		return fmt.Errorf("out of time after %d cases", out.cases)
+	return j.deleteRefusalIfNonInput(ctx, out.Outcome)
+}
+
+func (j *job) solve(ctx context.Context, input *store.Object) (Output, error) {
+	start := time.Now()
+	defer func() { j.MayBeGivenUp = j.MayBeGivenUp || time.Since(start) >= slowSolve }()
+	if j.Options.Solve != nil {
+		return j.Options.Solve(ctx, j.key, input)
 	}
-	return j.deleteRefusalIfNonInput(ctx, out.outcome)
+	return j.Updater.Solve(ctx, j.key, input, answers.Solve)
 }
 
 // read opens the input, whose body obeys bodyCtx, and concurrently gets the stamps of
@@ -182,13 +213,14 @@ func isGone(err error) bool {
 }
 
 // writeAndCheck replaces the old results, and then returns [store.ErrChanged] if the
-// input no longer has inputETag, which makes the new ones stale.
-func (j *job) writeAndCheck(ctx context.Context, inputETag string, old resultPair, out output) error {
+// input no longer has inputETag, which makes the new ones stale, or if they are mixed with
+// another worker's.
+func (j *job) writeAndCheck(ctx context.Context, inputETag string, old resultPair, out Output) error {
 	ctx, stop := withoutCancel(ctx)
 	defer stop()
 	j.hasWritten = true
-	j.summary.Outcome = out.outcome
-	j.summary.Cases = out.cases
+	j.summary.Outcome = out.Outcome
+	j.summary.Cases = out.Cases
 	err := j.write(ctx, inputETag, old, out)
 	if err != nil {
 		return err
@@ -197,17 +229,25 @@ func (j *job) writeAndCheck(ctx context.Context, inputETag string, old resultPai
 	if errors.Is(err, store.ErrNotFound) || err == nil && now.ETag != inputETag {
 		return store.ErrChanged
 	}
+	if err != nil || !j.MayBeGivenUp || out.Outcome == Ignored {
+		return err
+	}
+	written, err := headResults(ctx, j.store, j.key, anyMayExist)
+	_, isComplete := written.completeStamp(j.key, inputETag)
+	if err == nil && !isComplete {
+		return store.ErrChanged
+	}
 	return err
 }
 
 // withoutCancel is like [context.WithoutCancel], but keeps the deadline.
 func withoutCancel(ctx context.Context) (context.Context, context.CancelFunc) {
 	deadline, _ := ctx.Deadline()
-	return withOptionalDeadline(context.WithoutCancel(ctx), deadline)
+	return WithOptionalDeadline(context.WithoutCancel(ctx), deadline)
 }
 
-// withOptionalDeadline is like [context.WithDeadline], but the zero time means none.
-func withOptionalDeadline(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
+// WithOptionalDeadline is like [context.WithDeadline], but the zero time means none.
+func WithOptionalDeadline(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
 	if deadline.IsZero() {
 		return context.WithCancel(ctx)
 	}

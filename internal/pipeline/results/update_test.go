@@ -3,7 +3,9 @@ package results
 import (
 	"archive/zip"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -11,7 +13,6 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
@@ -29,7 +30,7 @@ func bucket(t *testing.T, pairs ...string) store.Store {
 // update runs an update, and checks its outcome.
 func update(t *testing.T, s store.Store, key string, want Outcome) {
 	t.Helper()
-	done, err := NewUpdater().Update(t.Context(), s, key, time.Time{})
+	done, err := NewUpdater().Update(t.Context(), s, key, Options{})
 	storetest.Check(t, err)
 	if done.Outcome != want {
 		t.Fatalf("%s: got %s, want %s", key, done.Outcome, want)
@@ -38,7 +39,7 @@ func update(t *testing.T, s store.Store, key string, want Outcome) {
 
 func expectNeedsRename(t *testing.T, s store.Store, key string) {
 	t.Helper()
-	_, err := NewUpdater().Update(t.Context(), s, key, time.Time{})
+	_, err := NewUpdater().Update(t.Context(), s, key, Options{})
 	if !errors.Is(err, ErrNeedsRename) {
 		t.Errorf("%.20s: got %v", key, err)
 	}
@@ -103,7 +104,8 @@ func TestVersion1Metadata(t *testing.T) {
 		update(t, s, "inputs/a.in", map[string]Outcome{"1": Current, "0": Answered}[solver])
 	}
 	storetest.Expect(t, s, "outputs/a.out", "YES\n")
-	meta["tempter-solver"] = solverVersion
+	meta["tempter-solver"] = SolverVersion
+	meta["tempter-sha256"] = fmt.Sprintf("%x", sha256.Sum256([]byte("YES\n")))
 	if info, _ := s.Head(t.Context(), "outputs/a.out"); !maps.Equal(info.Meta, meta) {
 		t.Errorf("got %v", info.Meta)
 	}
@@ -137,7 +139,7 @@ func TestACancelDoesNotLeaveAStaleResult(t *testing.T) {
 		}
 		return call()
 	}}
-	_, err := NewUpdater().Update(ctx, interrupted, "inputs/a.in", time.Time{})
+	_, err := NewUpdater().Update(ctx, interrupted, "inputs/a.in", Options{})
 	storetest.Check(t, err)
 	storetest.Expect(t, s, "outputs/a.out", "NO\n")
 }
@@ -186,7 +188,7 @@ func TestABrokenReadOfAZipIsNotBadInput(t *testing.T) {
 			}
 			return call()
 		}}
-		_, err := NewUpdater().Update(t.Context(), breaking, "inputs/w.zip", time.Time{})
+		_, err := NewUpdater().Update(t.Context(), breaking, "inputs/w.zip", Options{})
 		if !errors.Is(err, storetest.ErrInjected) {
 			t.Errorf("read %d: got %v", failing, err)
 		}
@@ -207,7 +209,7 @@ func TestAPackageUploadedInAnyOrderGetsTheSameResults(t *testing.T) {
 			for _, i := range sim.Rand.Perm(len(paths)) {
 				storetest.Write(t, sim.Store, "inputs/"+paths[i], files[paths[i]])
 				sim.Start(func(s store.Store) error {
-					_, err := NewUpdater().Update(t.Context(), s, "inputs/"+paths[i], time.Time{})
+					_, err := NewUpdater().Update(t.Context(), s, "inputs/"+paths[i], Options{})
 					return err
 				}, func(err error) { storetest.Check(t, err) })
 				for range sim.Rand.IntN(30) {
@@ -260,7 +262,7 @@ func TestRefreshListsNothingUnlessItsInputHasGone(t *testing.T) {
 	}}
 	refresh := func(want Outcome) {
 		t.Helper()
-		done, err := NewUpdater().Refresh(t.Context(), counted, "inputs/a.in")
+		done, err := NewUpdater().Refresh(t.Context(), counted, "inputs/a.in", Options{})
 		storetest.Check(t, err)
 		if done.Outcome != want {
 			t.Errorf("got %s, want %s", done.Outcome, want)
@@ -286,7 +288,7 @@ func TestRefreshFixesAResultThatIsStaleOnceWritten(t *testing.T) {
 		}
 		return call()
 	}}
-	_, err := NewUpdater().Refresh(t.Context(), replacing, "inputs/a.in")
+	_, err := NewUpdater().Refresh(t.Context(), replacing, "inputs/a.in", Options{})
 	storetest.Check(t, err)
 	storetest.Expect(t, s, "outputs/a.out", "NO\n")
 }
@@ -306,7 +308,7 @@ func TestAnArchiveThatChangesBrieflyHasEachMemberSolvedOnce(t *testing.T) {
 		}
 		return call()
 	}}
-	done, err := NewUpdater().Update(t.Context(), s, "inputs/p.zip", time.Time{})
+	done, err := NewUpdater().Update(t.Context(), s, "inputs/p.zip", Options{})
 	storetest.Check(t, err)
 	if reads < 20 {
 		t.Fatalf("there were only %d reads, so none failed", reads)

@@ -2,6 +2,8 @@ package results
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"io"
 	"strings"
@@ -12,8 +14,12 @@ import (
 
 // write replaces the old results with out, on condition that they have not changed
 // since they were read.
-func (j *job) write(ctx context.Context, inputETag string, old resultPair, out output) error {
-	s := stamp{input: j.key, inputETag: inputETag, format: formatVersion, solver: solverVersion, outcome: out.outcome, cases: out.cases}
+func (j *job) write(ctx context.Context, inputETag string, old resultPair, out Output) error {
+	digest, err := digestOf(out.Out)
+	if err != nil {
+		return err
+	}
+	s := stamp{input: j.key, inputETag: inputETag, format: formatVersion, solver: SolverVersion, outcome: out.Outcome, cases: out.Cases, digest: digest}
 	for _, file := range out.InWriteOrder(strings.TrimPrefix(j.key, layout.Inputs)) {
 		replaced := old.out
 		if layout.IsErrFile(file.Path) {
@@ -25,6 +31,20 @@ func (j *job) write(ctx context.Context, inputETag string, old resultPair, out o
 		}
 	}
 	return nil
+}
+
+// digestOf returns the SHA-256 of a result, or "" for nil, and rewinds it.
+func digestOf(content io.ReadSeeker) (string, error) {
+	if content == nil {
+		return "", nil
+	}
+	sum := sha256.New()
+	_, err := io.CopyBuffer(sum, content, make([]byte, 4<<10))
+	if err != nil {
+		return "", err
+	}
+	_, err = content.Seek(0, io.SeekStart)
+	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
 // replace writes one result with the stamp s, or deletes it if content is nil.

@@ -1,4 +1,5 @@
-package fanout
+// Package queue sends the functions' tasks to SQS. Start with [Queue].
+package queue
 
 import (
 	"context"
@@ -6,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
@@ -41,4 +43,14 @@ func (q Queue[Task]) Send(ctx context.Context, tasks []Task) error {
 		}
 	}
 	return nil
+}
+
+// Redeliver makes a message that has been received visible again after a delay.
+func (q Queue[_]) Redeliver(ctx context.Context, receiptHandle string, delay time.Duration) error {
+	_, err := q.Client.ChangeMessageVisibility(ctx, &sqs.ChangeMessageVisibilityInput{
+		QueueUrl:          &q.URL,
+		ReceiptHandle:     &receiptHandle,
+		VisibilityTimeout: int32(delay.Seconds()),
+	})
+	return err
 }

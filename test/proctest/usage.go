@@ -33,3 +33,17 @@ func PeakMBAtExit(pid int) float64 {
 		time.Sleep(2 * time.Millisecond)
 	}
 }
+
+// CPU returns the time that a running process has spent on a core. It needs Linux.
+func CPU(pid int) (time.Duration, error) {
+	const tick = 10 * time.Millisecond
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return 0, err
+	}
+	_, afterName, _ := strings.Cut(string(stat), ") ")
+	fields := strings.Fields(afterName)
+	var user, system time.Duration
+	_, err = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
+	return (user + system) * tick, err
+}

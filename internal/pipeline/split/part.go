@@ -1,0 +1,147 @@
+package split
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/fanout"
+	"example.com/tempter/internal/pipeline/results"
+)
+
+// A Part is a range of an input's cases. Those of an archive are counted through all its members.
+type Part struct {
+	fanout.Range
+	Cases int `json:"cases"` // of the whole input
+	// Depth is how many parts it was split from. A part of depth 0 stops early, since it
+	// is there to measure how large the others should be.
+	Depth int `json:"depth"`
+}
+
+var (
+	errOverBudget = errors.New("over MaxSolveMinutes")
+	errReplaced   = errors.New("the input has been replaced or deleted")
+)
+
+// doPart solves what it can of a part, and queues whatever comes next.
+func (w Worker) doPart(ctx context.Context, task Task, isRetry bool) (results.Summary, error) {
+	part := *task.Part
+	s := newPartSolver(w.Cutoff, part)
+	solveCtx, cancel := results.WithOptionalDeadline(ctx, w.Cutoff)
+	defer cancel()
+	input, err := w.openVersion(solveCtx, task)
+	if errors.Is(err, errReplaced) {
+		return w.stopReplaced(ctx, task)
+	}
+	if err != nil {
+		return results.Summary{}, err
+	}
+	defer input.Close()
+	isNeeded, err := results.NeedsSolving(ctx, w.Store, task.Key, task.ETag)
+	if err != nil || !isNeeded {
+		return results.Summary{Outcome: results.Current}, err
+	}
+
+	var before fanout.Listing
+	listing, err := w.runOf(task.Key, task.ETag).Work(ctx, part.Range, func(listing fanout.Listing) (fanout.Entry, *answers.Bits, error) {
+		before = listing
+		if listing.Took() >= w.MaxSolveTime {
+			return fanout.Entry{}, nil, errOverBudget
+		}
+		s.want = listing.Missing(part.Range)[0] // an earlier try may have done some
+		err := w.solveRange(solveCtx, task, input, s)
+		return s.entry(), &s.answers, err
+	})
+	summary := results.Summary{Outcome: results.Split, Cases: s.answers.Len()}
+	switch {
+	case errors.Is(err, errReplaced):
+		return w.stopReplaced(ctx, task)
+	case errors.Is(err, errOverBudget):
+		return summary, w.sendUpdate(ctx, task, overBudget(progressOf(before, part.Cases), w.MaxSolveTime))
+	case err != nil:
+		return summary, err
+	}
+	w.putProgress(ctx, task.Key, task.ETag, progressOf(listing, part.Cases))
+	return summary, w.queueNext(ctx, task, s, listing, isRetry)
+}
+
+// openVersion opens the task's version of its input, or returns [errReplaced].
+func (w Worker) openVersion(ctx context.Context, task Task) (*store.Object, error) {
+	input, err := w.Store.Get(ctx, task.Key)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, errReplaced
+	}
+	if err == nil && input.ETag != task.ETag {
+		return nil, errors.Join(errReplaced, input.Close())
+	}
+	return input, err
+}
+
+// stopReplaced ends a part of a version that has gone. If that comes back, it sends an event.
+func (w Worker) stopReplaced(ctx context.Context, task Task) (results.Summary, error) {
+	w.deleteProgress(ctx, task.Key, task.ETag)
+	return results.Summary{Outcome: results.Gone}, nil
+}
+
+// solveRange runs s on the input. Running out of time is no error.
+func (w Worker) solveRange(ctx context.Context, task Task, input *store.Object, s *partSolver) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stopWatching := repeat(reportInterval, func() {
+		now, err := w.Store.Head(ctx, task.Key)
+		if errors.Is(err, store.ErrNotFound) || err == nil && now.ETag != task.ETag {
+			cancel(errReplaced)
+			return
+		}
+		listing, err := w.runOf(task.Key, task.ETag).List(ctx)
+		if err == nil {
+			w.putProgress(ctx, task.Key, task.ETag, progressOf(listing, task.Part.Cases))
+		}
+	})
+	_, err := w.Updater.Solve(ctx, task.Key, input, s.solve)
+	stopWatching()
+	switch {
+	case errors.Is(context.Cause(ctx), errReplaced):
+		return errReplaced
+	case errors.Is(err, errStopped), w.isPastCutoff():
+		return nil
+	case err == nil:
+		return fmt.Errorf("the input has %d cases, and not the %d that were counted", s.next, task.Part.Cases)
+	}
+	return err
+}
+
+// queueNext queues parts for the rest of a part, or the update if nothing is missing anywhere.
+func (w Worker) queueNext(ctx context.Context, task Task, s *partSolver, listing fanout.Listing, isRetry bool) error {
+	part := *task.Part
+	rest := listing.Missing(part.Range)
+	cannotSplit := s.firstCase == "" || part.Len() == 1 && part.Depth > 0
+	switch {
+	case listing.Missing(fanout.Range{To: part.Cases}) == nil:
+		return w.sendUpdate(ctx, task, "")
+	case rest == nil:
+		return nil
+	case cannotSplit && !isRetry: // reading may have been slow by chance
+		return fmt.Errorf("out of time after reading %d cases, and solving none", s.next)
+	case cannotSplit && s.firstCase == "":
+		return w.sendUpdate(ctx, task, readingTooSlow(s.next))
+	case cannotSplit:
+		return w.sendUpdate(ctx, task, caseTooSlow(s.firstCase))
+	}
+	var tasks []Task
+	for _, r := range cut(rest, s.casesPerInvocation(), part.Depth+1) {
+		task.Part = &Part{Range: r, Cases: part.Cases, Depth: part.Depth + 1}
+		tasks = append(tasks, task)
+	}
+	return w.Send(ctx, tasks)
+}
+
+// sendUpdate queues the task that writes the results. A part never writes them itself: if
+// it crashed after a stale write, its retry would stop at the new version, and not fix it.
+func (w Worker) sendUpdate(ctx context.Context, task Task, reasonToGiveUp string) error {
+	task.Part = nil
+	task.GiveUp = reasonToGiveUp
+	return w.Send(ctx, []Task{task})
+}

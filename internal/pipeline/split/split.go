@@ -1,0 +1,132 @@
+// Package split answers an input that one invocation cannot, by spreading its cases over
+// a queue. Start with [Worker.Upload]; the queue's messages go to [Worker.Do].
+//
+//  1. An upload is solved as usual. If time runs out, the answers so far are stored.
+//  2. An update task reads the input, and counts its cases. It queues a part for those
+//     that have no answer.
+//  3. A part reads up to its range of cases, solves until time runs out, and stores the
+//     answers. It splits what is left into smaller parts, by the speed that it measured.
+//  4. The part that sees every answer stored queues another update task. That reads the
+//     input once more, takes the answers from the store, and writes the results.
+//
+// Only [results.Updater] writes to outputs/, so a split input gets the same results and
+// the same protection against stale ones as any other. The stored answers belong to one
+// version of the input and never change. So any task can be repeated, and none needs a lock.
+//
+//	runs/split/HASH/results/…   the answers to ranges of cases; see package fanout
+//	runs/progress/HASH          how far the work has got, for status and submit
+package split
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/pipeline/fanout"
+	"example.com/tempter/internal/pipeline/results"
+)
+
+// A Task is the body of a message in the queue of parts. Without a Part, it asks to update
+// the input's results from the stored answers.
+type Task struct {
+	Key    string `json:"split"`
+	Bucket string `json:"bucket"`
+	// ETag is the version of the input that Part or GiveUp is about.
+	ETag string `json:"etag,omitempty"`
+	Part *Part  `json:"part,omitempty"`
+	// GiveUp, if set, is the reason to write in place of the answers.
+	GiveUp string `json:"give_up,omitempty"`
+}
+
+// A Worker does the work of one invocation in one bucket.
+type Worker struct {
+	Updater *results.Updater
+	Store   store.Store
+	Bucket  string
+	// Send queues tasks. If it is nil, an input that does not finish is given up.
+	Send func(context.Context, []Task) error
+	// Cutoff is when to stop solving, so that there is time to store the answers. Zero is never.
+	Cutoff time.Time
+	// MaxSolveTime is the most that all invocations together may spend on one version of an input.
+	MaxSolveTime time.Duration
+}
+
+// runOf returns the stored answers to one version of an input.
+func (w Worker) runOf(key, etag string) fanout.Run[*answers.Bits] {
+	// Another version of the solver may count the cases of an archive differently.
+	return fanout.Run[*answers.Bits]{Store: w.Store, ID: "split/" + hash(key, etag, results.SolverVersion)}
+}
+
+func hash(parts ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return fmt.Sprintf("%x", sum[:16])
+}
+
+func (w Worker) isPastCutoff() bool { return !w.Cutoff.IsZero() && !time.Now().Before(w.Cutoff) }
+
+// Upload handles an S3 event for key. If time runs out, it leaves the rest to the queue.
+func (w Worker) Upload(ctx context.Context, key string) (results.Summary, error) {
+	summary, err := w.Updater.Update(ctx, w.Store, key, results.Options{Solve: w.solveUntilCutoff, Cutoff: w.Cutoff, Restart: true})
+	if summary.Outcome == results.Unfinished && err == nil {
+		return summary, errors.New("out of time, and there is no queue to split the input over")
+	}
+	if err == nil || !w.isPastCutoff() || w.Send == nil {
+		return summary, err
+	}
+	summary.Outcome = results.Split
+	return summary, w.Send(ctx, []Task{{Key: key, Bucket: w.Bucket}})
+}
+
+// solveUntilCutoff solves an input as usual. If time runs out, it stores the answers so far.
+func (w Worker) solveUntilCutoff(ctx context.Context, key string, input *store.Object) (results.Output, error) {
+	start := time.Now()
+	solveCtx, cancel := results.WithOptionalDeadline(ctx, w.Cutoff)
+	defer cancel()
+	stopReports := w.reportWhileBusy(ctx, key, input.ETag)
+	var solved []*answers.Bits // of each input in the object
+	out, solveErr := w.Updater.Solve(solveCtx, key, input, func(ctx context.Context, name string, file tree.File) (answers.Solution, error) {
+		solution, err := answers.Solve(ctx, name, file)
+		solved = append(solved, solution.Answers)
+		return solution, err
+	})
+	stopReports()
+	if solveErr == nil || !w.isPastCutoff() {
+		return out, solveErr
+	}
+	all := &answers.Bits{}
+	for _, some := range solved {
+		all.AppendRange(some, 0, some.Len())
+	}
+	if w.Send == nil {
+		return giveUp(key, fmt.Sprintf("time ran out after %d cases; %s", all.Len(), raiseTimeout)), nil
+	}
+	entry := fanout.Entry{Range: fanout.Range{To: all.Len()}, Took: time.Since(start)}
+	return results.Output{}, errors.Join(solveErr, w.runOf(key, input.ETag).Put(ctx, entry, all))
+}
+
+// Start queues a version of an input that has proved slow, unless it is being solved
+// already or has been given up. It is for inputs that sent no event.
+func (w Worker) Start(ctx context.Context, key, etag string) error {
+	isNeeded, err := results.NeedsSolving(ctx, w.Store, key, etag)
+	if err != nil || !isNeeded {
+		return err
+	}
+	isStarted, err := store.Exists(ctx, w.Store, ProgressKey(key, etag))
+	if err != nil || isStarted {
+		return err
+	}
+	return w.Send(ctx, []Task{{Key: key, Bucket: w.Bucket}})
+}
+
+// Do does a task from the queue. isRetry says that its message has been received before.
+func (w Worker) Do(ctx context.Context, task Task, isRetry bool) (results.Summary, error) {
+	if task.Part != nil {
+		return w.doPart(ctx, task, isRetry)
+	}
+	return w.update(ctx, task, isRetry)
+}
