@@ -10,6 +10,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/assign"
+	"example.com/tempter/internal/grading/lms"
 )
 
 type assignOptions struct {
@@ -89,9 +90,18 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 		bar.println("warning: " + layout.Printable(a.Roster.File) + ": " + warning)
 	}
 	if counts.OtherOptions > 0 {
-		bar.println(fmt.Sprintf("warning: existing files were kept, though %d of them came from other flags or were edited; these flags apply only to new files. To give everyone a new file, choose another name", counts.OtherOptions))
+		bar.println(fmt.Sprintf("warning: existing files were kept, though %d of them came from other flags or were edited; these flags apply only to new files. To give everyone a new file, delete %s first",
+			counts.OtherOptions, layout.Printable(layout.Inputs+layout.PersonalPath("*", a.Path))))
 	}
-	_, err = fmt.Fprintf(stdoutUnless(a.output), "Files written: %d. Students who had one: %d.\nHand out: %s\n", counts.Written, counts.Existing, handout)
+	if counts.MayHaveAnother > 0 {
+		bar.println(fmt.Sprintf("warning: %d of the new files may be second ones: some stored inputs belong to nobody on this roster, whose ids have changed. "+
+			"If one is a student's, copy it over their new file and run this again. Wrong answers to these files are withheld from import files", counts.MayHaveAnother))
+	}
+	summary := fmt.Sprintf("Files written: %d. Students who had one: %d.\n", counts.Written, counts.Existing)
+	if a.Roster.Platform == lms.Moodle {
+		summary += fmt.Sprintf("Moodle delivers the handout only in the assignment whose worksheet is %s.\n", layout.Printable(a.Roster.File))
+	}
+	_, err = fmt.Fprintf(stdoutUnless(a.output), "%sHand out: %s\n", summary, handout)
 	return err
 }
 

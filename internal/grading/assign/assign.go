@@ -4,6 +4,7 @@ package assign
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -48,6 +49,8 @@ type Counts struct {
 	// OtherOptions counts the existing files that the options do not give: they were
 	// generated with others, or edited.
 	OtherOptions int
+	// MayHaveAnother counts the new files whose students may own an earlier one too.
+	MayHaveAnother int
 }
 
 // PathOf returns the path of the input that a user calls name.
@@ -73,26 +76,29 @@ func (a *Assignment) Write(ctx context.Context) (Counts, error) {
 		return Counts{}, err
 	}
 	a.shuffled = sync.OnceValues(func() (*gen.ShuffledSet, error) { return gen.NewShuffledSet(ctx, a.Options, stream) })
-	keys, exists, err := a.findKeys(ctx)
-	if err != nil {
-		return Counts{}, err
-	}
-	a.keys = keys
 	// These include the files of students who have left, whose answers stay taken.
 	existing, err := a.listExisting(ctx)
 	if err != nil {
 		return Counts{}, err
+	}
+	entries, err := a.findOwners(ctx, existing)
+	if err != nil {
+		return Counts{}, err
+	}
+	a.keys = nil
+	for _, e := range entries {
+		a.keys = append(a.keys, cmp.Or(existing[e.Folder], layout.Inputs+layout.PersonalPath(e.Folder, a.Path)))
 	}
 	stored := map[string]storedFile{}
 	err = a.readStored(ctx, slices.Collect(maps.Values(existing)), stored)
 	if err != nil {
 		return Counts{}, err
 	}
-	files, err := a.planFiles(exists, stored)
+	files, err := a.planFiles(stored)
 	if err != nil {
 		return Counts{}, err
 	}
-	err = a.recordOwners(ctx, keys)
+	err = a.recordOwners(ctx, entries)
 	if err != nil {
 		return Counts{}, err
 	}
@@ -105,10 +111,13 @@ func (a *Assignment) Write(ctx context.Context) (Counts, error) {
 		return Counts{}, err
 	}
 	counts := Counts{Written: len(files) - len(preempted)}
-	counts.Existing = len(keys) - counts.Written
-	for _, key := range keys {
+	counts.Existing = len(a.keys) - counts.Written
+	for i, key := range a.keys {
 		if stored[key].hasOtherOptions {
 			counts.OtherOptions++
+		}
+		if entries[i].MayHaveAnother && existing[entries[i].Folder] == "" {
+			counts.MayHaveAnother++
 		}
 	}
 	return counts, nil
@@ -130,20 +139,21 @@ type newFile struct {
 
 // planFiles chooses answers for each student without a file. They depend only on the
 // options and the key, unless another student has them already.
-func (a *Assignment) planFiles(exists []bool, stored map[string]storedFile) ([]newFile, error) {
+func (a *Assignment) planFiles(stored map[string]storedFile) ([]newFile, error) {
 	taken := map[digest]bool{}
 	for _, file := range stored {
 		taken[file.answers] = true
 	}
 	var files []newFile
-	for i, key := range a.keys {
-		if exists[i] {
+	for _, key := range a.keys {
+		_, exists := stored[key]
+		if exists {
 			a.advance()
 			continue
 		}
 		file, ok := a.takeAnswers(key, taken)
 		if !ok {
-			return nil, fmt.Errorf("%d cases cannot give %d students different answers; raise --cases", a.Options.Cases, len(a.keys))
+			return nil, fmt.Errorf("%d cases cannot give %d students different answers; raise --cases, and any --max-cases", a.Options.Cases, len(a.keys))
 		}
 		files = append(files, file)
 	}

@@ -1,13 +1,11 @@
 package assign
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
@@ -18,49 +16,61 @@ import (
 // maxRecordTries bounds the writes of a record. One fails only if another run has written one.
 const maxRecordTries = 10
 
-// findKeys returns, for each person of the roster, the key of their input and whether it
-// is stored already. A person keeps the input that they have, under whatever id it is.
-func (a *Assignment) findKeys(ctx context.Context) (keys []string, exists []bool, err error) {
-	existing, err := a.listExisting(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
+// findOwners returns an entry for each person of the roster. existing has the stored inputs
+// by folder. A person keeps the input that they have, under whatever id it is.
+func (a *Assignment) findOwners(ctx context.Context, existing map[string]string) ([]owners.Owner, error) {
 	records, err := owners.Load(ctx, a.Store, a.Path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	var members lms.Members
 	members.Add(a.Roster)
-	folders, isOwned := records.Tie(&members)
-	err = a.findUnrecorded(ctx, &members, folders, existing, isOwned)
+	entries, recorded := records.Tie(&members)
+	unrecorded := maps.Clone(existing)
+	maps.DeleteFunc(unrecorded, func(folder, _ string) bool { return recorded[folder].Folder != "" })
+	err = a.findUnrecorded(ctx, &members, entries, unrecorded)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
+	}
+
+	unclaimed := maps.Clone(existing)
+	idsAreKept := false
+	for i, p := range a.Roster.People {
+		delete(unclaimed, entries[i].Folder)
+		idsAreKept = idsAreKept || entries[i].Folder == lms.PersonalFolder(p.ID)
 	}
 	for i, p := range a.Roster.People {
-		folders[i] = cmp.Or(folders[i], freeFolder(p.ID, isOwned))
-		key, ok := existing[folders[i]]
-		keys = append(keys, cmp.Or(key, layout.Inputs+layout.PersonalPath(folders[i], a.Path)))
-		exists = append(exists, ok)
+		e := &entries[i]
+		e.ID = p.ID
+		e.Name = p.Name
+		e.OtherIDs = p.OtherIDs
+		if e.Folder != "" {
+			continue
+		}
+		e.Folder = freeFolder(p.ID, func(folder string) bool { return recorded[folder].Folder != "" || existing[folder] != "" })
+		for folder := range unclaimed {
+			mayBeTheirs := unrecorded[folder] != "" || lms.MayBeSame(recorded[folder].Person(), p)
+			e.MayHaveAnother = e.MayHaveAnother || mayBeTheirs && !idsAreKept
+		}
 	}
-	return keys, exists, nil
+	return entries, nil
 }
 
 // freeFolder returns the folder for an id's new input. That is ID+2 if ID has been someone
 // else's, as it may have on Moodle or in a list that was numbered again.
-func freeFolder(id string, isOwned map[string]bool) string {
+func freeFolder(id string, isTaken func(folder string) bool) string {
 	folder := lms.PersonalFolder(id)
-	for n := 2; isOwned[folder]; n++ {
+	for n := 2; isTaken(folder); n++ {
 		folder = fmt.Sprintf("%s+%d", lms.PersonalFolder(id), n)
 	}
 	return folder
 }
 
-// findUnrecorded fills in folders for those whose input has no record, as none from release
-// a03327e has. It goes by the ids that the course's class lists give them.
-func (a *Assignment) findUnrecorded(ctx context.Context, members *lms.Members, folders []string, existing map[string]string, isOwned map[string]bool) error {
-	unowned := maps.Clone(existing)
-	maps.DeleteFunc(unowned, func(folder, _ string) bool { return isOwned[folder] })
-	if len(unowned) == 0 || !slices.Contains(folders, "") {
+// findUnrecorded finds the owners of inputs that have no record, as none from release
+// a03327e has. It goes by the ids in the course's class lists, and removes from unrecorded
+// the folders that it gives away.
+func (a *Assignment) findUnrecorded(ctx context.Context, members *lms.Members, entries []owners.Owner, unrecorded map[string]string) error {
+	if len(unrecorded) == 0 || !slices.ContainsFunc(entries, func(e owners.Owner) bool { return e.Folder == "" }) {
 		return nil
 	}
 	rosters, err := a.loadClassLists(ctx)
@@ -70,10 +80,9 @@ func (a *Assignment) findUnrecorded(ctx context.Context, members *lms.Members, f
 	for _, roster := range rosters {
 		for i, member := range members.Find(roster) {
 			folder := lms.PersonalFolder(roster.People[i].ID)
-			if member >= 0 && folders[member] == "" && unowned[folder] != "" {
-				folders[member] = folder
-				isOwned[folder] = true
-				delete(unowned, folder)
+			if member >= 0 && entries[member].Folder == "" && unrecorded[folder] != "" {
+				entries[member].Folder = folder
+				delete(unrecorded, folder)
 			}
 		}
 	}
@@ -104,8 +113,8 @@ func (a *Assignment) loadClassLists(ctx context.Context) ([]*lms.Roster, error) 
 	return rosters, nil
 }
 
-// recordOwners records whose the inputs at keys are, before any of them is written.
-func (a *Assignment) recordOwners(ctx context.Context, keys []string) error {
+// recordOwners records the entries that are new, before any input is written.
+func (a *Assignment) recordOwners(ctx context.Context, entries []owners.Owner) error {
 	var members lms.Members
 	members.Add(a.Roster)
 	for range maxRecordTries {
@@ -113,16 +122,15 @@ func (a *Assignment) recordOwners(ctx context.Context, keys []string) error {
 		if err != nil {
 			return err
 		}
-		recorded, isOwned := records.Tie(&members)
+		ofMember, ofFolder := records.Tie(&members)
 		var added []owners.Owner
-		for i, p := range a.Roster.People {
-			folder, _, _ := layout.CutPersonal(keys[i][len(layout.Inputs):])
+		for i, e := range entries {
+			old := ofMember[i]
 			switch {
-			case recorded[i] == folder:
-			case recorded[i] != "" || isOwned[folder]:
+			case old.Folder != e.Folder && (old.Folder != "" || ofFolder[e.Folder].Folder != ""):
 				return errors.New("another run has just assigned this input with another roster; run this again")
-			default:
-				added = append(added, owners.Owner{Folder: folder, ID: p.ID, Name: p.Name, OtherIDs: p.OtherIDs})
+			case old.ID != e.ID || old.Name != e.Name || !slices.Equal(old.OtherIDs, e.OtherIDs):
+				added = append(added, e)
 			}
 		}
 		if added == nil {
@@ -134,26 +142,6 @@ func (a *Assignment) recordOwners(ctx context.Context, keys []string) error {
 		}
 	}
 	return errors.New("other runs keep assigning this input; run this again")
-}
-
-// LoadRoster returns the class list for the input at path. That is the local file, if one
-// is given. Otherwise it is the course's own, unless the input's assignment has an export
-// with ids of its own, which a handout must have. It returns nil if there is none.
-func LoadRoster(ctx context.Context, course store.Store, file, path string) (*lms.Roster, error) {
-	roster, err := lms.Load(ctx, course, file)
-	assignment, _, isInFolder := strings.Cut(path, "/")
-	if err != nil || file != "" || !isInFolder {
-		return roster, err
-	}
-	for _, ext := range []string{".csv", ".xlsx"} {
-		export, err := lms.LoadKey(ctx, course, layout.Submissions+assignment+ext)
-		switch {
-		case errors.Is(err, store.ErrNotFound):
-		case err != nil || roster == nil || export.Platform == lms.Moodle:
-			return export, err
-		}
-	}
-	return roster, nil
 }
 
 // listExisting returns the key of each file that is there, by its student's folder.

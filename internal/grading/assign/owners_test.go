@@ -62,3 +62,27 @@ func TestARecordFromALaterReleaseIsRefused(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestANewFileThatMayBeASecondOneIsCounted(t *testing.T) {
+	first := worksheet("1,S One,s@x", "2,T Two,t@x")
+	for second, want := range map[string]int{
+		worksheet("11,S One,new@x", "12,T Two,t@x"): 1, // a changed address
+		worksheet("11,S Married,", "12,T Two,"):     1, // a changed name
+		worksheet("11,U Three,u@x", "12,T Two,t@x"): 0, // one has left, and one has joined
+		worksheet("3,S One,new@x", "2,T Two,t@x"):   0, // a namesake has, in the same worksheet
+	} {
+		s := new(storetest.Memory)
+		write(t, assignment(t, s, first, 10))
+		counts, _ := write(t, assignment(t, s, second, 10))
+		if counts != (Counts{Written: 1, Existing: 1, MayHaveAnother: want}) {
+			t.Errorf("with %q, the counts are %+v", second, counts)
+		}
+	}
+}
+
+func TestAnInputStaysWithAnIDWhoseAddressChanges(t *testing.T) {
+	s := new(storetest.Memory)
+	expectFolders(t, s, worksheet("1,S One,s@x"), "1", 1)
+	expectFolders(t, s, worksheet("11,S One,s@x"), "1", 0)
+	expectFolders(t, s, worksheet("11,S One,new@x"), "1", 0)
+}

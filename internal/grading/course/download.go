@@ -115,11 +115,11 @@ func uploadOf(uploads map[string]*upload, path string) *upload {
 func (s *scanner) describeFolder(ctx context.Context, f *tree.Folder, path string, children map[string]tree.Entry, classes []string) lms.Folder {
 	isFile := func(name string) bool { return name != "" && children[name].Path == path+name }
 	return lms.Folder{
-		Path:       s.Root.Name + "/" + path,
-		Names:      slices.Sorted(maps.Keys(children)),
-		IsStaffs:   slices.Contains(classes, path) || slices.Contains(classes, layout.Parent(path)) && s.isNamedAsClass(path),
-		NeedsNames: !s.rosters.isEmpty() && !slices.ContainsFunc(s.rosters.list, func(r *lms.Roster) bool { return r != nil && r.Platform == lms.Blackboard }),
-		IsFile:     isFile,
+		Path:      s.Root.Name + "/" + path,
+		Names:     slices.Sorted(maps.Keys(children)),
+		IsStaffs:  slices.Contains(classes, path) || slices.Contains(classes, layout.Parent(path)) && s.isNamedAsClass(path),
+		NeedsName: s.rosters.needsName,
+		IsFile:    isFile,
 		AnswersInput: func(name string) bool {
 			inputs, _ := s.index.guess(name, "")
 			return inputs != nil

@@ -217,7 +217,7 @@ func (d *directory) checkName(sub *submission, person int) ownership {
 		return d.disputed("its id and its name point to different students", others.or(people{person}))
 	case sub.IDKind == lms.UserNumber:
 		return ownership{owners: people{person}, anybody: true, problem: "its name is not the student's, so it may be a group's work, " +
-			"and the roster does not list groups; importing this student's mark may set the whole group's"}
+			"and the roster does not list groups; importing this student's mark may set the whole group's. If their name has changed, download the work again"}
 	case d.resembles(name, person) && !d.suggestsGroup(sub.Name) && !d.hasOtherEmail(sub, person):
 		return ownership{owners: people{person}}
 	}

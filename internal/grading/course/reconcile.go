@@ -22,6 +22,7 @@ func Reconcile(g *gradebook.Gradebook, class Class, origins [][]Origin, previous
 	r.findHandedIn()
 	r.sheets = r.makeSheets()
 	r.applyDoubts()
+	r.noteUnanswered()
 	for row := range g.Students {
 		r.noteNonAnswers(row)
 	}
@@ -80,24 +81,6 @@ func (r *reconciler) findHandedIn() {
 			student.Results[i].HandedIn = r.handedIn[work{row: row, assignment: a.Folder}]
 		}
 	}
-}
-
-func (r *reconciler) anyoneHandedIn(assignment string) bool { return r.hasWork[assignment] }
-
-// awaitsDownload reports whether an assignment has only a few files that staff put in
-// folders, in a course whose other work comes in downloads.
-func (r *reconciler) awaitsDownload(assignment string) bool {
-	isOwn := func(d gradebook.Download) bool { return d.Answers == "" || assignmentOf(d.Answers) == assignment }
-	if !r.class.HasDownloads || slices.ContainsFunc(r.Downloads, isOwn) {
-		return false
-	}
-	handedIn := 0
-	for row := range r.Students {
-		if r.handedIn[work{row: row, assignment: assignment}] {
-			handedIn++
-		}
-	}
-	return 3*handedIn < len(r.Students)
 }
 
 // markStatus reports whether a work counts toward a mark that staff will import, and whether
@@ -264,28 +247,6 @@ func (r *reconciler) noteNonAnswers(row int) {
 			g.Unused = append(g.Unused, gradebook.UnusedFile{Name: name, Reason: "it holds no answers; hand in what your program prints"})
 		}
 	}
-}
-
-// problemWithInputs says why nobody's score for the inputs in a folder is a mark, if so.
-func (r *reconciler) problemWithInputs(folder string, maxScore int) string {
-	if maxScore == 0 {
-		return "no input can be graded; fix the judge errors"
-	}
-	checked := map[string]bool{}
-	for _, input := range r.Inputs {
-		assignment := assignmentOf(input.Path)
-		if checked[assignment] || input.Verdict == gradebook.JE || !strings.HasPrefix(input.Path, folder) {
-			continue
-		}
-		checked[assignment] = true
-		if !r.anyoneHandedIn(assignment) {
-			return fmt.Sprintf("nothing was handed in for %s; add its download, or use a prefix to grade only another assignment", layout.Inputs+assignment)
-		}
-		if r.awaitsDownload(assignment) {
-			return fmt.Sprintf("%s has a few files in students' folders, but no download yet; add that", layout.Inputs+assignment)
-		}
-	}
-	return ""
 }
 
 // problemWithRow says why a student's score is not a mark, if it is not.

@@ -32,9 +32,12 @@ func newRosters(main *lms.Roster, exports []export) *rosters {
 		}
 	}
 	members := make([][]int, len(r.list))
-	for i, roster := range r.list {
-		if roster != nil {
-			members[i] = r.members.Add(roster)
+	// An export with the main roster's ids joins it first, which ties a changed address to the old one.
+	for _, isFirst := range []bool{true, false} {
+		for i, roster := range r.list {
+			if roster != nil && sharesIDs(roster, main) == isFirst {
+				members[i] = r.members.Add(roster)
+			}
 		}
 	}
 	r.directories = make([]*directory, len(r.list))
@@ -48,6 +51,28 @@ func newRosters(main *lms.Roster, exports []export) *rosters {
 		r.everyone = r.listEveryone()
 	}
 	return r
+}
+
+// sharesIDs reports whether two rosters list someone under the same id and name. b may be nil.
+func sharesIDs(a, b *lms.Roster) bool {
+	if b == nil {
+		return false
+	}
+	names := map[string]string{}
+	for _, p := range b.People {
+		names[p.ID] = p.Name
+	}
+	return slices.ContainsFunc(a.People, func(p lms.Person) bool {
+		name, isListed := names[p.ID]
+		return isListed && name == p.Name
+	})
+}
+
+// needsName reports whether a login alone would not identify a student.
+func (r *rosters) needsName(login string) bool {
+	return !r.isEmpty() && !slices.ContainsFunc(r.directories, func(d *directory) bool {
+		return d != nil && d.Platform == lms.Blackboard && d.findID(login, lms.Blackboard) != nil
+	})
 }
 
 func (r *rosters) isEmpty() bool { return r.everyone == nil }

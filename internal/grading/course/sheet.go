@@ -57,7 +57,7 @@ func (r *reconciler) makeSheets() (sheets []*Sheet) {
 		switch {
 		case !r.isComplete(a):
 			r.Assignments[i].Note = "not all of its work could be graded"
-		case !r.anyoneHandedIn(a.Folder):
+		case !r.hasWork[a.Folder]:
 			r.Assignments[i].Note = "nothing has been handed in"
 		case a.NoImport != "":
 			r.Assignments[i].Note = "it has no import file: " + a.NoImport

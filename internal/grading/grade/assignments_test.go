@@ -109,3 +109,58 @@ func TestAnswersUnderAnOlderHandoutsNameCount(t *testing.T) {
 	r := gradeAt(t, courseOf(t, "inputs/part_a.in", yes, "inputs/part_b.in", no, "submissions/s/part-a.out", "YES", "submissions/s/part-b.out", "NO"), 1, "")
 	expectGrades(t, r, "s AC AC")
 }
+
+const addressedWorksheet = "Identifier,Full name,Email address,Grade,Maximum Grade\n"
+
+func TestAMarkExistsEvenIfTheStudentsAddressHasChanged(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", yes, "inputs/week2/a.in", yes,
+		"submissions/week1.csv", addressedWorksheet+"Participant 11,S One,old@x,,10\n",
+		"submissions/week2.csv", addressedWorksheet+"Participant 21,S One,old@x,,10\n",
+		"roster.csv", addressedWorksheet+"Participant 21,S One,new@x,7,10\n",
+		"submissions/week2.zip", zipOf(moodle("S One", 21)+"a.out", "YES"))
+	r := gradeAt(t, s, 1, "")
+	expectEqual(t, "the rows", len(r.Students), 1)
+	expectAssignmentFiles(t, s, r, "week2/feedback.zip week2/import.csv week2/regrade.csv")
+}
+
+func TestAWrongAnswerIsWithheldIfTheStudentMayHaveAnotherInput(t *testing.T) {
+	for name, files := range map[string][]string{
+		"by its record": {"inputs/.owners/week2/a/1.json", `{"version":1,"platform":"Moodle","owners":[
+			{"folder":"1","id":"1","name":"S One","may_have_another":true},{"folder":"2","id":"2","name":"T Two","may_have_another":true}]}`},
+		"by ids that two worksheets swap": {"submissions/week1.csv", addressedWorksheet + "Participant 2,S One,s@x,,10\nParticipant 1,T Two,t@x,,10\n"},
+	} {
+		s := courseOf(t, "inputs/week1/b.in", yes, "inputs/students/1/week2/a.in", yes, "inputs/students/2/week2/a.in", no,
+			"roster.csv", addressedWorksheet+"Participant 1,S One,s@x,,10\nParticipant 2,T Two,t@x,,10\n",
+			"submissions/week2.zip", zipOf(moodle("S One", 1)+"a.out", "YES", moodle("T Two", 2)+"a.out", "YES"))
+		storetest.WriteAll(t, s, files...)
+		expectEqual(t, name, marksOf(gradeAt(t, s, 1, "week2/")), "10.00 withheld")
+	}
+}
+
+func TestADownloadThatIsSavedAsTwoAssignmentsSetsNoMarkInTheSecond(t *testing.T) {
+	download := zipOf("ones_101_900_a.out", "YES", "twot_102_901_a.out", "YES")
+	s := courseOf(t, "inputs/week1/a.in", yes, "inputs/week2/a.in", no, "roster.csv", canvasRoster,
+		"submissions/week1.zip", download, "submissions/week2.zip", download)
+	expectSummary(t, gradeAt(t, s, 1, ""), "Marks for week1: 3 to import", "Marks for week2: 0 to import", "check that this is the right download")
+}
+
+func TestAnInputThatNobodyAnsweredNeedsAttention(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", yes, "inputs/week1/old.in", yes)
+	for student := range 5 {
+		storetest.Write(t, s, fmt.Sprint("submissions/s", student, "/week1/a.out"), "YES")
+	}
+	expectNotes(t, gradeAt(t, s, 1, ""), "warning week1/old.in")
+}
+
+func TestALeaversIDDoesNotMakeAnothersWorkGone(t *testing.T) {
+	const header = "Identifier,Full name,Grade,Maximum Grade\n"
+	s := courseOf(t, "inputs/week1/a.in", yes, "roster.csv", header+"Participant 11,S One,,10\nParticipant 12,T Two,,10\nParticipant 13,U Three,,10\n",
+		"submissions/week1.zip", zipOf(moodle("T Two", 12)+"a.out", "YES", moodle("U Three", 13)+"a.out", "YES"))
+	gradeAt(t, s, 1, "")
+	storetest.WriteAll(t, s, "roster.csv", header+"Participant 12,S One,,10\nParticipant 11,U Three,,10\n",
+		"submissions/week1.csv", header+"Participant 11,S One,,10\nParticipant 13,U Three,,10\n",
+		"submissions/week1.zip", zipOf(moodle("U Three", 13)+"a.out", "YES"))
+	r := gradeAt(t, s, 2, "")
+	expectNotes(t, r)
+	expectSummary(t, r, "2 to import, 0 to regrade, 0 withheld")
+}

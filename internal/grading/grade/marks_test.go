@@ -112,6 +112,13 @@ func TestWorkIsSomeonesOnlyIfAllThatItSaysAgrees(t *testing.T) {
 		"a namesake beside the student's own work": {
 			roster: canvasRoster, files: []string{"ones_101_900_a.out", "NO", "ones_999_901_a.out", "YES"}, marks: "0 0 0",
 		},
+		"a login that has changed": {
+			roster: blackboardRoster, marks: "withheld 1 0",
+			files: []string{
+				blackboard("HW", "old", 1) + "a.out", "YES", strings.TrimSuffix(blackboard("HW", "old", 1), "_") + ".txt", "Name: S One (old)\n",
+				blackboard("HW", "t", 1) + "a.out", "YES",
+			},
+		},
 		"a middle name": {roster: canvasRoster, files: []string{"onesmiddle_101_900_a.out", "YES"}, marks: "1 0 0", isQuiet: true},
 		"a middle name on one side only": {
 			roster: "id,name\n1,Student Middle One\n2,T Two\n", files: []string{moodle("Student One", 7) + "a.out", "YES"}, marks: "1 0", isQuiet: true,

@@ -20,6 +20,8 @@ type column struct {
 	shared *Task
 	own    map[string]*Task // by the student's folder
 	byRow  map[int]*Task    // the same
+	// mayHaveAnother has the rows that may have been handed another input than their task's.
+	mayHaveAnother map[int]bool
 }
 
 // columnsOf groups tasks by their column. Inputs are personal only if there is a roster.
@@ -70,8 +72,9 @@ func (g *Grader) findOwners(ctx context.Context, c *column, class course.Class) 
 	if err != nil {
 		return err
 	}
-	recorded, isOwned := records.Tie(class.Members)
+	recorded, ofFolder := records.Tie(class.Members)
 	c.byRow = map[int]*Task{}
+	c.mayHaveAnother = map[int]bool{}
 	free := maps.Clone(c.own)
 	give := func(row int, folder string) {
 		if c.byRow[row] == nil && free[folder] != nil {
@@ -81,20 +84,24 @@ func (g *Grader) findOwners(ctx context.Context, c *column, class course.Class) 
 	}
 	var byID [][]rowFolder // by how likely the id is
 	for row, student := range class.Students {
-		if !student.OffRoster && recorded[student.Member] != "" {
-			give(row, recorded[student.Member])
+		if !student.OffRoster && recorded[student.Member].Folder != "" {
+			give(row, recorded[student.Member].Folder)
+			c.mayHaveAnother[row] = recorded[student.Member].MayHaveAnother
 			continue
 		}
-		rank := 0
+		var folders []string
 		for _, folder := range student.PersonalFolders {
-			if !strings.HasPrefix(c.path, folder.Prefix) || isOwned[folder.Name] && !student.OffRoster {
-				continue
+			isOthers := ofFolder[folder.Name].Folder != "" && !student.OffRoster
+			if strings.HasPrefix(c.path, folder.Prefix) && c.own[folder.Name] != nil && !isOthers && !slices.Contains(folders, folder.Name) {
+				folders = append(folders, folder.Name)
 			}
+		}
+		c.mayHaveAnother[row] = len(folders) > 1
+		for rank, folder := range folders {
 			if rank == len(byID) {
 				byID = append(byID, nil)
 			}
-			byID[rank] = append(byID[rank], rowFolder{row: row, folder: folder.Name})
-			rank++
+			byID[rank] = append(byID[rank], rowFolder{row: row, folder: folder})
 		}
 	}
 	for _, candidate := range slices.Concat(byID...) {
@@ -112,6 +119,18 @@ type rowFolder struct {
 func addPersonalInput(r *report.Report, c *Column) {
 	g := &r.Students[c.Owner.Row].Grades[c.Column]
 	g.Own = &c.Input
+	if c.Owner.MayHaveAnother && g.Verdict == gradebook.WA {
+		message := fmt.Sprintf("these may be the answers to another of the personal inputs, since ids, names or addresses have changed; "+
+			"if the student's handout is not %s, run `tempter assign` again, or copy their file there", c.Input.File)
+		r.Class.Doubts = append(r.Class.Doubts, course.Doubt{
+			Note:     gradebook.Note{Kind: gradebook.Unmatched, Student: r.Students[c.Owner.Row].Name, Input: r.Inputs[c.Column].Path, Path: g.File, Message: message},
+			Rows:     []int{c.Owner.Row},
+			IsOwn:    true,
+			Prefixes: []string{r.Inputs[c.Column].Path},
+			From:     r.Origins[c.Owner.Row][c.Column],
+			Affects:  course.LostPoints,
+		})
+	}
 	for _, warning := range c.Warnings {
 		r.Attention = append(r.Attention, gradebook.Note{Kind: gradebook.Warning, Path: c.Input.Path, Message: warning})
 	}
@@ -127,7 +146,8 @@ func markUncounted(r *report.Report, row int) {
 			continue
 		}
 		if g.Own == nil {
-			g.Own = &gradebook.Input{Verdict: gradebook.JE, Problem: "this student has no input of their own; `tempter assign` gives one to each on the roster"}
+			g.Own = &gradebook.Input{Verdict: gradebook.JE, Problem: fmt.Sprintf(
+				"this student has no input of their own for %s; `tempter assign` with that name gives them one", input.Path)}
 		}
 		if g.Own.Verdict == "" {
 			continue

@@ -53,6 +53,8 @@ type Task struct {
 // An Owner is the one student whom a personal input is for.
 type Owner struct {
 	Row int `json:"row"`
+	// MayHaveAnother says that they may have been handed another input.
+	MayHaveAnother bool `json:"may_have_another,omitempty"`
 }
 
 // A Submission is a file that the student in some row gave for an input.
@@ -143,7 +145,7 @@ func (p *Plan) addColumn(c *column) {
 		task := c.taskOf(row)
 		if task != nil {
 			task.Column = index
-			task.Owner = &Owner{Row: row}
+			task.Owner = &Owner{Row: row, MayHaveAnother: c.mayHaveAnother[row]}
 			p.Tasks = append(p.Tasks, *task)
 		}
 	}

@@ -78,7 +78,7 @@ func (blackboard) findUsers(folder Folder, starts []string, receipts map[string]
 	for _, start := range starts {
 		user, hasTitle := strings.CutPrefix(start, title)
 		name := ""
-		if !hasTitle || strings.Contains(user, "_") || folder.NeedsNames {
+		if !hasTitle || strings.Contains(user, "_") || folder.NeedsName(user) {
 			receipt, err := folder.ReadFile(receipts[start], 1024)
 			if err != nil {
 				return nil, err
@@ -93,7 +93,7 @@ func (blackboard) findUsers(folder Folder, starts []string, receipts map[string]
 		}
 		user = strings.TrimPrefix(start, title)
 		claim := Claim{Label: user, ID: user, IDKind: Login, Account: user}
-		if folder.NeedsNames {
+		if folder.NeedsName(user) {
 			claim.Name = name
 		}
 		users[start] = claim

@@ -116,7 +116,7 @@ func findColumn(r *Roster, title string, pattern *regexp.Regexp) *Column {
 			c.Advice = fmt.Sprintf("the roster has no column %q, so the import will add one", title)
 		}
 		if len(found) > 1 {
-			c.Problem = fmt.Sprintf("the roster has the columns %q and %q; give one of those as the assignment", r.Header[found[0]], r.Header[found[1]])
+			c.Problem = fmt.Sprintf("the roster has the columns %q and %q; rename one, or grade this assignment by its prefix, with one of those as its title", r.Header[found[0]], r.Header[found[1]])
 		}
 		return c
 	}

@@ -8,9 +8,9 @@ type Folder struct {
 	Names []string // of the files and folders directly in it, sorted
 	// IsStaffs says that its place or its name shows that it is not a student's own.
 	IsStaffs bool
-	// NeedsNames asks for the students' names even if that takes reading a file for each.
-	NeedsNames bool
-	IsFile     func(name string) bool
+	// NeedsName reports whether the name that goes with a login is worth reading a file for.
+	NeedsName func(login string) bool
+	IsFile    func(name string) bool
 	// AnswersInput reports whether a file's name, unchanged, matches an input.
 	AnswersInput func(name string) bool
 	// ReadFile returns the start of a file, or nothing if it is missing or damaged.

@@ -149,3 +149,14 @@ func appendNew[T comparable](list []T, values ...T) []T {
 	}
 	return list
 }
+
+// MayBeSame reports whether two people whom nothing joins may yet be one, whose name or
+// address has changed, or who has a namesake.
+func MayBeSame(a, b Person) bool {
+	wordsOfB := Words(b.Name)
+	if !slices.ContainsFunc(a.OtherIDs, IsAddress) || !slices.ContainsFunc(b.OtherIDs, IsAddress) {
+		return slices.ContainsFunc(Words(a.Name), func(word string) bool { return slices.Contains(wordsOfB, word) })
+	}
+	sharesID := slices.ContainsFunc(a.OtherIDs, func(id string) bool { return slices.Contains(b.OtherIDs, id) })
+	return sharesID || slices.Equal(Words(a.Name), wordsOfB)
+}

@@ -31,7 +31,7 @@ var exports = []struct{ platform, export, people, file, remark string }{
 	},
 	{
 		platform: Canvas, export: "Student,ID,SIS User ID,SIS Login ID,HW (1),HW (2)\nOne,101,1.2E+11,s1,,\nTwo,102,,,,\n", people: "101 One|102 Two",
-		file: "Student,ID,SIS Login ID,Section,HW\nPoints Possible,,,,3\nOne,101,s1,,2\n", remark: "give one of those",
+		file: "Student,ID,SIS Login ID,Section,HW\nPoints Possible,,,,3\nOne,101,s1,,2\n", remark: "one of those as its title",
 	},
 	{
 		platform: Moodle, people: "11 +One|12 Two", remark: "Allow updating records",

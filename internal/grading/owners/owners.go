@@ -14,6 +14,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
@@ -25,7 +26,7 @@ const formatVersion = 1
 
 const root = layout.Inputs + ".owners/"
 
-// A Record is the owners that one run of `tempter assign` added.
+// A Record is the owners that one run of `tempter assign` added, or found under new ids.
 type Record struct {
 	Version  int     `json:"version"`
 	Platform string  `json:"platform"` // of the roster
@@ -38,7 +39,13 @@ type Owner struct {
 	ID       string   `json:"id"`
 	Name     string   `json:"name,omitempty"`
 	OtherIDs []string `json:"other_ids,omitempty"`
+	// MayHaveAnother says that an earlier input, whose owner could not be found, may be
+	// this person's too. Then they may have answered that one.
+	MayHaveAnother bool `json:"may_have_another,omitempty"`
 }
+
+// Person returns the owner as a roster would list them.
+func (o Owner) Person() lms.Person { return lms.Person{ID: o.ID, Name: o.Name, OtherIDs: o.OtherIDs} }
 
 // Records are all the records of one path, oldest first.
 type Records []Record
@@ -74,22 +81,28 @@ func (records Records) Append(ctx context.Context, s store.Store, path, platform
 	return err
 }
 
-// Tie returns the folder that the records give each of the members, or "", and the set
-// of all folders that have an owner, whether or not that is a member.
-func (records Records) Tie(members *lms.Members) (folders []string, isOwned map[string]bool) {
-	folders = make([]string, len(members.List))
-	isOwned = map[string]bool{}
-	for _, record := range records {
+// Tie returns each member's entry in the records, or the zero value. The newest entry
+// counts, for a person and for a folder. It also returns that of every folder, whether or
+// not its owner is a member.
+func (records Records) Tie(members *lms.Members) (ofMember []Owner, ofFolder map[string]Owner) {
+	ofMember = make([]Owner, len(members.List))
+	ofFolder = map[string]Owner{}
+	isTied := map[string]bool{}
+	for _, record := range slices.Backward(records) {
 		roster := &lms.Roster{Platform: record.Platform}
 		for _, owner := range record.Owners {
-			roster.People = append(roster.People, lms.Person{ID: owner.ID, Name: owner.Name, OtherIDs: owner.OtherIDs})
-			isOwned[owner.Folder] = true
+			roster.People = append(roster.People, owner.Person())
 		}
 		for i, member := range members.Find(roster) {
-			if member >= 0 && folders[member] == "" {
-				folders[member] = record.Owners[i].Folder
+			owner := record.Owners[i]
+			if ofFolder[owner.Folder].Folder == "" {
+				ofFolder[owner.Folder] = owner
+			}
+			if member >= 0 && ofMember[member].Folder == "" && !isTied[owner.Folder] {
+				ofMember[member] = owner
+				isTied[owner.Folder] = true
 			}
 		}
 	}
-	return folders, isOwned
+	return ofMember, ofFolder
 }

@@ -10,7 +10,6 @@ import (
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/gradebook"
-	"example.com/tempter/internal/grading/lms"
 )
 
 const goneMessage = "work that was graded in the previous run is gone; check that no download or folder was replaced"
@@ -96,7 +95,7 @@ func (r *Report) findRemovedSince(ctx context.Context, s store.Store) error {
 		if err != nil && !errors.Is(err, store.ErrMalformed) {
 			return err
 		}
-		pairs, _ := pairStudents(other.Students, r.Students)
+		pairs, _ := r.pairStudents(other.Students)
 		inputs := other.inputsByPath()
 		for row, before := range pairs {
 			was := before.gradesByInput()
@@ -165,7 +164,7 @@ func (r *Report) warnOfLosses() {
 
 func (r *Report) listChanges(before previousReport) {
 	inputs := before.inputsByPath()
-	pairs, gone := pairStudents(before.Students, r.Students)
+	pairs, gone := r.pairStudents(before.Students)
 	for row := range r.Students {
 		r.addChanges(&r.Students[row], pairs[row], inputs)
 	}
@@ -177,55 +176,10 @@ func (r *Report) listChanges(before previousReport) {
 				hadWork = hadWork || g.File != ""
 			}
 		}
-		if hadWork && !student.OffRoster { // staff are told to rename or remove a stranger's work
+		if hadWork && !student.OffRoster && student.ID == "" { // someone who was on a roster has left
 			r.warn(gradebook.Note{Student: student.Name, Message: goneMessage})
 		}
 	}
-}
-
-// pairStudents finds each student's previous row, or nil. A row's name may change when a
-// roster or a download is added, so its address, its id and its other names count too.
-func pairStudents(before []previousStudent, now []gradebook.Student) (pairs, gone []*previousStudent) {
-	pairs = make([]*previousStudent, len(now))
-	paired := map[*previousStudent]bool{}
-	pairBy := func(keyOf func(*previousStudent) string, keysOf func(*gradebook.Student) []string) {
-		rows := map[string]*previousStudent{}
-		for i := range before {
-			key := keyOf(&before[i])
-			_, isShared := rows[key]
-			rows[key] = &before[i]
-			if isShared {
-				rows[key] = nil
-			}
-		}
-		for row := range now {
-			for _, key := range keysOf(&now[row]) {
-				was := rows[validUTF8(key)]
-				if key != "" && was != nil && pairs[row] == nil && !paired[was] {
-					pairs[row] = was
-					paired[was] = true
-				}
-			}
-		}
-	}
-	name := func(s *previousStudent) string { return s.Name }
-	address := func(s *previousStudent) string {
-		i := slices.IndexFunc(s.OtherIDs, lms.IsAddress)
-		if i < 0 {
-			return ""
-		}
-		return s.OtherIDs[i]
-	}
-	pairBy(address, func(s *gradebook.Student) []string { return s.OtherIDs })
-	pairBy(name, func(s *gradebook.Student) []string { return []string{s.Name} })
-	pairBy(name, func(s *gradebook.Student) []string { return s.Aliases })
-	pairBy(func(s *previousStudent) string { return s.ID }, func(s *gradebook.Student) []string { return []string{s.ID} })
-	for i := range before {
-		if !paired[&before[i]] {
-			gone = append(gone, &before[i])
-		}
-	}
-	return pairs, gone
 }
 
 // addChanges lists how one student's grades differ from what they were.

@@ -98,7 +98,7 @@ func (r *Report) writePages(w io.Writer, pages []studentPage) error {
 	})
 	isInDoubt := map[string]bool{}
 	for _, p := range pages {
-		isInDoubt[p.path] = isInDoubt[p.path] || p.student.InDoubt
+		isInDoubt[p.path] = isInDoubt[p.path] || p.student.InDoubt || p.student.OffRoster
 	}
 	isWritten := map[string]bool{}
 	buffered := bufio.NewWriter(nil)

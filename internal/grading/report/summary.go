@@ -72,7 +72,9 @@ func writeGuesses(out *strings.Builder, r *Report) {
 	matches := map[gradebook.Match]int{}
 	var joined, byName, ofSeveral, late int
 	for _, student := range r.Students {
-		joined += min(len(student.Aliases), 1)
+		if len(student.Aliases) > 0 && student.ID == "" { // with a roster, that is no guess
+			joined++
+		}
 		if student.FoundByName {
 			byName++
 		}
@@ -195,7 +197,7 @@ func writeNonAnswers(out *strings.Builder, r *Report) {
 			names = append(names, layout.Printable(student.Name))
 		}
 	}
-	writeList(out, "Handed in no answers, only such files as sources or programs, and score 0", names)
+	writeList(out, "Handed in only such files as sources or programs for an assignment, and score 0", names)
 }
 
 func writeList(out *strings.Builder, heading string, lines []string) {

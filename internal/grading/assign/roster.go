@@ -1,0 +1,50 @@
+package assign
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/grading/lms"
+)
+
+// LoadRoster returns the class list for the input at path. That is the local file, if one
+// is given. Otherwise it is the course's own, unless the input's assignment has an export
+// with ids of its own, which a handout must have. It returns nil if there is none.
+func LoadRoster(ctx context.Context, course store.Store, file, path string) (*lms.Roster, error) {
+	roster, err := lms.Load(ctx, course, file)
+	assignment, _, isInFolder := strings.Cut(path, "/")
+	if err != nil || file != "" || !isInFolder {
+		return roster, err
+	}
+	for _, ext := range []string{".csv", ".xlsx"} {
+		export, err := lms.LoadKey(ctx, course, layout.Submissions+assignment+ext)
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+		case err != nil || roster == nil:
+			return export, err
+		case export.Platform == lms.Moodle:
+			warnOfJoiners(export, roster)
+			return export, nil
+		}
+	}
+	return roster, nil
+}
+
+// warnOfJoiners warns of those whom a newer roster lists, and the export does not.
+func warnOfJoiners(export, roster *lms.Roster) {
+	if !roster.Saved.After(export.Saved) {
+		return
+	}
+	var members lms.Members
+	members.Add(export)
+	for i, member := range members.Find(roster) {
+		if member < 0 {
+			export.Warnings = append(export.Warnings, fmt.Sprintf("it lacks %q, who is in %s, and so gets no input; if they need one, export it again",
+				roster.People[i].Name, roster.File))
+		}
+	}
+}

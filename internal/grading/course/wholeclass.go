@@ -1,0 +1,92 @@
+package course
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/grading/gradebook"
+)
+
+// These checks look at the work of the whole class for one assignment.
+
+// problemWithInputs says why nobody's score for the inputs in a folder is a mark, if so.
+func (r *reconciler) problemWithInputs(folder string, maxScore int) string {
+	if maxScore == 0 {
+		return "no input can be graded; fix the judge errors"
+	}
+	checked := map[string]bool{}
+	for _, input := range r.Inputs {
+		assignment := assignmentOf(input.Path)
+		if checked[assignment] || input.Verdict == gradebook.JE || !strings.HasPrefix(input.Path, folder) {
+			continue
+		}
+		checked[assignment] = true
+		if !r.hasWork[assignment] {
+			return fmt.Sprintf("nothing was handed in for %s; add its download, or use a prefix to grade only another assignment", layout.Inputs+assignment)
+		}
+		if r.awaitsDownload(assignment) {
+			return fmt.Sprintf("%s has a few files, but no download that can be read; add that", layout.Inputs+assignment)
+		}
+		if r.repeatsOtherWork(assignment) {
+			return fmt.Sprintf("every file for %s is wrong, and is the very one that another assignment has; check that this is the right download", layout.Inputs+assignment)
+		}
+	}
+	return ""
+}
+
+// repeatsOtherWork reports whether an assignment's download seems to be another's, saved twice.
+func (r *reconciler) repeatsOtherWork(assignment string) bool {
+	students := 0
+	for _, student := range r.Students {
+		repeats := false
+		for _, g := range student.Grades {
+			if g.File == "" || assignmentOf(g.Input) != assignment {
+				continue
+			}
+			isInArchive := slices.ContainsFunc(strings.Split(g.File, "/"), layout.IsArchive) // whose version it then has
+			repeats = g.Verdict == gradebook.WA && isInArchive && slices.ContainsFunc(student.Grades, func(other gradebook.Grade) bool {
+				return assignmentOf(other.Input) != assignment && other.Version == g.Version && layout.Base(other.File) == layout.Base(g.File)
+			})
+			if !repeats {
+				return false
+			}
+		}
+		if repeats {
+			students++
+		}
+	}
+	return students > 1
+}
+
+// noteUnanswered notes each input that nobody answered, although many handed in its assignment.
+func (r *reconciler) noteUnanswered() {
+	const many = 5
+	handedIn := map[string]int{}
+	for w := range r.handedIn {
+		handedIn[w.assignment]++
+	}
+	for column, input := range r.Inputs {
+		hasAnswered := func(s gradebook.Student) bool { return s.Grades[column].File != "" }
+		if input.Verdict == "" && handedIn[assignmentOf(input.Path)] >= many && !slices.ContainsFunc(r.Students, hasAnswered) {
+			r.note(gradebook.Note{Kind: gradebook.Warning, Path: input.Path, Message: "nobody answered this input, so everyone loses its point; if it was not handed out, delete it"})
+		}
+	}
+}
+
+// awaitsDownload reports whether an assignment has only a few files that staff put in
+// folders, in a course whose other work comes in downloads.
+func (r *reconciler) awaitsDownload(assignment string) bool {
+	isOwn := func(d gradebook.Download) bool { return d.Answers == "" || assignmentOf(d.Answers) == assignment }
+	if !r.class.HasDownloads || slices.ContainsFunc(r.Downloads, isOwn) {
+		return false
+	}
+	handedIn := 0
+	for row := range r.Students {
+		if r.handedIn[work{row: row, assignment: assignment}] {
+			handedIn++
+		}
+	}
+	return 3*handedIn < len(r.Students)
+}
