@@ -23,17 +23,17 @@ import (
 // fourCases has the answers NO, YES, NO and NO. Nothing can reach the last one's door.
 const fourCases = "3 4 4\nS...\n.X..\n...D\n3 4 7\nS...\n.X..\n...D\n1 2 3\nSD\n1 3 2\nSXD\n0 0 0\n"
 
-// feedbackFor grades Ann's files against week1/p1.in and so on, and returns her page. The
+// feedbackFor grades Alpha's files against week1/p1.in and so on, and returns her page. The
 // edit, if any, changes her row first.
 func feedbackFor(t *testing.T, inputs int, edit func(*gradebook.Student), files ...string) string {
 	t.Helper()
 	s := new(storetest.Memory)
-	storetest.WriteAll(t, s, "roster.csv", "id,name\nann,Ann Lee\nbob,Bob Ray\n", "submissions/bob/week1/p1.out", "YES")
+	storetest.WriteAll(t, s, "roster.csv", "id,name\nann,Student Alpha\nbob,Student Bravo\n", "submissions/bravo/week1/p1.out", "YES")
 	for i := range inputs {
 		storetest.Write(t, s, fmt.Sprintf("inputs/week1/p%d.in", i+1), fourCases)
 	}
 	for pair := range slices.Chunk(files, 2) {
-		storetest.Write(t, s, "submissions/ann/week1/"+pair[0], pair[1])
+		storetest.Write(t, s, "submissions/alpha/week1/"+pair[0], pair[1])
 	}
 	g := grade.Grader{Store: s, Workers: 2}
 	at := time.Date(2026, 1, 5, 12, 0, 0, 0, time.UTC)
@@ -48,8 +48,8 @@ func feedbackFor(t *testing.T, inputs int, edit func(*gradebook.Student), files 
 		edit(&r.Students[0])
 	}
 	storetest.Check(t, r.Publish(t.Context(), s))
-	page := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))["Ann Lee_ann/feedback.html"]
-	for _, forbidden := range []string{"submissions/", "inputs/", "remove one", "Bob", "<script"} {
+	page := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))["Student Alpha_alpha/feedback.html"]
+	for _, forbidden := range []string{"submissions/", "inputs/", "remove one", "Bravo", "<script"} {
 		if strings.Contains(page, forbidden) {
 			t.Errorf("the page holds %q", forbidden)
 		}

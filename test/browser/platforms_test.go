@@ -15,15 +15,15 @@ import (
 
 // The students of a term, by their number.
 const (
-	ann = iota
-	bob
-	cy
-	dee
-	eve
-	flo
+	alpha = iota
+	bravo
+	charlie
+	delta
+	echo
+	foxtrot
 )
 
-var termNames = []string{"Ann", "Bob", "Cy", "Dée", "Eve", "Flo"}
+var termNames = []string{"Alpha", "Bravo", "Charlie", "Délta", "Echo", "Foxtrot"}
 
 // A platform writes the files of a term as a learning platform does.
 type platform struct {
@@ -81,9 +81,9 @@ type term struct {
 	first, second *report.Report
 }
 
-// gradeTerm plays the term. In week1, Bob hands in Ann's answers to his personal input,
-// Cy a RAR, Dée nothing, Eve a source file, and Flo an RTF and a misnamed file. In week2,
-// Ann has one mistake, and the others have none.
+// gradeTerm plays the term. In week1, Bravo hands in Alpha's answers to his personal input,
+// Charlie a RAR, Délta nothing, Echo a source file, and Foxtrot an RTF and a misnamed file. In week2,
+// Alpha has one mistake, and the others have none.
 func gradeTerm(t *testing.T, p platform) term {
 	t.Helper()
 	s := new(storetest.Memory)
@@ -92,20 +92,20 @@ func gradeTerm(t *testing.T, p platform) term {
 	var week2 []upload
 	for student := range termNames {
 		input := threeCases
-		if student == ann {
+		if student == alpha {
 			input = "1 2 1\nSD\n1 2 2\nSD\n1 2 1\nSD\n0 0 0\n"
 		}
 		storetest.Write(t, s, fmt.Sprintf("inputs/students/%d/week1/a.in", p.id(student, 1)), input)
 		week2 = append(week2, upload{student, "d.out", correctAnswers})
 	}
-	week2[ann].content = "NO YES NO"
+	week2[alpha].content = "NO YES NO"
 	// The download's name does not hold the folder's.
 	storetest.Write(t, s, "submissions/CS101-Week 1-42.zip", p.download(1,
-		upload{ann, "a.out", "YES NO YES"}, upload{ann, "b.out", correctAnswers}, upload{ann, "c.out", correctAnswers},
-		upload{bob, "a.out", "YES NO YES"}, upload{bob, "b.out", correctAnswers}, upload{bob, "c.out", "NO YES NO"},
-		upload{cy, "my work.rar", "Rar!\x1a\x07\x00"},
-		upload{eve, "main.cpp", "int main() {}"},
-		upload{flo, "a.out", correctAnswers}, upload{flo, "b.txt", `{\rtf1 NO YES YES}`}, upload{flo, "réponses.txt", correctAnswers}))
+		upload{alpha, "a.out", "YES NO YES"}, upload{alpha, "b.out", correctAnswers}, upload{alpha, "c.out", correctAnswers},
+		upload{bravo, "a.out", "YES NO YES"}, upload{bravo, "b.out", correctAnswers}, upload{bravo, "c.out", "NO YES NO"},
+		upload{charlie, "my work.rar", "Rar!\x1a\x07\x00"},
+		upload{echo, "main.cpp", "int main() {}"},
+		upload{foxtrot, "a.out", correctAnswers}, upload{foxtrot, "b.txt", `{\rtf1 NO YES YES}`}, upload{foxtrot, "réponses.txt", correctAnswers}))
 	first := gradeOnDay(t, s, 5, withPartialCredit)
 	storetest.WriteAll(t, s, "roster.csv", p.export(2), "submissions/week2.csv", p.export(2), "submissions/week2.zip", p.download(2, week2...))
 	return term{t: t, store: s, first: first, second: gradeOnDay(t, s, 12, withPartialCredit)}
@@ -137,8 +137,8 @@ func TestATermsOverviewDoubtsOnlyWhatIsInDoubt(t *testing.T) {
 		b.wantCount("#grid th.noted, #no-answers", 0)
 		b.want("#status", "A WA earns the share")
 		b.wantExactly("#hardest li", "week1/c.in 1 of 2 right", "week1/a.in 2 of 3 right", "week2/d.in 5 of 6 right")
-		b.want("#changes", "Ann week2/d.in MISSING → WA 0 AC", "Bob week2/d.in MISSING → AC +1 AC")
-		b.click(gridNames, "Cy")
+		b.want("#changes", "Alpha week2/d.in MISSING → WA 0 AC", "Bravo week2/d.in MISSING → AC +1 AC")
+		b.click(gridNames, "Charlie")
 		b.want("#view header", "The score is not final: in week1,", "my work.rar")
 		b.wantCount("#absent", 0)
 		b.want("#their-assignments", "week3 – Nobody has handed it in.")
@@ -152,13 +152,13 @@ func TestEachWeekOfATermListsOnlyItsOwnTrouble(t *testing.T) {
 		b.click("#assignments a", "week1")
 		b.wantLinks("#files a", "week1/import.csv", "week1/feedback.zip")
 		b.wantExactly("#attention .tag", "unreadable", "unreadable", "copied", "unmatched", "withheld", "withheld")
-		b.wantExactly("#withheld a", "Cy", "Flo")
-		b.wantExactly("#nothing a", "Dée")
-		b.wantExactly("#no-answers li", "Eve 0 out of 3")
+		b.wantExactly("#withheld a", "Charlie", "Foxtrot")
+		b.wantExactly("#nothing a", "Délta")
+		b.wantExactly("#no-answers li", "Echo 0 out of 3")
 		b.click("#grid td.W", "")
-		b.want("#cell", "1 of 3 cases right", "Bob handed in exactly the right answers to the file of Ann.")
+		b.want("#cell", "1 of 3 cases right", "Bravo handed in exactly the right answers to the file of Alpha.")
 		page, _, _ := strings.Cut(b.address(), "#")
-		b.open(page + "#student=Flo&file=week1/b.in")
+		b.open(page + "#student=Foxtrot&file=week1/b.in")
 		reasons := strings.Count(b.texts("#cell")[0], "save it as plain text")
 		if reasons != 1 {
 			t.Errorf("the cell gives its reason %d times", reasons)
@@ -167,7 +167,7 @@ func TestEachWeekOfATermListsOnlyItsOwnTrouble(t *testing.T) {
 		b.wantExactly("#attention p", "Nothing.")
 		b.wantCount("#students", 0)
 		b.search("login4")
-		b.wantExactly(gridNames, "Eve")
+		b.wantExactly(gridNames, "Echo")
 	})
 }
 
@@ -175,13 +175,13 @@ func TestALinkFromBeforeAStudentHandedInLeadsToTheirFeedback(t *testing.T) {
 	onEachPlatform(t, func(t *testing.T, b tab, c term) {
 		second := b.address()
 		b.open(savePage(t, c.read(c.first, report.HTML)))
-		b.click(gridNames, "Dée")
+		b.click(gridNames, "Délta")
 		_, fragment, _ := strings.Cut(b.address(), "#")
 		b.open(second + "#" + fragment + "&file=week2/d.in")
-		b.wantExactly("h1", "Dée")
+		b.wantExactly("h1", "Délta")
 		pages := archivetest.Unzip(t, c.read(c.second, "week2/"+report.Feedback))
 		b.open(savePage(t, pages[b.texts("#cell .sharing b")[0]]))
-		b.wantExactly("h1, .score", "Dée", "week2: 1 / 1")
+		b.wantExactly("h1, .score", "Délta", "week2: 1 / 1")
 	})
 }
 
@@ -189,18 +189,18 @@ func TestATermsFeedbackUsesTheStudentsOwnFileNames(t *testing.T) {
 	onEachPlatform(t, func(t *testing.T, b tab, c term) {
 		pages := archivetest.Unzip(t, c.read(c.second, "week1/"+report.Feedback))
 		open := func(student int) { b.open(savePage(t, pages[c.second.Students[student].Results[0].Feedback])) }
-		open(cy)
+		open(charlie)
 		b.wantExactly("article code", "my work.rar", "a.out", "b.out", "c.out")
 		b.want("body", "This score is not final.", "the file is RAR", "make it a zip")
-		open(flo)
+		open(foxtrot)
 		b.wantExactly("article code", "b.txt", "b.out", "réponses.txt", "c.out")
 		b.want("article", "save it as plain text", "rename it")
-		open(dee)
+		open(delta)
 		b.want("article", "Nothing arrived from you")
-		open(bob)
+		open(bravo)
 		b.want("body", "week1: 2 / 3", "1 of 3, which earns 0.33 of 1 point")
-		if strings.Contains(b.texts("body")[0], "Ann") {
-			t.Error("Bob's page names Ann")
+		if strings.Contains(b.texts("body")[0], "Alpha") {
+			t.Error("Bravo's page names Alpha")
 		}
 	})
 }
@@ -219,11 +219,11 @@ func TestTheSumComesFirstIfStaffHaveNamedIt(t *testing.T) {
 
 func TestTheFeedbackFileToShareIsNotThatOfANearNamesake(t *testing.T) {
 	s := new(storetest.Memory)
-	storetest.WriteAll(t, s, "inputs/a.in", threeCases, "submissions/ANN/a.out", "", "submissions/ann/a.out", correctAnswers)
+	storetest.WriteAll(t, s, "inputs/a.in", threeCases, "submissions/ALPHA/a.out", "", "submissions/alpha/a.out", correctAnswers)
 	r := gradeOnDay(t, s, 5)
 	pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
 	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
 		b.click("#grid td.A", "")
-		wantContains(t, "the file to share", pages[b.texts("#cell .sharing b")[0]], "<h1>ann</h1>")
+		wantContains(t, "the file to share", pages[b.texts("#cell .sharing b")[0]], "<h1>alpha</h1>")
 	})
 }

@@ -21,8 +21,8 @@ import (
 const withheldReason = "their file work.rar is unresolved"
 
 // termReport has two assignments with work, one without, and an input outside them all.
-// In week1, Ann is right, Bob is wrong, Cy is withheld, Dée hands in nothing, and Eve
-// takes no part. Bob has a regrade in both weeks, and only his work of week2 has changed.
+// In week1, Alpha is right, Bravo is wrong, Charlie is withheld, Délta hands in nothing, and Echo
+// takes no part. Bravo has a regrade in both weeks, and only his work of week2 has changed.
 func termReport(t *testing.T) *report.Report {
 	t.Helper()
 	s := new(storetest.Memory)
@@ -30,7 +30,7 @@ func termReport(t *testing.T) *report.Report {
 		storetest.Write(t, s, "inputs/"+path, threeCases)
 	}
 	storetest.WriteAll(t, s,
-		"roster.csv", "id,name\ns1,Ann\ns2,Bob\ns3,Cy\ns4,Dée\ns5,Eve\n",
+		"roster.csv", "id,name\ns1,Alpha\ns2,Bravo\ns3,Charlie\ns4,Délta\ns5,Echo\n",
 		"submissions/s1/week1/a.out", correctAnswers,
 		"submissions/s1/week1/b.out", correctAnswers,
 		"submissions/s2/week1/a.out", correctAnswers,
@@ -98,7 +98,7 @@ func TestEachAssignmentsFilesComeBeforeThoseOfTheWholeRun(t *testing.T) {
 		b.wantLinks(`#assignments a[href$="import.csv"]`, "week1/import.csv", "week2/import.csv")
 		b.click("#total-marks summary", "")
 		b.wantLinks(`#total-marks a[href$=".csv"]`, "import.csv")
-		b.want("#grid tbody", "Cy not final 1")
+		b.want("#grid tbody", "Charlie not final 1")
 	})
 }
 
@@ -117,15 +117,15 @@ func TestOneAssignmentIsShownAndKeptInTheAddress(t *testing.T) {
 		b.wantLinks("#files a", "week1/import.csv", "week1/regrade.csv", "week1/feedback.zip")
 		b.want("#status", "the maximum is 2", "the first worksheet is old", "Marks to import: 2. To regrade: 1. Withheld: 1.")
 		b.wantExactly("#grid thead a", "week1/a.in", "week1/b.in")
-		b.wantExactly("#grid tbody tr", "Ann 2 ✓ ✓", "Bob 1 ✓ ✗", "Cy not final 1 ✓ –", "Dée 0 – –")
+		b.wantExactly("#grid tbody tr", "Alpha 2 ✓ ✓", "Bravo 1 ✓ ✗", "Charlie not final 1 ✓ –", "Délta 0 – –")
 		b.wantExactly("#totals dd", "4", "2", "1 / 2", "1", "3", "2")
 		b.wantExactly("#attention li > :last-child", "about the first", "about any")
-		b.wantExactly("#withheld li", "Cy "+withheldReason)
-		b.wantExactly("#regrades li", "Bob 8 → 5; the work is unchanged")
-		b.wantExactly("#nothing li", "Dée Mark to import: 0")
-		b.wantExactly("#outsiders li", "Eve")
+		b.wantExactly("#withheld li", "Charlie "+withheldReason)
+		b.wantExactly("#regrades li", "Bravo 8 → 5; the work is unchanged")
+		b.wantExactly("#nothing li", "Délta Mark to import: 0")
+		b.wantExactly("#outsiders li", "Echo")
 		b.want("#changes", "No grade has changed")
-		b.click("#withheld a", "Cy")
+		b.click("#withheld a", "Charlie")
 		b.wantExactly("#score", "1 out of 2, not final")
 		b.click("#view nav a", "All their assignments")
 		b.want("#their-assignments", "week1 1 out of 2, not final Withheld: "+withheldReason, "week2 0 out of 1 Nothing handed in.")
@@ -133,7 +133,7 @@ func TestOneAssignmentIsShownAndKeptInTheAddress(t *testing.T) {
 		b.run(`document.querySelector("#assignment").focus()`)
 		b.press(kb.ArrowDown, kb.ArrowDown)
 		b.wantExactly("h1", "Grading report · week2")
-		b.wantExactly("#regrades li", "Bob 0 → 10; the work has changed since the previous run")
+		b.wantExactly("#regrades li", "Bravo 0 → 10; the work has changed since the previous run")
 		b.press(kb.ArrowDown)
 		b.wantLinks("#files a")
 		b.want("#lists", "Nobody has handed in anything")
@@ -156,10 +156,10 @@ func TestARunWithoutAssignmentsListsWithheldMarksAndRegrades(t *testing.T) {
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.wantCount("#assignment", 0)
 		b.wantLinks("#files a", "grades.csv", "import.csv", "regrade.csv", "feedback.zip")
-		b.wantExactly("#withheld li", "Cy "+withheldReason)
-		b.wantExactly("#regrades li", "Bob 8 → 5; the work has changed since the previous run")
-		b.wantExactly("#nothing a", "Dée")
-		b.want("#grid tbody", "Cy not final 1")
+		b.wantExactly("#withheld li", "Charlie "+withheldReason)
+		b.wantExactly("#regrades li", "Bravo 8 → 5; the work has changed since the previous run")
+		b.wantExactly("#nothing a", "Délta")
+		b.want("#grid tbody", "Charlie not final 1")
 	})
 }
 
@@ -171,11 +171,11 @@ func TestAnIncompleteRunOffersTheAssignmentsThatHaveFiles(t *testing.T) {
 		b.want(".banner", "INCOMPLETE", "only for the assignments that have files")
 		b.click("#assignments a", "week1")
 		b.wantLinks("#files a:first-child", "week1/import.csv")
-		b.want("#grid tbody", "Ann 2")
+		b.want("#grid tbody", "Alpha 2")
 		b.back()
 		b.click("#assignments a", "week2")
 		b.wantLinks("#files a")
-		b.want("#grid tbody", "Bob – ✓")
+		b.want("#grid tbody", "Bravo – ✓")
 	})
 }
 
@@ -187,16 +187,16 @@ func TestHardestFilesRanksOnlyWhatWasAttempted(t *testing.T) {
 
 func TestAStudentsLinkSurvivesANewNameAndANewID(t *testing.T) {
 	next := termReport(t)
-	bob := rowOf(next, "s2")
-	bob.Name = "bob_202"
-	bob.ID = "202"
+	bravo := rowOf(next, "s2")
+	bravo.Name = "bravo_202"
+	bravo.ID = "202"
 	rowOf(next, "s3").Name = "cy_s3"
 	nextAddress := savePage(t, renderPage(t, next))
 	r := termReport(t)
 	rowOf(r, "s3").OtherIDs = nil
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
-		links := map[string]string{"student=Bob_102": "Bob", "student=bob_202": "Bob", "student=s3": "Cy", "student=Cy_s3": "Cy"}
-		for _, name := range []string{"Bob", "Cy"} {
+		links := map[string]string{"student=Bravo_102": "Bravo", "student=bravo_202": "Bravo", "student=s3": "Charlie", "student=Charlie_s3": "Charlie"}
+		for _, name := range []string{"Bravo", "Charlie"} {
 			b.click(gridNames, name)
 			_, fragment, _ := strings.Cut(b.address(), "#")
 			links[fragment] = name
@@ -216,11 +216,11 @@ func TestALinkToACellShowsItsStudentAloneAndTheirFeedbackFile(t *testing.T) {
 	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
 		page := b.address()
 		b.open(page + "#id=s4&file=week2/c.in")
-		b.want("#cell", "do not share it", "Dée_23_assignsubmission_file_/feedback.html in week2/feedback.zip")
+		b.want("#cell", "do not share it", "Délta_23_assignsubmission_file_/feedback.html in week2/feedback.zip")
 		b.wantLinks("#cell .sharing a", "week2/feedback.zip")
-		b.wantExactly("h1", "Dée")
+		b.wantExactly("h1", "Délta")
 		text := b.texts("body")[0]
-		for _, other := range []string{"Ann", "Bob", "Cy", "Eve"} {
+		for _, other := range []string{"Alpha", "Bravo", "Charlie", "Echo"} {
 			if strings.Contains(text, other) {
 				t.Errorf("the page shows %s", other)
 			}
@@ -233,19 +233,19 @@ func TestALinkToACellShowsItsStudentAloneAndTheirFeedbackFile(t *testing.T) {
 func TestACopiedNoteLinksBothStudentsAndIsInTheirCells(t *testing.T) {
 	r := termReport(t)
 	r.Attention = []gradebook.Note{{Kind: gradebook.Copied, Student: "s2", OtherStudent: "s1", Input: "week1/b.in", Message: "s2 and s1"}}
-	const copied = "Bob handed in exactly the right answers to the file of Ann."
+	const copied = "Bravo handed in exactly the right answers to the file of Alpha."
 	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
 		b.want("#attention", copied)
 		for _, cell := range []string{"#grid td.W.noted", "#grid td.A.noted"} {
 			b.click(cell, "")
 			b.want("#cell", copied)
-			b.wantExactly("#cell .others a", "Bob", "Ann")
+			b.wantExactly("#cell .others a", "Bravo", "Alpha")
 			b.waitForPopState(func() { b.press(kb.Escape) })
 		}
-		b.click("#attention a", "Ann")
+		b.click("#attention a", "Alpha")
 		b.want("#their-notes", copied)
-		if strings.Contains(b.print().text(t), "Bob") {
-			t.Error("Ann's printout names Bob")
+		if strings.Contains(b.print().text(t), "Bravo") {
+			t.Error("Alpha's printout names Bravo")
 		}
 	})
 }
@@ -255,11 +255,11 @@ func TestAStudentsViewPutsMistakesFirst(t *testing.T) {
 	gradeOf(r, "s2", "week1/a.in").Late = true
 	gradeOf(r, "s2", "extra.in").Unused = []gradebook.UnusedFile{{Name: "work.rar", Reason: "make it a zip"}}
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
-		b.click(gridNames, "Bob")
+		b.click(gridNames, "Bravo")
 		b.wantExactly("#view :is(h2, h3)", "WA week1/b.in", "MISSING extra.in", "Assignments", "Verdicts", "AC week1/a.in")
 		b.want(".cards", "work.rar: make it a zip")
 		b.back()
-		b.click(gridNames, "Cy")
+		b.click(gridNames, "Charlie")
 		b.wantExactly("#view h2", "Not handed in", "Assignments", "Verdicts")
 		b.wantExactly("#absent a", "extra.in", "week1/b.in", "week2/c.in")
 	})
@@ -268,18 +268,18 @@ func TestAStudentsViewPutsMistakesFirst(t *testing.T) {
 func TestFormatMistakesAreShownAsSuch(t *testing.T) {
 	s := new(storetest.Memory)
 	storetest.WriteAll(t, s, "inputs/a.in", threeCases,
-		"submissions/Ann/a.out", "", "submissions/Bob/a.out", "YES\nYES\n", "submissions/Cy/a.out", "NO\nsí\nYES\n")
+		"submissions/Alpha/a.out", "", "submissions/Bravo/a.out", "YES\nYES\n", "submissions/Charlie/a.out", "NO\nsí\nYES\n")
 	atBothWidths(t, renderPage(t, gradeOnDay(t, s, 5)), func(_ *testing.T, b tab) {
 		b.click("#grid thead a", "a.in")
 		b.wantExactly("#mistakes li",
-			"Ann The file is empty. 0 of 3 cases right.",
-			"Bob The file has 2 answers for 3 cases. 1 of 3 cases right.",
-			"Cy The file has “sí”, which is not YES or NO. 2 of 3 cases right.")
-		b.click("#mistakes a", "Ann")
+			"Alpha The file is empty. 0 of 3 cases right.",
+			"Bravo The file has 2 answers for 3 cases. 1 of 3 cases right.",
+			"Charlie The file has “sí”, which is not YES or NO. 2 of 3 cases right.")
+		b.click("#mistakes a", "Alpha")
 		b.want("#cell", "format The file is empty.")
 		b.wantCount("#cell .answers", 0)
 		b.waitForPopState(func() { b.press(kb.Escape) })
-		b.click("#mistakes a", "Bob")
+		b.click("#mistakes a", "Bravo")
 		b.want("#cell", "2 answers for 3 cases", "First mistake: case 1", "The student's answer YES The right answer NO")
 	})
 }

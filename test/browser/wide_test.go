@@ -37,16 +37,16 @@ func (b tab) wantWholeMaze(selector string) {
 
 func TestTheWidestMazeFits(t *testing.T) {
 	s := new(storetest.Memory)
-	storetest.WriteAll(t, s, "inputs/a.in", gradetest.Widest+"0 0 0\n", "submissions/Ann/a.out", "NO")
+	storetest.WriteAll(t, s, "inputs/a.in", gradetest.Widest+"0 0 0\n", "submissions/Alpha/a.out", "NO")
 	r := gradeOnDay(t, s, 5)
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.click("#grid td.W", "")
 		b.wantWholeMaze("#cell .maze")
-		b.click("#cell a", "Ann")
+		b.click("#cell a", "Alpha")
 		b.wantWholeMaze(".cards .maze")
 		b.click("article h3 a", "a.in")
 		b.wantWholeMaze("#ranking .maze")
 	})
 	feedback := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
-	atBothWidths(t, feedback["Ann/feedback.html"], func(_ *testing.T, b tab) { b.wantWholeMaze("svg") })
+	atBothWidths(t, feedback["Alpha/feedback.html"], func(_ *testing.T, b tab) { b.wantWholeMaze("svg") })
 }

@@ -31,7 +31,7 @@ func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {
 	}
 
 	rng := rand.New(rand.NewPCG(1, 0))
-	dress := gradetest.Dresses[0]
+	naming := gradetest.Layouts[0]
 	var class []gradetest.Work
 	want := map[string][]gradebook.Verdict{}
 	files := 0
@@ -47,10 +47,10 @@ func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {
 			}
 		}
 		class = append(class, work)
-		want[dress.Row(student)] = verdicts
+		want[naming.Row(student)] = verdicts
 		files += len(work)
 	}
-	gradetest.Put(t, s.Bucket, "submissions/week1.zip", dress.Download(rng, class))
+	gradetest.Put(t, s.Bucket, "submissions/week1.zip", naming.Download(rng, class))
 
 	run, err := s.RunSchedule(t.Context(), time.Now())
 	storetest.Check(t, err)

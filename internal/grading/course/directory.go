@@ -175,7 +175,8 @@ func (d *directory) isVariantOf(name claimedName, person int) bool {
 // isMiddleName is false for what makes a group's name of a person's, such as "andbo".
 func (d *directory) isMiddleName(text string) bool {
 	partner, isJoined := strings.CutPrefix(text, "and")
-	return !d.suggestsGroup(text) && d.byName[text] == nil && !(isJoined && (d.byName[partner] != nil || d.isWord[partner]))
+	namesPartner := d.byName[text] != nil || isJoined && (d.byName[partner] != nil || d.isWord[partner])
+	return !namesPartner && !d.suggestsGroup(text)
 }
 
 // findWithoutMiddleName returns the one person who has a name's first and last words, if
@@ -188,8 +189,8 @@ func (d *directory) findWithoutMiddleName(name claimedName) people {
 	words := d.words[variants[0]]
 	isRunTogether := len(name.words) == 1
 	for _, end := range []string{words[0], words[len(words)-1]} {
-		isSameEnd := end == name.words[0] || end == name.words[len(name.words)-1]
-		if !isSameEnd && !(isRunTogether && strings.Contains(name.key, end)) {
+		hasEnd := end == name.words[0] || end == name.words[len(name.words)-1] || isRunTogether && strings.Contains(name.key, end)
+		if !hasEnd {
 			return nil
 		}
 	}

@@ -177,12 +177,12 @@ func TestAClassGetsTheSameGradesHoweverItIsDressed(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		inputs := 1 + rng.IntN(4)
 		class, verdicts := plantClass(rng, inputs)
-		for _, dress := range gradetest.Dresses {
+		for _, naming := range gradetest.Layouts {
 			g := Grader{Store: new(storetest.Memory), Workers: 2}
 			for input := range inputs {
 				storetest.Write(t, g.Store, fmt.Sprintf("inputs/week1/p%d.in", input), yes)
 			}
-			files := dress.Download(rng, class)
+			files := naming.Download(rng, class)
 			wrapper := []string{"", "wrapper/", "a/b/"}[rng.IntN(3)]
 			for i := 0; i < len(files); i += 2 {
 				files[i] = wrapper + files[i]
@@ -195,7 +195,7 @@ func TestAClassGetsTheSameGradesHoweverItIsDressed(t *testing.T) {
 
 			var want []string
 			for student, row := range verdicts {
-				want = append(want, dress.Row(student))
+				want = append(want, naming.Row(student))
 				for _, verdict := range row {
 					want = append(want, string(verdict))
 				}
@@ -204,7 +204,7 @@ func TestAClassGetsTheSameGradesHoweverItIsDressed(t *testing.T) {
 			expectGrades(t, r, strings.Join(want, " "))
 			expectNotes(t, r)
 			if t.Failed() {
-				t.Fatalf("seed %d, as %s in %q", seed, dress.Name, place+" "+wrapper)
+				t.Fatalf("seed %d, as %s in %q", seed, naming.Name, place+" "+wrapper)
 			}
 		}
 	}

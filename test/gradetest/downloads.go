@@ -16,9 +16,9 @@ import (
 // Work is one student's files, by name.
 type Work map[string]string
 
-// A Dress names files as one shape of one platform's download does. Student
+// A Layout names files as one shape of one platform's download does. Student
 // number n is called "Student n", and has the id 100+n.
-type Dress struct {
+type Layout struct {
 	Name string
 	row  string // a format of the number and the id, as are the others
 	// start precedes the name of each file, and earlier that of an earlier attempt's.
@@ -26,8 +26,8 @@ type Dress struct {
 	extras         func(students int) []string
 }
 
-// Dresses has every shape.
-var Dresses = []Dress{
+// Layouts has every shape.
+var Layouts = []Layout{
 	{Name: "Canvas", row: "student%d_%d", start: "student%d_%d_9000_", earlier: "student%d_%d_8000_"},
 	{Name: "Canvas, late", row: "student%d_%d", start: "student%d_LATE_%d_9000_"},
 	{Name: "Moodle", row: "Student %d_%d", start: "Student %d_%d_assignsubmission_file/"},
@@ -65,11 +65,11 @@ func gradescopeMetadata(students int) []string {
 }
 
 // Row returns the name of a student's row.
-func (d Dress) Row(student int) string { return fmt.Sprintf(d.row, student, 100+student) }
+func (d Layout) Row(student int) string { return fmt.Sprintf(d.row, student, 100+student) }
 
 // Download returns a class's files, as pairs of a path and its content. By chance
 // a student has packed them, or has an earlier attempt with junk in each.
-func (d Dress) Download(rng *rand.Rand, class []Work) (pairs []string) {
+func (d Layout) Download(rng *rand.Rand, class []Work) (pairs []string) {
 	for student, work := range class {
 		var files []string
 		for _, name := range slices.Sorted(maps.Keys(work)) {
