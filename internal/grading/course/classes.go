@@ -86,8 +86,9 @@ func (s *scanner) wrapsClass(entries []tree.Entry, folder string, isAlone, inRoo
 		return false
 	}
 	isAtTop := layout.Parent(folder) == ""
-	mayBeOfOne := s.isAssignmentsOwnName(folder) || isAlone && (inRootArchive && isAtTop || s.isNamedAsClass(folder))
-	mayBeOfSeveral := mayBeOfOne || s.isNamedAsClass(folder) || isAlone && !isAtTop
+	isNamedAsClass := s.isNamedAsClass(folder)
+	mayBeOfOne := isNamedAsClass && (isAlone || s.isAssignmentsOwnName(folder)) || isAlone && inRootArchive && isAtTop
+	mayBeOfSeveral := mayBeOfOne || isNamedAsClass || isAlone && !isAtTop
 	if !mayBeOfSeveral {
 		return false
 	}

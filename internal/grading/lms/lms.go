@@ -57,6 +57,7 @@ var plainLetters = map[rune]string{'ł': "l", 'ø': "o", 'đ': "d", 'ð': "d", '
 // case, accents, punctuation and leading zeros. "Week_01" gives "week" and "1".
 func Words(name string) []string {
 	var spaced strings.Builder
+	spaced.Grow(len(name) + 8)
 	wasDigit := false
 	for _, r := range norm.NFD.String(name) {
 		isDigit := unicode.IsDigit(r)

@@ -3,7 +3,6 @@ package report
 import (
 	"archive/zip"
 	"bufio"
-	"compress/flate"
 	"io"
 	"slices"
 
@@ -11,7 +10,12 @@ import (
 	"example.com/tempter/internal/grading/lms"
 )
 
-const feedbackPage = "feedback.html"
+const (
+	feedbackPage = "feedback.html"
+	// maxUncompressedGrades make a zip of about 40 MB. Compressing a smaller one would only
+	// halve it, and add a third to the time of the whole run.
+	maxUncompressedGrades = 100_000
+)
 
 // A studentPage is one student's feedback, or one group's.
 type studentPage struct {
@@ -90,12 +94,10 @@ func (p pagePaths) take(prefix, group string) string {
 // writePages writes a zip of pages, one at a time. Of those with one path, it writes the first.
 func (r *Report) writePages(w io.Writer, pages []studentPage) error {
 	z := zip.NewWriter(w)
-	// At the default level, compressing takes a quarter of a large class's whole run.
-	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
-	z.RegisterCompressor(zip.Deflate, func(member io.Writer) (io.WriteCloser, error) {
-		compressor.Reset(member)
-		return compressor, nil
-	})
+	method := zip.Store
+	if len(pages)*len(r.Inputs) > maxUncompressedGrades {
+		method = zip.Deflate
+	}
 	isInDoubt := map[string]bool{}
 	for _, p := range pages {
 		isInDoubt[p.path] = isInDoubt[p.path] || p.student.InDoubt || p.student.OffRoster
@@ -107,7 +109,7 @@ func (r *Report) writePages(w io.Writer, pages []studentPage) error {
 			continue
 		}
 		isWritten[p.path] = true
-		member, err := z.CreateHeader(&zip.FileHeader{Name: p.path, Method: zip.Deflate, Modified: r.Time})
+		member, err := z.CreateHeader(&zip.FileHeader{Name: p.path, Method: method, Modified: r.Time})
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"io"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/gradebook"
@@ -19,6 +21,9 @@ const (
 	HTML     = "report.html"
 	JSON     = "report.json"
 )
+
+// maxConcurrentFiles is small, as each is buffered in Lambda's 512 MB of temporary space.
+const maxConcurrentFiles = 2
 
 // Key returns where one of a run's files is.
 func Key(run, file string) string { return layout.Reports + run + "/" + file }
@@ -41,6 +46,7 @@ func (r *Report) assignmentFiles(i int) []reportFile {
 	return append(r.importFiles(folder), feedback)
 }
 
+// files returns all but the JSON.
 func (r *Report) files() []reportFile {
 	files := []reportFile{{name: CSV, contentType: csvType, render: r.writeCSV}}
 	files = append(files, r.importFiles("")...)
@@ -52,9 +58,24 @@ func (r *Report) files() []reportFile {
 			files = append(files, r.assignmentFiles(i)...)
 		}
 	}
-	return append(files,
-		reportFile{name: HTML, contentType: "text/html; charset=utf-8", render: r.WritePage},
-		reportFile{name: JSON, contentType: "application/json", render: r.writeJSON})
+	return append(files, reportFile{name: HTML, contentType: "text/html; charset=utf-8", render: r.WritePage})
+}
+
+// writeFiles writes the other files concurrently, and then the JSON.
+func (r *Report) writeFiles(ctx context.Context, s store.Store) error {
+	write := func(file reportFile) error {
+		return store.PutStream(ctx, s, Key(r.Run, file.name), store.PutInput{ContentType: file.contentType}, file.render)
+	}
+	var group errgroup.Group
+	group.SetLimit(maxConcurrentFiles)
+	for _, file := range r.files() {
+		group.Go(func() error { return write(file) })
+	}
+	err := group.Wait()
+	if err != nil {
+		return err
+	}
+	return write(reportFile{name: JSON, contentType: "application/json", render: r.writeJSON})
 }
 
 // Publish compares the report with the previous one, decides the marks, and writes
@@ -73,11 +94,9 @@ func (r *Report) Publish(ctx context.Context, s store.Store) error {
 	gradebook.SortNotes(r.Attention)
 	r.Totals.Attention = gradebook.CountNotes(r.Attention)
 	r.hasNewNotes = before.lacksAny(r.Attention)
-	for _, file := range r.files() {
-		err := store.PutStream(ctx, s, Key(r.Run, file.name), store.PutInput{ContentType: file.contentType}, file.render)
-		if err != nil {
-			return err
-		}
+	err = r.writeFiles(ctx, s)
+	if err != nil {
+		return err
 	}
 	if !r.Complete || r.Prefix != "" {
 		return nil
