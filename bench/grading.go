@@ -28,7 +28,7 @@ func (c course) submission(student, input int) string {
 		return c.answers[input]
 	}
 	lines := strings.Fields(c.answers[input])
-	wrong := student / 10 % 10 * 11 // candidate of ten cases, from the first to the last
+	wrong := student / 10 % 10 * 11 // one of ten cases, from the first to the last
 	lines[wrong] = map[string]string{"YES": "NO", "NO": "YES"}[lines[wrong]]
 	return strings.Join(lines, "\n") + "\n"
 }

@@ -31,7 +31,7 @@ import (
 const (
 	maxAttempts = 10
 	// slowSolve is how long solving takes before another worker may be giving the input up.
-	slowSolve = time.Second
+	slowSolve = 2 * time.Second
 )
 
 // ErrNeedsRename means that an input can have no result until it is renamed: another

@@ -36,7 +36,7 @@ type stallingBody struct {
 
 func (b stallingBody) ReadAt(p []byte, offset int64) (int, error) {
 	if offset == 0 { // an input that may be given up is never quick
-		time.Sleep(time.Second)
+		time.Sleep(2 * time.Second)
 	}
 	if offset < b.at {
 		return b.body.ReadAt(p[:min(int64(len(p)), b.at-offset)], offset)
