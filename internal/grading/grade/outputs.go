@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/gradebook"
@@ -38,6 +39,10 @@ func (w *work) updateOutput(ctx context.Context, updater *results.Updater, updat
 		return nil, ctx.Err()
 	}
 	known := w.solutions.of(update.Key)
+	if known.isEdited {
+		out, _ := layout.ResultKeys(update.Key)
+		return []gradebook.Note{{Kind: gradebook.Warning, Path: out, Message: "it has been edited, and was not used; delete it, and the next run writes it again"}}, nil
+	}
 	if known.isCurrent || known.isUnverified {
 		return nil, nil
 	}

@@ -3,6 +3,7 @@ package grade
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -33,7 +34,8 @@ type objectSolutions struct {
 	byName       map[string]answers.Solution
 	isCurrent    bool // outputs/ has them all
 	isUnverified bool // outputs/ only claims to have them
-	isTooSlow    bool
+	isEdited     bool
+	tooSlow      map[string]bool // by name
 }
 
 func newSolutions(ctx context.Context, g *Grader) *solutions {
@@ -90,7 +92,8 @@ func (s *solutions) load(ctx context.Context, o *objectSolutions, key, etag stri
 		return err
 	}
 	o.etag = etag
-	o.isTooSlow = false
+	o.isEdited = errors.Is(err, results.ErrEdited)
+	o.tooSlow = map[string]bool{}
 	o.isCurrent = stored != nil
 	o.byName = stored
 	if stored == nil {
@@ -101,7 +104,7 @@ func (s *solutions) load(ctx context.Context, o *objectSolutions, key, etag stri
 
 // solve returns [errNoAnswersYet] if an input takes longer than the grader allows.
 func (s *solutions) solve(ctx context.Context, o *objectSolutions, name string, input tree.File) (answers.Solution, error) {
-	if o.isTooSlow {
+	if o.tooSlow[name] {
 		return answers.Solution{}, errNoAnswersYet
 	}
 	limit := s.cutoff
@@ -114,7 +117,10 @@ func (s *solutions) solve(ctx context.Context, o *objectSolutions, name string, 
 	defer cancel()
 	solution, err := answers.Solve(solveCtx, name, input)
 	if err != nil && solveCtx.Err() != nil && ctx.Err() == nil {
-		o.isTooSlow = true
+		o.tooSlow[name] = true
+		if o.isUnverified {
+			return solution, fmt.Errorf("%w. If status calls it answered, delete its output, which cannot be verified", errNoAnswersYet)
+		}
 		return solution, errNoAnswersYet
 	}
 	return solution, err

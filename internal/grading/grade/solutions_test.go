@@ -53,7 +53,9 @@ func TestAnEditedOutputChangesNoGradeEvenIfItKeepsItsStamp(t *testing.T) {
 		storetest.Check(t, err)
 		_, err = s.Put(t.Context(), c.output, store.PutInput{Body: strings.NewReader(c.edited), Meta: stamped.Meta})
 		storetest.Check(t, err)
-		expectGrades(t, gradeAt(t, s, 2, ""), "s AC")
+		r := gradeAt(t, s, 2, "")
+		expectGrades(t, r, "s AC")
+		expectNotes(t, r, "warning "+c.output)
 	}
 }
 

@@ -159,11 +159,15 @@ func (h Handler) run(ctx context.Context, worker split.Worker, j *job) {
 	done := results.Summary{Outcome: results.Ignored}
 	switch {
 	case task != nil:
-		done, j.err = worker.Do(ctx, *task, j.message.Receives > 1)
+		done, j.err = worker.Do(ctx, *task, j.message.Receives)
 	case isUnderBase:
 		done, j.err = worker.Upload(ctx, key)
 	}
-	if j.err != nil && done.Outcome != results.Unfinished {
+	failure := j.err
+	if errors.Is(failure, split.ErrLater) {
+		failure = nil
+	}
+	if failure != nil && done.Outcome != results.Unfinished {
 		done.Outcome = "failed"
 	}
 	j.result = FileResult{Key: j.Key, Outcome: done.Outcome, Cases: done.Cases}
@@ -171,16 +175,16 @@ func (h Handler) run(ctx context.Context, worker split.Worker, j *job) {
 	for _, backup := range done.Backups {
 		h.Log.WarnContext(ctx, backup.Warning, slog.String("key", backup.Key))
 	}
-	values := []metric.Value{metric.Since("milliseconds", start), metric.Flag("failed", j.err != nil)}
+	values := []metric.Value{metric.Since("milliseconds", start), metric.Flag("failed", failure != nil)}
 	attrs := []slog.Attr{slog.String("key", j.Key), slog.String("outcome", string(done.Outcome))}
 	if task != nil && task.Part != nil {
 		attrs = append(attrs, slog.Int("from", task.Part.From), slog.Int("to", task.Part.To), slog.Int("depth", task.Part.Depth), slog.Int("solved", done.Cases))
-		metric.Log(ctx, h.Log, "part", j.err, values, attrs...)
+		metric.Log(ctx, h.Log, "part", failure, values, attrs...)
 		return
 	}
 	values = append(values, metric.Count("cases", done.Cases), metric.Flag("refused", done.Outcome.IsRefusal()))
 	if done.Outcome == results.Unfinished { // only then, since each metric in use is billed
 		values = append(values, metric.Count("unfinished", 1))
 	}
-	metric.Log(ctx, h.Log, "file", j.err, values, attrs...)
+	metric.Log(ctx, h.Log, "file", failure, values, attrs...)
 }

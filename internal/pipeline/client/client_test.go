@@ -157,6 +157,8 @@ func TestWaitingGoesOnWhileThereIsProgressAndEndsWhenTheInputIsGivenUpAgain(t *t
 				putProgress(t, s, receipts[0], solved)
 			}
 			time.Sleep(50 * time.Second)
+			putProgress(t, s, Receipt{Upload: Upload{Key: "inputs/ahead.in"}}, 5)
+			time.Sleep(50 * time.Second)
 			giveUp(t, s, "inputs/a.in", "after the upload")
 		}()
 		var events []string

@@ -42,12 +42,12 @@ func readProgress(ctx context.Context, s store.Store, key string) (*split.Progre
 
 // DescribeProgress says how far the work on the input at key has got.
 func DescribeProgress(key string, p split.Progress) string {
-	text := layout.Printable(key) + ": being solved"
+	text := layout.Printable(key) + ": it is taking long, and is being solved or is waiting to be split"
 	if p.Cases > 0 {
 		text = fmt.Sprintf("%s: split into parts; %d of %d cases solved (%d%%)", layout.Printable(key), p.Solved, p.Cases, p.Percent())
 	}
 	if time.Since(p.Updated) > stalledAfter {
-		text += fmt.Sprintf(", but with no progress since %s; see the solve function's log and its dead-letter queue", p.Updated.Format(time.RFC3339))
+		text += fmt.Sprintf(", but with no progress since %s; unless other heavy files are ahead of it, see the solve function's log and its dead-letter queue", p.Updated.Format(time.RFC3339))
 	}
 	return text
 }

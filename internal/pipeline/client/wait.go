@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -81,18 +82,20 @@ func (w *Waiter) Wait(ctx context.Context, receipts []Receipt) (remaining []Rece
 	return remaining, err
 }
 
-// pollProgress reports whether a worker has reported on any of the uploads since the last poll.
+// pollProgress reports whether any of the uploads is taking long, and the work on any such
+// input has moved since the last poll. Its parts may be waiting behind another's.
 func (w *Waiter) pollProgress(ctx context.Context, receipts []Receipt) (hasProgress bool, _ error) {
 	etags, err := listProgress(ctx, w.Store)
 	if err != nil {
 		return false, err
 	}
+	hasMoved := !maps.Equal(etags, w.progressETags)
 	for _, r := range receipts {
 		key := split.ProgressKey(r.Key, r.ETag)
+		hasProgress = hasProgress || etags[key] != "" && hasMoved
 		if etags[key] == "" || etags[key] == w.progressETags[key] {
 			continue
 		}
-		hasProgress = true
 		p, err := readProgress(ctx, w.Store, key)
 		if err != nil {
 			return false, err

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -21,6 +22,9 @@ import (
 // content is not proved to be ours. It was edited, or an older release stored no digest.
 var ErrUnverified = errors.New("the stored answers cannot be verified")
 
+// ErrEdited is the [ErrUnverified] of content that differs from its digest.
+var ErrEdited = fmt.Errorf("%w: they have been edited", ErrUnverified)
+
 // Load returns the solutions that are stored for one version of the object at key, by the
 // name of each input in it. It returns none if its results are not current.
 func Load(ctx context.Context, s store.Store, key, etag string) (map[string]answers.Solution, error) {
@@ -28,6 +32,9 @@ func Load(ctx context.Context, s store.Store, key, etag string) (map[string]answ
 	current, isCurrent := stored.currentStamp(key, etag)
 	if err != nil || !isCurrent {
 		return nil, err
+	}
+	if current.digest == "" && current.outcome != Refused {
+		return nil, ErrUnverified
 	}
 	if layout.IsArchive(key) && current.outcome != Refused {
 		return loadArchive(ctx, s, current, stored.out)
@@ -75,9 +82,6 @@ func messagesOf(errFile []byte) []string {
 }
 
 func loadAnswers(ctx context.Context, s store.Store, current stamp, out result) (*answers.Bits, error) {
-	if current.digest == "" {
-		return nil, ErrUnverified
-	}
 	object, err := openResult(ctx, s, out)
 	if err != nil {
 		return nil, err
@@ -86,7 +90,7 @@ func loadAnswers(ctx context.Context, s store.Store, current stamp, out result) 
 	sum := sha256.New()
 	bits, err := answers.ReadText(io.TeeReader(object.Body, sum))
 	if err == nil && hex.EncodeToString(sum.Sum(nil)) != current.digest {
-		return nil, ErrUnverified
+		return nil, ErrEdited
 	}
 	return bits, err
 }
@@ -99,7 +103,7 @@ func loadArchive(ctx context.Context, s store.Store, current stamp, out result) 
 	}
 	sum := sha256.Sum256(content)
 	if hex.EncodeToString(sum[:]) != current.digest {
-		return nil, ErrUnverified
+		return nil, ErrEdited
 	}
 	z, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {

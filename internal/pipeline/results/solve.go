@@ -20,6 +20,9 @@ const (
 	maxMessages = 100
 	// minDeflated is the size below which compressing a member costs more than it saves.
 	minDeflated = 256
+	// A large archive leaves one slot free, so that a small one does not wait for it.
+	largeArchiveSlots = 3
+	maxSmallArchive   = 256 << 10
 )
 
 // An Output is the results of one object, not yet written.
@@ -39,11 +42,15 @@ func (u *Updater) Solve(ctx context.Context, key string, input *store.Object, so
 		}
 		return outputOf(solution), nil
 	}
-	err := u.archiveSlot.Acquire(ctx, 1)
+	slots := int64(1)
+	if input.Body.Size() > maxSmallArchive {
+		slots = largeArchiveSlots
+	}
+	err := u.archiveSlots.Acquire(ctx, slots)
 	if err != nil {
 		return Output{}, err
 	}
-	defer u.archiveSlot.Release(1)
+	defer u.archiveSlots.Release(slots)
 	return solveArchive(ctx, key, input, solve)
 }
 

@@ -40,12 +40,14 @@ var ErrNeedsRename = errors.New("cannot store the result")
 
 // An Updater writes the results of inputs. It is safe for concurrent use.
 type Updater struct {
-	// archiveSlot allows one archive at a time, as each may take hundreds of megabytes.
-	archiveSlot *semaphore.Weighted
+	// archiveSlots limits the archives that are open, as a large one may take hundreds of megabytes.
+	archiveSlots *semaphore.Weighted
 }
 
 // NewUpdater returns an Updater, for all the goroutines of a process to share.
-func NewUpdater() *Updater { return &Updater{archiveSlot: semaphore.NewWeighted(1)} }
+func NewUpdater() *Updater {
+	return &Updater{archiveSlots: semaphore.NewWeighted(largeArchiveSlots + 1)}
+}
 
 // Options change how an update solves an input. The zero value solves it whole, however
 // long that takes.

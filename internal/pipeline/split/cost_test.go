@@ -55,7 +55,7 @@ func (m *costModel) play() {
 		}
 		solved := min(p.Len(), int(solving/m.solve))
 		end := m.invoke(p.queued, skipping+float64(solved)*m.solve)
-		for _, r := range cut([]fanout.Range{{From: p.From + solved, To: p.To}}, int(targetShare*available/m.solve), p.Depth+1) {
+		for _, r := range cut([]fanout.Range{{From: p.From + solved, To: p.To}}, int(targetShare*available/m.solve), skipping/modelWindow, p.Depth+1) {
 			queue = append(queue, modelPart{Part: Part{Range: r, Depth: p.Depth + 1}, queued: end})
 		}
 	}
@@ -73,7 +73,7 @@ func (m *costModel) dollars() float64 {
 // BenchmarkSimulatedCost reports the time and the cost of a file of 1 ms cases, which are
 // read 1,000 times as fast as they are solved.
 func BenchmarkSimulatedCost(b *testing.B) {
-	for _, hours := range []int{1, 9} {
+	for _, hours := range []int{1, 8} {
 		for _, workers := range []int{20, 200} {
 			b.Run(fmt.Sprintf("%d hours, %d workers", hours, workers), func(b *testing.B) {
 				var m costModel

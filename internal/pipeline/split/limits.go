@@ -24,6 +24,6 @@ func caseTooSlow(where string) string {
 }
 
 func overBudget(p Progress, limit time.Duration) string {
-	return fmt.Sprintf("%d of %d cases took all the %g minutes that one upload may use; raise the stack's MaxSolveMinutes "+
+	return fmt.Sprintf("%d of %d cases took all the %g minutes that one file may use; raise the stack's MaxSolveMinutes "+
 		"and upload it again to go on from there, or run `tempter solve` on it", p.Solved, p.Cases, limit.Minutes())
 }

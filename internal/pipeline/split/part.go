@@ -33,15 +33,18 @@ func (w Worker) doPart(ctx context.Context, task Task, isRetry bool) (results.Su
 	defer cancel()
 	input, err := w.openVersion(solveCtx, task)
 	if errors.Is(err, errReplaced) {
-		return w.stopReplaced(ctx, task)
+		return w.stop(ctx, task, results.Gone)
 	}
 	if err != nil {
 		return results.Summary{}, err
 	}
 	defer input.Close()
 	isNeeded, err := results.NeedsSolving(ctx, w.Store, task.Key, task.ETag)
-	if err != nil || !isNeeded {
-		return results.Summary{Outcome: results.Current}, err
+	if err != nil {
+		return results.Summary{}, err
+	}
+	if !isNeeded {
+		return w.stop(ctx, task, results.Current)
 	}
 
 	var before fanout.Listing
@@ -57,11 +60,15 @@ func (w Worker) doPart(ctx context.Context, task Task, isRetry bool) (results.Su
 	summary := results.Summary{Outcome: results.Split, Cases: s.answers.Len()}
 	switch {
 	case errors.Is(err, errReplaced):
-		return w.stopReplaced(ctx, task)
+		return w.stop(ctx, task, results.Gone)
 	case errors.Is(err, errOverBudget):
 		return summary, w.sendUpdate(ctx, task, overBudget(progressOf(before, part.Cases), w.MaxSolveTime))
 	case err != nil:
 		return summary, err
+	}
+	isNeeded, err = results.NeedsSolving(ctx, w.Store, task.Key, task.ETag)
+	if err == nil && !isNeeded { // another part has finished it, or given it up
+		return w.stop(ctx, task, results.Current)
 	}
 	w.putProgress(ctx, task.Key, task.ETag, progressOf(listing, part.Cases))
 	return summary, w.queueNext(ctx, task, s, listing, isRetry)
@@ -79,10 +86,11 @@ func (w Worker) openVersion(ctx context.Context, task Task) (*store.Object, erro
 	return input, err
 }
 
-// stopReplaced ends a part of a version that has gone. If that comes back, it sends an event.
-func (w Worker) stopReplaced(ctx context.Context, task Task) (results.Summary, error) {
+// stop ends a part of a version that has gone, or that has its result. If the version is
+// uploaded again, its event starts new parts.
+func (w Worker) stop(ctx context.Context, task Task, outcome results.Outcome) (results.Summary, error) {
 	w.deleteProgress(ctx, task.Key, task.ETag)
-	return results.Summary{Outcome: results.Gone}, nil
+	return results.Summary{Outcome: outcome}, nil
 }
 
 // solveRange runs s on the input. Running out of time is no error.
@@ -117,21 +125,22 @@ func (w Worker) solveRange(ctx context.Context, task Task, input *store.Object, 
 func (w Worker) queueNext(ctx context.Context, task Task, s *partSolver, listing fanout.Listing, isRetry bool) error {
 	part := *task.Part
 	rest := listing.Missing(part.Range)
-	cannotSplit := s.firstCase == "" || part.Len() == 1 && part.Depth > 0
+	isReadingTooSlow := s.firstCase == ""
+	isCaseTooSlow := part.Len() == 1 && part.Depth > 0 // it had the whole invocation
 	switch {
 	case listing.Missing(fanout.Range{To: part.Cases}) == nil:
 		return w.sendUpdate(ctx, task, "")
 	case rest == nil:
 		return nil
-	case cannotSplit && !isRetry: // reading may have been slow by chance
+	case (isReadingTooSlow || isCaseTooSlow) && !isRetry: // reading may have been slow by chance
 		return fmt.Errorf("out of time after reading %d cases, and solving none", s.next)
-	case cannotSplit && s.firstCase == "":
+	case isReadingTooSlow:
 		return w.sendUpdate(ctx, task, readingTooSlow(s.next))
-	case cannotSplit:
+	case isCaseTooSlow:
 		return w.sendUpdate(ctx, task, caseTooSlow(s.firstCase))
 	}
 	var tasks []Task
-	for _, r := range cut(rest, s.casesPerInvocation(), part.Depth+1) {
+	for _, r := range cut(rest, s.casesPerInvocation(), s.readingShare(), part.Depth+1) {
 		task.Part = &Part{Range: r, Cases: part.Cases, Depth: part.Depth + 1}
 		tasks = append(tasks, task)
 	}

@@ -21,8 +21,8 @@ const (
 	reportInterval = 30 * time.Second
 )
 
-// A Progress says how far the work on one version of an input has got. It is only for
-// people: no worker reads it, so a failure to write it is ignored.
+// A Progress says how far the work on one version of an input has got. No result
+// depends on it, so a failure to read or write it is ignored.
 type Progress struct {
 	Version int       `json:"version"`
 	Solved  int       `json:"solved"`
@@ -51,12 +51,24 @@ func (w Worker) deleteProgress(ctx context.Context, key, etag string) {
 	_ = w.Store.Delete(ctx, ProgressKey(key, etag), "")
 }
 
+// touchProgress shows that an input is being worked on, and keeps any counts.
+func (w Worker) touchProgress(ctx context.Context, key, etag string) {
+	p, _, _ := store.ReadJSON[Progress](ctx, w.Store, ProgressKey(key, etag))
+	w.putProgress(ctx, key, etag, p)
+}
+
+// arePartsRunning reports whether a part of that version has lately shown that it is alive.
+func (w Worker) arePartsRunning(ctx context.Context, key, etag string) bool {
+	p, _, _ := store.ReadJSON[Progress](ctx, w.Store, ProgressKey(key, etag))
+	return p.Cases > 0 && time.Since(p.Updated) < 4*reportInterval
+}
+
 // reportWhileBusy shows that a whole input is being read or solved, if that takes long.
 func (w Worker) reportWhileBusy(ctx context.Context, key, etag string) (stop func()) {
 	hasReported := false
 	stopRepeating := repeat(reportInterval, func() {
 		hasReported = true
-		w.putProgress(ctx, key, etag, Progress{})
+		w.touchProgress(ctx, key, etag)
 	})
 	return func() {
 		stopRepeating()

@@ -54,7 +54,7 @@ func longVersion(letters string) version {
 const (
 	maxFaults   = 4
 	maxTimeouts = 5
-	maxReceives = maxFaults + maxTimeouts + 1
+	maxReceives = maxFaults + maxTimeouts + maxPostponements + 1
 	// maxHops is where Lambda stops a chain of invocations.
 	maxHops = 16
 )
@@ -172,7 +172,7 @@ func (s *schedule) deliver() {
 		if m.task == nil {
 			_, err = w.Upload(s.t.Context(), m.key)
 		} else {
-			_, err = w.Do(s.t.Context(), *m.task, m.receives > 1)
+			_, err = w.Do(s.t.Context(), *m.task, m.receives)
 		}
 		return err
 	}, func(err error) {

@@ -181,3 +181,11 @@ func (s *partSolver) casesPerInvocation() int {
 	available := s.cutoff.Sub(first.at) // the rest goes on reading
 	return int(targetShare * float64(last.solved-middle.solved) * available.Seconds() / took.Seconds())
 }
+
+// readingShare returns the share of the invocation that went on reading up to the first case.
+func (s *partSolver) readingShare() float64 {
+	if s.cutoff.IsZero() {
+		return 0
+	}
+	return s.checkpoints[0].at.Sub(s.start).Seconds() / s.cutoff.Sub(s.start).Seconds()
+}

@@ -31,12 +31,12 @@ import (
 	"example.com/tempter/internal/pipeline/results"
 )
 
-// A Task is the body of a message in the queue of parts. Without a Part, it asks to update
-// the input's results from the stored answers.
+// A Task is the body of a message in the queue of parts. With a Part, it asks to solve that.
+// Without one it is an update task, which asks to write the input's results.
 type Task struct {
 	Key    string `json:"split"`
 	Bucket string `json:"bucket"`
-	// ETag is the version of the input that Part or GiveUp is about.
+	// ETag is the version of the input. It is empty in the update task that starts the work.
 	ETag string `json:"etag,omitempty"`
 	Part *Part  `json:"part,omitempty"`
 	// GiveUp, if set, is the reason to write in place of the answers.
@@ -72,7 +72,7 @@ func (w Worker) isPastCutoff() bool { return !w.Cutoff.IsZero() && !time.Now().B
 // Upload handles an S3 event for key. If time runs out, it leaves the rest to the queue.
 func (w Worker) Upload(ctx context.Context, key string) (results.Summary, error) {
 	summary, err := w.Updater.Update(ctx, w.Store, key, results.Options{Solve: w.solveUntilCutoff, Cutoff: w.Cutoff, Restart: true})
-	if summary.Outcome == results.Unfinished && err == nil {
+	if summary.Outcome == results.Unfinished && err == nil { // with no queue, only a retry can answer it
 		return summary, errors.New("out of time, and there is no queue to split the input over")
 	}
 	if err == nil || !w.isPastCutoff() || w.Send == nil {
@@ -105,6 +105,7 @@ func (w Worker) solveUntilCutoff(ctx context.Context, key string, input *store.O
 	if w.Send == nil {
 		return giveUp(key, fmt.Sprintf("time ran out after %d cases; %s", all.Len(), raiseTimeout)), nil
 	}
+	w.touchProgress(ctx, key, input.ETag)
 	entry := fanout.Entry{Range: fanout.Range{To: all.Len()}, Took: time.Since(start)}
 	return results.Output{}, errors.Join(solveErr, w.runOf(key, input.ETag).Put(ctx, entry, all))
 }
@@ -116,17 +117,16 @@ func (w Worker) Start(ctx context.Context, key, etag string) error {
 	if err != nil || !isNeeded {
 		return err
 	}
-	isStarted, err := store.Exists(ctx, w.Store, ProgressKey(key, etag))
-	if err != nil || isStarted {
-		return err
+	if w.arePartsRunning(ctx, key, etag) {
+		return nil
 	}
 	return w.Send(ctx, []Task{{Key: key, Bucket: w.Bucket}})
 }
 
-// Do does a task from the queue. isRetry says that its message has been received before.
-func (w Worker) Do(ctx context.Context, task Task, isRetry bool) (results.Summary, error) {
+// Do does a task from the queue, whose message has been received that many times.
+func (w Worker) Do(ctx context.Context, task Task, receives int) (results.Summary, error) {
 	if task.Part != nil {
-		return w.doPart(ctx, task, isRetry)
+		return w.doPart(ctx, task, receives > 1)
 	}
-	return w.update(ctx, task, isRetry)
+	return w.update(ctx, task, receives)
 }

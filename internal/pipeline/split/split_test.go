@@ -2,6 +2,7 @@ package split
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -58,9 +59,9 @@ func (q *queue) step(stallAt int) {
 	q.t.Helper()
 	task := q.tasks[0]
 	q.tasks = q.tasks[1:]
-	_, err := q.worker(stallAt).Do(q.t.Context(), task, false)
+	_, err := q.worker(stallAt).Do(q.t.Context(), task, 1)
 	if err != nil {
-		_, err = q.worker(stallAt).Do(q.t.Context(), task, true)
+		_, err = q.worker(stallAt).Do(q.t.Context(), task, 2)
 	}
 	storetest.Check(q.t, err)
 }
@@ -120,7 +121,7 @@ func TestASplitInputGetsExactlyTheResultsOfAWholeOne(t *testing.T) {
 				// Each part is cut again, as if it had been slow, into pieces that do not end where members do.
 				for _, task := range slices.Clone(q.tasks) {
 					q.tasks = q.tasks[1:]
-					for _, r := range cut([]fanout.Range{task.Part.Range}, 37, 1) {
+					for _, r := range cut([]fanout.Range{task.Part.Range}, 37, 0, 1) {
 						task.Part = &Part{Range: r, Cases: task.Part.Cases, Depth: 1}
 						q.tasks = append(q.tasks, task)
 					}
@@ -190,7 +191,7 @@ func TestAnInputIsGivenUpAtMaxSolveMinutesAndGoesOnOnceThatIsRaised(t *testing.T
 		q.maxSolveTime = time.Minute
 		v := splitLong(q)
 		q.drain(afterThreeCases)
-		storetest.ExpectPart(t, q, "outputs/a.err", "of 40 cases took all the 1 minutes that one upload may use; raise the stack's MaxSolveMinutes")
+		storetest.ExpectPart(t, q, "outputs/a.err", "of 40 cases took all the 1 minutes that one file may use; raise the stack's MaxSolveMinutes")
 
 		q.maxSolveTime = time.Hour
 		q.upload("inputs/a.in", 0)
@@ -265,7 +266,7 @@ func TestCuttingEndsInSingleCasesFarBelowLambdasLimit(t *testing.T) {
 	for _, size := range []int{0, 1, 1000, 1 << 40} { // whatever the estimate
 		largest := 1 << 30
 		for depth := 1; depth <= 7; depth++ {
-			parts := cut([]fanout.Range{{To: largest}}, size, depth)
+			parts := cut([]fanout.Range{{To: largest}}, size, 0, depth)
 			if casesIn(parts) != largest || len(parts) > 500 {
 				t.Fatalf("%d cases make %d parts of %d cases", largest, len(parts), casesIn(parts))
 			}
@@ -275,4 +276,32 @@ func TestCuttingEndsInSingleCasesFarBelowLambdasLimit(t *testing.T) {
 			t.Errorf("with the estimate %d, a part of depth 7 may have %d cases", size, largest)
 		}
 	}
+}
+
+func TestSlowReadingMakesFewerParts(t *testing.T) {
+	ranges := []fanout.Range{{To: 1_000_000}}
+	whenQuick := len(cut(ranges, 100, 0.001, 1))
+	whenSlow := len(cut(ranges, 100, 0.2, 1))
+	if whenQuick <= maxPerSize || whenSlow > 10 {
+		t.Errorf("there are %d parts if reading is quick, and %d if it is slow", whenQuick, whenSlow)
+	}
+}
+
+func TestADuplicateEventWaitsWhilePartsAreRunningAndNoLonger(t *testing.T) {
+	withQueue(t, func(t *testing.T, q *queue) {
+		v := splitLong(q)
+		q.tasks = nil // they are lost
+		start := Task{Key: "inputs/a.in"}
+		_, err := q.worker(-1).Do(t.Context(), start, 1)
+		if !errors.Is(err, ErrLater) || q.tasks != nil {
+			t.Errorf("it gave %v, and queued %v", err, q.tasks)
+		}
+
+		time.Sleep(5 * time.Minute)
+		input, err := q.Head(t.Context(), start.Key)
+		storetest.Check(t, err)
+		storetest.Check(t, q.worker(-1).Start(t.Context(), start.Key, input.ETag))
+		q.drain(never)
+		storetest.Expect(t, q, "outputs/a.out", v.out)
+	})
 }

@@ -13,33 +13,55 @@ import (
 	"example.com/tempter/solver/judge"
 )
 
+// ErrLater asks for a task to be redelivered, although nothing has failed.
+var ErrLater = errors.New("parts of this input are running already")
+
 // errPartsQueued ends an update without a write.
 var errPartsQueued = errors.New("parts have been queued")
 
+// maxPostponements is fewer than the tries that the queue allows.
+const maxPostponements = 7
+
+// An updateTask is the state of one, across the attempts that the updater makes.
+type updateTask struct {
+	Worker
+	task     Task
+	receives int
+	attempts int
+	etag     string // of the version that was read last
+}
+
 // update writes an input's results from the stored answers, or queues parts for the cases
 // that have none. It goes by the input as it is now, which may not be the task's version.
-func (w Worker) update(ctx context.Context, task Task, isRetry bool) (results.Summary, error) {
-	// Reading may be slow by chance, or begin late because the input changed. So it is
-	// called too slow only when it has had a whole invocation for the second time.
-	mayGiveUp := isRetry
-	var etag string
-	solve := func(ctx context.Context, key string, input *store.Object) (results.Output, error) {
-		defer func() { mayGiveUp = false }()
-		etag = input.ETag
-		if task.GiveUp != "" && key == task.Key && input.ETag == task.ETag {
-			return giveUp(key, task.GiveUp), nil
-		}
-		return w.assemble(ctx, key, input, mayGiveUp)
-	}
-	summary, err := w.Updater.Update(ctx, w.Store, task.Key, results.Options{Solve: solve, Cutoff: w.Cutoff, MayBeGivenUp: true})
-	if errors.Is(err, errPartsQueued) {
+func (w Worker) update(ctx context.Context, task Task, receives int) (results.Summary, error) {
+	u := updateTask{Worker: w, task: task, receives: receives, etag: task.ETag}
+	summary, err := w.Updater.Update(ctx, w.Store, task.Key, results.Options{Solve: u.solve, Cutoff: w.Cutoff, MayBeGivenUp: true})
+	switch {
+	case errors.Is(err, errPartsQueued):
 		summary.Outcome = results.Split
 		return summary, nil
-	}
-	if err == nil && etag != "" {
-		w.deleteProgress(ctx, task.Key, etag)
+	case errors.Is(err, ErrLater):
+		summary.Outcome = results.Split
+	case err == nil && u.etag != "":
+		w.deleteProgress(ctx, task.Key, u.etag)
 	}
 	return summary, err
+}
+
+func (u *updateTask) solve(ctx context.Context, key string, input *store.Object) (results.Output, error) {
+	u.attempts++
+	u.etag = input.ETag
+	if u.task.GiveUp != "" && key == u.task.Key && input.ETag == u.task.ETag {
+		return giveUp(key, u.task.GiveUp), nil
+	}
+	// A duplicate event would start a second set of parts. It waits and is not dropped,
+	// because those that are running may have just stopped.
+	if u.task.ETag == "" && u.receives <= maxPostponements && u.arePartsRunning(ctx, key, input.ETag) {
+		return results.Output{}, ErrLater
+	}
+	// Reading may be slow by chance, or begin late because the input changed. So it is
+	// called too slow only on a retry that has had the whole invocation.
+	return u.assemble(ctx, key, input, u.receives > 1 && u.attempts == 1)
 }
 
 // assemble reads an input, and gives each case its stored answer. If some have none, it
@@ -66,11 +88,11 @@ func (w Worker) assemble(ctx context.Context, key string, input *store.Object, m
 	if err != nil && w.isPastCutoff() {
 		return out, fmt.Errorf("out of time after reading %d cases: %w", r.cases, err)
 	}
-	if err != nil || r.cases <= known.Len() || out.Outcome == results.Refused { // which shows no answers
+	needsAnswers := out.Outcome != results.Refused
+	if err != nil || !needsAnswers || r.cases <= known.Len() {
 		return out, err
 	}
 
-	w.putProgress(ctx, key, input.ETag, progressOf(listing, r.cases))
 	var tasks []Task
 	for _, missing := range listing.Missing(fanout.Range{To: r.cases}) {
 		tasks = append(tasks, Task{Key: key, Bucket: w.Bucket, ETag: input.ETag, Part: &Part{Range: missing, Cases: r.cases}})
@@ -79,6 +101,7 @@ func (w Worker) assemble(ctx context.Context, key string, input *store.Object, m
 	if err != nil {
 		return results.Output{}, err
 	}
+	w.putProgress(ctx, key, input.ETag, progressOf(listing, r.cases))
 	return results.Output{}, errPartsQueued
 }
 
