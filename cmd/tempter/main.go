@@ -130,15 +130,21 @@ func withUsageError(check cobra.PositionalArgs) cobra.PositionalArgs {
 	}
 }
 
-// interruptible turns the first Ctrl-C into a cancelled context, so that work
-// which writes files can clean up. Other work is simply killed, even in a blocked read.
+// interruptible turns the first Ctrl-C, or any other request to stop, into a cancelled
+// context, so that work which writes files can clean up. Other work is simply killed,
+// even in a blocked read.
 func interruptible(ctx context.Context) context.Context {
 	ctx, cancel := context.WithCancel(ctx)
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	requests := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+	signal.Notify(signals, requests...)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		<-signals
-		signal.Stop(signals)
+		// A second request kills. SIGHUP is none, since a closing terminal sends it twice.
+		signal.Reset(requests...)
 		cancel()
 	}()
 	return ctx

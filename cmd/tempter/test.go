@@ -42,6 +42,9 @@ that still fail, and draw them.
 The verdict is AC, WA, TLE or RTE. It exits with 0 for AC, with 1 for the others,
 and with 2 if the command cannot start.
 
+The time limit and the times shown are CPU time, as on a judge. A program that
+sleeps is stopped after five time limits.
+
 This is NO SANDBOX: the program can do all that you can. Run only programs that
 you trust. Students' programs belong on a judge; see 'tempter package'.`,
 		Example: examples("tempter test -- ./a.out", "tempter test --time-limit 10s -o failing.in -- python3 bone.py", "tempter test --inputs data --json -- ./a.out"),
@@ -62,7 +65,7 @@ you trust. Students' programs belong on a judge; see 'tempter package'.`,
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // what follows the command is its own
 	flags.StringVar(&t.inputs, "inputs", "", "use the inputs in this file, folder or archive `PATH`, not the suite")
-	flags.Var((*secondsFlag)(&t.TimeLimit), "time-limit", "the `TIME` that each file may take, such as 2s or 0.5")
+	flags.Var((*secondsFlag)(&t.TimeLimit), "time-limit", "the CPU `TIME` that each file may take, such as 2s or 0.5")
 	flags.Var((*secondsFlag)(&t.ShrinkTime), "shrink-time", "the `TIME` after which to stop shrinking (default four time limits, and at least 4s)")
 	flags.StringVarP(&t.output, "output", "o", "", "save the smallest failing file as `FILE`")
 	flags.BoolVar(&t.asJSON, "json", false, "print JSON")
@@ -164,7 +167,7 @@ func (t *testOptions) runAll(ctx context.Context, files []tester.TestFile) (test
 		bar.advance(1)
 		if !t.asJSON {
 			_, _ = bar.Write(nil) // clears the bar's line
-			fmt.Fprintf(t.out, "%-7s %5.2fs  %s\n", e.Verdict, e.Took.Seconds(), layout.Printable(file.Name))
+			fmt.Fprintf(t.out, "%-7s %5.2fs  %s\n", e.Verdict, e.CPUTime.Seconds(), layout.Printable(file.Name))
 		}
 	})
 }
@@ -190,7 +193,8 @@ func (t *testOptions) printResult(ctx context.Context, files []tester.TestFile, 
 	}
 	failed := files[result.Failed]
 	purpose := ""
-	if failed.Purpose != "" {
+	// A purpose names the mistakes that a file is for, and a slow program may make none of them.
+	if failed.Purpose != "" && result.Verdict != tester.TLE {
 		purpose = " " + failed.Purpose + "."
 	}
 	_, err = fmt.Fprintf(t.out, "\n%s on %s.%s\n%s", result.Verdict, layout.Printable(failed.Name), purpose, description)
@@ -201,8 +205,9 @@ func (t *testOptions) printResultAsJSON(files []tester.TestFile, result tester.R
 	type fileResult struct {
 		Name    string         `json:"name"`
 		Verdict tester.Verdict `json:"verdict"`
-		Seconds float64        `json:"seconds"`
+		Seconds float64        `json:"seconds"` // wall time
 		answers.Mismatch
+		CPUSeconds float64 `json:"cpu_seconds"`
 	}
 	document := struct {
 		Version int            `json:"version"`
@@ -212,7 +217,13 @@ func (t *testOptions) printResultAsJSON(files []tester.TestFile, result tester.R
 		Output  string         `json:"output,omitempty"`
 	}{Version: 1, Verdict: result.Verdict}
 	for i, e := range result.Executions {
-		document.Files = append(document.Files, fileResult{Name: files[i].Name, Verdict: e.Verdict, Seconds: e.Took.Seconds(), Mismatch: e.Mismatch})
+		document.Files = append(document.Files, fileResult{
+			Name:       files[i].Name,
+			Verdict:    e.Verdict,
+			Seconds:    e.WallTime.Seconds(),
+			Mismatch:   e.Mismatch,
+			CPUSeconds: e.CPUTime.Seconds(),
+		})
 	}
 	if failure != nil {
 		document.Input = string(failure.Input)

@@ -92,7 +92,11 @@ func (v *validation) checkPath(ctx context.Context, path string) error {
 		return err
 	}
 	defer file.Close()
-	v.check(name, tree.File{Reader: file})
+	stat, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	v.check(name, tree.File{Reader: file, Size: uint64(stat.Size())})
 	return nil
 }
 
@@ -103,6 +107,9 @@ func (v *validation) check(name string, input tree.File) {
 	var faults []validate.Fault
 	var more bool
 	err := input.Err
+	if err == nil {
+		err = inputs.CheckSize(input.Size)
+	}
 	if err == nil {
 		faults, more, err = validate.Check(input, v.bounds, v.maxFaults)
 	}

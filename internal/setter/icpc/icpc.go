@@ -15,7 +15,8 @@ import (
 	"example.com/tempter/internal/setter/suite"
 )
 
-// templates are a package's fixed files, with @NAME@ where a bound goes.
+// templates are a package's fixed files, with @NAME@ where a bound or the sample goes.
+// The statement is there twice: Kattis reads only TeX, and DOMjudge reads no TeX.
 //
 //go:embed files
 var templates embed.FS
@@ -32,7 +33,7 @@ func Make(ctx context.Context, spec suite.Spec) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := renderTemplates(spec)
+	files, err := renderTemplates(spec, tests[0])
 	for _, test := range tests {
 		stem := "data/secret/" + test.Name
 		if test.IsSample {
@@ -52,16 +53,18 @@ func TestFiles(stem string, test suite.Test) []File {
 	}
 }
 
-func renderTemplates(spec suite.Spec) (files []File, _ error) {
+func renderTemplates(spec suite.Spec, sample suite.Test) (files []File, _ error) {
 	cases := "several cases"
 	if spec.MaxCases > 0 {
-		cases = fmt.Sprintf("up to $%d$ cases", spec.MaxCases)
+		cases = fmt.Sprintf("up to %d cases", spec.MaxCases)
 	}
 	placeholders := strings.NewReplacer(
 		"@MAX_SIDE@", strconv.Itoa(spec.Side()),
 		"@MAX_T@", strconv.Itoa(spec.T()),
 		"@MAX_CASES@", strconv.Itoa(spec.MaxCases),
 		"@CASES@", cases,
+		"@SAMPLE_INPUT@", string(sample.Input),
+		"@SAMPLE_OUTPUT@", string(sample.Answers),
 		"@UUID@", uuid(spec),
 	)
 	for _, s := range submissionsFor(spec) {

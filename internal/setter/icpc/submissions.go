@@ -41,6 +41,11 @@ var slowSubmissions = []submission{
 	},
 }
 
+var uncountedSubmission = submission{
+	path: "time_limit_exceeded/no_count.cpp", about: "It searches mazes that have too few open cells for T.",
+	from: " && t < open)", to: ")",
+}
+
 // submissionsFor returns those that get the verdict of their folder on that suite.
 func submissionsFor(spec suite.Spec) []submission {
 	chosen := []submission{{path: "accepted/search.cpp", about: aboutSearch}}
@@ -52,6 +57,9 @@ func submissionsFor(spec suite.Spec) []submission {
 	}
 	if suite.CatchesSlow(spec.Bounds) {
 		chosen = append(chosen, slowSubmissions...)
+	}
+	if suite.CatchesUncounted(spec.Bounds) {
+		chosen = append(chosen, uncountedSubmission)
 	}
 	return chosen
 }

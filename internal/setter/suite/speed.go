@@ -12,6 +12,10 @@ func CatchesSlow(b statement.Bounds) bool {
 	return b.Side() >= 6 && b.T() >= 35 && b.Cases() >= speedCases
 }
 
+// CatchesUncounted reports whether the bounds also leave room for a T past the cells
+// of a 6×6 maze, on which a search that does not count them takes seconds.
+func CatchesUncounted(b statement.Bounds) bool { return CatchesSlow(b) && b.T() >= 6*6 }
+
 // longOpen draws an open maze, with a T among the longest. Past the statement's
 // size, a walk through every cell is hard to find even with pruning.
 func (b *builder) longOpen(side int) statement.Case {
@@ -26,6 +30,22 @@ func (b *builder) parity() (groups []group) {
 	lacksParity := func(c statement.Case) bool { return !c.ParityFits() }
 	for range min(speedCases, b.Cases()) {
 		groups = append(groups, b.find(maxDraws, func() statement.Case { return b.longOpen(b.Side()) }, lacksParity))
+	}
+	return b.withOneOpposite(groups, b.findSmall(isYes))
+}
+
+// tooFewCellsOpen has open mazes that the count of cells decides at once, and that
+// neither parity nor distance helps a search with.
+func (b *builder) tooFewCellsOpen() (groups []group) {
+	side := min(6, b.Side())
+	if b.T() < side*side {
+		return nil
+	}
+	draw := func() statement.Case {
+		return b.openMaze(shape{rows: side, cols: side}).WithT(b.randomInt(side*side, b.T()))
+	}
+	for range min(speedCases, b.Cases()) {
+		groups = append(groups, b.find(maxDraws, draw, statement.Case.ParityFits))
 	}
 	return b.withOneOpposite(groups, b.findSmall(isYes))
 }

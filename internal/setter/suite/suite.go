@@ -55,6 +55,12 @@ var hardTestKinds = []testKind{
 	{name: "hard-yes", purpose: "The longest walks of large mazes, which a textbook search does not find", build: hardCasesAnswering(true)},
 }
 
+// laterTestKinds follow the hard ones, since a kind's place decides the name and the
+// cases of its file, and those stay the same from release to release.
+var laterTestKinds = []testKind{
+	{name: "speed-count", purpose: "Open mazes with a T past the count of their cells", build: (*builder).tooFewCellsOpen},
+}
+
 // A Spec chooses a suite. The same one always gives the same files.
 type Spec struct {
 	statement.Bounds
@@ -80,6 +86,7 @@ func Make(ctx context.Context, spec Spec) ([]Test, error) {
 	if spec.Hard {
 		chosen = slices.Concat(testKinds, hardTestKinds)
 	}
+	chosen = slices.Concat(chosen, laterTestKinds)
 	var tests []Test
 	for i, kind := range chosen {
 		b := &builder{Bounds: spec.Bounds, ctx: ctx, rng: rand.New(rand.NewPCG(spec.Seed, uint64(i)))}

@@ -61,8 +61,9 @@ func checkSuites(t *testing.T, all ...statement.Bounds) {
 
 func TestTheSeedDecidesTheSuite(t *testing.T) {
 	first := mustMake(t, 1, statement.Bounds{})
-	if len(first) != len(testKinds) {
-		t.Errorf("got %d files from %d kinds of test", len(first), len(testKinds))
+	kinds := len(testKinds) + len(laterTestKinds)
+	if len(first) != kinds {
+		t.Errorf("got %d files from %d kinds of test", len(first), kinds)
 	}
 	if !reflect.DeepEqual(first, mustMake(t, 1, statement.Bounds{})) {
 		t.Error("the same seed gave another suite")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/explain"
@@ -35,7 +36,7 @@ func (f MinimalFailure) Describe(ctx context.Context, colour bool) (string, erro
 		}
 		line += 1 + one.Rows
 	}
-	fmt.Fprint(&out, "\n", f.Execution.describe())
+	fmt.Fprint(&out, "\n", f.Execution.describe(f.Limit))
 	writePrinted(&out, "It printed", f.Execution.Stdout)
 	if len(f.Execution.Stderr) > 0 {
 		writePrinted(&out, "On stderr", f.Execution.Stderr)
@@ -49,10 +50,10 @@ func (f MinimalFailure) headline() string {
 		return "It passes these cases when they are laid out as in the statement, so it fails on the file's layout; see `tempter validate`."
 	case n == 1:
 		return "The smallest failing file has one case:"
-	case n == 2 && f.IsMinimal:
-		return "The smallest failing file has two cases, and the bug needs both: each alone is answered correctly."
 	case f.Execution.Verdict == TLE:
 		return fmt.Sprintf("The smallest failing file found has %d cases, which together take too long. One of them:", n)
+	case n == 2 && f.IsMinimal:
+		return "The smallest failing file has two cases, and the bug needs both: neither alone fails in this way."
 	case f.IsMinimal:
 		return fmt.Sprintf("The smallest failing file has %d cases, and the bug needs them all.", n)
 	default:
@@ -60,10 +61,15 @@ func (f MinimalFailure) headline() string {
 	}
 }
 
-func (e Execution) describe() string {
+func (e Execution) describe(limit time.Duration) string {
 	switch {
+	case e.Verdict == TLE && e.CPUTime > limit:
+		return fmt.Sprintf("The program ran out of time: it had used %.2fs of CPU time, and the limit is %v.\n"+
+			"If it is right and only needs longer, raise --time-limit.\n", e.CPUTime.Seconds(), limit)
 	case e.Verdict == TLE:
-		return "The program ran out of time.\n"
+		return fmt.Sprintf("The program ran out of time: it was stopped after %.2fs, in which it used only %.2fs of CPU time.\n"+
+			"It may have been waiting for something, or the machine is very busy. The limit on the clock is %d times --time-limit.\n",
+			e.WallTime.Seconds(), e.CPUTime.Seconds(), wallLimitFactor)
 	case e.Verdict == RTE:
 		return "The program crashed: " + e.Exit + ".\n"
 	case e.Expected == answers.EndOfFile:

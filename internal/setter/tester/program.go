@@ -3,7 +3,6 @@ package tester
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os/exec"
 	"time"
@@ -18,6 +17,11 @@ const (
 	maxExtraOutput = 1 << 20
 	// pipeGracePeriod is how long a child that outlives the program may keep its output open.
 	pipeGracePeriod = 200 * time.Millisecond
+	// wallLimitFactor is how many time limits a program may take on the clock. It stops
+	// one that sleeps, and leaves room for a busy machine.
+	wallLimitFactor = 5
+	// pollInterval is how often the CPU time of a running program is read.
+	pollInterval = 20 * time.Millisecond
 )
 
 // A Verdict is what a program gets for a file.
@@ -38,23 +42,25 @@ func (v Verdict) isWrong() bool { return v == WA || v == RTE }
 type Execution struct {
 	Verdict Verdict
 	answers.Mismatch
-	Took           time.Duration
-	Exit           string // how it ended, for an RTE
-	Stdout, Stderr []byte // up to maxOutputKept bytes of each
+	WallTime       time.Duration
+	CPUTime        time.Duration // with that of its children
+	Exit           string        // how it ended, for an RTE
+	Stdout, Stderr []byte        // up to maxOutputKept bytes of each
 }
 
-// A RunFunc runs a program on an input. An error means that it could not.
+// A RunFunc runs a program on an input, with a limit on its CPU time. An error means
+// that it could not.
 type RunFunc func(ctx context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Execution, error)
 
 // A Program is a command and its arguments. It reads stdin, and runs with all its
 // user's rights.
 type Program []string
 
-// Run is a [RunFunc]. On Linux it ends by killing every child of this process, so
-// the caller must have no others.
+// Run is a [RunFunc]. It ends by killing the processes that the program started. It
+// cannot tell those of two programs apart, so run one at a time.
 func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, limit time.Duration) (Execution, error) {
 	output, outputWriter := io.Pipe()
-	running, stop := context.WithTimeout(ctx, limit)
+	running, stop := context.WithTimeout(ctx, wallLimitFactor*limit)
 	defer stop()
 	var stdout, stderr prefixBuffer
 	cmd := exec.CommandContext(running, p[0], p[1:]...)
@@ -66,15 +72,21 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, lim
 	start := time.Now()
 	err := cmd.Start()
 	if err != nil {
-		return Execution{}, fmt.Errorf("the program cannot start: %w", err)
+		return Execution{}, startError(p[0], err)
 	}
 	checked := make(chan outputCheck, 1)
 	go func() { checked <- checkOutput(output, key, stop) }()
+	polled := make(chan time.Duration, 1)
+	go func() { polled <- stopAtCPULimit(running, limit, stop) }()
 
 	exit := cmd.Wait()
-	e := Execution{Took: time.Since(start)}
-	timedOut := errors.Is(running.Err(), context.DeadlineExceeded) && !cmd.ProcessState.Success()
-	killRest()
+	e := Execution{WallTime: time.Since(start)}
+	hitWallLimit := errors.Is(running.Err(), context.DeadlineExceeded) && !cmd.ProcessState.Success()
+	stop()
+	cpuWhenStopped := <-polled
+	e.CPUTime = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	e.CPUTime += killRest()
+	e.CPUTime = max(e.CPUTime, cpuWhenStopped)
 	_ = outputWriter.Close() // it never fails
 	check := <-checked
 	e.Mismatch = check.Mismatch
@@ -83,7 +95,7 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, lim
 	switch {
 	case check.isEndless:
 		e.Verdict = WA
-	case timedOut:
+	case hitWallLimit || e.CPUTime > limit:
 		e.Verdict = TLE
 	case !cmd.ProcessState.Success():
 		e.Verdict = RTE
@@ -94,6 +106,24 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, lim
 		e.Verdict = AC
 	}
 	return e, ctx.Err()
+}
+
+// stopAtCPULimit calls stop once the running program has used more CPU time than the
+// limit, and returns that time. It returns zero if ctx ends first.
+func stopAtCPULimit(ctx context.Context, limit time.Duration, stop func()) time.Duration {
+	var used time.Duration
+	for used <= limit {
+		// One thread cannot pass the limit sooner.
+		wait := max(limit-used, pollInterval)
+		select {
+		case <-ctx.Done():
+			return 0
+		case <-time.After(wait):
+			used = cpuTimeSoFar()
+		}
+	}
+	stop()
+	return used
 }
 
 type outputCheck struct {

@@ -17,6 +17,9 @@ const (
 	maxShrinkCases = 200_000
 	// minProbeLimit is the least time that a run is given in the search for a hang.
 	minProbeLimit = 50 * time.Millisecond
+	// timeoutMargin is how many time limits a smaller file must take to be kept, so
+	// that it is too slow when it is run again.
+	timeoutMargin = 1.5
 )
 
 // A MinimalFailure is the smallest file found that a program fails.
@@ -24,6 +27,8 @@ type MinimalFailure struct {
 	Input     []byte
 	Cases     []statement.Case
 	Execution Execution
+	// Limit is the time limit that the program was tested with.
+	Limit time.Duration
 	// IsMinimal says that shrinking ran to completion: no case can be left out.
 	IsMinimal bool
 	// DependsOnLayout says that the program fails the file as it is, and not its cases
@@ -38,8 +43,8 @@ func (t Tester) Shrink(ctx context.Context, files []TestFile, r Result) (Minimal
 	if err != nil {
 		return MinimalFailure{}, err
 	}
-	s := &shrinker{Tester: t, ctx: ctx, deadline: time.Now().Add(t.ShrinkTime), wantsTLE: failed.Verdict == TLE, tried: map[string]bool{}}
-	s.MinimalFailure = MinimalFailure{Input: text, Cases: cases, Execution: failed}
+	s := &shrinker{Tester: t, ctx: ctx, deadline: time.Now().Add(t.ShrinkTime), tried: map[string]bool{}}
+	s.MinimalFailure = MinimalFailure{Input: text, Cases: cases, Execution: failed, Limit: t.TimeLimit}
 	if !bytes.Equal(text, statement.Render(cases)) {
 		stillFails := s.try(cases)
 		if !stillFails {
@@ -47,7 +52,7 @@ func (t Tester) Shrink(ctx context.Context, files []TestFile, r Result) (Minimal
 			return s.MinimalFailure, s.err
 		}
 	}
-	if s.wantsTLE {
+	if failed.Verdict == TLE {
 		s.shrinkTimeout(r)
 	} else {
 		s.shrink()
@@ -83,8 +88,7 @@ type shrinker struct {
 	MinimalFailure // the smallest so far
 	ctx            context.Context
 	deadline       time.Time
-	wantsTLE       bool
-	tried          map[string]bool // the inputs on which the program did not fail
+	tried          map[string]bool // the inputs on which the program did not fail in the same way
 	err            error
 }
 
@@ -102,7 +106,7 @@ func (s *shrinker) try(cases []statement.Case) bool {
 		e, err = s.runFile(s.ctx, file)
 	}
 	s.err = err
-	if err != nil || s.wantsTLE && e.Verdict != TLE || !s.wantsTLE && !e.Verdict.isWrong() {
+	if err != nil || e.Verdict != s.Execution.Verdict || e.Exit != s.Execution.Exit {
 		s.tried[string(input)] = true
 		return false
 	}
@@ -113,15 +117,16 @@ func (s *shrinker) try(cases []statement.Case) bool {
 }
 
 // shrinkTimeout shrinks with a short time limit, since each run that hangs takes
-// all of it, and then confirms with the real limit. If that passes, it shrinks with
-// the real limit: a program that is merely slow needs many cases to exceed it.
+// all of it, and then confirms with the full limit. If that passes, it shrinks with
+// the full limit: a program that is merely slow needs many cases to exceed it.
 func (s *shrinker) shrinkTimeout(r Result) {
 	startUp := s.TimeLimit / 10
 	for _, e := range r.Executions {
 		if e.Verdict == AC {
-			startUp = min(startUp, e.Took)
+			startUp = min(startUp, e.WallTime)
 		}
 	}
+	s.TimeLimit = time.Duration(timeoutMargin * float64(s.TimeLimit))
 	probe := *s
 	probe.tried = map[string]bool{}
 	probe.TimeLimit = max(minProbeLimit, 3*startUp)

@@ -16,7 +16,7 @@ const maxTimeouts = 2
 // A Tester tests one program.
 type Tester struct {
 	Run        RunFunc
-	TimeLimit  time.Duration // for each file
+	TimeLimit  time.Duration // the CPU time for each file
 	ShrinkTime time.Duration // for the whole search for a smaller failing file
 }
 

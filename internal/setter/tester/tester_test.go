@@ -71,14 +71,14 @@ func checkSuite(t *testing.T, seed uint64) {
 	}
 	for b := noBug + 1; b < lacksParity; b++ {
 		// The files that test speed come last, and no wrong program needs them.
-		checkShrunk(t, b, findFailure(t, b, files[:len(files)-2]))
+		checkShrunk(t, b, findFailure(t, b, files[:len(files)-3]))
 	}
 	for b := lacksParity; b < bugCount; b++ {
 		result := runAll(t, b, files)
 		if result.Verdict != TLE {
 			t.Fatalf("bug %d got %s", b, result.Verdict)
 		}
-		if result.Failed < len(files)-3 {
+		if result.Failed < len(files)-4 {
 			t.Errorf("bug %d is slow on %s, which tests correctness", b, files[result.Failed].Name)
 		}
 	}
@@ -160,7 +160,7 @@ func TestAHangShrinksToOneCase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"has one case", "The program ran out of time."} {
+	for _, want := range []string{"has one case", "The program ran out of time", "--time-limit"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the description lacks %q:\n%s", want, text)
 		}
@@ -184,5 +184,74 @@ func TestAWrongAnswerTakesPrecedenceOverATimeout(t *testing.T) {
 	}
 	if result.Verdict != WA || result.Failed != 2 {
 		t.Errorf("got %s on file %d, want WA on file 2", result.Verdict, result.Failed)
+	}
+}
+
+// onCaseCount returns a program whose every run is decided by how many cases it gets.
+func onCaseCount(run func(cases int, limit time.Duration) Execution) RunFunc {
+	return func(_ context.Context, input io.Reader, _ *answers.Key, limit time.Duration) (Execution, error) {
+		text, err := io.ReadAll(input)
+		return run(bytes.Count(text, []byte("S")), limit), err
+	}
+}
+
+// shrinkEqualCases returns what a file of 100 cases shrinks to, with a limit of a second.
+func shrinkEqualCases(t *testing.T, run RunFunc) MinimalFailure {
+	t.Helper()
+	cases := slices.Repeat([]statement.Case{statement.FromRows(1, "SD", "..")}, 100)
+	file, err := NewTestFile(t.Context(), "a.in", "", statement.Render(cases))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := []TestFile{file}
+	tester := Tester{Run: run, TimeLimit: time.Second, ShrinkTime: time.Hour}
+	result, err := tester.RunAll(t.Context(), files, func(TestFile, Execution) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	failure, err := tester.Shrink(t.Context(), files, result)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return failure
+}
+
+func TestShrinkingKeepsTheKindOfFailure(t *testing.T) {
+	wrong := Execution{Verdict: WA}
+	segfault := Execution{Verdict: RTE, Exit: "signal: segmentation fault"}
+	abort := Execution{Verdict: RTE, Exit: "signal: aborted"}
+	for _, c := range []struct{ large, small Execution }{
+		{large: segfault, small: wrong},
+		{large: wrong, small: segfault},
+		{large: segfault, small: abort},
+	} {
+		failure := shrinkEqualCases(t, onCaseCount(func(cases int, _ time.Duration) Execution {
+			if cases >= 3 {
+				return c.large
+			}
+			return c.small
+		}))
+		got := failure.Execution
+		if got.Verdict != c.large.Verdict || got.Exit != c.large.Exit || len(failure.Cases) != 3 {
+			t.Errorf("%s %q shrank to %s %q in %d cases", c.large.Verdict, c.large.Exit, got.Verdict, got.Exit, len(failure.Cases))
+		}
+	}
+}
+
+func TestAShrunkTimeoutIsWellPastTheLimit(t *testing.T) {
+	for perCase, want := range map[time.Duration]int{
+		100 * time.Millisecond: 16,
+		11 * time.Millisecond:  100, // the whole file is only just too slow
+	} {
+		failure := shrinkEqualCases(t, onCaseCount(func(cases int, limit time.Duration) Execution {
+			e := Execution{Verdict: AC, CPUTime: time.Duration(cases) * perCase}
+			if e.CPUTime > limit {
+				e.Verdict = TLE
+			}
+			return e
+		}))
+		if len(failure.Cases) != want {
+			t.Errorf("at %v a case, the file shrank to %d cases, want %d", perCase, len(failure.Cases), want)
+		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/solver/judge"
 )
 
 // A TestFile is an input to run a program on, with its right answers.
@@ -28,46 +29,53 @@ type TestFile struct {
 // NewTestFile solves an input that is in memory.
 func NewTestFile(ctx context.Context, name, purpose string, input []byte) (TestFile, error) {
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(input)), nil }
-	return TestFile{Name: name, Purpose: purpose, open: open}.withAnswers(ctx)
+	key, err := solve(ctx, name, tree.File{Reader: bytes.NewReader(input)})
+	return TestFile{Name: name, Purpose: purpose, key: key, open: open}, err
 }
 
-// Unpack copies an input into tempDir, so that a large one takes no memory, and
-// solves it. The copy is what a judge would give a program: unchanged, but for gzip.
-func Unpack(ctx context.Context, name string, input io.Reader, tempDir string) (TestFile, error) {
+// Unpack copies an input into tempDir, so that a large one takes no memory. The copy
+// is what a judge would give a program: unchanged, but for gzip. The input is solved
+// as it is copied, so a bad or oversized one is refused before it fills the disk.
+func Unpack(ctx context.Context, name string, input tree.File, tempDir string) (TestFile, error) {
 	file, err := os.CreateTemp(tempDir, "")
 	if err != nil {
 		return TestFile{}, err
 	}
 	defer file.Close()
-	buffered := bufio.NewReader(input)
-	input = buffered
-	start, _ := buffered.Peek(2) // an error comes again with the copy
-	if string(start) == "\x1f\x8b" {
-		input, err = gzip.NewReader(buffered)
+	text, err := gunzipIfNeeded(input.Reader)
+	if err != nil {
+		return TestFile{}, fmt.Errorf("%s: %w", layout.Printable(name), err)
 	}
-	if err == nil {
-		_, err = io.Copy(file, input)
+	input.Reader = io.TeeReader(text, file)
+	key, err := solve(ctx, name, input)
+	if err != nil {
+		return TestFile{}, err
 	}
+	// The solver stops at 0 0 0, and a program also gets what follows.
+	_, err = io.Copy(file, io.LimitReader(text, judge.MaxBytes))
 	if err != nil {
 		return TestFile{}, fmt.Errorf("%s: %w", layout.Printable(name), err)
 	}
 	open := func() (io.ReadCloser, error) { return os.Open(file.Name()) }
-	return TestFile{Name: name, open: open}.withAnswers(ctx)
+	return TestFile{Name: name, key: key, open: open}, nil
 }
 
-func (f TestFile) withAnswers(ctx context.Context) (TestFile, error) {
-	input, err := f.open()
-	if err != nil {
-		return TestFile{}, err
+func gunzipIfNeeded(input io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(input)
+	start, _ := buffered.Peek(2) // an error comes again with the next read
+	if string(start) == "\x1f\x8b" {
+		return gzip.NewReader(buffered)
 	}
-	defer input.Close()
-	solved, err := answers.Solve(ctx, f.Name, tree.File{Reader: input})
+	return buffered, nil
+}
+
+func solve(ctx context.Context, name string, input tree.File) (*answers.Key, error) {
+	solved, err := answers.Solve(ctx, name, input)
 	if err != nil {
-		return TestFile{}, err
+		return nil, fmt.Errorf("%s: %w", layout.Printable(name), err)
 	}
 	if solved.Refused {
-		return TestFile{}, errors.New("a program cannot be tested on a bad input: " + strings.Join(solved.Messages, "; "))
+		return nil, errors.New("a program cannot be tested on a bad input: " + strings.Join(solved.Messages, "; "))
 	}
-	f.key = answers.NewKey(solved.Answers)
-	return f, nil
+	return answers.NewKey(solved.Answers), nil
 }

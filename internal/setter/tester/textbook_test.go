@@ -57,6 +57,7 @@ const (
 	// Too slow.
 	lacksParity
 	searchesOn
+	lacksCount
 	bugCount
 )
 
@@ -148,7 +149,7 @@ func (p *textbook) answer(words *bufio.Scanner) bool {
 	p.crashed = p.bug == overflowsArray && p.rows == 6 && p.cols == 6 || p.bug == overflowsPastCells && p.t > 36
 	open := p.rows*p.cols - p.walls
 	wrongParity := (p.t-p.toDoor(p.start))%2 != 0 && p.bug != lacksParity
-	tooFew := p.t >= open || p.bug == miscountsCells && p.t == open-1
+	tooFew := p.t >= open && p.bug != lacksCount || p.bug == miscountsCells && p.t == open-1
 	tooFar := p.t < p.toDoor(p.start) || p.bug == miscountsDistance && p.t == p.toDoor(p.start)
 	switch {
 	case p.bug == printsTwiceOnParity && wrongParity, p.bug == printsTwiceOnCount && tooFew:
