@@ -135,7 +135,7 @@ func (b *bench) soak() {
 				overwritten++
 				upload(i-rng.IntN(3), uint64(uploads+i))
 			}
-			// With many more kills, some message would be killed on all five of its tries.
+			// With many more kills, some message would be killed on all its tries.
 			if i%200 == 100 {
 				kills++
 				s.Functions["SolveFunction"].Kill()

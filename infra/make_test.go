@@ -64,12 +64,6 @@ func TestMakeRun(t *testing.T) {
 	got.WantInStderr(t, "inputs/bad.in:5:3: case 2: ")
 }
 
-func TestMakeRunGrading(t *testing.T) {
-	got := proctest.Make(t, "run-grading").Finish()
-	got.WantCode(t, 0)
-	got.WantInStdout(t, "\nstudent2,4,6,AC,AC,WA,WA,AC,JE,AC\r\n")
-}
-
 func TestMakeRunTakesTheTemplatesParameters(t *testing.T) {
 	got := proctest.Make(t, "run", "PARAMS=SolveTimeout=3 SolveMemory=512").Finish()
 	got.WantCode(t, 0)

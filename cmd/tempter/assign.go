@@ -25,14 +25,14 @@ func assignCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "assign (DIR | s3://BUCKET[/BASE]) NAME",
 		Short: "Give each student on the roster an input of their own",
-		Long: `Write inputs/students/ID/NAME.in for each student on the roster who has none, and
-all of them as one zip to hand out, handouts/NAME.zip. Grading takes them as one
-column, NAME.in.
+		Long: `Write inputs/students/ID/NAME.in for each student on the roster who has none.
+Then put every student's file into one zip to hand out, handouts/NAME.zip. With the
+NAME week1/a, the assignment is week1, and each student must hand in a.out.
 
 Each student gets different mazes with the same sizes and values of T, and half of
 the answers are YES. No two students have the same answers. A file that is there is
 always kept, so for a student who joins later, run it again with the same flags.
-The difficulties are gen's.
+'tempter gen --help' describes the difficulties.
 
 Grading notes a wrong file that has exactly another student's right answers. It
 cannot see a copy with one answer changed, a copy of wrong answers, a shared

@@ -35,16 +35,18 @@ func gradeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "grade [DIR | s3://BUCKET[/BASE]]",
 		Short: "Grade a course, and write its gradebook and report",
-		Long: `Grade the output files in submissions/ against inputs/, in DIR (by default the
-working folder) or in a bucket. Submissions are STUDENT/PATH.out, or a download
-from Canvas, Moodle, Blackboard, Brightspace or Gradescope. Official answers,
-inputs/PATH.ans, are checked against the solver first. It brings outputs/ up to
-date, and writes report.html, grades.csv and feedback.zip into reports/RUN/.
+		Long: `Grade the students' answer files in submissions/ against the mazes in inputs/.
+The course is a bucket or a folder, by default the working folder. A student's
+answers to inputs/PATH.in are submissions/STUDENT/PATH.out. You can also put a
+download from Canvas, Moodle, Blackboard, Brightspace or Gradescope there.
+
+A run checks any official answers, inputs/PATH.ans, and brings outputs/ up to date.
+It writes report.html, grades.csv and feedback.zip into a new folder, reports/RUN/.
 
 With a class list, roster.csv or roster.xlsx, it also writes import.csv for the
 platform's gradebook. That holds only proved marks: a mark is left out if it
-depends on work that could not be placed. A mark that differs from one in the
-roster goes into regrade.csv instead.
+depends on a file that could not be read or matched. A mark that differs
+from one in the roster goes into regrade.csv instead.
 
 Each folder of inputs/ is an assignment, and gets its own import and feedback
 files in reports/RUN/FOLDER/. Its own export may lie beside its download, as

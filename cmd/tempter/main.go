@@ -77,7 +77,9 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tempter",
 		Short: `Solve, check, make and grade files for "Tempter of the Bone"`,
-		Long: `Can the dog walk from S to D in exactly T moves, never reusing a cell?
+		Long: `Tempter works with files of mazes for the problem "Tempter of the Bone". A dog
+stands at S, the door is at D, and X is a wall. The answer to a maze is YES if the
+dog can reach the door in exactly T moves, without entering any cell twice.
 
 Exit codes: 0 for success, 1 for bad input, 2 for a usage error or any other failure.`,
 		Example: examples(

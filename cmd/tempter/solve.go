@@ -20,12 +20,13 @@ func solveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "solve [FILE | -o DIR PATH...]",
 		Short: "Answer YES or NO to each case",
-		Long: `Answer YES or NO to each case of FILE, or of stdin, as the cases come.
+		Long: `Answer YES or NO to each case of FILE, or of stdin, as soon as it is read.
 
-With -o, solve files, folders and zips: X.in gives DIR/X.out, and DIR/X.err if
-there are warnings or errors. A folder or zip that is the only PATH maps onto DIR
-itself; one of several keeps its name there. A file in the way that Tempter did
-not write is kept, with a ~ after its name.`,
+With -o, solve files, folders and zips. X.in gives DIR/X.out, and DIR/X.err if
+there are warnings or errors. If the folder week1 is the only PATH, week1/a.in
+gives DIR/a.out. Among several paths, it gives DIR/week1/a.out.
+
+If a file that Tempter did not write is in the way, it is kept as NAME~.`,
 		Example: examples("tempter solve sample.in", "tempter solve < sample.in", "tempter solve -o outputs week1 week2.zip"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {

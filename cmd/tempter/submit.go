@@ -32,11 +32,12 @@ func submitCommand() *cobra.Command {
 		Use:   "submit PATH... --bucket NAME[/BASE]",
 		Short: "Upload files and folders to the bucket, and wait for their answers",
 		Long: `Upload each file or folder to inputs/, and wait for the results of exactly those
-uploads. One file's answers are printed; with -o, all are saved as by solve -o.
+uploads. For one file, print its answers. With -o, save all the results in DIR.
 The exit code is the one that solve would give.
 
-A folder keeps its structure, and its official answers go with it. It keeps its
-name too, unless it is "." or "inputs", or is the only PATH and has a --prefix.`,
+The folder week1 goes to inputs/week1/, with its subfolders and its official
+answers. The folder's own name is left out if it is "." or "inputs", or if it is
+the only PATH and you give a --prefix.`,
 		Example: examples(
 			"tempter submit sample.in --bucket tempter --endpoint-url http://127.0.0.1:4566",
 			"tempter submit week1 --bucket s3://company/tempter",

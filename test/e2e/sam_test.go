@@ -138,6 +138,11 @@ func TestSAMCommandsAsTyped(t *testing.T) {
 	got := shell("AWS_ENDPOINT_URL=" + decoy + " " + invoke)
 	got.WantInStdout(t, `"current"`) // the stack's own function has answered it
 	got.WantInStderr(t, `"version":"v9.8.7"`)
+	readme, err := os.ReadFile("../../README.md")
+	storetest.Check(t, err)
+	if !strings.Contains(string(readme), "\n"+strings.TrimSpace(got.Stdout)+"\n") {
+		t.Errorf("the README does not show the response %s", got.Stdout)
+	}
 
 	storetest.Check(t, bucket.Delete(t.Context(), "outputs/sample.out", ""))
 	shell(invoke).WantInStdout(t, `"answered"`)

@@ -301,7 +301,7 @@ func (d *directory) checkNamesakes(submissions []*submission, owned []ownership)
 			return other.Label != sub.Label && isSameKind && sub.sharesAssignment(other)
 		}
 		if owned[i].byName && slices.ContainsFunc(claims[owned[i].owners[0]], isNamesake) {
-			owned[i] = d.disputed("only its name ties it to a student, and other work has that student's name or id too", owned[i].owners)
+			owned[i] = d.disputed("it has a student's name but no id, and other work has that student's name or id too", owned[i].owners)
 		}
 	}
 }

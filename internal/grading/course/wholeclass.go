@@ -30,7 +30,7 @@ func (r *reconciler) problemWithInputs(folder string, maxScore int) string {
 			return fmt.Sprintf("%s has a few files, but no download that can be read; add that", layout.Inputs+assignment)
 		}
 		if r.repeatsOtherWork(assignment) {
-			return fmt.Sprintf("every file for %s is wrong, and is the very one that another assignment has; check that this is the right download", layout.Inputs+assignment)
+			return fmt.Sprintf("every file for %s is wrong, and another assignment has the same download; check that this is the right download", layout.Inputs+assignment)
 		}
 	}
 	return ""

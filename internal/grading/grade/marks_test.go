@@ -303,7 +303,7 @@ func TestOnlySourcesOrAProgramScoreZeroAndAreListed(t *testing.T) {
 		"submissions/s/main.cpp", "", "submissions/t/a.out", elf, "submissions/t/notes.txt", "Dear staff", "submissions/u/solve", elf), 1, "")
 	expectEqual(t, "the marks", marksOf(r), "0 0 0 0")
 	expectNotes(t, r)
-	expectSummary(t, r, "and score 0 (3):\n  s\n  t\n  u\n")
+	expectSummary(t, r, "such as source code (3):\n  s\n  t\n  u\n")
 }
 
 func TestTheRunGivesTheRostersAge(t *testing.T) {

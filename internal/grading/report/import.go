@@ -71,7 +71,7 @@ func (r *Report) sheet(folder string) *course.Sheet {
 // adviceOn returns what to know before uploading a sheet's import file. It always asks for
 // a new export, since only the marks that the roster has are protected.
 func (r *Report) adviceOn(s *course.Sheet) []string {
-	advice := []string{"export the roster again before each upload and rerun, since an import overwrites marks that were entered after the export"}
+	advice := []string{"export the roster again before each upload, and grade again; an import overwrites any mark that was entered after the export"}
 	if !s.Roster.Saved.IsZero() {
 		advice = append(advice, fmt.Sprintf("%s is %s old", s.Roster.File, describeAge(r.Time.Sub(s.Roster.Saved))))
 	}

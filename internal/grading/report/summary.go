@@ -79,7 +79,9 @@ func writeGuesses(out *strings.Builder, r *Report) {
 			byName++
 		}
 		for _, g := range student.Grades {
-			matches[g.Match]++
+			if g.Verdict != gradebook.Missing {
+				matches[g.Match]++
+			}
 			if g.Attempt != "" {
 				ofSeveral++
 			}
@@ -93,8 +95,8 @@ func writeGuesses(out *strings.Builder, r *Report) {
 			fmt.Fprintf(out, "%s: %d.\n", what, count)
 		}
 	}
-	line("Files matched by their base name, not their path", matches[gradebook.ByBaseName])
-	line("Files matched by a guess at what their name was", matches[gradebook.Renamed])
+	line("Files with the right name in another folder", matches[gradebook.ByBaseName])
+	line("Files with a slightly different name, such as a-1.out for a.out", matches[gradebook.Renamed])
 	line("Files taken as the answer because their assignment has only one input", matches[gradebook.OnlyInput])
 	line("Files that are the latest of several attempts", ofSeveral)
 	line("Files handed in late", late)
@@ -197,7 +199,7 @@ func writeNonAnswers(out *strings.Builder, r *Report) {
 			names = append(names, layout.Printable(student.Name))
 		}
 	}
-	writeList(out, "Handed in only such files as sources or programs for an assignment, and score 0", names)
+	writeList(out, "These students score 0 for an assignment, because they handed in no answers, only files such as source code", names)
 }
 
 func writeList(out *strings.Builder, heading string, lines []string) {

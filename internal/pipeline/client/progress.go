@@ -42,7 +42,7 @@ func readProgress(ctx context.Context, s store.Store, key string) (*split.Progre
 
 // DescribeProgress says how far the work on the input at key has got.
 func DescribeProgress(key string, p split.Progress) string {
-	text := layout.Printable(key) + ": it is taking long, and is being solved or is waiting to be split"
+	text := layout.Printable(key) + ": it is slow to solve; the solve function is working on it, or is about to split it"
 	if p.Cases > 0 {
 		text = fmt.Sprintf("%s: split into parts; %d of %d cases solved (%d%%)", layout.Printable(key), p.Solved, p.Cases, p.Percent())
 	}

@@ -44,7 +44,7 @@ func (b Bounds) Check() error {
 	case b.T() < 1 || b.T() > maxT:
 		return fmt.Errorf("the largest T must be 1 to %d", maxT)
 	case b.MaxCases < 0:
-		return fmt.Errorf("the most cases cannot be %d", b.MaxCases)
+		return fmt.Errorf("the limit on cases must be 1 or more, not %d", b.MaxCases)
 	}
 	return nil
 }

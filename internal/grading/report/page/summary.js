@@ -86,7 +86,7 @@ function drawLists() {
     (scope.assignment || !importsByAssignment) && drawMarks(),
     isUnstarted ? paragraph("Nobody has handed in anything for this assignment.") :
       listStudents("nothing", "Handed in nothing", absent, result => [result.mark?.state === "withheld" ? "Withheld" : (scope.assignment || !importsByAssignment) && describeMark(result)]),
-    listStudents("no-answers", "Handed in no answers, only such files as sources or programs", withoutAnswers, ({ max }) => [`0 out of ${max}`]),
+    listStudents("no-answers", "Handed in no answers, only files such as source code", withoutAnswers, ({ max }) => [`0 out of ${max}`]),
     listStudents("outsiders", "Take no part in this assignment, having joined later or left", outsiders, () => []),
   ].flat().filter(Boolean);
 }
