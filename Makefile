@@ -102,8 +102,8 @@ fuzz: ## Fuzz the reader [FUZZTIME=10m]
 	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzzminimizetime 100x -fuzztime $(or $(FUZZTIME),10m)
 
 # Only the part `wide` needs the baseline solvers.
-bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [ONLY=solver,wide,climb,stream,pipeline,split,soak,client,grading,downloads,personal,million]
-	@GOAMD64=v2 go run ./bench -peer "$$PEER" -python '$(dir $(SOLVERS))python' -mazes "$$MAZES" -sample "$${SAMPLE:-50}" -seed "$${SEED:-1}" -only "$$ONLY"
+bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [CLIMB=1m] [ONLY=solver,wide,climb,stream,pipeline,split,soak,client,grading,downloads,personal,million]
+	@GOAMD64=v2 go run ./bench -peer "$$PEER" -python '$(dir $(SOLVERS))python' -mazes "$$MAZES" -sample "$${SAMPLE:-50}" -seed "$${SEED:-1}" -climb-for "$${CLIMB:-1m}" -only "$$ONLY"
 
 clean: ## Remove what was built
 	rm -rf bin dist .aws-sam

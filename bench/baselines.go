@@ -17,11 +17,14 @@ const baselineLimit = 2 * time.Second
 
 // A baseline is a general-purpose solver to compare with. Its script follows the
 // protocol of bench/solvers/harness.py.
-type baseline struct{ name, script string }
+type baseline struct {
+	name, script string
+	maxTimeouts  int // after which it skips the rest of a file; 0 for no limit
+}
 
 var baselines = []baseline{
 	{name: "CP-SAT", script: "bench/solvers/cpsat.py"},
-	{name: "Graphillion", script: "bench/solvers/zdd.py"},
+	{name: "Graphillion", script: "bench/solvers/zdd.py", maxTimeouts: 3},
 }
 
 // A caseResult is one solver's answer and CPU time for one case.
@@ -31,7 +34,7 @@ type caseResult struct {
 	timedOut bool // so there is no answer, and cpu is a lower bound
 }
 
-// runBaseline returns a result for each case. A case that times out kills the
+// runBaseline returns a result for each case that it tries. A case that times out kills the
 // solver's process, so a new one is started for the rest.
 func (b *bench) runBaseline(p baseline, cases []judge.GridCase) (results []caseResult) {
 	for len(results) < len(cases) {
@@ -48,6 +51,9 @@ func (b *bench) runBaseline(p baseline, cases []judge.GridCase) (results []caseR
 		}
 		if isTimeout(err) {
 			results = append(results, caseResult{cpu: baselineLimit, timedOut: true})
+			if statsOf(results).timeouts == p.maxTimeouts {
+				break
+			}
 			continue
 		}
 		check(err)

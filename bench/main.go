@@ -27,6 +27,7 @@ type bench struct {
 	python, mazes string
 	sample        int
 	seed          uint64
+	climbFor      time.Duration
 }
 
 func main() {
@@ -36,6 +37,7 @@ func main() {
 	flag.StringVar(&b.mazes, "mazes", "", "a folder of .in files for the part wide, in place of generated ones")
 	flag.IntVar(&b.sample, "sample", 50, "how many cases of each file the baseline solvers of the part wide solve")
 	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the generated files")
+	flag.DurationVar(&b.climbFor, "climb-for", time.Minute, "how long the part climb searches at each size")
 	only := flag.String("only", "", "the parts to run, separated by commas")
 	asTextbook := flag.Bool("textbook", false, "run the textbook solver on stdin, and nothing else")
 	flag.Parse()

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -31,15 +29,11 @@ func readMazes(folder string) (files []mazeFile) {
 func readCases(path string) (cases []judge.GridCase) {
 	file := must(os.Open(path))
 	defer file.Close()
-	r := judge.NewReader(file, path)
-	for {
-		c, err := r.ReadGrid()
-		if errors.Is(err, io.EOF) {
-			return cases
-		}
+	for c, err := range judge.NewReader(file, path).All() {
 		check(err)
 		cases = append(cases, c)
 	}
+	return cases
 }
 
 // generateMazes generates a file of each kind from the seed.
@@ -52,7 +46,10 @@ func (b *bench) generateMazes() (files []mazeFile) {
 		{name: "ten", cases: 500, generate: mazeGenerator.ten},
 		{name: "gaps12", cases: 400, generate: mazeGenerator.gaps},
 		{name: "shapes12", cases: 300, generate: mazeGenerator.shapes},
-		{name: "edge12", cases: 150, generate: mazeGenerator.edge},
+		{name: "edge12", cases: 150, generate: func(m mazeGenerator) (judge.GridCase, bool) { return m.edge(10, 12) }},
+		{name: "edge16", cases: 300, generate: func(m mazeGenerator) (judge.GridCase, bool) { return m.edge(15, 16) }},
+		{name: "open12", cases: 150, generate: func(m mazeGenerator) (judge.GridCase, bool) { return m.open(12) }},
+		{name: "open16", cases: 150, generate: func(m mazeGenerator) (judge.GridCase, bool) { return m.open(16) }},
 	} {
 		m := mazeGenerator{Rand: rand.New(rand.NewPCG(b.seed, uint64(i))), bench: b, solver: new(solver.Solver)}
 		file := mazeFile{name: kind.name}
@@ -92,9 +89,35 @@ func (m mazeGenerator) shapes() (judge.GridCase, bool) {
 	return m.withT(g, len(openCells(g))-1)
 }
 
-// edge has a T at the longest walk, or two past it.
-func (m mazeGenerator) edge() (judge.GridCase, bool) {
-	g := m.randomWalls(m.between(10, 12), m.between(10, 12), 0.03+0.22*m.Float64())
+// edge has sides in that range, and a T at the longest walk or two past it.
+func (m mazeGenerator) edge(least, most int) (judge.GridCase, bool) {
+	return m.withLongestT(m.randomWalls(m.between(least, most), m.between(least, most), 0.03+0.22*m.Float64()))
+}
+
+// open is a square with a few walls that a half or a quarter turn leaves in place, and
+// a T as in edge. Its longest walk must be shorter than counting colours suggests, so
+// that something local is in the way.
+func (m mazeGenerator) open(side int) (judge.GridCase, bool) {
+	g := solver.Grid{Rows: side, Cols: side}
+	turns := m.between(1, 2)
+	for range m.between(2, side/2) * turns {
+		c := solver.Cell{Row: m.IntN(side), Col: m.IntN(side)}
+		for turn := range 4 {
+			if turn%turns == 0 {
+				g.Walls[c.Row] |= 1 << c.Col
+			}
+			c = solver.Cell{Row: c.Col, Col: side - 1 - c.Row}
+		}
+	}
+	c, ok := m.withLongestT(m.withStartAndDoor(g))
+	if !ok {
+		return c, false
+	}
+	longer := must(m.solver.ExplainGrid(m.bench.ctx, c.Grid, c.T+2))
+	return c, longer.Reason == solver.NoSuchPath
+}
+
+func (m mazeGenerator) withLongestT(g solver.Grid) (judge.GridCase, bool) {
 	times := must(m.solver.TimesGrid(m.bench.ctx, g))
 	if len(times) == 0 {
 		return judge.GridCase{}, false

@@ -33,7 +33,7 @@ var workloads = []workload{
 // solver compares `tempter solve` with the textbook solver and -peer, on mazes up to 8×8.
 func (b *bench) solver() {
 	// This also writes worst6.in and worst8.in into the temporary directory.
-	worst := b.findWorst("WorstCase")
+	worst := b.findWorst("worst[68]")
 	printHeader("File", "A case", "MB/s", fmt.Sprintf("On %d cores", runtime.NumCPU()), "Textbook", "Peer")
 	for _, w := range workloads {
 		b.solveWorkload(w)
@@ -41,10 +41,11 @@ func (b *bench) solver() {
 	fmt.Print("\nThe hardest single cases found:\n", worst)
 }
 
-// findWorst runs one of the solver's hill-climbing benchmarks, and returns its results as a list.
-func (b *bench) findWorst(benchmark string) string {
-	climb := exec.CommandContext(b.ctx, "go", "test", "./solver", "-run", "^$", "-bench", benchmark,
+// findWorst runs the solver's hill-climbing benchmark for the sizes that match a pattern, and returns its results as a list.
+func (b *bench) findWorst(sizes string, flags ...string) string {
+	climb := exec.CommandContext(b.ctx, "go", "test", "./solver", "-run", "^$", "-bench", "Climb/"+sizes, "-timeout", "0",
 		"-args", "-save", b.tempDir, "-seed", fmt.Sprint(b.seed))
+	climb.Args = append(climb.Args, flags...)
 	var list strings.Builder
 	for line := range strings.Lines(string(must(climb.Output()))) {
 		if strings.HasPrefix(line, "Benchmark") {
@@ -55,8 +56,16 @@ func (b *bench) findWorst(benchmark string) string {
 	return list.String()
 }
 
-// climb prints the hardest 12×12 case that hill-climbing finds.
-func (b *bench) climb() { fmt.Print(b.findWorst("WorstWideCase")) }
+// climb prints the hardest 12×12 and 16×16 cases that hill-climbing finds, and compares
+// the hardest of each climb with the baselines.
+func (b *bench) climb() {
+	fmt.Println(b.findWorst("worst1", "-climb-for", b.climbFor.String()))
+	var files []mazeFile
+	for _, name := range []string{"worst12", "worst16"} {
+		files = append(files, mazeFile{name: name, cases: readCases(filepath.Join(b.tempDir, name+".in"))})
+	}
+	b.compareOnFiles(files)
+}
 
 // solveWorkload prints one row of the solver's table.
 func (b *bench) solveWorkload(w workload) {

@@ -15,12 +15,14 @@ import (
 
 // wide times our solver and the baselines on mazes past 8×8, by CPU time on one core.
 func (b *bench) wide() {
-	var files []mazeFile
 	if b.mazes == "" {
-		files = b.generateMazes()
+		b.compareOnFiles(b.generateMazes())
 	} else {
-		files = readMazes(b.mazes)
+		b.compareOnFiles(readMazes(b.mazes))
 	}
+}
+
+func (b *bench) compareOnFiles(files []mazeFile) {
 	columns := []string{"File", "Cases", "YES", "A case", "The slowest", "Sample", "A case of it"}
 	for _, p := range baselines {
 		columns = append(columns, p.name)
@@ -33,6 +35,7 @@ func (b *bench) wide() {
 		}
 	}
 	fmt.Printf("\nThe baselines solve only the sample, and get %v for a case. A timeout counts as that long, so ≥ marks a lower bound.\n", baselineLimit)
+	fmt.Println("Graphillion skips the rest of a file after three timeouts.")
 	fmt.Println("No time includes starting or reading. Each answer that a baseline gave agrees with ours.")
 	fmt.Printf("\nCases in which a baseline was faster: %d\n", len(losses))
 	for _, loss := range losses {

@@ -1,20 +1,18 @@
 package solver
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "encoding/binary"
 
 // packedBounds holds eight bounds, a byte each, so that they are worked on at once.
-// Each stays below 128.
+// None passes unreachable.
 type packedBounds uint64
 
 const (
 	ones packedBounds = 0x0101010101010101
-	// unreachable is above every target, and stays below 128 if a cost is added for
-	// each cell of one colour: at 12×12 those are 36 and 72.
-	unreachable = 48 * ones
-	// overrun is the room after each frontier's bounds, so that a few can be read
+	// unreachable is above every target, which is at most half the free cells of a
+	// colour. It is a power of two, so one bit shows it.
+	unreachableBit = 6
+	unreachable    = ones << unreachableBit
+	// boundsPadding is the room after each frontier's bounds, so that a few can be read
 	// and written as packedBounds. What lands there never reaches a lower byte.
 	boundsPadding = 16
 )
@@ -23,6 +21,9 @@ func minBytes(a, b packedBounds) packedBounds {
 	notLess := ((a | ones<<7) - b) & (ones << 7)
 	return a ^ (a^b)&(notLess-notLess>>7)
 }
+
+// plus adds costs of 0 or 1, except to what is unreachable.
+func (l packedBounds) plus(costs packedBounds) packedBounds { return l + costs&^(l>>unreachableBit) }
 
 func loadBounds(bounds []uint8) packedBounds { return packedBounds(binary.LittleEndian.Uint64(bounds)) }
 
@@ -37,14 +38,10 @@ func (l packedBounds) evenBytes() packedBounds {
 
 // computeBounds fills in a plan's bounds, from the last cell back.
 func (pl *plan) computeBounds() {
-	last := pl.cells[len(pl.cells)-1].boundsStart
-	pl.bounds = slices.Grow(pl.bounds[:0], last+1+boundsPadding)[:last+1+boundsPadding]
-	pl.bounds[last] = 0
+	pl.bounds[pl.cells[len(pl.cells)-1].boundsStart] = 0
 	for i := len(pl.cells) - 1; i > 0; i-- {
 		s := &pl.cells[i]
-		previous := &pl.cells[i-1]
-		previous.skipRestCost = s.skipRestCost + int(s.skipCost)
-		s.computeBoundsBefore(pl.bounds[previous.boundsStart:s.boundsStart], pl.bounds[s.boundsStart:])
+		s.computeBoundsBefore(pl.bounds[pl.cells[i-1].boundsStart:s.boundsStart], pl.bounds[s.boundsStart:])
 	}
 }
 
@@ -64,9 +61,9 @@ func (s *planCell) computeBoundsBefore(before, after []uint8) {
 			one = minBytes(one, rightAlone)
 		}
 		// The same by the edges that come in.
-		unentered := minBytes(none+skip, two+take)
-		enteredOnce := one + take
-		enteredTwice := none + take
+		unentered := minBytes(none.plus(skip), two.plus(take))
+		enteredOnce := one.plus(take)
+		enteredTwice := none.plus(take)
 		if s.terminal {
 			unentered = one
 			enteredOnce = none

@@ -2,15 +2,16 @@
 // the start to the door in exactly T moves, never entering a cell twice? The
 // door ends the walk, so it cannot be crossed.
 //
-// Start with [Solver.Solve]. A [Maze] has 1 to 8 rows and columns, a [Grid] 1 to
-// 12, and T is any number from 0 up. For either, a [Solver] gives the answer, a
-// path or the reason that there is none, and every T that works.
+// Start with [ParseGrid] and [Solver.SolveGrid]. A [Grid] has 1 to 16 rows and
+// columns, and T is any number from 0 up. A [Solver] gives the answer, a path or the
+// reason that there is none, and every T that works. A [Maze] is a compact form for
+// up to 8×8, with methods of its own.
 //
-// A pruned depth-first search (search.go) decides most cases within a few nodes.
-// It has a budget, and what exceeds it goes to a dynamic program over frontier
-// states (sweep.go), whose cost is bounded by the maze's width, so no maze is
-// slow. A maze is "wide" if it does not fit a Maze, and has its own version of
-// both engines (wide*.go).
+// A short depth-first search (search.go) decides most cases within a few nodes. The
+// rest go to two engines that take turns (portfolio.go): a search over edges, bounded
+// by a matching (edgesearch.go), and a dynamic program over frontier states (sweep.go),
+// whose cost is bounded by the maze's width. A maze is "wide" if it does not fit a Maze,
+// and has its own version of the short search (wide*.go).
 //
 // The package does no I/O: [example.com/tempter/solver/judge] reads and writes
 // the judge's format.

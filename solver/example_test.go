@@ -1,6 +1,7 @@
 package solver_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 
@@ -8,6 +9,53 @@ import (
 )
 
 func Example() {
+	ring, err := solver.ParseGrid(
+		"SD........",
+		".XXXXXXXX.",
+		"..........",
+	)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var s solver.Solver
+	for _, t := range []int{19, 21} {
+		survives, err := s.SolveGrid(context.Background(), ring, t)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(t, survives)
+	}
+	// Output:
+	// 19 false
+	// 21 true
+}
+
+func ExampleSolver_ExplainGrid() {
+	g, err := solver.ParseGrid("S..", ".XD")
+	if err != nil {
+		log.Fatal(err)
+	}
+	var s solver.Solver
+	possible, _ := s.ExplainGrid(context.Background(), g, 3)
+	early, _ := s.ExplainGrid(context.Background(), g, 1)
+	fmt.Println(possible.Path)
+	fmt.Println(early.Reason.Describe())
+	// Output:
+	// [{0 0} {0 1} {0 2} {1 2}]
+	// the door opens too soon: even the shortest walk is longer
+}
+
+func ExampleSolver_TimesGrid() {
+	g, err := solver.ParseGrid("S..", "...", "..D")
+	if err != nil {
+		log.Fatal(err)
+	}
+	var s solver.Solver
+	fmt.Println(s.TimesGrid(context.Background(), g))
+	// Output: [4 6 8] <nil>
+}
+
+func ExampleMaze() {
 	// S D .
 	// . X .
 	// . . .

@@ -1,5 +1,7 @@
 package solver
 
+import "context"
+
 // A Reason says why the answer is NO. Its values are stable, for programs.
 type Reason string
 
@@ -37,41 +39,90 @@ type Explanation struct {
 
 // Explain answers as Solve does, in a form that can be checked.
 func (s *Solver) Explain(m Maze, t int) (Explanation, error) {
-	p, problem := m.puzzle(t)
+	_, problem := m.puzzle(t)
 	if problem != "" {
 		return Explanation{}, invalid(problem)
 	}
-	reached := floodFill(p.head, p.free)
-	p.free &= reached
-	var reason Reason
-	switch {
-	case neighbours(reached)&p.door == 0:
-		reason = Unreachable
-	case p.shortest(&s.search.levels) == 0:
-		reason = TooSoon
-	case !p.parityFits():
-		reason = WrongParity
-	case !p.enoughCells():
-		reason = TooFewCells
-	case !s.decide(p, nodeBudget):
-		reason = NoSuchPath
-	default:
-		return Explanation{Path: s.path(p)}, nil
-	}
-	return Explanation{Reason: reason}, nil
+	return s.ExplainGrid(context.Background(), m.Grid(), t)
 }
 
-// path returns a walk for a puzzle whose answer is YES. It always steps to a cell
-// from which the answer is still YES, so neither engine needs to record a path.
-func (s *Solver) path(p puzzle) []Cell {
-	path := append(make([]Cell, 0, p.moves+1), cellOf(p.head))
-	for p.moves > 1 {
-		choices := p.choices()
-		for count(choices) > 1 && !s.decide(p.step(lowest(choices)), nodeBudget) {
-			choices &= choices - 1
-		}
-		p = p.step(lowest(choices))
-		path = append(path, cellOf(p.head))
+// ExplainGrid answers as SolveGrid does, in a form that can be checked.
+func (s *Solver) ExplainGrid(ctx context.Context, g Grid, t int) (Explanation, error) {
+	works, err := s.SolveGrid(ctx, g, t)
+	if err != nil {
+		return Explanation{}, err
 	}
-	return append(path, cellOf(p.door))
+	if !works {
+		p, _ := g.puzzle(t)
+		return Explanation{Reason: p.reason(&s.wideSearch().levels)}, nil
+	}
+	path, err := s.path(ctx, g, t)
+	return Explanation{Path: path}, err
+}
+
+// reason returns the first Reason that fits a puzzle whose answer is NO.
+func (p *widePuzzle) reason(levels *wideBFSLevels) Reason {
+	reached := p.head.floodFill(p.free)
+	p.free = p.free.and(reached)
+	switch {
+	case !reached.neighbours().intersects(p.door):
+		return Unreachable
+	case p.shortest(levels).isEmpty():
+		return TooSoon
+	case !p.parityFits():
+		return WrongParity
+	case !p.enoughCells():
+		return TooFewCells
+	}
+	return NoSuchPath
+}
+
+// path returns a walk for a case whose answer is YES. It always steps to a cell from
+// which the answer is still YES, so no engine needs to record a path.
+func (s *Solver) path(ctx context.Context, g Grid, t int) ([]Cell, error) {
+	path := append(make([]Cell, 0, t+1), g.Start)
+	for ; t > 1; t-- {
+		choices := g.freeNeighbours(g.Start)
+		g.Walls[g.Start.Row] |= 1 << g.Start.Col
+		for i, next := range choices {
+			g.Start = next
+			if i == len(choices)-1 { // the others failed, so this one works
+				break
+			}
+			works, err := s.SolveGrid(ctx, g, t-1)
+			if err != nil {
+				return nil, err
+			}
+			if works {
+				break
+			}
+		}
+		path = append(path, g.Start)
+	}
+	return append(path, g.Door), nil
+}
+
+// Times returns every t for which Solve says yes, in ascending order.
+func (s *Solver) Times(m Maze) ([]int, error) {
+	_, problem := m.puzzle(0)
+	if problem != "" {
+		return nil, invalid(problem)
+	}
+	return s.TimesGrid(context.Background(), m.Grid())
+}
+
+// TimesGrid returns every t for which SolveGrid says yes, in ascending order.
+func (s *Solver) TimesGrid(ctx context.Context, g Grid) ([]int, error) {
+	// One sweep for every T could prune nothing, and is far slower than asking for each.
+	var times []int
+	for t := 0; t == 0 || t < g.Rows*g.Cols; t++ { // the first finds an invalid grid
+		works, err := s.SolveGrid(ctx, g, t)
+		if err != nil {
+			return nil, err
+		}
+		if works {
+			times = append(times, t)
+		}
+	}
+	return times, nil
 }

@@ -1,5 +1,7 @@
 package solver
 
+import "math/bits"
+
 // A frontierState says how a partial walk crosses the frontier, the line between
 // the cells that a sweep has passed and those to come. It is also known as a
 // broken profile. The line has a slot under each column and one, at the step,
@@ -10,8 +12,7 @@ package solver
 //	─0───1──┘
 //
 // Pieces of a walk cannot cross, so the two ends of each nest like brackets.
-// 32 bits serve up to 15 columns.
-type frontierState uint32
+type frontierState uint64
 
 const (
 	noEdge   frontierState = iota
@@ -19,110 +20,51 @@ const (
 	rightEnd               // the right end of a piece
 	loneEnd                // the end of the piece that begins at the head or the door
 
-	finished   frontierState = 1<<32 - 1 // the walk is whole, and takes no more cells
-	impossible frontierState = 1<<32 - 2
 )
 
-func (p frontierState) at(slot int) frontierState { return p >> (2 * slot) & 3 }
+// slotBits has the low bit of each slot.
+const slotBits frontierState = 0x5555555555555555
+
+func (p frontierState) at(slot int) frontierState { return p >> (uint(2*slot) % 64) & 3 }
 
 func (p frontierState) with(slot int, end frontierState) frontierState {
-	return p&^(3<<(2*slot)) | end<<(2*slot)
+	shift := uint(2*slot) % 64
+	return p&^(3<<shift) | end<<shift
 }
 
-// partner returns the slot that holds the other end of the piece in slot.
-func (p frontierState) partner(slot int) int {
-	own := p.at(slot)
-	direction := 1
-	if own == rightEnd {
-		direction = -1
-	}
-	for depth := 1; depth > 0; {
-		slot += direction
-		switch p.at(slot) {
-		case own:
-			depth++
-		case leftEnd + rightEnd - own: // the opposite bracket
-			depth--
-		}
+// brackets returns the low bit of each slot that holds a leftEnd or a rightEnd.
+func (p frontierState) brackets() uint64 { return uint64((p ^ p>>1) & slotBits) }
+
+// closing returns the slot of the first rightEnd after slot that no leftEnd after slot opens.
+func (p frontierState) closing(slot int) int {
+	rest := p.brackets() &^ (4<<(uint(2*slot)%64) - 1)
+	for depth := 1; depth > 0; rest &= rest - 1 {
+		slot = bits.TrailingZeros64(rest) / 2
+		depth += 3 - 2*int(p.at(slot)) // 1 for a leftEnd, and -1 for a rightEnd
 	}
 	return slot
 }
 
-// take returns the states that follow when the walk takes the cell in col.
-// A terminal, the head or the door, has one edge, and acts as if a loneEnd came in.
-func (p frontierState) take(col int, terminal bool) (first, second frontierState) {
-	if p == finished {
-		return impossible, impossible
+// opening is the mirror image of closing.
+func (p frontierState) opening(slot int) int {
+	for depth := 1; depth > 0; {
+		slot = (bits.Len64(p.brackets()&(1<<(uint(2*slot)%64)-1)) - 1) / 2
+		depth -= 3 - 2*int(p.at(slot))
 	}
-	left, up := p.at(col), p.at(col+1)
-	rest := p.with(col, noEdge).with(col+1, noEdge)
-	if terminal {
-		switch noEdge {
-		case left:
-			left = loneEnd
-		case up:
-			up = loneEnd
-		default:
-			return impossible, impossible
-		}
-	}
+	return slot
+}
+
+// join returns the state after two ends, not both lone, have met at the cell in col. Their
+// slots must already be empty. It fails if they are the ends of one piece, and close a loop.
+func (p frontierState) join(col int, left, up frontierState) (_ frontierState, ok bool) {
 	switch {
-	case left == noEdge && up == noEdge:
-		return rest.with(col, leftEnd).with(col+1, rightEnd), impossible
-	case left == noEdge || up == noEdge:
-		return rest.with(col, left|up), rest.with(col+1, left|up)
-	case left == loneEnd && up == loneEnd && rest == 0:
-		return finished, impossible
-	case left == loneEnd && up == loneEnd, left == leftEnd && up == rightEnd: // a stray piece, or a loop
-		return impossible, impossible
+	case left == leftEnd && up == rightEnd:
+		return p, false
 	case left == rightEnd && up == leftEnd:
-		return rest, impossible
-	case left == loneEnd, left == leftEnd && up == leftEnd:
-		return rest.with(p.partner(col+1), left), impossible
-	default:
-		return rest.with(p.partner(col), up), impossible
+		return p, true
+	// Otherwise they are alike or one is lone, and left|up is what a far end becomes.
+	case left == leftEnd || up == leftEnd:
+		return p.with(p.closing(col), left|up), true
 	}
-}
-
-// skip returns the state that follows when the walk leaves out the cell in col.
-func (p frontierState) skip(col int) frontierState {
-	if p != finished && p.at(col)|p.at(col+1) != noEdge {
-		return impossible
-	}
-	return p
-}
-
-// appendStates appends every state that extends p by the given number of slots,
-// from right to left. unopened counts the pieces that await their left end, and
-// loneEnds how many more slots may hold a loneEnd.
-func appendStates(all []frontierState, p frontierState, slots, unopened, loneEnds int) []frontierState {
-	if unopened < 0 || unopened > slots || loneEnds < 0 {
-		return all
-	}
-	if slots == 0 {
-		return append(all, p)
-	}
-	all = appendStates(all, p<<2, slots-1, unopened, loneEnds)
-	all = appendStates(all, p<<2|leftEnd, slots-1, unopened-1, loneEnds)
-	all = appendStates(all, p<<2|rightEnd, slots-1, unopened+1, loneEnds)
-	return appendStates(all, p<<2|loneEnd, slots-1, unopened, loneEnds-1)
-}
-
-const (
-	edgeDown = 1 << iota
-	edgeRight
-)
-
-// edges returns the edges that leave the cell in col, just passed.
-func (p frontierState) edges(col int) (edges uint8) {
-	if p == finished {
-		return 0
-	}
-	if p.at(col) != noEdge {
-		edges |= edgeDown
-	}
-	if p.at(col+1) != noEdge {
-		edges |= edgeRight
-	}
-	return edges
+	return p.with(p.opening(col), left|up), true
 }

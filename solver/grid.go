@@ -1,22 +1,59 @@
 package solver
 
-// MaxGridSide is the most rows or columns that a [Grid] may have.
-const MaxGridSide = 12
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
-// A Grid is a maze that may be larger than a [Maze] can be.
+// MaxGridSide is the most rows or columns that a [Grid] may have: 16.
+const MaxGridSide = 2 * MaxSide
+
+// A Grid is a maze of any size up to [MaxGridSide], with a start and a door on two
+// different open cells. [ParseGrid] makes one from text.
 type Grid struct {
 	Rows, Cols  int
 	Start, Door Cell
-	Walls       [16]uint16 // bit Col of Walls[Row] is set for a wall
+	Walls       [MaxGridSide]uint16 // bit Col of Walls[Row] is set for a wall
+}
+
+// ParseGrid returns the maze that rows draw: S is the start, D the door, X a wall, and a
+// dot a free cell.
+func ParseGrid(rows ...string) (Grid, error) {
+	g := Grid{Rows: len(rows)}
+	if g.Rows > 0 {
+		g.Cols = len(rows[0])
+	}
+	if !g.sidesFit() {
+		return Grid{}, invalid(badGridSide)
+	}
+	for row, text := range rows {
+		for col, symbol := range text {
+			switch {
+			case !strings.ContainsRune("SDX.", symbol):
+				return Grid{}, invalid(fmt.Sprintf("%+q in row %d is none of S, D, X and the dot", symbol, row+1))
+			case symbol == 'S':
+				g.Start = Cell{Row: row, Col: col}
+			case symbol == 'D':
+				g.Door = Cell{Row: row, Col: col}
+			case symbol == 'X':
+				g.Walls[row] |= 1 << col
+			}
+		}
+		if len(text) != g.Cols {
+			return Grid{}, invalid(fmt.Sprintf("row %d has a length of %d, and the first of %d", row+1, len(text), g.Cols))
+		}
+	}
+	all := strings.Join(rows, "")
+	if strings.Count(all, "S") != 1 || strings.Count(all, "D") != 1 {
+		return Grid{}, invalid("the maze must have one S and one D")
+	}
+	return g, nil
 }
 
 // Grid returns the same maze as a Grid.
 func (m Maze) Grid() Grid {
-	g := Grid{Rows: m.Rows, Cols: m.Cols, Start: m.Start, Door: m.Door}
-	for row := range MaxSide {
-		g.Walls[row] = uint16(uint8(m.Walls >> (8 * row)))
-	}
-	return g
+	return Grid{Rows: m.Rows, Cols: m.Cols, Start: m.Start, Door: m.Door, Walls: byteRows(m.Walls)}
 }
 
 // String draws the maze as the judge does, each row ending in a newline.
@@ -43,19 +80,29 @@ func (g *Grid) symbol(c Cell) byte {
 	return '.'
 }
 
+var badGridSide = fmt.Sprint("each side of the maze must be 1 to ", MaxGridSide)
+
+func (g *Grid) sidesFit() bool { return uint(g.Rows-1) < MaxGridSide && uint(g.Cols-1) < MaxGridSide }
+
 func (g *Grid) contains(c Cell) bool {
 	return uint(c.Row) < uint(g.Rows) && uint(c.Col) < uint(g.Cols)
 }
 
+// freeNeighbours returns the cells beside c that are drawn as dots, in reading order.
+func (g *Grid) freeNeighbours(c Cell) []Cell {
+	around := c.neighbours()
+	return slices.DeleteFunc(around[:], func(next Cell) bool { return !g.contains(next) || g.symbol(next) != '.' })
+}
+
 // puzzle turns the maze into wideBoards, or says what is wrong with it.
 func (g *Grid) puzzle(moves int) (_ widePuzzle, problem string) {
-	if uint(g.Rows-1) >= MaxGridSide || uint(g.Cols-1) >= MaxGridSide {
-		return widePuzzle{}, "each side of the maze must be 1 to 12"
+	if !g.sidesFit() {
+		return widePuzzle{}, badGridSide
 	}
 	if !g.contains(g.Start) || !g.contains(g.Door) {
 		return widePuzzle{}, endOutside
 	}
-	var rows [wideStride]uint16
+	var rows rowMasks
 	for row := range g.Rows {
 		rows[row] = 1<<g.Cols - 1
 	}
@@ -66,7 +113,7 @@ func (g *Grid) puzzle(moves int) (_ widePuzzle, problem string) {
 	switch {
 	case g.Start == g.Door:
 		problem = endsCoincide
-	case !walls.andNot(between).isEmpty() || g.Walls[12]|g.Walls[13]|g.Walls[14]|g.Walls[15] != 0:
+	case !walls.andNot(between).isEmpty():
 		problem = wallMisplaced
 	case moves < 0:
 		problem = negativeTime
@@ -74,8 +121,8 @@ func (g *Grid) puzzle(moves int) (_ widePuzzle, problem string) {
 	return p, problem
 }
 
-// asMaze returns a valid grid as a Maze, if it fits in one. This is what picks the
-// engines: those of a Maze work on one word, and are several times faster.
+// asMaze returns a valid grid as a Maze, if it fits in one. The search of a Maze
+// works on one word, and is several times faster.
 func (g *Grid) asMaze() (m Maze, fits bool) {
 	if g.Rows > MaxSide || g.Cols > MaxSide {
 		return Maze{}, false

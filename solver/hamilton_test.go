@@ -67,14 +67,15 @@ func TestHamiltonianPathsInOpenRectangles(t *testing.T) {
 					t.Fatalf("Solve = %v, against the theorem, for\n%v", got, m)
 				}
 				p, _ := m.puzzle(moves)
-				got = p.parityFits() && s.decide(p, 0)
+				got = p.parityFits() && decideWithoutSearch(&s, p)
 				if got != want {
-					t.Fatalf("the sweep says %v, against the theorem, for\n%v", got, m)
+					t.Fatalf("the portfolio says %v, against the theorem, for\n%v", got, m)
 				}
 				if rows*cols > 36 { // too slow for the search alone
 					continue
 				}
-				got = p.parityFits() && s.decide(p, math.MaxInt)
+				s.search.budget = math.MaxInt
+				got = p.parityFits() && s.search.visit(p) == yes
 				if got != want {
 					t.Fatalf("the search says %v, against the theorem, for\n%v", got, m)
 				}

@@ -3,10 +3,9 @@ package solver
 import (
 	"errors"
 	"fmt"
-	"math/bits"
 )
 
-// MaxSide is the most rows or columns that a maze may have.
+// MaxSide is the most rows or columns that a [Maze] may have. A [Grid] may have more.
 const MaxSide = 8
 
 // ErrInvalid is wrapped by every error that this package returns.
@@ -18,7 +17,11 @@ type Cell struct{ Row, Col int }
 // Bit returns the cell's bit in [Maze.Walls]. The cell must be in the maze.
 func (c Cell) Bit() uint64 { return 1 << (uint(c.Row*MaxSide+c.Col) % 64) }
 
-// A Maze is a grid with a start and a door on two different open cells.
+func (c Cell) neighbours() [4]Cell {
+	return [...]Cell{{c.Row - 1, c.Col}, {c.Row, c.Col - 1}, {c.Row, c.Col + 1}, {c.Row + 1, c.Col}}
+}
+
+// A Maze is a compact [Grid] of at most 8×8, for programs that solve millions of them.
 type Maze struct {
 	Rows, Cols  int
 	Start, Door Cell
@@ -64,8 +67,3 @@ func (m *Maze) puzzle(moves int) (_ puzzle, problem string) {
 }
 
 func invalid(problem string) error { return fmt.Errorf("%w: %s", ErrInvalid, problem) }
-
-func cellOf(bit uint64) Cell {
-	i := bits.TrailingZeros64(bit)
-	return Cell{Row: i / MaxSide, Col: i % MaxSide}
-}

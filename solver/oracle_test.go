@@ -29,27 +29,35 @@ func isOpen(g Grid, row, col int) bool {
 	return inside && g.Walls[row]>>col&1 == 0
 }
 
-// bruteForce tries every walk. It shares no code with the engines.
-func bruteForce(g Grid) (times []int) {
+// eachWalk calls found with every walk. It shares no code with the engines.
+func eachWalk(g Grid, found func(path []Cell)) {
 	var seen [MaxGridSide][MaxGridSide]bool
-	var works [MaxGridSide * MaxGridSide]bool
-	var walk func(row, col, moves int)
-	walk = func(row, col, moves int) {
+	path := make([]Cell, 0, maxGridCells)
+	var walk func(row, col int)
+	walk = func(row, col int) {
 		if !isOpen(g, row, col) || seen[row][col] {
 			return
 		}
-		if (Cell{Row: row, Col: col}) == g.Door {
-			works[moves] = true
-			return
+		path = append(path, Cell{Row: row, Col: col})
+		if path[len(path)-1] == g.Door {
+			found(path)
+		} else {
+			seen[row][col] = true
+			walk(row-1, col)
+			walk(row+1, col)
+			walk(row, col-1)
+			walk(row, col+1)
+			seen[row][col] = false
 		}
-		seen[row][col] = true
-		walk(row-1, col, moves+1)
-		walk(row+1, col, moves+1)
-		walk(row, col-1, moves+1)
-		walk(row, col+1, moves+1)
-		seen[row][col] = false
+		path = path[:len(path)-1]
 	}
-	walk(g.Start.Row, g.Start.Col, 0)
+	walk(g.Start.Row, g.Start.Col)
+}
+
+// bruteForce returns the length of every walk, in ascending order.
+func bruteForce(g Grid) (times []int) {
+	var works [maxGridCells]bool
+	eachWalk(g, func(path []Cell) { works[len(path)-1] = true })
 	for moves, ok := range works {
 		if ok {
 			times = append(times, moves)

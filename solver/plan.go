@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A plan lays out a wide sweep in one direction: the open cells in order, and a
+// A plan lays out a sweep in one direction: the open cells in order, and a
 // lower bound on what the rest of the maze costs from each frontier.
 //
 // A walk's cost counts free cells of the head's colour, which fixes its length:
@@ -48,26 +48,39 @@ type planCell struct {
 const directions = 4
 
 // orientedRows returns the rows of a wideBoard as a sweep in that direction meets them.
-func orientedRows(x wideBoard, direction int) [wideStride]uint16 {
-	rows := x.rows()
+func orientedRows(x wideBoard, direction int) rowMasks {
 	if direction >= 2 {
-		var cols [wideStride]uint16
-		for row, cells := range rows {
-			for ; cells != 0; cells &= cells - 1 {
-				cols[bits.TrailingZeros16(cells)] |= 1 << row
-			}
-		}
-		rows = cols
+		x = x.transposed()
 	}
+	rows := x.rows()
 	if direction%2 == 1 {
 		slices.Reverse(rows[:])
 	}
 	return rows
 }
 
-// build lists the cells, and returns the size of the table of bounds, which also
-// tells how expensive the sweep is likely to be.
-func (pl *plan) build(p *widePuzzle, direction int) (size int) {
+// edgeMasks estimates how many edge masks there are at a typical cell of the narrower
+// sweep. A table of bounds has that many for each cell, and states grow with them.
+func (p *widePuzzle) edgeMasks() int {
+	open := p.free.or(p.head).or(p.door)
+	return min(sweepSize(open, wideBoard{}, 0), sweepSize(open, wideBoard{}, 2)) / open.count()
+}
+
+// sweepSize guesses at the cost of a sweep. It adds up the edge masks at each cell, and
+// counts them more often after each of ends, since those multiply the states.
+func sweepSize(open, ends wideBoard, direction int) (size int) {
+	rows := orientedRows(open, direction)
+	endRows := orientedRows(ends, direction)
+	weight := 1
+	for row, cells := range rows[:len(rows)-1] {
+		weight += 2 * bits.OnesCount16(endRows[row])
+		size += weight * bits.OnesCount16(cells) << (bits.OnesCount16(cells&rows[row+1]) + 1)
+	}
+	return size
+}
+
+// build lists the cells, and computes their bounds unless those need more than maxBytes.
+func (pl *plan) build(p *widePuzzle, direction, maxBytes int) {
 	ends := orientedRows(p.head.or(p.door), direction)
 	open := orientedRows(p.free.or(p.head).or(p.door), direction)
 	counted := orientedRows(p.free.and(p.head.colour()), direction)
@@ -75,14 +88,14 @@ func (pl *plan) build(p *widePuzzle, direction int) (size int) {
 	taken := (p.moves - 1) / 2
 	pl.target = min(skipped, taken)
 	pl.cells = pl.cells[:0]
-	pl.bounds = pl.bounds[:0]
+	size := 0
 	var cut uint8 // how many edges the frontier cuts
 	for row, cells := range open {
 		var above, below uint16
 		if row > 0 {
 			above = open[row-1]
 		}
-		if row < wideStride-1 {
+		if row < MaxGridSide-1 {
 			below = open[row+1]
 		}
 		for left := cells; left != 0; left &= left - 1 {
@@ -108,5 +121,18 @@ func (pl *plan) build(p *widePuzzle, direction int) (size int) {
 			pl.cells = append(pl.cells, s)
 		}
 	}
-	return size
+	for i := len(pl.cells) - 1; i > 0; i-- {
+		pl.cells[i-1].skipRestCost = pl.cells[i].skipRestCost + int(pl.cells[i].skipCost)
+	}
+	pl.bounds = pl.bounds[:0]
+	if size <= maxBytes {
+		pl.bounds = withRoom(pl.bounds, size, maxBytes)[:size]
+		pl.computeBounds()
+	}
+}
+
+// boundsAfter returns the least that the cells after at can cost, by edgeMask, or nothing
+// if the table did not fit.
+func (pl *plan) boundsAfter(at *planCell) []uint8 {
+	return pl.bounds[min(at.boundsStart, len(pl.bounds)):]
 }

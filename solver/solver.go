@@ -1,42 +1,84 @@
 package solver
 
-// nodeBudget is how far a search may go. That many nodes cost about as much as
-// a typical sweep of a 6×6 maze, so trying the search first wastes little.
-const nodeBudget = 48
+import "context"
 
-// A Solver holds scratch space, so that a Maze allocates nothing; no answer
-// depends on an earlier one. The zero value is ready. It must not be copied
+// nodeBudget is how far a search may go. That many nodes cost about as much as
+// the portfolio's first, so trying the search first wastes little.
+const nodeBudget = 32
+
+// A Solver holds scratch space, so that a Maze allocates nothing once it has grown; no
+// answer depends on an earlier one. The zero value is ready. It must not be copied
 // after use, nor used by two goroutines at once.
 type Solver struct {
 	search search
-	sweep  sweep
-	wide   *wideSearch // made when the first wide maze comes
+	wide   *wideSearch // made when first needed
+	narrow *portfolio  // likewise; wide mazes borrow theirs
 }
 
-// Solve reports whether the dog can reach the door in exactly t moves.
+// Solve is [Solver.SolveGrid] for a Maze, which is never slow.
 func (s *Solver) Solve(m Maze, t int) (bool, error) {
 	p, problem := m.puzzle(t)
 	if problem != "" {
 		return false, invalid(problem)
 	}
-	return p.enoughCells() && p.parityFits() && s.decide(p, nodeBudget), nil
+	return p.enoughCells() && p.parityFits() && s.decide(p), nil
 }
 
-// Times returns every t for which Solve says yes, in ascending order.
-func (s *Solver) Times(m Maze) ([]int, error) {
-	p, problem := m.puzzle(0)
+// SolveGrid reports whether the dog can reach the door in exactly t moves. A hard maze
+// past 8×8 can take a second or more, so it gives up with ctx's error if that ends first.
+func (s *Solver) SolveGrid(ctx context.Context, g Grid, t int) (bool, error) {
+	p, problem := g.puzzle(t)
 	if problem != "" {
-		return nil, invalid(problem)
+		return false, invalid(problem)
 	}
-	return s.sweep.lengths(p), nil
+	if !p.enoughCells() || !p.parityFits() {
+		return false, nil
+	}
+	m, fits := g.asMaze()
+	if fits {
+		return s.Solve(m, t)
+	}
+	return s.decideWide(ctx, p)
 }
 
-// decide picks the engine for a puzzle whose parity fits.
-func (s *Solver) decide(p puzzle, budget int) bool {
-	s.search.budget = budget
+// decide answers a puzzle whose parity fits.
+func (s *Solver) decide(p puzzle) bool {
+	s.search.budget = nodeBudget
 	found := s.search.visit(p)
-	if found != undecided {
-		return found == yes
+	if found == undecided {
+		found = s.narrowPortfolio().decide(context.Background(), p.widen(), maxMemoryPerCore)
 	}
-	return s.sweep.solve(p)
+	return found == yes
+}
+
+// decideWide is decide for a wide puzzle.
+func (s *Solver) decideWide(ctx context.Context, p widePuzzle) (bool, error) {
+	err := ctx.Err()
+	if err != nil {
+		return false, err
+	}
+	search := s.wideSearch()
+	search.budget = p.nodeBudget()
+	found := search.visit(p)
+	if found == undecided {
+		found = decideWithSharedPortfolio(ctx, p)
+	}
+	if found == undecided {
+		return false, ctx.Err()
+	}
+	return found == yes, nil
+}
+
+func (s *Solver) wideSearch() *wideSearch {
+	if s.wide == nil {
+		s.wide = new(wideSearch)
+	}
+	return s.wide
+}
+
+func (s *Solver) narrowPortfolio() *portfolio {
+	if s.narrow == nil {
+		s.narrow = new(portfolio)
+	}
+	return s.narrow
 }

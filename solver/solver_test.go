@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -9,20 +10,8 @@ import (
 )
 
 func parseMaze(rows ...string) Maze {
-	m := Maze{Rows: len(rows), Cols: len(rows[0])}
-	for row, text := range rows {
-		for col, symbol := range text {
-			c := Cell{Row: row, Col: col}
-			switch symbol {
-			case 'S':
-				m.Start = c
-			case 'D':
-				m.Door = c
-			case 'X':
-				m.Walls |= c.Bit()
-			}
-		}
-	}
+	g, _ := ParseGrid(rows...)
+	m, _ := g.asMaze()
 	return m
 }
 
@@ -38,6 +27,10 @@ func mustSolve(t *testing.T, s *Solver, m Maze, moves int) bool {
 		t.Fatalf("Solve: %v for T=%d in\n%v", err, moves, m)
 	}
 	return yes
+}
+
+func decideWithoutSearch(s *Solver, p puzzle) bool {
+	return s.narrowPortfolio().decide(context.Background(), p.widen(), maxMemoryPerCore) == yes
 }
 
 // check compares Times, Solve, each engine and Explain, at every T, with want,
@@ -59,11 +52,13 @@ func check(t *testing.T, s *Solver, m Maze, want []int, searchBudget int) {
 		}
 		p, _ := m.puzzle(moves)
 		if p.parityFits() {
-			for _, budget := range []int{0, searchBudget} {
-				got := s.decide(p, budget)
-				if got != works {
-					t.Fatalf("a budget of %d says %v for T=%d in\n%v", budget, got, moves, m)
-				}
+			s.search.budget = searchBudget
+			found := s.search.visit(p)
+			if found != undecided && (found == yes) != works {
+				t.Fatalf("the search says %v for T=%d in\n%v", !works, moves, m)
+			}
+			if decideWithoutSearch(s, p) != works {
+				t.Fatalf("the portfolio says %v for T=%d in\n%v", !works, moves, m)
 			}
 		}
 		e, err := s.Explain(m, moves)
@@ -208,7 +203,7 @@ func TestACaseAllocatesNothing(t *testing.T) {
 			_, _ = s.Solve(m, moves)
 			p, _ := m.puzzle(moves)
 			if p.parityFits() {
-				s.decide(p, 0)
+				decideWithoutSearch(&s, p)
 			}
 		}
 	})
@@ -217,9 +212,25 @@ func TestACaseAllocatesNothing(t *testing.T) {
 	}
 }
 
+// countStates counts the ways to fill that many slots, when unclosed pieces await their
+// right ends, and loneEnds more slots may hold a loneEnd.
+func countStates(slots, unclosed, loneEnds int) int {
+	if unclosed < 0 || unclosed > slots || loneEnds < 0 {
+		return 0
+	}
+	if slots == 0 {
+		return 1
+	}
+	n := countStates(slots-1, unclosed, loneEnds-1)
+	for change := -1; change <= 1; change++ {
+		n += countStates(slots-1, unclosed+change, loneEnds)
+	}
+	return n
+}
+
 func TestNumberOfFrontierStatesMatchesTheDocs(t *testing.T) {
-	for width, want := range map[int]int{6: 926, 8: 8315, 9: 25_074, 10: 75_792, 11: 229_496, 12: 695_723} {
-		got := len(appendStates([]frontierState{finished}, 0, width+1, 0, 2))
+	for width, want := range map[int]int{6: 925, 8: 8314, 10: 75_791, 12: 695_722, 14: 6_407_757, 16: 59_103_510} {
+		got := countStates(width+1, 0, 2)
 		if got != want {
 			t.Errorf("width %d has %d states, not %d", width, got, want)
 		}

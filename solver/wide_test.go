@@ -18,26 +18,38 @@ type wideEngine struct {
 	decide func(widePuzzle) outcome
 }
 
-// wideEngines returns each engine alone, and the sweep in each of its directions
-// without a beam before it.
+// wideEngines returns each engine alone: the edge search with and without its thorough
+// rules, and the sweep by narrow beams and in each of its directions.
 func wideEngines(ctx context.Context) []wideEngine {
 	search := new(wideSearch)
-	sweep := new(wideSweep)
+	f := new(portfolio)
 	direction := 0
 	return []wideEngine{
 		{name: "the search", decide: func(p widePuzzle) outcome {
 			search.budget = 500
 			return search.visit(p)
 		}},
-		{name: "the beams", decide: func(p widePuzzle) outcome { return sweep.solve(ctx, p, []int{1, 2, 8, 64}) }},
+		{name: "the edge search", decide: func(p widePuzzle) outcome {
+			f.edges.start(&p)
+			return f.edges.search(ctx, firstRunNodes)
+		}},
+		{name: "the thorough edge search", decide: func(p widePuzzle) outcome {
+			f.edges.start(&p)
+			f.edges.runs = 1
+			return f.edges.search(ctx, 200)
+		}},
+		{name: "the beams", decide: func(p widePuzzle) outcome {
+			if !f.sweep.start(p, maxMemoryPerCore) {
+				return no
+			}
+			return f.sweep.beams(ctx, 2)
+		}},
 		{name: "one sweep", decide: func(p widePuzzle) outcome {
-			if p.moves == 0 || !p.enoughCells() {
+			if !f.sweep.start(p, maxMemoryPerCore) {
 				return no
 			}
 			direction = (direction + 1) % directions
-			sweep.plans[0].build(&p, direction)
-			found, _ := sweep.run(ctx, &sweep.plans[0], 2000)
-			return found
+			return f.sweep.beam(ctx, &trial{direction: direction}, 2000)
 		}},
 	}
 }
@@ -64,9 +76,9 @@ func checkWide(t *testing.T, s *Solver, engines []wideEngine, g Grid, want []int
 				t.Fatalf("%s says %v for T=%d in\n%v", engine.name, !works, moves, g)
 			}
 		}
-		e, err := s.explainWide(t.Context(), p)
+		e, err := s.ExplainGrid(t.Context(), g, moves)
 		if err != nil {
-			t.Fatalf("explainWide: %v for T=%d in\n%v", err, moves, g)
+			t.Fatalf("ExplainGrid: %v for T=%d in\n%v", err, moves, g)
 		}
 		if isValidWalk(g, moves, e.Path) != works {
 			t.Fatalf("the path is %v for T=%d, where %v work, in\n%v", e.Path, moves, want, g)
@@ -109,8 +121,8 @@ func TestWideSparseMazesAgainstBruteForce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	withGaps := 0
 	for i := range 200 {
-		rows := 9 + rng.IntN(4)
-		cols := 1 + rng.IntN(MaxGridSide)
+		rows := MaxSide + 1 + rng.IntN(MaxGridSide-MaxSide)
+		cols := 1 + rng.IntN(125/rows) // few enough cells for brute force
 		if i%2 == 0 {
 			rows, cols = cols, rows
 		}
@@ -141,15 +153,19 @@ func TestWideEnginesAgreeWithNarrowOnes(t *testing.T) {
 		m := randomMaze(rng, 1+rng.IntN(MaxSide), 2+rng.IntN(MaxSide-1), rng.Float64()*0.3)
 		want, _ := s.Times(m)
 		checkWide(t, &s, engines, m.Grid(), want)
-		// Walled into the far corner of a wide maze, it lies across the words of a wideBoard.
-		far := mapCells(m.Grid(), MaxGridSide, MaxGridSide, func(c Cell) Cell {
-			return Cell{Row: c.Row + MaxGridSide - m.Rows, Col: c.Col + MaxGridSide - m.Cols}
-		})
+		far := placeAtRandom(rng, m.Grid())
 		got := mustTimesGrid(t, &s, far)
 		if !slices.Equal(got, want) {
 			t.Fatalf("TimesGrid = %v, want %v for\n%v", got, want, far)
 		}
 	}
+}
+
+// placeAtRandom walls g into a maze of the largest size, often against its far sides.
+func placeAtRandom(rng *rand.Rand, g Grid) Grid {
+	down := min(rng.IntN(2*MaxGridSide), MaxGridSide-g.Rows)
+	across := min(rng.IntN(2*MaxGridSide), MaxGridSide-g.Cols)
+	return mapCells(g, MaxGridSide, MaxGridSide, func(c Cell) Cell { return Cell{Row: c.Row + down, Col: c.Col + across} })
 }
 
 // mapCells returns a maze of walls with each open cell of g in a new place.
@@ -172,9 +188,9 @@ func TestWideAnswersSurviveRotationAndMirroring(t *testing.T) {
 	engines := wideEngines(t.Context())
 	rng := rand.New(rand.NewPCG(6, 6))
 	for i := range 16 {
-		g := randomGrid(rng, 9+rng.IntN(4), 9+rng.IntN(4), 0.05+rng.Float64()*0.25)
+		g := randomGrid(rng, 9+rng.IntN(8), 9+rng.IntN(8), 0.05+rng.Float64()*0.25)
 		want := mustTimesGrid(t, &s, g)
-		if i%4 == 0 {
+		if i%4 == 0 && g.Rows*g.Cols < 150 {
 			checkWide(t, &s, engines, g, want)
 		}
 		for turn := range 8 { // a mirror and a transposition in turn reach all eight
@@ -205,7 +221,7 @@ func TestHamiltonianPathsInWideRectangles(t *testing.T) {
 		for pair := range cells * cells {
 			g := Grid{Rows: rows, Cols: cols, Start: nthCell(pair/cells, cols), Door: nthCell(pair%cells, cols)}
 			// The theorem's exceptions are all in rectangles up to 3 wide.
-			isSampled := *everyRectangle || min(rows, cols) <= 3 || rng.IntN(cells*cells) < 12
+			isSampled := *everyRectangle || min(rows, cols) <= 3 || rng.IntN(cells*cells) < 6
 			if g.Start == g.Door || !isSampled {
 				continue
 			}
@@ -225,8 +241,8 @@ func TestInvalidGrids(t *testing.T) {
 	var s Solver
 	for name, g := range map[string]Grid{
 		"zero":            {},
-		"too wide":        {Rows: 2, Cols: 13, Door: door},
-		"too tall":        {Rows: 13, Cols: 2, Door: door},
+		"too wide":        {Rows: 2, Cols: MaxGridSide + 1, Door: door},
+		"too tall":        {Rows: MaxGridSide + 1, Cols: 2, Door: door},
 		"negative size":   {Rows: math.MinInt, Cols: 2, Door: door},
 		"door outside":    {Rows: 9, Cols: 9, Door: Cell{Row: 0, Col: 9}},
 		"start outside":   {Rows: 9, Cols: 9, Start: Cell{Row: -1, Col: 0}, Door: door},
@@ -254,18 +270,20 @@ func TestInvalidGrids(t *testing.T) {
 	}
 }
 
-func TestACancelledSweepGivesNoAnswer(t *testing.T) {
+func TestACancelledEngineGivesNoAnswer(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	g := Grid{Rows: 12, Cols: 12, Start: Cell{Row: 5, Col: 5}, Door: Cell{Row: 5, Col: 6}}
 	p, _ := g.puzzle(143)
-	var sweep wideSweep
-	found := sweep.solve(ctx, p, nil)
-	if found != undecided {
-		t.Errorf("the sweep found %v", found)
+	var f portfolio
+	found := f.decide(ctx, p, maxMemoryPerCore)
+	if found != undecided || f.edges.nodes+f.sweep.steps > 0 {
+		t.Errorf("the portfolio found %v, in %d nodes and %d steps", found, f.edges.nodes, f.sweep.steps)
 	}
-	if sweep.steps > stepsPerChunk {
-		t.Errorf("the sweep took %d steps", sweep.steps)
+	const checks = 200
+	found = f.sweep.exact(&stopAfter{Context: t.Context(), checks: checks})
+	if found != undecided || f.sweep.steps > (checks+1)*stepsPerChunk {
+		t.Errorf("the sweep found %v, in %d steps", found, f.sweep.steps)
 	}
 
 	var s Solver

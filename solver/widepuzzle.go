@@ -9,6 +9,10 @@ type widePuzzle struct {
 	moves      int
 }
 
+func (p puzzle) widen() widePuzzle {
+	return widePuzzle{free: widen(p.free), head: widen(p.head), door: widen(p.door), moves: p.moves}
+}
+
 func (p *widePuzzle) step(next wideBoard) {
 	p.free = p.free.andNot(next)
 	p.head = next
@@ -65,7 +69,7 @@ func (p *widePuzzle) dropPockets(walk wideBoard) {
 }
 
 // wideBFSLevels is bfsLevels for a wide puzzle.
-type wideBFSLevels [MaxGridSide * MaxGridSide]wideBoard
+type wideBFSLevels [maxGridCells]wideBoard
 
 func (p *widePuzzle) shortest(r *wideBFSLevels) wideBoard {
 	level := p.head

@@ -50,3 +50,13 @@ func (s *wideSearch) branch(p *widePuzzle) outcome {
 	}
 	return no
 }
+
+// nodeBudget is less for a walk that must fill most of the maze, where branching at its
+// ends seldom helps.
+func (p *widePuzzle) nodeBudget() int {
+	same, other := p.spareCells()
+	if 4*(same+other) < p.moves {
+		return 1
+	}
+	return nodeBudget
+}

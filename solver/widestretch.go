@@ -1,30 +1,40 @@
 package solver
 
 // A wideEdgeWalk is an edgeWalk on wideBoards.
-type wideEdgeWalk struct{ across, down, free wideBoard }
+type wideEdgeWalk struct {
+	edgeSet
+	free wideBoard
+}
 
+// toggle spells out toggleSquares, which is too large to inline.
 func (r *wideEdgeWalk) toggle(squares, changed wideBoard) {
 	r.across = r.across.xor(squares.or(squares.south()))
 	r.down = r.down.xor(squares.or(squares.east()))
 	r.free = r.free.xor(changed)
 }
 
+// addDetours skips a direction that has no room, which is most of them near a stall.
 func (r *wideEdgeWalk) addDetours() {
 	q := r.across.and(r.free.and(r.free.west()).north())
-	q = q.andNot(q.east())
-	r.toggle(q, q.or(q.east()).south())
-
+	if !q.isEmpty() {
+		q = q.andNot(q.east())
+		r.toggle(q, q.or(q.east()).south())
+	}
 	q = r.down.and(r.free.and(r.free.north()).west())
-	q = q.andNot(q.south())
-	r.toggle(q, q.or(q.south()).east())
-
+	if !q.isEmpty() {
+		q = q.andNot(q.south())
+		r.toggle(q, q.or(q.south()).east())
+	}
 	q = r.across.north().and(r.free).and(r.free.west())
-	q = q.andNot(q.east())
-	r.toggle(q, q.or(q.east()))
-
+	if !q.isEmpty() {
+		q = q.andNot(q.east())
+		r.toggle(q, q.or(q.east()))
+	}
 	q = r.down.west().and(r.free).and(r.free.north())
-	q = q.andNot(q.south())
-	r.toggle(q, q.or(q.south()))
+	if !q.isEmpty() {
+		q = q.andNot(q.south())
+		r.toggle(q, q.or(q.south()))
+	}
 }
 
 // flipCornersDown moves the corners that point north into the free cell opposite.
@@ -45,19 +55,28 @@ func (r *wideEdgeWalk) flipCornersUp() {
 	r.toggle(q, q.east().or(q.south()))
 }
 
+// flipCorners tries another way out of each stall, and reports whether one was left.
+func (r *wideEdgeWalk) flipCorners(stalls int) bool {
+	switch stalls {
+	case 1:
+		r.flipCornersDown()
+	case 2:
+		r.flipCornersUp()
+	}
+	return stalls <= 2
+}
+
+func (p *widePuzzle) stretch(walk wideBoard) wideBoard {
+	r := wideEdgeWalk{edgeSet: edgesWithin(walk), free: p.free.andNot(walk)}
+	return r.stretch(walk, p.moves)
+}
+
 // stretch differs from puzzle's in that it goes on after a flip that helped,
 // since a node of a wide search is more expensive.
-func (p *widePuzzle) stretch(walk wideBoard) wideBoard {
-	r := wideEdgeWalk{across: walk.and(walk.west()), down: walk.and(walk.north()), free: p.free.andNot(walk)}
-	open := p.free.or(walk)
+func (r *wideEdgeWalk) stretch(walk wideBoard, moves int) wideBoard {
+	open := r.free.or(walk)
 	length := walk.count()
-	for stalls := 0; length <= p.moves && stalls < 3; {
-		switch stalls {
-		case 1:
-			r.flipCornersDown()
-		case 2:
-			r.flipCornersUp()
-		}
+	for stalls := 0; length <= moves && r.flipCorners(stalls); {
 		r.addDetours()
 		walk = open.andNot(r.free)
 		stalls++
@@ -67,4 +86,23 @@ func (p *widePuzzle) stretch(walk wideBoard) wideBoard {
 		}
 	}
 	return walk
+}
+
+// shorten reports whether the walk can lose that many moves, by undoing detours.
+func (r *wideEdgeWalk) shorten(moves int) bool {
+	for stalls := 0; moves > 0 && r.flipCorners(stalls); {
+		top, bottom := r.across, r.across.north()
+		left, right := r.down, r.down.west()
+		detours := top.and(bottom).and(left.or(right)).or(left.and(right).and(top.or(bottom)))
+		if detours.isEmpty() {
+			stalls++
+			continue
+		}
+		before := r.cells()
+		r.toggleSquares(detours.lowest())
+		r.free = r.free.or(before.andNot(r.cells()))
+		moves -= 2
+		stalls = 0
+	}
+	return moves == 0
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-lambda-go/lambda"
+	"github.com/aws/aws-lambda-go/lambdacontext"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"example.com/tempter/internal/files/layout"
@@ -18,9 +19,11 @@ import (
 	"example.com/tempter/internal/lambda/queue"
 	"example.com/tempter/internal/lambda/solve"
 	"example.com/tempter/internal/pipeline/split"
+	"example.com/tempter/solver"
 )
 
 func main() {
+	solver.SetMemoryLimit(int64(lambdacontext.MemoryLimitInMB) << 20 / 2)
 	cfg, err := s3store.LoadConfig(context.Background())
 	if err != nil {
 		log.Fatal(err)

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"example.com/tempter/solver"
 )
 
 const benchCases = 50_000
@@ -39,7 +41,7 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func BenchmarkReadGrid(b *testing.B) {
-	benchLayouts(b, 12, func(r *Reader) (err error) {
+	benchLayouts(b, solver.MaxGridSide, func(r *Reader) (err error) {
 		for err == nil {
 			_, err = r.ReadGrid()
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
 )
 
@@ -23,7 +24,25 @@ func ExampleSolve() {
 	// YES
 }
 
-func ExampleReader() {
+func ExampleReader_All() {
+	r := judge.NewReader(strings.NewReader("1 10 9\nS........D\n1 10 7\nS........D\n0 0 0\n"), "a.in")
+	var s solver.Solver
+	for c, err := range r.All() {
+		if err != nil {
+			log.Fatal(err)
+		}
+		survives, err := s.SolveGrid(context.Background(), c.Grid, c.T)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println("line", c.Line, survives)
+	}
+	// Output:
+	// line 1 true
+	// line 3 false
+}
+
+func ExampleReader_Read() {
 	r := judge.NewReader(strings.NewReader("1 2 1\nSD\n1 2 1\nSS\n"), "a.in")
 	for {
 		c, err := r.Read()

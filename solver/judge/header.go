@@ -3,6 +3,8 @@ package judge
 import (
 	"fmt"
 	"math"
+
+	"example.com/tempter/solver"
 )
 
 // maxDigits is the longest number that is read.
@@ -38,8 +40,11 @@ func (r *Reader) readHeader(maxSide int) (h header, err error) {
 		return h, nil
 	}
 	if min(h.rows, h.cols) < 1 || max(h.rows, h.cols) > maxSide {
-		return h, r.errorAt(start, fmt.Sprintf("a maze of %d by %d is outside the size limit", h.rows, h.cols),
-			fmt.Sprintf(`N and M must be 1 to %d, or the header "0 0 0"`, maxSide))
+		hint := fmt.Sprintf(`N and M must be 1 to %d, or the header "0 0 0"`, maxSide)
+		if maxSide < solver.MaxGridSide {
+			hint += fmt.Sprintf("; Reader.ReadGrid takes sides up to %d", solver.MaxGridSide)
+		}
+		return h, r.errorAt(start, fmt.Sprintf("a maze of %d by %d is outside the size limit", h.rows, h.cols), hint)
 	}
 	next, _ = r.scan.skipBlanks()
 	if next.isDigit() {

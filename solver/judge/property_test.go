@@ -241,7 +241,7 @@ func TestReadIsReadGridUpToItsLimit(t *testing.T) {
 				if !ok {
 					t.Fatalf("seed %d: got %v for a wide maze, want an *Error", seed, err)
 				}
-				if !strings.Contains(inputErr.Hint, "must be 1 to 8,") {
+				if !strings.Contains(inputErr.Hint, "must be 1 to 8,") || !strings.Contains(inputErr.Hint, "ReadGrid") {
 					t.Fatalf("seed %d: %v does not name the limit", seed, inputErr)
 				}
 				break

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 
 	"example.com/tempter/solver"
 )
@@ -27,8 +28,8 @@ func NewReader(input io.Reader, name string) *Reader {
 }
 
 // Read returns the next case, or io.EOF after the last. Bad input gives an
-// [*Error], as does a side above [solver.MaxSide]. After any error, Read returns
-// the same one again.
+// [*Error], as does a side above [solver.MaxSide]: [Reader.ReadGrid] takes those.
+// After any error, Read returns the same one again.
 func (r *Reader) Read() (Case, error) {
 	var narrow [1]Case
 	n := r.readClean(narrow[:])
@@ -57,6 +58,22 @@ func (r *Reader) ReadGrid() (GridCase, error) {
 		return GridCase{}, err
 	}
 	return c, nil
+}
+
+// All yields each case that [Reader.ReadGrid] would return. After the last it stops,
+// and at an error it yields that and stops.
+func (r *Reader) All() iter.Seq2[GridCase, error] {
+	return func(yield func(GridCase, error) bool) {
+		for {
+			c, err := r.ReadGrid()
+			if err == io.EOF { //nolint:errorlint // only a bare EOF is a clean end
+				return
+			}
+			if !yield(c, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 // read reads a case that readClean could not.

@@ -171,8 +171,8 @@ func TestErrors(t *testing.T) {
 		{input: good + "1 2 1 1\nSD\n", starts: "3:7: case 2: the header has a fourth number"},
 		{input: good + "1 two 1\nSD\n", starts: `3:3: case 2: "t" where the number M should be`},
 		{input: good + "..\n", starts: "3:1: case 2: cells where a header should be"},
-		{input: "13 2 1\n", starts: "1:1: case 1: a maze of 13 by 2 is outside the size limit", has: "must be 1 to 12,"},
-		{input: good + "13 13 1\n" + strings.Repeat(".............\n", 12) + "S...........D\n", starts: "3:1: case 2: a maze of 13 by 13 is outside the size limit"},
+		{input: "17 2 1\n", starts: "1:1: case 1: a maze of 17 by 2 is outside the size limit", has: "must be 1 to 16,"},
+		{input: good + "17 17 1\n" + strings.Repeat(".................\n", 16) + "S...............D\n", starts: "3:1: case 2: a maze of 17 by 17 is outside the size limit"},
 		{input: good + "2 12 1\nS..........D\n.............\n", starts: "5:1: case 2: 13 cells where the header says 12"},
 		{input: good + "2 12 1\nS..........D\n...........D\n", starts: "5:12: case 2: a second D"},
 		{input: good + "10 2 1 S......... .........D 0 0 0", starts: "3:8: case 2: 2 groups of 10 cells", has: "swapped"},
@@ -289,5 +289,21 @@ func TestSkipReadsTheCasesThatReadGridWould(t *testing.T) {
 		if skipped != 149-n || !strings.Contains(fmt.Sprint(err), "case 151: a second S") {
 			t.Errorf("after %d cases, the rest is %d, %v", n, skipped, err)
 		}
+	}
+}
+
+func TestAllEndsAtAnErrorAndCanBeResumed(t *testing.T) {
+	r := NewReader(strings.NewReader("1 2 1\nSD\n1 9 8\nS.......D\n1 2 1\nSS\n1 2 1\nSD\n"), "a.in")
+	var got []string
+	for c := range r.All() {
+		got = append(got, fmt.Sprint(c.T))
+		break
+	}
+	for c, err := range r.All() {
+		got = append(got, fmt.Sprint(c.T, err != nil))
+	}
+	want := "1, 8 false, 0 true"
+	if strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
 	}
 }

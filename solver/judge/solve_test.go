@@ -37,7 +37,7 @@ func TestAnswersComeInOrderUpToAnError(t *testing.T) {
 	}
 	for cases, input := range map[int]string{
 		30_000: strings.TrimSuffix(randomFile(rng, 30_000, solver.MaxSide), end) + "1 2 1\nS?\n" + sample,
-		6400:   mixed.String() + "13 13 1\n" + sample,
+		6400:   mixed.String() + "17 17 1\n" + sample,
 	} {
 		want := answerOneByOne(t, input)
 		for _, in := range []io.Reader{strings.NewReader(input), &randomChunkReader{text: input, rng: rng, largest: 999}} {

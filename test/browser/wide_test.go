@@ -15,7 +15,7 @@ import (
 func (b tab) wantWholeMaze(selector string) {
 	b.t.Helper()
 	b.wantNoSidewaysScroll()
-	b.wantCount(selector+" text", 144)
+	b.wantCount(selector+" text", 256)
 	overhang := evaluate[float64](b, `{
 		const maze = document.querySelector(%q);
 		maze.getBoundingClientRect().right - maze.parentNode.getBoundingClientRect().right;
@@ -23,7 +23,7 @@ func (b tab) wantWholeMaze(selector string) {
 	if overhang > 0.5 {
 		b.t.Errorf("%s sticks out by %.0f px", selector, overhang)
 	}
-	const legible = 300 // px, at which a label is 9 px high
+	const legible = 300 // px, at which a label is 7 px high
 	width := evaluate[float64](b, `document.querySelector(%q).getBoundingClientRect().width`, selector)
 	if width < legible {
 		b.t.Errorf("%s has shrunk to %.0f px", selector, width)

@@ -27,7 +27,7 @@ const Gradebook = "\ufeffstudent,score,max_score,w1/a.in,w1/b.in,w2/bad.in,w2/c.
 	"zipped,3,3,AC,AC,JE,AC,JE\r\n"
 
 // Widest is a case of the largest size, whose path takes in every cell.
-var Widest = "12 12 143\nS..........D\n" + strings.Repeat("............\n", 11)
+var Widest = "16 16 255\nS..............D\n" + strings.Repeat("................\n", 15)
 
 // Plant writes the course, and returns its files.
 func Plant(t *testing.T, s store.Store) map[string]string {

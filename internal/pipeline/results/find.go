@@ -46,16 +46,19 @@ func NeedsSolving(ctx context.Context, s store.Store, key, etag string) (bool, e
 	return !isCurrent && !isGivenUp, err
 }
 
-// refusedByOldSizeLimit reports whether an .err refuses a maze for a side past 8, as
-// solver versions 1 and 2 did.
+// oldSizeLimits holds the longest side that each older solver version took.
+var oldSizeLimits = map[string]string{"1": "8", "2": "8", "3": "12", "4": "12"}
+
+// refusedByOldSizeLimit reports whether an .err refuses a maze for a size limit that
+// has since been raised.
 //
 // A worker solves every older refusal again. A reader cannot wait for that, as no
 // event may come, and most refusals would only be repeated. Those versions stored the
 // reason only as text, so it searches the text.
 func refusedByOldSizeLimit(ctx context.Context, s store.Store, errFile result) (bool, error) {
-	const oldMessage = "N and M must be 1 to 8,"
 	const maxErrFileSize = 1 << 20
-	if !errFile.outcome.IsRefusal() || errFile.solver != "1" && errFile.solver != "2" {
+	limit, isOld := oldSizeLimits[errFile.solver]
+	if !errFile.outcome.IsRefusal() || !isOld {
 		return false, nil
 	}
 	messages, err := s.Get(ctx, errFile.key)
@@ -67,5 +70,5 @@ func refusedByOldSizeLimit(ctx context.Context, s store.Store, errFile result) (
 	}
 	defer messages.Close()
 	text, err := io.ReadAll(io.LimitReader(messages.Body, maxErrFileSize))
-	return bytes.Contains(text, []byte(oldMessage)), err
+	return bytes.Contains(text, []byte("N and M must be 1 to "+limit+",")), err
 }

@@ -2,6 +2,7 @@ package results
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	"example.com/tempter/internal/files/store"
@@ -25,7 +26,7 @@ func restamp(t *testing.T, s store.Store, solver string) {
 }
 
 func TestOlderRefusalsAreRedoneAndOlderAnswersAreKept(t *testing.T) {
-	for _, solver := range []string{"1", "2", "3"} {
+	for _, solver := range []string{"1", "2", "3", "4"} {
 		for _, c := range []struct {
 			key, content string
 			first, next  Outcome
@@ -57,4 +58,27 @@ func TestAnInputRefusedByTheOldSizeLimitIsSolvedAtItsNextEvent(t *testing.T) {
 	update(t, s, "inputs/a.in", Answered)
 	storetest.Expect(t, s, "outputs/a.out", "YES\n")
 	storetest.Expect(t, s, "outputs/a.err", storetest.None)
+}
+
+func TestARefusalOfASidePast12IsPendingUntilItIsSolved(t *testing.T) {
+	s := bucket(t, "inputs/a.in", storetest.Bad)
+	update(t, s, "inputs/a.in", Refused)
+	refusal, err := s.Head(t.Context(), "outputs/a.err")
+	storetest.Check(t, err)
+	etag, err := s.Put(t.Context(), "inputs/a.in", store.PutInput{Body: strings.NewReader("1 16 15\nS..............D\n0 0 0\n")})
+	storetest.Check(t, err)
+	meta := maps.Clone(refusal.Meta)
+	meta["tempter-input-etag"] = etag
+	meta["tempter-solver"] = "4"
+	message := `a maze of 1 by 16 is outside the size limit; N and M must be 1 to 12, or the header "0 0 0"`
+	_, err = s.Put(t.Context(), "outputs/a.err", store.PutInput{Body: strings.NewReader(message), Meta: meta})
+	storetest.Check(t, err)
+
+	stored, err := Find(t.Context(), s, "inputs/a.in", etag, anyMayExist)
+	storetest.Check(t, err)
+	if stored.Outcome != "" {
+		t.Errorf("a reader finds %q, want nothing", stored.Outcome)
+	}
+	update(t, s, "inputs/a.in", Answered)
+	storetest.Expect(t, s, "outputs/a.out", "YES\n")
 }

@@ -58,11 +58,10 @@ func (set *ShuffledSet) add(c statement.Case) {
 func (set *ShuffledSet) Matches(input []byte) bool {
 	other := ShuffledSet{shapes: map[shape]int{}}
 	r := judge.NewReader(bytes.NewReader(input), "")
-	for {
-		c, err := r.ReadGrid()
-		if err != nil {
-			return maps.Equal(set.shapes, other.shapes)
+	for c, err := range r.All() {
+		if err == nil {
+			other.add(statement.FromGridCase(c))
 		}
-		other.add(statement.FromGridCase(c))
 	}
+	return maps.Equal(set.shapes, other.shapes)
 }

@@ -34,7 +34,7 @@ func verify(t *testing.T, folder string) {
 }
 
 func TestVerifyproblemAcceptsAFolder(t *testing.T) {
-	for _, flags := range []string{"", "--max-side 10 --max-t 50", "--max-side 12 --max-t 143 --hard"} {
+	for _, flags := range []string{"", "--max-side 10 --max-t 50", "--max-side 12 --max-t 143 --hard", "--max-side 16 --max-t 255 --hard"} {
 		t.Run(flags, func(t *testing.T) { verify(t, writePackage(t, "tempter", flags)) })
 	}
 }

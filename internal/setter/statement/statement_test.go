@@ -22,7 +22,7 @@ func TestCaseMethods(t *testing.T) {
 }
 
 func TestBounds(t *testing.T) {
-	for bounds, isValid := range map[Bounds]bool{{}: true, {MaxSide: 12, MaxT: 1, MaxCases: 1}: true, {MaxSide: 1}: false, {MaxSide: 13}: false, {MaxT: -1}: false} {
+	for bounds, isValid := range map[Bounds]bool{{}: true, {MaxSide: 16, MaxT: 1, MaxCases: 1}: true, {MaxSide: 1}: false, {MaxSide: 17}: false, {MaxT: -1}: false} {
 		err := bounds.Check()
 		if (err == nil) != isValid {
 			t.Errorf("%+v gave %v", bounds, err)

@@ -2,21 +2,24 @@ package suite
 
 import (
 	"example.com/tempter/internal/setter/statement"
-	"example.com/tempter/solver"
 )
 
 const (
 	// minHardSide is the smallest maze that has too many walks to try them all.
 	minHardSide = 8
+	// maxHardSide keeps a plain dynamic program, as in a package's accepted submission,
+	// well within the time limit.
+	maxHardSide = 12
 	// hardCases is few, since each may take even a good program tens of milliseconds.
 	hardCases = 5
 	// hardSteps of the search must not decide a case. Most take far more.
 	hardSteps = 5_000_000
 )
 
-// hardSide returns the side of the largest square that a walk within the bounds can fill.
+// hardSide returns the side of the largest square, up to maxHardSide, that a walk within
+// the bounds can fill.
 func hardSide(b statement.Bounds) int {
-	side := min(b.Side(), solver.MaxGridSide)
+	side := min(b.Side(), maxHardSide)
 	for side > 0 && side*side-1 > b.T() {
 		side--
 	}

@@ -7,7 +7,7 @@ import (
 
 // stride leaves room around the largest maze for a ring of cells that a faulty
 // search may step on, and a ring of wall around that.
-const stride = 16
+const stride = solver.MaxGridSide + 4
 
 // A naiveSearch is the plain depth-first search that courses teach, with no
 // pruning, and with switches for the bugs that people put in it. It shows what a

@@ -37,14 +37,14 @@ bool walk(int row, int col, int left) {
 // brackets, and a piece that leads to S or D has only one end, a tail.
 enum Plug { NONE, OPENS, CLOSES, TAIL };
 
-typedef unsigned State;  // two bits for each of cols + 1 places
+typedef unsigned long long State;  // two bits for each of cols + 1 places
 typedef std::bitset<MAX_SIDE * MAX_SIDE + 1> Counts;
 typedef std::unordered_map<State, Counts> Layer;
 
 Plug plugAt(State state, int place) { return Plug(state >> 2 * place & 3); }
 
 State with(State state, int place, Plug plug) {
-    return (state & ~(3u << 2 * place)) | State(plug) << 2 * place;
+    return (state & ~(State(3) << 2 * place)) | State(plug) << 2 * place;
 }
 
 // Returns the place of the other end of a piece.
