@@ -203,6 +203,7 @@ func BenchmarkClimb(b *testing.B) {
 // reportLimits reports the memory that a case takes, and the longest that a deadline
 // took to stop it, at each tenth of its time.
 func reportLimits(b *testing.B, c benchCase) {
+	b.Helper()
 	p, _ := c.grid.puzzle(c.moves)
 	var f portfolio
 	var before, after runtime.MemStats
@@ -223,6 +224,7 @@ func reportLimits(b *testing.B, c benchCase) {
 }
 
 func save(b *testing.B, name string, cases []benchCase) {
+	b.Helper()
 	if *saveTo == "" {
 		return
 	}

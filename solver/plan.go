@@ -130,9 +130,3 @@ func (pl *plan) build(p *widePuzzle, direction, maxBytes int) {
 		pl.computeBounds()
 	}
 }
-
-// boundsAfter returns the least that the cells after at can cost, by edgeMask, or nothing
-// if the table did not fit.
-func (pl *plan) boundsAfter(at *planCell) []uint8 {
-	return pl.bounds[min(at.boundsStart, len(pl.bounds)):]
-}

@@ -295,14 +295,14 @@ func TestSkipReadsTheCasesThatReadGridWould(t *testing.T) {
 func TestAllEndsAtAnErrorAndCanBeResumed(t *testing.T) {
 	r := NewReader(strings.NewReader("1 2 1\nSD\n1 9 8\nS.......D\n1 2 1\nSS\n1 2 1\nSD\n"), "a.in")
 	var got []string
-	for c := range r.All() {
-		got = append(got, fmt.Sprint(c.T))
+	for c, err := range r.All() {
+		got = append(got, fmt.Sprint(c.T, err != nil))
 		break
 	}
 	for c, err := range r.All() {
 		got = append(got, fmt.Sprint(c.T, err != nil))
 	}
-	want := "1, 8 false, 0 true"
+	want := "1 false, 8 false, 0 true"
 	if strings.Join(got, ", ") != want {
 		t.Errorf("got %q, want %s", got, want)
 	}
