@@ -10,9 +10,9 @@ import (
 // addBoundsFlags adds the flags that change the statement's bounds.
 func addBoundsFlags(cmd *cobra.Command, b *statement.Bounds) {
 	defaults := statement.Bounds{}
-	cmd.Flags().IntVar(&b.MaxSide, "max-side", defaults.Side(), "the most rows or columns, `N`")
+	cmd.Flags().IntVar(&b.MaxSide, "max-side", defaults.Side(), "allow at most `N` rows and N columns")
 	cmd.Flags().IntVar(&b.MaxT, "max-t", defaults.T(), "the largest `T`")
-	cmd.Flags().IntVar(&b.MaxCases, "max-cases", 0, "the most cases in a file, `N` (default no limit)")
+	cmd.Flags().IntVar(&b.MaxCases, "max-cases", 0, "allow at most `N` cases in a file (default no limit)")
 }
 
 const hardUsage = "add files that a textbook search cannot pass; it needs larger bounds"

@@ -25,10 +25,11 @@ func genCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gen",
 		Short: "Make a seeded test file, with its answers",
-		Long: `Make a test file within the statement's bounds, or others. The same flags give the same file.
+		Long: `Make a test file within the statement's bounds, or those that you set.
+The same flags give the same file.
 
 Difficulties:
-  balanced  about half YES, and no NO that distance, parity or counting decides
+  balanced  about half YES, and every NO needs a search
   uniform   any size and T; mostly trivial
   contest   the largest sizes, the right parity, T below the count of open cells
   tight     few walls, and a walk through nearly every cell

@@ -69,7 +69,7 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 	cmd.Flags().StringVar(&g.prefix, "prefix", "", "grade only the inputs whose path starts with `TEXT`")
 	addRosterFlag(cmd, &g.roster)
 	cmd.Flags().StringVar(&g.assignment, "assignment", "", "the `TITLE` of the scores in import.csv (default the prefix, or Tempter)")
-	cmd.Flags().BoolVar(&g.partial, "partial", false, "give a wrong file the share of its point that its right cases have")
+	cmd.Flags().BoolVar(&g.partial, "partial", false, "give partial credit for each right case")
 	cmd.Flags().BoolVar(&g.strict, "strict", false, "exit with 1 if anything needs attention")
 	g.aws.addTo(cmd)
 	return cmd

@@ -81,7 +81,8 @@ func rootCommand() *cobra.Command {
 stands at S, the door is at D, and X is a wall. The answer to a maze is YES if the
 dog can reach the door in exactly T moves, without entering any cell twice.
 
-Exit codes: 0 for success, 1 for bad input, 2 for a usage error or any other failure.`,
+Exit codes: 0 for success, 1 for bad input, 2 for a usage error or any other failure.
+'status' and 'validate --kattis' have others too. After Ctrl-C the code is 130.`,
 		Example: examples(
 			"tempter gen -o week1.in",
 			"tempter solve week1.in",

@@ -19,7 +19,8 @@ func packageCommand() *cobra.Command {
 		Short: "Write a problem package that DOMjudge and Kattis import",
 		Long: `Write an ICPC problem package: the settings, a statement, the sample and the
 suite, an input validator, and accepted, wrong and too-slow submissions in C++.
-DIR must be new or empty. Kattis wants its name to have only lower-case letters and digits.
+DIR must be new or empty, or hold what the same command wrote before.
+Kattis wants its name to have only lower-case letters and digits.
 
 The package is in the legacy format. For BAPCtools, run 'bt upgrade' in DIR first.`,
 		Example: examples("tempter package -o tempter", "tempter package -o tempter.zip --seed 7 --max-side 10 --max-t 50", "tempter package -o harder --max-side 12 --max-t 143 --hard"),

@@ -41,12 +41,14 @@ States:
   answered    it has its answers
   warned      it has them, and a warning
   pending     it has no result yet, or that of an earlier upload; a file that
-              has been split into parts shows its progress. If an older release
-              refused its size, submit it again, or grade
+              has been split into parts shows its progress
   unfinished  it was given up at a limit of time, which its message names
   partial     an archive, of which some members were refused
   refused     it is not valid
   clash       another input has the same output name
+
+An input that an older release refused for its size is pending too. Submit it
+again, or start a grading run.
 
 It exits with 0 if all have their answers, with 1 if any is refused, partial or
 clash, and otherwise with 3.`,

@@ -35,8 +35,8 @@ func validateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate [PATH...]",
 		Short: "Check files against the statement's exact layout and bounds",
-		Long: `Check each PATH, or stdin, against the statement's exact layout and bounds
-(1 < N, M < 7; 0 < T < 50) or others, and list its faults. A valid file prints nothing.
+		Long: `Check each PATH, or stdin, against the statement's exact layout and bounds, and list
+its faults. A valid file prints nothing. By default, N and M must be 2 to 6, and T 1 to 49.
 For a folder, an archive or several paths, check the inputs that 'tempter solve -o' would solve.`,
 		Example: examples("tempter validate sample.in week1.in", "tempter validate tests week2.zip", "tempter validate --kattis < sample.in"),
 		RunE: func(cmd *cobra.Command, paths []string) error {

@@ -102,6 +102,9 @@ func (d *directory) examine(dl *download) downloadFacts {
 func (d *directory) identifyFolder(sub *submission) ownership {
 	found := d.findFolder(sub.Label)
 	if found == nil {
+		found = d.findWithoutMiddleName(newClaimedName(sub.Label))
+	}
+	if found == nil {
 		return ownership{}
 	}
 	owner := found[0]

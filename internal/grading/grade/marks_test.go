@@ -314,3 +314,22 @@ func TestTheRunGivesTheRostersAge(t *testing.T) {
 	storetest.Check(t, os.Chtimes(filepath.Join(dir, "roster.csv"), saved, saved))
 	expectSummary(t, gradeAt(t, s, 13, ""), "export the roster again before each upload", "roster.csv is 3 days old")
 }
+
+func TestAWrongAnswerBesideAnUnreadableOneIsWithheld(t *testing.T) {
+	const rtf = `{\rtf1 YES}`
+	s := courseOf(t, "inputs/a.in", yes, "roster.csv", "Student,ID,Section\n\"One, S\",1,A\n\"Two, T\",2,A\n", "submissions/all.zip", zipOf(
+		"ones_1_900_a.out", "NO", "ones_1_950_a.rtf", rtf,
+		"twot_2_901_a.out", "YES", "twot_2_951_a.rtf", rtf))
+	expectEqual(t, "the marks", marksOf(gradeAt(t, s, 1, "")), "withheld 1")
+
+	storetest.Write(t, s, "submissions/1/a.out", "NO")
+	expectEqual(t, "the marks", marksOf(gradeAt(t, s, 2, "")), "0 1")
+}
+
+func TestAFoldersNameMayLackAMiddleName(t *testing.T) {
+	s := courseOf(t, "inputs/a.in", yes, "roster.csv", "id,name\n1,Student Middle One\n2,Student Two\n3,Student Three\n",
+		"submissions/Student One/a.out", "YES", "submissions/Student Middle Two/a.out", "YES")
+	r := gradeAt(t, s, 1, "")
+	expectEqual(t, "the marks", marksOf(r), "1 1 0")
+	expectNotes(t, r)
+}

@@ -59,6 +59,13 @@ func verdict(checks []check) Cell {
 			cell.Attention = gradebook.Conflict
 		}
 	}
+	unread := slices.IndexFunc(checks, func(c check) bool {
+		return c.err != nil && c.Match != course.OnlyInput && !candidates[0].replaces(c)
+	})
+	if unread >= 0 && cell.Verdict == gradebook.WA && cell.Attention == "" { // that file may be the right one
+		cell.Unused = checks[unread].unreadable()
+		return cell.withAttention(gradebook.Unreadable, fmt.Sprintf("%q may be their answer too: %v", checks[unread].Ref, checks[unread].err))
+	}
 	return cell
 }
 

@@ -70,7 +70,7 @@ func writeAlarm(out *strings.Builder, r *Report) {
 
 func writeGuesses(out *strings.Builder, r *Report) {
 	matches := map[gradebook.Match]int{}
-	var joined, byName, ofSeveral, late int
+	var joined, byName, ofSeveral, byStaff, late int
 	for _, student := range r.Students {
 		if len(student.Aliases) > 0 && student.ID == "" { // with a roster, that is no guess
 			joined++
@@ -82,7 +82,9 @@ func writeGuesses(out *strings.Builder, r *Report) {
 			if g.Verdict != gradebook.Missing {
 				matches[g.Match]++
 			}
-			if g.Attempt != "" {
+			if g.Attempt == gradebook.AddedByStaff {
+				byStaff++
+			} else if g.Attempt != "" {
 				ofSeveral++
 			}
 			if g.Late {
@@ -99,6 +101,7 @@ func writeGuesses(out *strings.Builder, r *Report) {
 	line("Files with a slightly different name, such as a-1.out for a.out", matches[gradebook.Renamed])
 	line("Files taken as the answer because their assignment has only one input", matches[gradebook.OnlyInput])
 	line("Files that are the latest of several attempts", ofSeveral)
+	line("Files in a student's own folder that replace one in a download", byStaff)
 	line("Files handed in late", late)
 	line("Students known by another name or id in a download", joined)
 	line("Students found on the roster by their name, not their id", byName)

@@ -61,7 +61,7 @@ func WriteDir(ctx context.Context, path string, files []File) error {
 func missingFiles(path string, files []File) (missing []File, _ error) {
 	existing := map[string][]byte{}
 	foreign := func(name string) error {
-		return fmt.Errorf("%s is not part of this package; choose a new or empty folder", layout.Printable(filepath.Join(path, name)))
+		return fmt.Errorf("%s is not what this command would write; choose a new or empty folder", layout.Printable(filepath.Join(path, name)))
 	}
 	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

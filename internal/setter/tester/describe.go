@@ -23,7 +23,13 @@ const (
 func (f MinimalFailure) Describe(ctx context.Context, colour bool) (string, error) {
 	var out strings.Builder
 	fmt.Fprintln(&out, f.headline())
-	failed := max(min(f.Execution.Case, len(f.Cases)), 1)
+	failed := len(f.Cases) // a crash or a timeout needs all up to the last
+	if f.Execution.Verdict == WA {
+		failed = max(min(f.Execution.Case, len(f.Cases)), 1)
+	}
+	if len(f.Cases) > maxCasesDrawn {
+		fmt.Fprintf(&out, "Only case %d is drawn; -o saves the whole file.\n", failed)
+	}
 	var s solver.Solver
 	line := 1
 	for i, one := range f.Cases {
@@ -51,7 +57,7 @@ func (f MinimalFailure) headline() string {
 	case n == 1:
 		return "The smallest failing file has one case:"
 	case f.Execution.Verdict == TLE:
-		return fmt.Sprintf("The smallest failing file found has %d cases, which together take too long. One of them:", n)
+		return fmt.Sprintf("The smallest failing file found has %d cases.", n)
 	case n == 2 && f.IsMinimal:
 		return "The smallest failing file has two cases, and the bug needs both: neither alone fails in this way."
 	case f.IsMinimal:
@@ -68,8 +74,8 @@ func (e Execution) describe(limit time.Duration) string {
 			"If it is right and only needs longer, raise --time-limit.\n", e.CPUTime.Seconds(), limit)
 	case e.Verdict == TLE:
 		return fmt.Sprintf("The program ran out of time: it was stopped after %.2fs, in which it used only %.2fs of CPU time.\n"+
-			"It may have been waiting for something, or the machine is very busy. The limit on the clock is %d times --time-limit.\n",
-			e.WallTime.Seconds(), e.CPUTime.Seconds(), wallLimitFactor)
+			"It may have been waiting for something, or the machine is very busy. A larger --time-limit also lets it wait longer.\n",
+			e.WallTime.Seconds(), e.CPUTime.Seconds())
 	case e.Verdict == RTE:
 		return "The program crashed: " + e.Exit + ".\n"
 	case e.Expected == answers.EndOfFile:
