@@ -18,7 +18,7 @@ import (
 // worker and over two. Each has one core.
 func (b *bench) split() {
 	const invocation = 4 * time.Second
-	input, output := must(heavytest.New(b.ctx, b.seed)).Input(20*invocation, b.seed)
+	input, output := must(heavytest.New(b.ctx)).Input(20*invocation, b.seed)
 	fmt.Printf("%.1f MB, %d cases\n\n", float64(len(input))/1e6, strings.Count(output, "\n"))
 	printHeader("How", "Time", "CPU", "Peak memory of a worker", "Invocations")
 

@@ -12,7 +12,7 @@ import (
 )
 
 func TestAnUploaderGetsTheAnswersToASplitFile(t *testing.T) {
-	heavy, err := heavytest.New(t.Context(), 1)
+	heavy, err := heavytest.New(t.Context())
 	blackbox.Must(t, err)
 	s := newAccount(t).newStack(map[string]string{"SolveTimeout": "4", "BasePrefix": "course/"})
 	s.create(readFile(t, currentTemplate))

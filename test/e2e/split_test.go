@@ -22,7 +22,7 @@ const invocation = 4 * time.Second
 // startSlowStack starts a stack whose solve function has one core and a short timeout.
 func startSlowStack(t *testing.T, options local.Options) (*blackbox.Stack, *heavytest.Source) {
 	t.Helper()
-	heavy, err := heavytest.New(t.Context(), 1)
+	heavy, err := heavytest.New(t.Context())
 	storetest.Check(t, err)
 	options.Parameters = map[string]string{"SolveTimeout": fmt.Sprint(invocation.Seconds())}
 	options.FunctionEnv = []string{"GOMAXPROCS=1"}

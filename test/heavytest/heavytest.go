@@ -3,26 +3,23 @@
 package heavytest
 
 import (
-	"bytes"
-	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"time"
 
 	"example.com/tempter/internal/answers"
-	"example.com/tempter/internal/setter/gen"
-	"example.com/tempter/internal/setter/statement"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
 )
 
-const (
-	side      = 12
-	generated = 1500
-	kept      = 30 // the slowest of those, so that reading costs little beside solving
-)
+// slowCases are a NO and a YES from the solver's BenchmarkClimb. Each takes about 10 ms,
+// so reading a file of them costs little beside solving it. Random mazes are far too easy.
+const slowCases = `
+12 12 101 ........X... ...........X ......X..... X......X.... ...X...XD... ..XXXXX..... ..X..XXXXX.. ....X...X... ....X......X .....X...... ............ ..SX........
+12 12 101 ............ ....X......X ..X....D.... ........XX.. .......X.... .XX..XX..XX. S..XX....... ...X...XX... ............ ..X.....X... ......X..... X...........
+0 0 0`
 
 // A Source holds some slow cases.
 type Source struct{ cases []slowCase }
@@ -33,26 +30,17 @@ type slowCase struct {
 	took   time.Duration
 }
 
-// New generates cases, and keeps the slowest.
-func New(ctx context.Context, seed uint64) (*Source, error) {
-	var input, official bytes.Buffer
-	options := gen.Options{Difficulty: gen.Tight, Cases: generated, Rows: side, Cols: side, Seed: seed, Bounds: statement.Bounds{MaxSide: side, MaxT: side * side}}
-	err := gen.Write(ctx, &input, &official, options)
-	if err != nil {
-		return nil, err
-	}
-	lines := slices.Collect(strings.Lines(input.String()))
-	r := judge.NewReader(&input, "generated")
-	var cases []slowCase
+// New solves and times the slow cases.
+func New(ctx context.Context) (*Source, error) {
+	var source Source
 	var s solver.Solver
-	for range generated {
-		c, err := r.ReadGrid()
+	for c, err := range judge.NewReader(strings.NewReader(slowCases), "slowCases").All() {
 		if err != nil {
 			return nil, err
 		}
-		// The faster of two tries leaves out the time in which other processes ran.
-		one := slowCase{text: strings.Join(lines[c.Line-1:c.Line+side], ""), took: time.Hour}
-		for range 2 {
+		one := slowCase{text: fmt.Sprintf("%d %d %d\n%v", c.Grid.Rows, c.Grid.Cols, c.T, c.Grid), took: time.Hour}
+		// The fastest of many tries leaves out the time in which other processes ran.
+		for range 20 {
 			start := time.Now()
 			yes, err := s.SolveGrid(ctx, c.Grid, c.T)
 			if err != nil {
@@ -61,10 +49,9 @@ func New(ctx context.Context, seed uint64) (*Source, error) {
 			one.took = min(one.took, time.Since(start))
 			one.answer = answers.Word(yes) + "\n"
 		}
-		cases = append(cases, one)
+		source.cases = append(source.cases, one)
 	}
-	slices.SortFunc(cases, func(a, b slowCase) int { return cmp.Compare(b.took, a.took) })
-	return &Source{cases: cases[:kept]}, nil
+	return &source, nil
 }
 
 // Input returns a file that takes about that long on one core, and its answers.
