@@ -49,7 +49,7 @@ func (p *edgePuzzle) narrowEdges(upToTwoWide bool) edgeSet {
 		stacked = squares.and(squares.north().or(squares.south()))
 		abreast = squares.and(squares.west().or(squares.east()))
 	}
-	all.remove(&edgeSet{stacked.or(stacked.south()), abreast.or(abreast.east())})
+	all.remove(&edgeSet{across: stacked.or(stacked.south()), down: abreast.or(abreast.east())})
 	narrow := edgesAt(p.ends)
 	narrow.add(&all)
 	narrow.keep(&p.open)

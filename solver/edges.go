@@ -7,17 +7,17 @@ type edgeSet struct {
 
 // edgesWithin returns the edges that have both ends in cells.
 func edgesWithin(cells wideBoard) edgeSet {
-	return edgeSet{cells.and(cells.west()), cells.and(cells.north())}
+	return edgeSet{across: cells.and(cells.west()), down: cells.and(cells.north())}
 }
 
 // edgesAt returns the edges that have an end in cells.
 func edgesAt(cells wideBoard) edgeSet {
-	return edgeSet{cells.or(cells.west()), cells.or(cells.north())}
+	return edgeSet{across: cells.or(cells.west()), down: cells.or(cells.north())}
 }
 
 // edgesLeaving returns the edges that have just one end in cells.
 func edgesLeaving(cells wideBoard) edgeSet {
-	return edgeSet{cells.xor(cells.west()), cells.xor(cells.north())}
+	return edgeSet{across: cells.xor(cells.west()), down: cells.xor(cells.north())}
 }
 
 // The operations work in place, because an edgeSet is too large for registers.

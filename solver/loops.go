@@ -54,8 +54,8 @@ func (p *edgePuzzle) skipsByLoops(colour wideBoard, loops []wideBoard, crowded *
 		return 0
 	}
 	forward, backward := p.matching, p.matching
-	forward.add(&edgeSet{p.open.across.and(colour), p.open.down.and(colour)})
-	backward.add(&edgeSet{p.open.across.andNot(colour), p.open.down.andNot(colour)})
+	forward.add(&edgeSet{across: p.open.across.and(colour), down: p.open.down.and(colour)})
+	backward.add(&edgeSet{across: p.open.across.andNot(colour), down: p.open.down.andNot(colour)})
 	short, _ := p.shortfall()
 	for _, loop := range loops {
 		region := arcs{forward: &forward, backward: &backward}.reach(loop)
