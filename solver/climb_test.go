@@ -39,7 +39,7 @@ type climber struct {
 // work estimates a case's cost in sweep steps. Unlike a time, it is the same on every
 // run. It follows SolveGrid, but with engines whose counts it can read.
 func (cl *climber) work(c benchCase) int {
-	const stepsPerSearchNode, stepsPerEdgeNode = 4, 150
+	const stepsPerSearchNode, stepsPerWideNode, stepsPerEdgeNode = 4, 25, 150
 	p, problem := c.grid.puzzle(c.moves)
 	if problem != "" || !p.enoughCells() || !p.parityFits() {
 		return 0
@@ -55,16 +55,17 @@ func (cl *climber) work(c benchCase) int {
 	} else {
 		search := cl.solver.wideSearch()
 		search.budget = p.nodeBudget()
-		found = search.visit(p)
+		found = search.visit(context.Background(), p)
 		nodes = p.nodeBudget() - search.budget
 	}
 	f := &cl.portfolio
 	f.edges.nodes = 0
+	f.searchNodes = 0
 	f.sweep.steps = 0
 	if found == undecided {
 		f.decide(context.Background(), p, maxMemoryPerCore)
 	}
-	return nodes*stepsPerSearchNode + f.edges.nodes*stepsPerEdgeNode + f.sweep.steps
+	return nodes*stepsPerSearchNode + f.searchNodes*stepsPerWideNode + f.edges.nodes*stepsPerEdgeNode + f.sweep.steps
 }
 
 func (cl *climber) randomCell() Cell { return Cell{Row: cl.IntN(cl.side), Col: cl.IntN(cl.side)} }
@@ -120,6 +121,26 @@ func (cl *climber) fresh(symmetry int) benchCase {
 	return benchCase{grid: g, moves: moves}
 }
 
+// withRooms returns a maze with a few straight walls, whose ends are close together, and a
+// short T. Such a T can lie in a gap between the lengths of its walks.
+func (cl *climber) withRooms() benchCase {
+	g := randomGrid(cl.Rand, cl.side, cl.side, 0)
+	near := Cell{Row: g.Start.Row + cl.IntN(5) - 2, Col: g.Start.Col + cl.IntN(5) - 2}
+	if g.contains(near) && near != g.Start {
+		g.Door = near
+	}
+	for range 2 + cl.IntN(3) {
+		at := cl.randomCell()
+		direction := cl.IntN(4)
+		for length := cl.side/3 + cl.IntN(cl.side); length > 0 && g.contains(at); length-- {
+			setWalls(&g, []Cell{at}, true)
+			at = at.neighbours()[direction]
+		}
+	}
+	longest := longestByColour(g)
+	return benchCase{grid: g, moves: longest%2 + 2*cl.IntN(1+longest/4)}
+}
+
 // mutated changes a few things. It mostly keeps T's distance from what the colours
 // allow, since other changes tend to make a case trivial.
 func (cl *climber) mutated(c benchCase, symmetry int) benchCase {
@@ -157,9 +178,17 @@ func (cl *climber) mutated(c benchCase, symmetry int) benchCase {
 func (cl *climber) climb() (best benchCase, most int) {
 	const freshTries, tries, steps = 300, 4000, 100_000_000
 	symmetry := cl.IntN(4)
+	hasRooms := cl.side > MaxSide && cl.IntN(3) == 0
 	for try, spent := 0, 0; try < tries && spent < steps; try++ {
-		next := cl.fresh(symmetry)
-		if try >= freshTries {
+		var next benchCase
+		switch {
+		case hasRooms && try < tries/2: // few of these are hard, and all others cost little
+			next = cl.withRooms()
+		case hasRooms:
+			next = cl.mutated(best, 0)
+		case try < freshTries:
+			next = cl.fresh(symmetry)
+		default:
 			next = cl.mutated(best, symmetry*cl.IntN(2))
 		}
 		work := cl.work(next)

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -194,5 +195,23 @@ func TestTheEdgeSearchAgreesWithTheSweepOnNearlyOpenMazes(t *testing.T) {
 	}
 	if answers[yes] < 200 || answers[no] < 100 || answers[undecided] > 200 {
 		t.Errorf("%d YES, %d NO and %d undecided", answers[yes], answers[no], answers[undecided])
+	}
+}
+
+// The top right room has too few cells for these walks, and one that leaves it needs 41 moves.
+func TestAGapBetweenLengthsNeedsNoSweep(t *testing.T) {
+	rows := []string{"................", "..........X..D..", "..........XS....", "..........X.....", "..........XXXXX."}
+	rows = append(rows, slices.Repeat([]string{"..........X....."}, 10)...)
+	g, err := ParseGrid(append(rows, "................")...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for moves, want := range map[int]outcome{33: no, 39: no, 41: yes} {
+		p, _ := g.puzzle(moves)
+		var f portfolio
+		got := f.decide(t.Context(), p, maxMemoryPerCore)
+		if got != want || f.sweep.steps > 1_000_000 {
+			t.Errorf("T=%d gives %v after %d steps of the sweep, want %v", moves, got, f.sweep.steps, want)
+		}
 	}
 }

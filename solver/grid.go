@@ -41,7 +41,7 @@ func ParseGrid(rows ...string) (Grid, error) {
 			}
 		}
 		if len(text) != g.Cols {
-			return Grid{}, invalid(fmt.Sprintf("row %d has a length of %d, and the first of %d", row+1, len(text), g.Cols))
+			return Grid{}, invalid(fmt.Sprintf("row %d is %d long, but row 1 is %d long", row+1, len(text), g.Cols))
 		}
 	}
 	all := strings.Join(rows, "")

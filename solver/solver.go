@@ -59,7 +59,7 @@ func (s *Solver) decideWide(ctx context.Context, p widePuzzle) (bool, error) {
 	}
 	search := s.wideSearch()
 	search.budget = p.nodeBudget()
-	found := search.visit(p)
+	found := search.visit(ctx, p)
 	if found == undecided {
 		found = decideWithSharedPortfolio(ctx, p)
 	}

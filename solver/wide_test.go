@@ -27,7 +27,7 @@ func wideEngines(ctx context.Context) []wideEngine {
 	return []wideEngine{
 		{name: "the search", decide: func(p widePuzzle) outcome {
 			search.budget = 500
-			return search.visit(p)
+			return search.visit(context.Background(), p)
 		}},
 		{name: "the edge search", decide: func(p widePuzzle) outcome {
 			f.edges.start(&p)

@@ -1,15 +1,20 @@
 package solver
 
+import "context"
+
 // A wideSearch is a search on wideBoards.
 type wideSearch struct {
 	budget int // nodes left
 	levels wideBFSLevels
 }
 
-// visit decides a puzzle whose parity fits.
-func (s *wideSearch) visit(p widePuzzle) outcome {
+// nodesPerCheck is how many nodes are visited between checks for cancellation.
+const nodesPerCheck = 1024
+
+// visit decides a puzzle whose parity fits, unless the budget or ctx ends first.
+func (s *wideSearch) visit(ctx context.Context, p widePuzzle) outcome {
 	s.budget--
-	if s.budget < 0 {
+	if s.budget < 0 || s.budget%nodesPerCheck == nodesPerCheck-1 && ctx.Err() != nil {
 		return undecided
 	}
 	p.dropDeadEnds()
@@ -29,10 +34,10 @@ func (s *wideSearch) visit(p widePuzzle) outcome {
 	if !p.enoughCells() {
 		return no
 	}
-	return s.branch(&p)
+	return s.branch(ctx, &p)
 }
 
-func (s *wideSearch) branch(p *widePuzzle) outcome {
+func (s *wideSearch) branch(ctx context.Context, p *widePuzzle) outcome {
 	if p.door.neighbours().and(p.free).count() < p.choices().count() {
 		p.reverse()
 	}
@@ -42,7 +47,7 @@ func (s *wideSearch) branch(p *widePuzzle) outcome {
 		for ; !group.isEmpty(); group = group.andNot(group.lowest()) {
 			next := *p
 			next.step(group.lowest())
-			found := s.visit(next)
+			found := s.visit(ctx, next)
 			if found != no {
 				return found
 			}
@@ -51,11 +56,15 @@ func (s *wideSearch) branch(p *widePuzzle) outcome {
 	return no
 }
 
-// nodeBudget is less for a walk that must fill most of the maze, where branching at its
-// ends seldom helps.
-func (p *widePuzzle) nodeBudget() int {
+// fillsMaze reports whether the walk must take most of the cells. Branching at its ends
+// then seldom helps.
+func (p *widePuzzle) fillsMaze() bool {
 	same, other := p.spareCells()
-	if 4*(same+other) < p.moves {
+	return 4*(same+other) < p.moves
+}
+
+func (p *widePuzzle) nodeBudget() int {
+	if p.fillsMaze() {
 		return 1
 	}
 	return nodeBudget

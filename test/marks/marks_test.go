@@ -138,7 +138,9 @@ func (r run) checkMarks() int {
 			r.t.Errorf("%s is in the wrong place", p.login)
 		}
 	}
-	if c.damages == nil && len(r.Attention) > 0 {
+	// By chance, everyone in a small class may skip the same input. That deserves its warning.
+	isAlarm := func(n gradebook.Note) bool { return !strings.HasPrefix(n.Message, "nobody answered this input") }
+	if c.damages == nil && slices.ContainsFunc(r.Attention, isAlarm) {
 		r.t.Error("an ordinary class needs attention")
 	}
 	return len(imports)
