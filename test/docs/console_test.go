@@ -81,6 +81,7 @@ func (s *shell) run(command string) string {
 	cmd := proctest.NewCommand(s.t, "sh", "-c", command+" 2>&1")
 	if strings.HasPrefix(command, "make ") {
 		cmd.Dir = proctest.ModuleRoot(s.t)
+		cmd.Env = append(os.Environ(), "MAKELEVEL=0") // as if typed, although `make test` runs this
 	} else {
 		cmd.Dir = s.dir
 		path := filepath.Dir(tempter.Path) + string(filepath.ListSeparator) + os.Getenv("PATH")

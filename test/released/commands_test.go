@@ -201,7 +201,7 @@ func TestStatusAsJSONAndItsExitCodes(t *testing.T) {
 
 func TestGenSuites(t *testing.T) {
 	t.Parallel()
-	// Each digest covers the name and content of every .in and .ans. A .desc is prose.
+	// Each digest covers the name and content of every released .in and .ans. A .desc is prose.
 	for flags, want := range map[string]string{
 		"": "3e4217a30d5ec7f234f784b2b36749907071a58ce2839214916bfed75c9dd491",
 		"--seed 7 --max-side 5 --max-t 20 --max-cases 30": "b44eeaa56f9e93fb04d6124b37687f5d7bdc321cec03810dec164835e4eba5c4",
@@ -212,7 +212,8 @@ func TestGenSuites(t *testing.T) {
 		files := blackbox.ReadFiles(t, filepath.Join(dir, "tests"))
 		digest := sha256.New()
 		for _, name := range files.Names() {
-			if slices.Contains([]string{".in", ".ans"}, filepath.Ext(name)) {
+			isReleased := !strings.Contains(name, "speed-count")
+			if isReleased && slices.Contains([]string{".in", ".ans"}, filepath.Ext(name)) {
 				fmt.Fprintf(digest, "%s\n%s", name, files[name])
 			}
 		}
