@@ -43,7 +43,7 @@ func (f *portfolio) decide(ctx context.Context, p widePuzzle, memory int) outcom
 		return f.sweep.exact(ctx)
 	}
 	for width := firstBeamWidth; found == undecided && ctx.Err() == nil; width *= beamGrowth {
-		if !p.fillsMaze() {
+		if 2*p.moves < p.free.count() { // a longer walk has too many ways to start
 			found = f.searchFor(ctx, p, width*searchNodesPerState)
 		}
 		if found == undecided && width*masksPerState >= masks {

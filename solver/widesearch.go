@@ -56,15 +56,11 @@ func (s *wideSearch) branch(ctx context.Context, p *widePuzzle) outcome {
 	return no
 }
 
-// fillsMaze reports whether the walk must take most of the cells. Branching at its ends
-// then seldom helps.
-func (p *widePuzzle) fillsMaze() bool {
-	same, other := p.spareCells()
-	return 4*(same+other) < p.moves
-}
-
+// nodeBudget is less for a walk that must fill most of the maze, where branching at its
+// ends seldom helps.
 func (p *widePuzzle) nodeBudget() int {
-	if p.fillsMaze() {
+	same, other := p.spareCells()
+	if 4*(same+other) < p.moves {
 		return 1
 	}
 	return nodeBudget
