@@ -93,6 +93,8 @@ func (s *Sim) Start(work func(store.Store) error, onExit func(error)) {
 	go func() {
 		w.wait("", "")
 		w.err = work(Hooked{Store: s.Store, Hook: hook})
+		w.mu.Lock()
+		defer w.mu.Unlock()
 		if w.crashed {
 			w.err = ErrInjected
 		}
