@@ -23,8 +23,8 @@ const (
 	masksPerNode        = 16  // of the edge search's first turn, after the first fewMasks/2
 	masksPerState       = 64  // a table of bounds costs as much as a beam of masks/64 states
 	firstBeamWidth      = 32
-	nodesPerState       = 2  // a turn of the edge search, for each state of the beams' width
-	searchNodesPerState = 16 // likewise, for the depth-first search
+	nodesPerState       = 2 // a turn of the edge search, for each state of the beams' width
+	searchNodesPerState = 6 // likewise, for the depth-first search
 )
 
 // decide answers a puzzle whose parity fits, within that many bytes, unless ctx ends first.
