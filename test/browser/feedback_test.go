@@ -23,12 +23,12 @@ import (
 // fourCases has the answers NO, YES, NO and NO. Nothing can reach the last one's door.
 const fourCases = "3 4 4\nS...\n.X..\n...D\n3 4 7\nS...\n.X..\n...D\n1 2 3\nSD\n1 3 2\nSXD\n0 0 0\n"
 
-// feedbackFor grades Alpha's files against week1/p1.in and so on, and returns her page. The
-// edit, if any, changes her row first.
+// feedbackFor grades Alpha's files against week1/p1.in and so on, and returns their page. The
+// edit, if any, changes their row first.
 func feedbackFor(t *testing.T, inputs int, edit func(*gradebook.Student), files ...string) string {
 	t.Helper()
 	s := new(storetest.Memory)
-	storetest.WriteAll(t, s, "roster.csv", "id,name\nann,Student Alpha\nbob,Student Bravo\n", "submissions/bravo/week1/p1.out", "YES")
+	storetest.WriteAll(t, s, "roster.csv", "id,name\nalpha,Student Alpha\nbravo,Student Bravo\n", "submissions/bravo/week1/p1.out", "YES")
 	for i := range inputs {
 		storetest.Write(t, s, fmt.Sprintf("inputs/week1/p%d.in", i+1), fourCases)
 	}

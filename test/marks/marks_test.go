@@ -20,12 +20,21 @@ import (
 
 var classes = flag.Int("classes", 300, "how many classes to plant")
 
+// failedSeeds give rare classes that have shown a fault, and are always planted.
+var failedSeeds = map[string][]int{
+	"Blackboard": {54578}, // a group's work, uploaded by a student who has a namesake
+}
+
 func TestNoImportFileHoldsAWrongMark(t *testing.T) {
 	for i, platform := range platforms {
 		t.Run(platform, func(t *testing.T) {
 			t.Parallel()
 			imported := 0
+			seeds := slices.Clone(failedSeeds[platform])
 			for seed := i; seed < *classes; seed += len(platforms) {
+				seeds = append(seeds, seed)
+			}
+			for _, seed := range seeds {
 				c := plant(rand.New(rand.NewPCG(uint64(seed), 0)), platform)
 				c.damage()
 				r := gradeClass(t, c)

@@ -158,6 +158,9 @@ func (d *directory) identifyClaim(sub *submission, facts downloadFacts) ownershi
 		byID = byID.and(named)
 	}
 	byEmail := d.findID(sub.Email, "")
+	if len(byID)+len(byEmail) == 0 && sub.hasGroupLogin() { // the name is only of the member who uploaded it
+		return ownership{}
+	}
 	if len(byID)+len(byEmail)+len(named) == 0 && sub.Name != "" {
 		named = d.findWithoutMiddleName(newClaimedName(sub.Name))
 	}
@@ -187,9 +190,6 @@ func (d *directory) identifyClaim(sub *submission, facts downloadFacts) ownershi
 		return d.checkName(sub, agreed[0])
 	}
 
-	if sub.hasGroupLogin() { // the name is of the member who uploaded it
-		return ownership{}
-	}
 	hasOtherID := sub.ID != "" && facts.idsAgree && !isForeignNumber
 	if d.hasOtherEmail(sub, agreed[0]) || hasOtherID {
 		return d.disputed("it has a student's name, but another id or address", agreed)
