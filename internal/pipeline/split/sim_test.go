@@ -293,7 +293,11 @@ func TestThePromiseHoldsInEverySchedule(t *testing.T) {
 			}
 		}
 		t.Logf("the schedules by the depth of their deepest part are %v, and %d gave up", byDeepestPart, givenUp)
-		if byDeepestPart[0] == 0 || byDeepestPart[2] == 0 || givenUp == 0 {
+		deepest := 2
+		if testing.Short() { // only about one schedule in 400 goes deeper
+			deepest = 1
+		}
+		if byDeepestPart[0] == 0 || byDeepestPart[deepest] == 0 || givenUp == 0 {
 			t.Error("the schedules do not cover splitting, splitting again and giving up")
 		}
 	})
