@@ -3,7 +3,6 @@ package tester
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"time"
@@ -69,15 +68,14 @@ func readCases(file TestFile) (cases []statement.Case, _ []byte, _ error) {
 	defer input.Close()
 	var text bytes.Buffer
 	r := judge.NewReader(io.TeeReader(input, &text), file.Name)
-	for len(cases) < maxShrinkCases {
-		read, err := r.ReadGrid()
-		if errors.Is(err, io.EOF) {
-			break
-		}
+	for read, err := range r.All() {
 		if err != nil {
 			return nil, nil, err
 		}
 		cases = append(cases, statement.FromGridCase(read))
+		if len(cases) == maxShrinkCases {
+			break
+		}
 	}
 	return cases, text.Bytes(), nil
 }
