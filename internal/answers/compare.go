@@ -34,7 +34,8 @@ func Word(yes bool) string {
 	return "NO"
 }
 
-// A Mismatch is the first place where a file differs from the right answers.
+// A Mismatch is the first place where a file differs from the right answers. Its JSON is a
+// released format, in report.json and in what `tempter test --json` prints.
 type Mismatch struct {
 	Case     int    `json:"case,omitempty"` // from 1; 0 if there is none
 	Expected string `json:"expected,omitempty"`

@@ -13,7 +13,8 @@ import (
 	"example.com/tempter/solver/judge"
 )
 
-// A Case is a case with a winning path, or the reason for NO.
+// A Case is a case with a winning path, or the reason for NO. Its JSON is a released
+// format, in report.json and in what `tempter explain --json` prints.
 type Case struct {
 	Number int           `json:"case"`
 	Line   int           `json:"line"`

@@ -43,7 +43,8 @@ func (r *Reader) readLoose(c *GridCase, maxSide int) bool {
 // skipGap skips spaces, tabs, LF and CRLF, and counts the line ends.
 func skipGap(text []byte, p int) (end, lines int) {
 	for ; ; p++ {
-		switch c := text[p]; {
+		c := text[p]
+		switch {
 		case c > ' ':
 			return p, lines
 		case c == '\n':

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/grade"
 	"example.com/tempter/internal/grading/gradebook"
@@ -158,11 +159,11 @@ func allCorrectReport(students, inputs int) *report.Report {
 	}
 	for i := range students {
 		grades := slices.Repeat([]gradebook.Grade{{Verdict: gradebook.AC}}, inputs)
-		r.Students = append(r.Students, gradebook.Student{Name: fmt.Sprint("Student ", i+1), Score: inputs, Grades: grades})
+		r.Students = append(r.Students, gradebook.Student{Name: fmt.Sprint("Student ", i+1), Total: gradebook.Total{Score: inputs}, Grades: grades})
 	}
 	return r
 }
 
 func wrongAt(number int, expected, found string) gradebook.Grade {
-	return gradebook.Grade{Verdict: gradebook.WA, Mismatch: gradebook.Mismatch{Case: number, Expected: expected, Found: found}}
+	return gradebook.Grade{Verdict: gradebook.WA, Mismatch: answers.Mismatch{Case: number, Expected: expected, Found: found}}
 }

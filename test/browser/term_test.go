@@ -55,18 +55,18 @@ func termReport(t *testing.T) *report.Report {
 		return &gradebook.Mark{State: gradebook.MarkRegraded, Existing: existing, Value: value}
 	}
 	week1 := []gradebook.Result{
-		{Score: 2, HandedIn: true, Mark: imported("10")},
-		{Score: 1, HandedIn: true, Mark: regraded("8", "5")},
-		{Score: 1, HandedIn: true, InDoubt: true, Mark: &gradebook.Mark{State: gradebook.MarkWithheld, Reason: withheldReason}},
+		{Total: gradebook.Total{Score: 2}, HandedIn: true, Mark: imported("10")},
+		{Total: gradebook.Total{Score: 1}, HandedIn: true, Mark: regraded("8", "5")},
+		{Total: gradebook.Total{Score: 1}, HandedIn: true, InDoubt: true, Mark: &gradebook.Mark{State: gradebook.MarkWithheld, Reason: withheldReason}},
 		{Mark: imported("0")},
 		{},
 	}
 	week2 := []gradebook.Result{
 		{Mark: imported("0")},
-		{Score: 1, HandedIn: true, Mark: regraded("0", "10")},
+		{Total: gradebook.Total{Score: 1}, HandedIn: true, Mark: regraded("0", "10")},
 		{Mark: imported("0")},
 		{Mark: imported("0")},
-		{Score: 1, HandedIn: true, Mark: imported("10")},
+		{Total: gradebook.Total{Score: 1}, HandedIn: true, Mark: imported("10")},
 	}
 	for i := range r.Students {
 		student := &r.Students[i]

@@ -94,7 +94,8 @@ func checkListing(t *testing.T, s store.Store, moreKeys []string) {
 		folder + "x.":    {folder + "x.y"},
 		"contract/none/": nil,
 	} {
-		if got := Keys(t, s, prefix); !slices.Equal(got, want) {
+		got := Keys(t, s, prefix)
+		if !slices.Equal(got, want) {
 			t.Errorf("List of %s = %q, want %q", prefix, got, want)
 		}
 	}

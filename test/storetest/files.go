@@ -61,7 +61,8 @@ func Keys(t *testing.T, s store.Store, prefix string) []string {
 // Expect fails the test unless the object holds exactly want, or is None.
 func Expect(t *testing.T, s store.Store, key, want string) {
 	t.Helper()
-	if got := Read(t, s, key); got != want {
+	got := Read(t, s, key)
+	if got != want {
 		t.Errorf("%s holds %q, want %q", key, got, want)
 	}
 }
@@ -69,7 +70,8 @@ func Expect(t *testing.T, s store.Store, key, want string) {
 // ExpectPart fails the test unless the object holds want somewhere.
 func ExpectPart(t *testing.T, s store.Store, key, want string) {
 	t.Helper()
-	if got := Read(t, s, key); !strings.Contains(got, want) {
+	got := Read(t, s, key)
+	if !strings.Contains(got, want) {
 		t.Errorf("%s holds %q, without %q", key, got, want)
 	}
 }

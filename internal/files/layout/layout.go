@@ -88,6 +88,10 @@ func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:]
 // Folder returns what precedes Base: nothing, or a path that ends in a slash.
 func Folder(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
 
+// TopFolder returns the first folder of a path, with its slash, or "". Among the inputs,
+// that is the assignment.
+func TopFolder(path string) string { return path[:strings.IndexByte(path, '/')+1] }
+
 // AsFolder normalises a folder name to have one trailing slash and no leading one.
 // An empty name stays empty.
 func AsFolder(name string) string {

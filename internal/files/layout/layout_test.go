@@ -27,7 +27,8 @@ func TestResultKeysLeadBackToTheirInput(t *testing.T) {
 			if result != Outputs+want[i] {
 				t.Errorf("%s: got %s, want %s", path, result, want[i])
 			}
-			if input := InputKeyOf(result, ext); input != Inputs+path {
+			input := InputKeyOf(result, ext)
+			if input != Inputs+path {
 				t.Errorf("%s leads back to %s", result, input)
 			}
 		}
@@ -78,7 +79,8 @@ func TestOfficialAnswersNameTheirInput(t *testing.T) {
 		"w/a.ans": "w/a", "a.txt.OUT": "a.txt", "tests/01.a": "tests/01", "p/out/a.out": "p/in/a",
 		"output/output00.txt": "input/input00.txt", "OUTPUT1.txt": "Input1.txt", "Out/1.txt": "In/1.txt",
 	} {
-		if got := StemsAnsweredBy(path); !slices.Contains(got, stem) {
+		got := StemsAnsweredBy(path)
+		if !slices.Contains(got, stem) {
 			t.Errorf("%s answers %q, want %s", path, got, stem)
 		}
 	}
@@ -108,7 +110,8 @@ func TestConflictCandidatesCoverEveryConflict(t *testing.T) {
 			}
 		}
 	}
-	if got := ConflictsWith("a.zip", paths); !slices.Equal(got, []string{"a.ZIP", "a.tgz", "a.zip.in", "a.zip.in.gz"}) {
+	got := ConflictsWith("a.zip", paths)
+	if !slices.Equal(got, []string{"a.ZIP", "a.tgz", "a.zip.in", "a.zip.in.gz"}) {
 		t.Errorf("the conflicts of a.zip are %q", got)
 	}
 }

@@ -152,7 +152,8 @@ func (b *Bucket) wrapError(verb, key string, err error) error {
 	api, ok := errors.AsType[smithy.APIError](err)
 	if ok {
 		response, _ := errors.AsType[*awshttp.ResponseError](err)
-		switch code := api.ErrorCode(); {
+		code := api.ErrorCode()
+		switch {
 		case code == "NoSuchKey" || code == "NotFound":
 			err = store.ErrNotFound
 		case code == "PreconditionFailed":

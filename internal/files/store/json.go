@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 )
 
 // ErrMalformed means that an object was read, and cannot be decoded.
@@ -14,21 +13,15 @@ var ErrMalformed = errors.New("not the expected JSON")
 
 // ReadJSON decodes an object, and returns its ETag.
 func ReadJSON[T any](ctx context.Context, s Store, key string) (value T, etag string, err error) {
-	object, err := s.Get(ctx, key)
-	if err != nil {
-		return value, "", err
-	}
-	defer object.Close()
-	text := make([]byte, object.Body.Size())
-	_, err = io.ReadFull(object.Body, text)
+	text, etag, err := Read(ctx, s, key)
 	if err != nil {
 		return value, "", err
 	}
 	err = json.Unmarshal(text, &value)
 	if err != nil {
-		return value, object.ETag, fmt.Errorf("%s is %w: %w", key, ErrMalformed, err)
+		return value, etag, fmt.Errorf("%s is %w: %w", key, ErrMalformed, err)
 	}
-	return value, object.ETag, nil
+	return value, etag, nil
 }
 
 // WriteJSON stores value if the object has the ETag ifMatch, or if it is missing and

@@ -80,6 +80,31 @@ func Exists(ctx context.Context, s Store, key string) (bool, error) {
 	return err == nil, err
 }
 
+// GetVersion opens an object if it has that ETag. It returns [ErrChanged] if the object
+// has been replaced or deleted.
+func GetVersion(ctx context.Context, s Store, key, etag string) (*Object, error) {
+	object, err := s.Get(ctx, key)
+	if errors.Is(err, ErrNotFound) {
+		return nil, ErrChanged
+	}
+	if err == nil && object.ETag != etag {
+		return nil, errors.Join(ErrChanged, object.Close())
+	}
+	return object, err
+}
+
+// Read returns an object's whole content, and its ETag.
+func Read(ctx context.Context, s Store, key string) (content []byte, etag string, _ error) {
+	object, err := s.Get(ctx, key)
+	if err != nil {
+		return nil, "", err
+	}
+	defer object.Close()
+	content = make([]byte, object.Body.Size())
+	_, err = io.ReadFull(object.Body, content)
+	return content, object.ETag, err
+}
+
 // An Object is one version of an object, open for reading. If the transfer is cut
 // short, Body returns an error and never io.EOF.
 type Object struct {

@@ -115,7 +115,8 @@ func TestLinksMustNotLeaveTheHomeFolder(t *testing.T) {
 		"private/a": "private", "home/sub/a": "own", "home/near": "own",
 		"home/sub/far": "!the link leads out of", "home/away": "!the link leads out of",
 	})
-	if got := contents(t, dir, trusted())["home/away/a"]; got != "private" {
+	got := contents(t, dir, trusted())["home/away/a"]
+	if got != "private" {
 		t.Errorf("a trusted link gave %q", got)
 	}
 }

@@ -71,10 +71,12 @@ func TestFilesAreEquallyHardAndNoTwoHaveTheSameAnswers(t *testing.T) {
 	_, want := describe(t, files["inputs/students/s0/w/a_1.in"])
 	seen := map[string]bool{}
 	for key, file := range files {
-		if before, ok := first[key]; ok && before != file {
+		before, ok := first[key]
+		if ok && before != file {
 			t.Errorf("%s has changed", key)
 		}
-		if faults, _, _ := validate.Check(strings.NewReader(file), statement.Bounds{}, 1); len(faults) > 0 {
+		faults, _, _ := validate.Check(strings.NewReader(file), statement.Bounds{}, 1)
+		if len(faults) > 0 {
 			t.Errorf("%s: %v", key, faults)
 		}
 		answers, sizes := describe(t, file)
@@ -91,7 +93,8 @@ func TestFilesAreEquallyHardAndNoTwoHaveTheSameAnswers(t *testing.T) {
 func TestAStudentsFileDoesNotDependOnTheOthers(t *testing.T) {
 	_, alone := write(t, assignment(t, new(storetest.Memory), class(3, 4), 40))
 	_, among := write(t, assignment(t, new(storetest.Memory), class(0, 9), 40))
-	if key := "inputs/students/s3/w/a_1.in"; alone[key] != among[key] {
+	key := "inputs/students/s3/w/a_1.in"
+	if alone[key] != among[key] {
 		t.Error("the files differ")
 	}
 }
@@ -100,10 +103,12 @@ func TestWhatCannotBeAssignedWritesNothing(t *testing.T) {
 	for want, shared := range map[string]string{"raise --cases": "inputs/b.in", "for everyone already": "inputs/w/a_1.in"} {
 		s := new(storetest.Memory)
 		storetest.Write(t, s, shared, storetest.Yes)
-		if _, err := assignment(t, s, class(0, 9), 3).Write(t.Context()); !strings.Contains(fmt.Sprint(err), want) {
+		_, err := assignment(t, s, class(0, 9), 3).Write(t.Context())
+		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
-		if keys := storetest.Keys(t, s, "inputs/students/"); keys != nil {
+		keys := storetest.Keys(t, s, "inputs/students/")
+		if keys != nil {
 			t.Errorf("it wrote %q", keys)
 		}
 	}
@@ -193,7 +198,8 @@ func TestTheHandout(t *testing.T) {
 
 func TestPathOf(t *testing.T) {
 	for name, want := range map[string]string{"week1/a": "week1/a.in", "inputs/a.in": "a.in", "../a": "", "/a": "", "week1/": "", ".a": ""} {
-		if got, _ := PathOf(name); got != want {
+		got, _ := PathOf(name)
+		if got != want {
 			t.Errorf("%q is %q, want %q", name, got, want)
 		}
 	}

@@ -63,18 +63,13 @@ func (a *Assignment) readAll(ctx context.Context, keys []string) ([][]byte, erro
 	contents := make([][]byte, len(keys))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, key := range keys {
-		group.Go(func() error {
-			object, err := a.Store.Get(ctx, key)
-			if err != nil {
-				return err
-			}
-			defer object.Close()
-			contents[i] = make([]byte, object.Body.Size())
-			_, err = io.ReadFull(object.Body, contents[i])
+		group.Go(func() (err error) {
+			contents[i], _, err = store.Read(ctx, a.Store, key)
 			return err
 		})
 	}
-	return contents, group.Wait()
+	err := group.Wait()
+	return contents, err
 }
 
 // PutHandout stores that zip in the course, and returns its key.

@@ -199,7 +199,7 @@ func (l *Listing) Read(ctx context.Context, q Query) (Class, error) {
 // not if they joined after its assignment, or left before it.
 func (c *Class) IsExpected(row int, input string) bool {
 	for i, a := range c.Assignments {
-		if a.Folder == assignmentOf(input) && c.Students[row].Returns[i] == (Return{}) {
+		if a.Folder == layout.TopFolder(input) && c.Students[row].Returns[i] == (Return{}) {
 			return false
 		}
 	}
@@ -210,6 +210,3 @@ func (c *Class) IsExpected(row int, input string) bool {
 func (q Query) isInRun(prefix string) bool {
 	return strings.HasPrefix(prefix, q.Prefix) || strings.HasPrefix(q.Prefix, prefix)
 }
-
-// assignmentOf returns the top-level folder of a path among the inputs, or "".
-func assignmentOf(path string) string { return path[:strings.IndexByte(path, '/')+1] }

@@ -48,7 +48,7 @@ func List(ctx context.Context, t *tree.Tree, root Root, inputs []string) (*Listi
 		if named.isUnclear || named.folder == "" {
 			continue
 		}
-		x := export{key: e.Ref.Key, assignment: assignmentOf(named.folder)}
+		x := export{key: e.Ref.Key, assignment: layout.TopFolder(named.folder)}
 		x.roster, x.err = lms.LoadKey(ctx, t.Store, x.key)
 		if x.err != nil && !errors.As(x.err, new(*lms.Error)) && !tree.IsPermanent(x.err) {
 			return nil, x.err

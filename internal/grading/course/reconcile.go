@@ -73,8 +73,8 @@ func (r *reconciler) findHandedIn() {
 		}
 		for _, g := range student.Grades {
 			if g.File != "" {
-				r.handedIn[work{row: row, assignment: assignmentOf(g.Input)}] = true
-				r.hasWork[assignmentOf(g.Input)] = true
+				r.handedIn[work{row: row, assignment: layout.TopFolder(g.Input)}] = true
+				r.hasWork[layout.TopFolder(g.Input)] = true
 			}
 		}
 		for i, a := range r.class.Assignments {
@@ -168,7 +168,7 @@ func (r *reconciler) withholdFromAnybody(doubt Doubt) (affectsAny, isOpen bool) 
 
 // withhold records the first doubt that could change the work that a grade is part of.
 func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade) work {
-	w := work{row: row, assignment: assignmentOf(g.Input)}
+	w := work{row: row, assignment: layout.TopFolder(g.Input)}
 	if r.withheld[w] != "" {
 		return w
 	}
@@ -188,7 +188,7 @@ func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade) work {
 
 // howToAdd tells staff where to put a student's answers to an input.
 func (r *reconciler) howToAdd(row int, input string) string {
-	assignment := assignmentOf(input)
+	assignment := layout.TopFolder(input)
 	roster := mainRoster
 	for _, a := range r.class.Assignments {
 		if a.Folder == assignment && a.Rosters != nil {
@@ -228,12 +228,12 @@ func (r *reconciler) noteNonAnswers(row int) {
 	hasAnswers := map[string]bool{}
 	for _, g := range student.Grades {
 		if g.File != "" {
-			hasAnswers[assignmentOf(g.Input)] = true
+			hasAnswers[layout.TopFolder(g.Input)] = true
 		}
 	}
 	for column := range student.Grades {
 		g := &student.Grades[column]
-		w := work{row: row, assignment: assignmentOf(g.Input)}
+		w := work{row: row, assignment: layout.TopFolder(g.Input)}
 		names := r.class.Students[row].NonAnswers[w.assignment]
 		if len(hasAnswers) == 0 && names == nil {
 			names = r.class.Students[row].NonAnswers[""]
@@ -257,7 +257,7 @@ func (r *reconciler) problemWithRow(s *Sheet, row int) string {
 		if !strings.HasPrefix(g.Input, s.Folder) {
 			continue
 		}
-		w := work{row: row, assignment: assignmentOf(g.Input)}
+		w := work{row: row, assignment: layout.TopFolder(g.Input)}
 		switch {
 		case r.withheld[w] != "":
 			return r.withheld[w]
@@ -289,11 +289,11 @@ func (r *reconciler) decideMarks(s *Sheet) {
 		isInDoubt := problem != "" && s.cell(listed).Closed == ""
 		var mark *gradebook.Mark
 		if s.assignment < 0 {
-			mark = s.decideMark(listed, points(student.Score, student.PartialScore), problem)
+			mark = s.decideMark(listed, student.Points(), problem)
 			student.Mark = mark
 		} else {
 			result := &student.Results[s.assignment]
-			mark = s.decideMark(listed, points(result.Score, result.PartialScore), problem)
+			mark = s.decideMark(listed, result.Points(), problem)
 			result.Mark = mark
 			result.InDoubt = isInDoubt
 		}
@@ -310,11 +310,4 @@ func (r *reconciler) decideMarks(s *Sheet) {
 	if s.problem != "" && anyWithheld {
 		r.note(gradebook.Note{Kind: gradebook.Class, Path: s.Roster.File, Message: fmt.Sprintf("no mark%s can be imported: %s", ofAssignment, s.problem)})
 	}
-}
-
-func points(score int, partialScore *float64) float64 {
-	if partialScore != nil {
-		return *partialScore
-	}
-	return float64(score)
 }

@@ -56,7 +56,7 @@ func newScanner(l *Listing, q Query) *scanner {
 		missingInputs:    map[string]string{},
 	}
 	for _, path := range q.Inputs {
-		s.assignments = append(s.assignments, assignmentOf(path))
+		s.assignments = append(s.assignments, layout.TopFolder(path))
 	}
 	s.assignments = sortedSet(s.assignments)
 	names := slices.Clone(q.Inputs)

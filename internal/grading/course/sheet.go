@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
 )
@@ -98,7 +99,7 @@ func (r *reconciler) makeSheets() (sheets []*Sheet) {
 
 func (r *reconciler) hasInputsOutsideAssignments() bool {
 	return slices.ContainsFunc(r.Inputs, func(input gradebook.Input) bool {
-		return !slices.ContainsFunc(r.class.Assignments, func(a Assignment) bool { return a.Folder == assignmentOf(input.Path) })
+		return !slices.ContainsFunc(r.class.Assignments, func(a Assignment) bool { return a.Folder == layout.TopFolder(input.Path) })
 	})
 }
 

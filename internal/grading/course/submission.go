@@ -62,7 +62,7 @@ func (sub *submission) assignment() string {
 	if sub.scope.folder == "" && sub.download != nil && len(sub.download.assignments) == 1 {
 		return sub.download.assignments[0]
 	}
-	return assignmentOf(sub.scope.folder)
+	return layout.TopFolder(sub.scope.folder)
 }
 
 func (sub *submission) platform() string {
@@ -215,7 +215,7 @@ func (s *scanner) addAssignment(sub *submission, m matching, isProjectFile bool)
 	var assignment string
 	switch {
 	case m.inputs != nil:
-		assignment = assignmentOf(s.Inputs[m.inputs[0]])
+		assignment = layout.TopFolder(s.Inputs[m.inputs[0]])
 	case m.prefixes == nil:
 		return
 	default:
@@ -235,7 +235,7 @@ func (s *scanner) assignmentUnder(prefix string) string {
 	if prefix == "" && len(s.assignments) == 1 {
 		return s.assignments[0]
 	}
-	return assignmentOf(prefix)
+	return layout.TopFolder(prefix)
 }
 
 // addNonAnswer keeps the first few names in sorted order, so that no race decides which.

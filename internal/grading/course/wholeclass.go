@@ -18,7 +18,7 @@ func (r *reconciler) problemWithInputs(folder string, maxScore int) string {
 	}
 	checked := map[string]bool{}
 	for _, input := range r.Inputs {
-		assignment := assignmentOf(input.Path)
+		assignment := layout.TopFolder(input.Path)
 		if checked[assignment] || input.Verdict == gradebook.JE || !strings.HasPrefix(input.Path, folder) {
 			continue
 		}
@@ -42,12 +42,12 @@ func (r *reconciler) repeatsOtherWork(assignment string) bool {
 	for _, student := range r.Students {
 		repeats := false
 		for _, g := range student.Grades {
-			if g.File == "" || assignmentOf(g.Input) != assignment {
+			if g.File == "" || layout.TopFolder(g.Input) != assignment {
 				continue
 			}
 			isInArchive := slices.ContainsFunc(strings.Split(g.File, "/"), layout.IsArchive) // whose version it then has
 			repeats = g.Verdict == gradebook.WA && isInArchive && slices.ContainsFunc(student.Grades, func(other gradebook.Grade) bool {
-				return assignmentOf(other.Input) != assignment && other.Version == g.Version && layout.Base(other.File) == layout.Base(g.File)
+				return layout.TopFolder(other.Input) != assignment && other.Version == g.Version && layout.Base(other.File) == layout.Base(g.File)
 			})
 			if !repeats {
 				return false
@@ -69,7 +69,7 @@ func (r *reconciler) noteUnanswered() {
 	}
 	for column, input := range r.Inputs {
 		hasAnswered := func(s gradebook.Student) bool { return s.Grades[column].File != "" }
-		if input.Verdict == "" && handedIn[assignmentOf(input.Path)] >= many && !slices.ContainsFunc(r.Students, hasAnswered) {
+		if input.Verdict == "" && handedIn[layout.TopFolder(input.Path)] >= many && !slices.ContainsFunc(r.Students, hasAnswered) {
 			r.note(gradebook.Note{Kind: gradebook.Warning, Path: input.Path, Message: "nobody answered this input, so everyone loses its point; if it was not handed out, delete it"})
 		}
 	}
@@ -78,7 +78,7 @@ func (r *reconciler) noteUnanswered() {
 // awaitsDownload reports whether an assignment has only a few files that staff put in
 // folders, in a course whose other work comes in downloads.
 func (r *reconciler) awaitsDownload(assignment string) bool {
-	isOwn := func(d gradebook.Download) bool { return d.Answers == "" || assignmentOf(d.Answers) == assignment }
+	isOwn := func(d gradebook.Download) bool { return d.Answers == "" || layout.TopFolder(d.Answers) == assignment }
 	if !r.class.HasDownloads || slices.ContainsFunc(r.Downloads, isOwn) {
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tempter/internal/explain"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
@@ -39,7 +40,8 @@ func Assemble(h gradebook.Header, frame Frame, shards []Graded, gaps []Gap) *rep
 	for _, graded := range shards {
 		r.Attention = append(r.Attention, graded.Notes...)
 		for i := range graded.Columns {
-			if c := &graded.Columns[i]; c.Owner == nil {
+			c := &graded.Columns[i]
+			if c.Owner == nil {
 				shared = append(shared, c)
 			} else {
 				personal = append(personal, c)
@@ -86,8 +88,8 @@ func addInput(r *report.Report, c *Column) {
 	case input.Verdict == "": // the first shard to have an input is the one that checks its official answers
 		input.Missed = slices.Concat(input.Missed, c.Input.Missed)
 		input.Wrong = slices.Concat(input.Wrong, c.Input.Wrong)
-		slices.SortFunc(input.Wrong, func(a, b gradebook.Case) int { return a.Number - b.Number })
-		input.Wrong = slices.CompactFunc(input.Wrong, func(a, b gradebook.Case) bool { return a.Number == b.Number })
+		slices.SortFunc(input.Wrong, func(a, b explain.Case) int { return a.Number - b.Number })
+		input.Wrong = slices.CompactFunc(input.Wrong, func(a, b explain.Case) bool { return a.Number == b.Number })
 	}
 }
 

@@ -90,11 +90,11 @@ func TestThePlantedCourse(t *testing.T) {
 	firstYes := slices.Index(strings.Fields(files["inputs/w1/a.ans"]), "YES") + 1
 	wrong := r.Students[6].Grades[0]
 	submitted, _ := s.Head(t.Context(), wrong.File)
-	expectEqual(t, "the long file's mistake", r.Students[0].Grades[3].Mismatch, gradebook.Mismatch{Case: 11, Expected: answers.EndOfFile, Found: "NO"})
+	expectEqual(t, "the long file's mistake", r.Students[0].Grades[3].Mismatch, answers.Mismatch{Case: 11, Expected: answers.EndOfFile, Found: "NO"})
 	expectEqual(t, "the misnamed file's mark", r.Students[1].Grades[0].ByName, true)
 	expectEqual(t, "the note on its MISSING", r.Students[1].Grades[1].Note, "handed in bb.out, which could not be taken as the answer")
 	expectEqual(t, "the short file's end", r.Students[4].Grades[1].Case, 10)
-	expectEqual(t, "the wrong file's mistake", wrong.Mismatch, gradebook.Mismatch{Case: firstYes, Expected: "YES", Found: "NO"})
+	expectEqual(t, "the wrong file's mistake", wrong.Mismatch, answers.Mismatch{Case: firstYes, Expected: "YES", Found: "NO"})
 	expectEqual(t, "its version", wrong.Version, submitted.ETag)
 	expectEqual(t, "the case explained", r.Inputs[0].Wrong[0].Number, firstYes)
 	expectEqual(t, "its path's length", len(r.Inputs[0].Wrong[0].Path), r.Inputs[0].Wrong[0].T+1)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/tempter/internal/explain"
 	"example.com/tempter/internal/grading/gradebook"
 )
 
@@ -33,7 +34,7 @@ func (c *Column) casesToExplain() map[int]bool {
 
 // keepExplained stores explained cases in the column. It keeps every missed case,
 // because the ranking is known only once the shards are added up.
-func (c *Column) keepExplained(explained []gradebook.Case) {
+func (c *Column) keepExplained(explained []explain.Case) {
 	c.Input.Wrong = nil
 	c.Input.Missed = nil
 	for _, one := range explained {

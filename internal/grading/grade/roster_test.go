@@ -17,7 +17,8 @@ import (
 
 func TestABadRosterGradesNobody(t *testing.T) {
 	g := Grader{Store: courseOf(t, "inputs/a.in", yes, "roster.csv", "id,name\n1,One\n1,Two\n")}
-	if _, err := g.Plan(t.Context(), gradebook.Header{}); !errors.As(err, new(*lms.Error)) {
+	_, err := g.Plan(t.Context(), gradebook.Header{})
+	if !errors.As(err, new(*lms.Error)) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -27,7 +28,8 @@ func TestAddingARosterChangesNobodysGrade(t *testing.T) {
 	gradeAt(t, s, 1, "")
 	storetest.Write(t, s, "roster.csv", "id,name\n1,S One\n2,T Two\n")
 	want := []gradebook.Change{{Student: "T Two_2", Input: "a.in", After: gradebook.Missing, Cause: gradebook.AddedStudent}}
-	if got := gradeAt(t, s, 2, "").Changes; !slices.Equal(got, want) {
+	got := gradeAt(t, s, 2, "").Changes
+	if !slices.Equal(got, want) {
 		t.Errorf("the changes are %v", got)
 	}
 }
@@ -123,7 +125,8 @@ func TestMoodleTakesTheFeedbackOfTheAssignmentInHand(t *testing.T) {
 		"submissions/week1/"+moodle("S", 1)+"a.out", "YES", "submissions/week2/"+moodle("S", 2)+"a.out", "NO")
 	for prefix, folder := range map[string]string{"week1/": moodle("S", 1), "week2/": moodle("S", 2)} {
 		r := gradeAt(t, s, 1, prefix)
-		if pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback))); pages[folder+"feedback.html"] == "" {
+		pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
+		if pages[folder+"feedback.html"] == "" {
 			t.Errorf("%s: the pages are %q", prefix, slices.Collect(maps.Keys(pages)))
 		}
 	}
@@ -158,7 +161,8 @@ func TestEachChangeHasItsCause(t *testing.T) {
 	for _, change := range gradeAt(t, s, 2, "").Changes {
 		got = append(got, change.Cause)
 	}
-	if want := []gradebook.Cause{gradebook.NewSubmission, gradebook.ChangedInput, gradebook.ChangedInput, gradebook.AddedInput}; !slices.Equal(got, want) {
+	want := []gradebook.Cause{gradebook.NewSubmission, gradebook.ChangedInput, gradebook.ChangedInput, gradebook.AddedInput}
+	if !slices.Equal(got, want) {
 		t.Errorf("the causes are %q", got)
 	}
 }

@@ -18,9 +18,7 @@ func addScores(r *report.Report) {
 	}
 	for row := range r.Students {
 		student := &r.Students[row]
-		whole := resultOf(student.Grades, r.Inputs, r.Partial)
-		student.Score = whole.Score
-		student.PartialScore = whole.PartialScore
+		student.Total = resultOf(student.Grades, r.Inputs, r.Partial).Total
 		for _, g := range student.Grades {
 			r.Totals.Verdicts[g.Verdict]++
 		}

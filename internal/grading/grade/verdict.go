@@ -150,7 +150,7 @@ func (c *check) cell(verdict gradebook.Verdict) Cell {
 // wrongCell returns the grade of a file that differs from the right answers.
 func (c *check) wrongCell() Cell {
 	cell := c.cell(gradebook.WA)
-	cell.Mismatch = gradebook.Mismatch(c.Mismatch)
+	cell.Mismatch = c.Mismatch
 	cell.Right = new(c.Right)
 	cell.FirstMiss = c.FirstMiss
 	cell.misses = c.Misses

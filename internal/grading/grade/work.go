@@ -172,7 +172,7 @@ func (w *work) checkOfficial(ctx context.Context) error {
 func (w *work) explainMistakes(ctx context.Context) error {
 	hasWrong := func(c *Column) bool { return len(c.wrong) > 0 }
 	return w.visitInputs(ctx, hasWrong, func(ctx context.Context, c *Column, input tree.File) (err error) {
-		var explained []gradebook.Case
+		var explained []explain.Case
 		if input.Version == c.Input.Version {
 			explained, err = explainCases(ctx, judge.NewReader(input, c.Input.File), c)
 		}
@@ -185,7 +185,7 @@ func (w *work) explainMistakes(ctx context.Context) error {
 }
 
 // explainCases explains the cases of a column that the report may show.
-func explainCases(ctx context.Context, r *judge.Reader, column *Column) (explained []gradebook.Case, _ error) {
+func explainCases(ctx context.Context, r *judge.Reader, column *Column) (explained []explain.Case, _ error) {
 	var s solver.Solver
 	wanted := column.casesToExplain()
 	last := min(column.Input.Cases, slices.Max(slices.Collect(maps.Keys(wanted))))
@@ -203,7 +203,7 @@ func explainCases(ctx context.Context, r *judge.Reader, column *Column) (explain
 			if err != nil {
 				return nil, err
 			}
-			explained = append(explained, gradebook.Case(c))
+			explained = append(explained, c)
 		}
 	}
 	return explained, ctx.Err()

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/tempter/solver"
+	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/explain"
 )
 
 // Version is the format version of report.json and latest.json.
@@ -90,14 +91,28 @@ type Assignment struct {
 	Note   string   `json:"note,omitempty"`   // why it has no files, or no import file
 }
 
+// A Total adds up one student's grades.
+type Total struct {
+	Score int `json:"score"` // the number of ACs
+	// PartialScore is Score plus the shares that WAs earn. Only a run with Partial has it.
+	PartialScore *float64 `json:"partial_score,omitempty"`
+}
+
+// Points returns the score, with any partial credit.
+func (t Total) Points() float64 {
+	if t.PartialScore != nil {
+		return *t.PartialScore
+	}
+	return float64(t.Score)
+}
+
 // A Result is how one student did in one assignment. Its fields mean what a [Student]'s do.
 type Result struct {
-	Score        int      `json:"score"`
-	PartialScore *float64 `json:"partial_score,omitempty"`
-	MaxScore     int      `json:"max_score"`
-	HandedIn     bool     `json:"handed_in,omitempty"` // anything at all
-	InDoubt      bool     `json:"in_doubt,omitempty"`
-	Mark         *Mark    `json:"mark,omitempty"`
+	Total
+	MaxScore int   `json:"max_score"`
+	HandedIn bool  `json:"handed_in,omitempty"` // anything at all
+	InDoubt  bool  `json:"in_doubt,omitempty"`
+	Mark     *Mark `json:"mark,omitempty"`
 	// Feedback is the path of the student's page in the assignment's feedback.zip. It is
 	// empty if they take no part in the assignment, having joined later or left.
 	Feedback string `json:"feedback,omitempty"`
@@ -135,41 +150,26 @@ type Input struct {
 	Path string `json:"path"`
 	FileVersion
 	// Personal says that each student has an input of their own, in [Grade.Own].
-	Personal bool          `json:"personal,omitempty"`
-	Cases    int           `json:"cases"`
-	Verdict  Verdict       `json:"verdict,omitempty"` // JE or UNGRADED, for everyone graded on it
-	Problem  string        `json:"problem,omitempty"` // the reason for that verdict
-	Official []FileVersion `json:"official,omitempty"`
-	Wrong    []Case        `json:"wrong,omitempty"`  // each case that is some student's first mistake
-	Missed   []Missed      `json:"missed,omitempty"` // the cases that most students got wrong, in that order
-}
-
-// A Case is a case of an input, with the path or the reason that proves its answer.
-type Case struct {
-	Number int           `json:"case"`
-	Line   int           `json:"line"`
-	T      int           `json:"t"`
-	Maze   []string      `json:"maze"`
-	Answer string        `json:"answer"`
-	Path   [][2]int      `json:"path,omitempty"` // row and column, as indexes into Maze
-	Reason solver.Reason `json:"reason,omitempty"`
-	Why    string        `json:"why,omitempty"`
-	Times  []int         `json:"times,omitzero"`
+	Personal bool           `json:"personal,omitempty"`
+	Cases    int            `json:"cases"`
+	Verdict  Verdict        `json:"verdict,omitempty"` // JE or UNGRADED, for everyone graded on it
+	Problem  string         `json:"problem,omitempty"` // the reason for that verdict
+	Official []FileVersion  `json:"official,omitempty"`
+	Wrong    []explain.Case `json:"wrong,omitempty"`  // each case that is some student's first mistake
+	Missed   []Missed       `json:"missed,omitempty"` // the cases that most students got wrong, in that order
 }
 
 // Missed is a case, with how many students got it wrong.
 type Missed struct {
 	Misses int `json:"misses"`
-	Case
+	explain.Case
 }
 
 // A Student is one row of the gradebook.
 type Student struct {
 	Name string `json:"name"`
 	Identity
-	Score int `json:"score"`
-	// PartialScore is Score plus the shares that WAs earn. Only a run with Partial has it.
-	PartialScore *float64 `json:"partial_score,omitempty"`
+	Total
 	// Uncounted is how many of the student's personal inputs are JE. They lower the
 	// student's maximum score.
 	Uncounted int `json:"uncounted,omitempty"`
@@ -232,7 +232,7 @@ type Grade struct {
 	Late    bool   `json:"late,omitempty"`
 	// Name is what the student called the file, if that is not the last part of File.
 	Name string `json:"name,omitempty"`
-	Mismatch
+	answers.Mismatch
 	Right *int `json:"right,omitempty"` // for a WA, how many cases are right
 	// FirstMiss is the first case that has YES in place of NO, or the reverse.
 	FirstMiss int `json:"first_miss,omitempty"`
@@ -284,13 +284,6 @@ const (
 	Renamed    Match = "renamed"    // a browser, an editor or a platform changed its name
 	OnlyInput  Match = "only-input" // there is only one input that it can answer
 )
-
-// A Mismatch is the first place where a file differs from the right answers.
-type Mismatch struct {
-	Case     int    `json:"case,omitempty"` // from 1; 0 if there is none
-	Expected string `json:"expected,omitempty"`
-	Found    string `json:"found,omitempty"`
-}
 
 // A Change is a grade that differs from the previous run's. A verdict is empty
 // if the student or the input was not in that run.

@@ -20,7 +20,8 @@ func TestNotesAreSortedBySeverityAndAllCounted(t *testing.T) {
 	if !slices.Equal(notes, want) {
 		t.Errorf("got %v", notes)
 	}
-	if got := CountNotes(notes); got != 55 {
+	got := CountNotes(notes)
+	if got != 55 {
 		t.Errorf("they count for %d", got)
 	}
 }

@@ -177,7 +177,8 @@ func TestHoweverASpreadsheetSavedIt(t *testing.T) {
 			"a workbook":   workbook(t, c.export),
 			"old Mac":      strings.ReplaceAll(c.export, "\n", "\r"),
 		} {
-			if _, got := people(t, text); got != c.people {
+			_, got := people(t, text)
+			if got != c.people {
 				t.Errorf("%s, %s: got %q", c.platform, how, got)
 			}
 		}

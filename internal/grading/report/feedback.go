@@ -60,8 +60,7 @@ func (r *Report) writeAssignmentFeedback(w io.Writer, assignment int) error {
 	for _, student := range r.Students {
 		result := student.Results[assignment]
 		student.Grades = student.Grades[from:to]
-		student.Score = result.Score
-		student.PartialScore = result.PartialScore
+		student.Total = result.Total
 		student.Uncounted = a.MaxScore - result.MaxScore
 		student.InDoubt = result.InDoubt
 		student.Group = result.Group

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/explain"
 )
 
 // squareSide is the size of a maze's squares, in pixels.
@@ -39,7 +39,7 @@ func describeTimes(times []int) string {
 }
 
 // writeMaze draws in SVG, whose walls print even where backgrounds do not.
-func writeMaze(w *bufio.Writer, c *gradebook.Case) {
+func writeMaze(w *bufio.Writer, c *explain.Case) {
 	width := squareSide * len(c.Maze[0])
 	height := squareSide * len(c.Maze)
 	fmt.Fprintf(w, `<svg width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" aria-label="%s">`, width, height, strings.Join(c.Maze, " "))

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"html"
 	"slices"
-	"strconv"
 
+	"example.com/tempter/internal/explain"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
 )
@@ -21,7 +21,7 @@ type feedbackFile struct {
 	*gradebook.Grade
 	column int
 	cases  int
-	maze   *gradebook.Case // of the first miss; nil if there is none
+	maze   *explain.Case // of the first miss; nil if there is none
 }
 
 // isUntiedPersonalInput reports whether an input is some student's own, in a run that has
@@ -41,7 +41,7 @@ func (r *Report) feedbackFiles(s *gradebook.Student) []feedbackFile {
 		g := &s.Grades[column]
 		input := cmp.Or(g.Own, &r.Inputs[column])
 		f := feedbackFile{Grade: g, column: column, cases: input.Cases}
-		i := slices.IndexFunc(input.Wrong, func(c gradebook.Case) bool { return c.Number == g.FirstMiss })
+		i := slices.IndexFunc(input.Wrong, func(c explain.Case) bool { return c.Number == g.FirstMiss })
 		if i >= 0 && g.Verdict == gradebook.WA {
 			f.maze = &input.Wrong[i]
 		}
@@ -56,10 +56,6 @@ func (r *Report) feedbackFiles(s *gradebook.Student) []feedbackFile {
 // staff. Errors show when w is flushed.
 func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
 	name := html.EscapeString(validUTF8(cmp.Or(s.Group, s.FullName, s.Name)))
-	score := strconv.Itoa(s.Score)
-	if s.PartialScore != nil {
-		score = formatPoints(*s.PartialScore)
-	}
 	fmt.Fprintf(w, `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -69,7 +65,7 @@ func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
 <style>%[3]s</style>
 <h1>%[2]s</h1>
 <p class="score">%[1]s: <b>%[4]s / %[5]d</b></p>
-`, html.EscapeString(r.Title()), name, feedbackStyle, score, r.MaxScore(s))
+`, html.EscapeString(r.Title()), name, feedbackStyle, formatPoints(s.Points()), r.MaxScore(s))
 	if s.InDoubt {
 		fmt.Fprint(w, "<p><b>This score is not final.</b></p>\n")
 	}

@@ -23,7 +23,7 @@ func (f feedbackFile) hasArrived() bool { return f.File != "" || f.Note != "" ||
 func (f feedbackFile) ownName() string { return cmp.Or(f.Name, layout.Base(f.File)) }
 
 // assignment returns the input's top-level folder, with its slash, or "".
-func (f feedbackFile) assignment() string { return f.Input[:strings.IndexByte(f.Input, '/')+1] }
+func (f feedbackFile) assignment() string { return layout.TopFolder(f.Input) }
 
 // wantedName returns the path that the answers should have, within the assignment.
 func (f feedbackFile) wantedName() string {

@@ -164,12 +164,11 @@ func (r *Report) pageRow(student *gradebook.Student, table *resultTable) pageRow
 		}
 	}
 	total := gradebook.Result{
-		Score:        student.Score,
-		PartialScore: student.PartialScore,
-		MaxScore:     r.MaxScore(student),
-		HandedIn:     handedInAnything(student),
-		InDoubt:      student.InDoubt,
-		Mark:         student.Mark,
+		Total:    student.Total,
+		MaxScore: r.MaxScore(student),
+		HandedIn: handedInAnything(student),
+		InDoubt:  student.InDoubt,
+		Mark:     student.Mark,
 	}
 	row := pageRow{
 		Name:     student.Name,
@@ -191,14 +190,11 @@ func (r *Report) pageRow(student *gradebook.Student, table *resultTable) pageRow
 // pageResult converts a student's result for the inputs in folder.
 func (r *Report) pageResult(student *gradebook.Student, result gradebook.Result, folder string) pageResult {
 	shown := pageResult{
-		Score:       float64(result.Score),
+		Score:       result.Points(),
 		Max:         result.MaxScore,
 		HandedIn:    result.HandedIn,
 		InDoubt:     result.InDoubt,
 		HasFeedback: result.Feedback != "",
-	}
-	if result.PartialScore != nil {
-		shown.Score = *result.PartialScore
 	}
 	if result.Mark != nil {
 		shown.Mark = *result.Mark

@@ -28,7 +28,8 @@ func version1(t *testing.T) (r Report, text []byte) {
 
 func TestVersion1OpensWhole(t *testing.T) {
 	r, text := version1(t)
-	if again, err := json.Marshal(r); err != nil || !bytes.Equal(again, bytes.TrimSpace(text)) {
+	again, err := json.Marshal(r)
+	if err != nil || !bytes.Equal(again, bytes.TrimSpace(text)) {
 		t.Errorf("got %s, %v", again, err)
 	}
 }
@@ -46,11 +47,13 @@ func TestChangesSinceAVersion1Report(t *testing.T) {
 		{Student: "student2", Input: "week2/traps.in", Before: gradebook.JE, Cause: gradebook.RemovedInput},
 		{Student: "student5", Input: "x.in", After: gradebook.AC, Cause: gradebook.AddedStudent},
 	}
-	if _, err := r.compare(t.Context(), s); err != nil || !slices.Equal(r.Changes, want) {
+	_, err := r.compare(t.Context(), s)
+	if err != nil || !slices.Equal(r.Changes, want) {
 		t.Errorf("got %v, %v", r.Changes, err)
 	}
 	storetest.Write(t, s, Key("2026", JSON), "damaged")
-	if _, err := r.compare(t.Context(), s); err != nil || len(r.Changes) != 0 || r.Attention[len(r.Attention)-1].Kind != gradebook.Warning {
+	_, err = r.compare(t.Context(), s)
+	if err != nil || len(r.Changes) != 0 || r.Attention[len(r.Attention)-1].Kind != gradebook.Warning {
 		t.Errorf("after a damaged report: %v, %v", r.Changes, err)
 	}
 }
@@ -63,7 +66,8 @@ func TestNoNameBecomesAFormula(t *testing.T) {
 		r := Report{Gradebook: gradebook.Gradebook{Complete: true, Inputs: []gradebook.Input{{Path: name}}, Students: []gradebook.Student{{Name: name, Grades: []gradebook.Grade{{Verdict: gradebook.AC}}}}}}
 		var text strings.Builder
 		_ = r.writeCSV(&text)
-		if rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll(); err != nil || rows[0][3] != want || rows[1][0] != want {
+		rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()
+		if err != nil || rows[0][3] != want || rows[1][0] != want {
 			t.Errorf("%q: got %q, %v", name, rows, err)
 		}
 	}

@@ -22,7 +22,8 @@ func TestARunIsAnnouncedOnceUnlessItsSenderFails(t *testing.T) {
 				c.run(toTheEnd)
 			}
 			c.report()
-			if sent := len(c.announced); sent < 1 || sent > 1+faults {
+			sent := len(c.announced)
+			if sent < 1 || sent > 1+faults {
 				t.Fatalf("seed %d: %d messages, with %d faults", seed, sent, faults)
 			}
 		})

@@ -47,7 +47,8 @@ func newCloud(t *testing.T, seed uint64, faults int) *cloud {
 			return
 		}
 		content := storetest.Read(t, c.Store, key)
-		if first, ok := c.written[key]; ok && first != content {
+		first, ok := c.written[key]
+		if ok && first != content {
 			t.Errorf("seed %d: %s was written in two ways", seed, key)
 		}
 		c.written[key] = content
@@ -131,7 +132,8 @@ func (c *cloud) report() (r report.Report, csv string) {
 	if err != nil {
 		c.t.Fatalf("%v, after\n%s", err, &c.log)
 	}
-	if open := storetest.Keys(c.t, c.Store, "runs/open/"); len(open) > 0 {
+	open := storetest.Keys(c.t, c.Store, "runs/open/")
+	if len(open) > 0 {
 		c.t.Fatalf("%v is still open, after\n%s", open, &c.log)
 	}
 	return r, storetest.Read(c.t, c.Store, report.Key(run, report.CSV))
@@ -163,7 +165,8 @@ func TestRetriesDuplicatesAndCrashesGiveOneReport(t *testing.T) {
 			if csv != gradetest.Gradebook {
 				t.Fatalf("seed %d: the gradebook is\n%s", seed, csv)
 			}
-			if latest := c.written["reports/latest.json"]; !strings.Contains(latest, r.Run) {
+			latest := c.written["reports/latest.json"]
+			if !strings.Contains(latest, r.Run) {
 				t.Fatalf("seed %d: latest.json holds %q", seed, latest)
 			}
 		}
@@ -245,7 +248,8 @@ func TestAStrayEventStartsNoRun(t *testing.T) {
 		if err == nil {
 			t.Errorf("%s was accepted", payload)
 		}
-		if keys := storetest.Keys(t, s, ""); len(keys) > 0 {
+		keys := storetest.Keys(t, s, "")
+		if len(keys) > 0 {
 			t.Errorf("%s wrote %q", payload, keys)
 		}
 	}

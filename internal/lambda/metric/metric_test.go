@@ -30,7 +30,8 @@ func logged(ctx context.Context, t *testing.T, failure error, values ...Value) m
 func expect(t *testing.T, fields map[string]json.RawMessage, want map[string]string) {
 	t.Helper()
 	for name, value := range want {
-		if got := string(fields[name]); got != value {
+		got := string(fields[name])
+		if got != value {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, value)
 		}
 	}

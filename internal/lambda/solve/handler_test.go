@@ -206,7 +206,8 @@ func TestKeysOutsideTheBasePrefixAreIgnored(t *testing.T) {
 		event := fmt.Sprintf(`{"source":"aws.s3","detail-type":"Object Created","detail":{"bucket":{"name":"b"},"object":{"key":%q}}}`, key)
 		response, err := h.Handle(t.Context(), []byte(event))
 		storetest.Check(t, err)
-		if got := response.Files[0].Outcome; got != want {
+		got := response.Files[0].Outcome
+		if got != want {
 			t.Errorf("%s is %s, want %s", key, got, want)
 		}
 	}

@@ -90,7 +90,8 @@ func TestUploadsGetTheirResultsAndAConflictIsSkipped(t *testing.T) {
 			t.Errorf("the conflicts are %v", conflicts)
 		}
 		storetest.Expect(t, s, "inputs/w/0.in", storetest.None)
-		if want := int64((files - 1) * len(storetest.Yes)); sent.Load() != want {
+		want := int64((files - 1) * len(storetest.Yes))
+		if sent.Load() != want {
 			t.Errorf("progress came to %d bytes of %d", sent.Load(), want)
 		}
 

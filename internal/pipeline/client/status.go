@@ -55,8 +55,7 @@ type Watcher struct {
 func (w *Watcher) Poll(ctx context.Context) ([]InputStatus, error) {
 	prefix := strings.TrimPrefix(w.Prefix, layout.Inputs)
 	// The whole top folder is listed, as a conflicting input or a problem.yaml may lack the prefix.
-	top := prefix[:strings.IndexByte(prefix, '/')+1]
-	snap, err := takeSnapshot(ctx, w.Store, []string{top})
+	snap, err := takeSnapshot(ctx, w.Store, []string{layout.TopFolder(prefix)})
 	if err != nil {
 		return nil, err
 	}
@@ -153,10 +152,10 @@ func (s *InputStatus) find(ctx context.Context, snap *snapshot) error {
 
 func (s *InputStatus) readMessage(ctx context.Context, from store.Store, etag string) error {
 	_, key := layout.ResultKeys(s.Key)
-	messages, err := openVersion(ctx, from, key, etag)
-	if messages == nil {
-		s.State = Pending // it has just been replaced
-		return err
+	messages, err := store.GetVersion(ctx, from, key, etag)
+	if err != nil {
+		s.State = Pending
+		return ignoreChanged(err)
 	}
 	defer messages.Close()
 	text, err := io.ReadAll(io.LimitReader(messages.Body, maxMessageBytes))

@@ -182,17 +182,17 @@ func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.StoredStat
 	isGivenUp := stored.Outcome == results.Unfinished
 	results := Results{Refused: stored.Outcome.IsRefusal()}
 	if stored.OutETag != "" && !w.SkipAnswers {
-		out, err := openVersion(ctx, w.Store, outKey, stored.OutETag)
-		if out == nil {
-			return false, err
+		out, err := store.GetVersion(ctx, w.Store, outKey, stored.OutETag)
+		if err != nil {
+			return false, ignoreChanged(err)
 		}
 		defer out.Close()
 		results.Out = out.Body
 	}
 	if stored.ErrETag != "" {
-		messages, err := openVersion(ctx, w.Store, errKey, stored.ErrETag)
-		if messages == nil {
-			return false, err
+		messages, err := store.GetVersion(ctx, w.Store, errKey, stored.ErrETag)
+		if err != nil {
+			return false, ignoreChanged(err)
 		}
 		defer messages.Close()
 		text, err := io.ReadAll(messages.Body)
@@ -208,14 +208,10 @@ func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.StoredStat
 	return true, w.done(r, results, nil)
 }
 
-// openVersion opens an object if it still has etag. Otherwise it returns nil, and no error.
-func openVersion(ctx context.Context, s store.Store, key, etag string) (*store.Object, error) {
-	object, err := s.Get(ctx, key)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return nil, nil
-	case err == nil && object.ETag != etag:
-		return nil, object.Close()
+// ignoreChanged drops the error for a result that has just been replaced. The next poll finds the new one.
+func ignoreChanged(err error) error {
+	if errors.Is(err, store.ErrChanged) {
+		return nil
 	}
-	return object, err
+	return err
 }

@@ -58,11 +58,8 @@ func Load(ctx context.Context, s store.Store, key, etag string) (map[string]answ
 
 // openResult opens the version of a result whose stamp was read.
 func openResult(ctx context.Context, s store.Store, r result) (*store.Object, error) {
-	object, err := s.Get(ctx, r.key)
-	if err == nil && object.ETag != r.etag {
-		return nil, errors.Join(ErrUnverified, object.Close())
-	}
-	if errors.Is(err, store.ErrNotFound) {
+	object, err := store.GetVersion(ctx, s, r.key, r.etag)
+	if errors.Is(err, store.ErrChanged) {
 		return nil, ErrUnverified
 	}
 	return object, err

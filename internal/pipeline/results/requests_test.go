@@ -83,7 +83,8 @@ func TestTheRoundTripsOfAnUpdate(t *testing.T) {
 		if c.after != "" {
 			storetest.Write(t, s, key, c.after)
 		}
-		if got := roundTrips(t, s, key, c.outcome); got != c.want {
+		got := roundTrips(t, s, key, c.outcome)
+		if got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}

@@ -47,7 +47,8 @@ func expectNeedsRename(t *testing.T, s store.Store, key string) {
 
 func TestKeysThatGetNoResult(t *testing.T) {
 	for _, key := range []string{"outputs/a.in", "a.in", "inputs/", "inputs/a.ans", "inputs/.a.in"} {
-		if got := roundTrips(t, bucket(t, key, storetest.Yes), key, Ignored); got != "" {
+		got := roundTrips(t, bucket(t, key, storetest.Yes), key, Ignored)
+		if got != "" {
 			t.Errorf("%s: %s", key, got)
 		}
 	}
@@ -80,7 +81,8 @@ func TestConflictingInputsThatArriveTogetherBothFail(t *testing.T) {
 	s := bucket(t, "inputs/a", storetest.Yes, "inputs/a.in", storetest.Bad)
 	expectNeedsRename(t, s, "inputs/a")
 	expectNeedsRename(t, s, "inputs/a.in")
-	if written := storetest.Keys(t, s, "outputs/"); written != nil {
+	written := storetest.Keys(t, s, "outputs/")
+	if written != nil {
 		t.Errorf("it wrote %q", written)
 	}
 }
@@ -106,7 +108,8 @@ func TestVersion1Metadata(t *testing.T) {
 	storetest.Expect(t, s, "outputs/a.out", "YES\n")
 	meta["tempter-solver"] = SolverVersion
 	meta["tempter-sha256"] = fmt.Sprintf("%x", sha256.Sum256([]byte("YES\n")))
-	if info, _ := s.Head(t.Context(), "outputs/a.out"); !maps.Equal(info.Meta, meta) {
+	info, _ := s.Head(t.Context(), "outputs/a.out")
+	if !maps.Equal(info.Meta, meta) {
 		t.Errorf("got %v", info.Meta)
 	}
 }
@@ -162,7 +165,8 @@ func TestArchives(t *testing.T) {
 		"a/1.out": "YES\n", "a/2.out": "YES\n", "a/2.err": "inputs/w.zip/a/2.IN:3:1: warning", "bad.err": "inputs/w.zip/bad.in:2:2: case 1",
 		"damaged.err": "checksum", "inner/3.out": "NO\n", "café.out": "YES\n", "twin.err": "twin.in.gz would have the same output",
 	}
-	if got := archivetest.Unzip(t, storetest.Read(t, s, "outputs/w.zip")); !maps.EqualFunc(got, want, strings.Contains) {
+	got := archivetest.Unzip(t, storetest.Read(t, s, "outputs/w.zip"))
+	if !maps.EqualFunc(got, want, strings.Contains) {
 		t.Errorf("got %q", got)
 	}
 	summary := storetest.Read(t, s, "outputs/w.zip.err")
@@ -217,7 +221,8 @@ func TestAPackageUploadedInAnyOrderGetsTheSameResults(t *testing.T) {
 				}
 			}
 			sim.Finish()
-			if got := storetest.Keys(t, sim.Store, "outputs/"); !slices.Equal(got, want) {
+			got := storetest.Keys(t, sim.Store, "outputs/")
+			if !slices.Equal(got, want) {
 				t.Fatalf("seed %d: got %q", seed, got)
 			}
 		}

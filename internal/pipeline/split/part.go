@@ -31,8 +31,8 @@ func (w Worker) doPart(ctx context.Context, task Task, isRetry bool) (results.Su
 	s := newPartSolver(w.Cutoff, part)
 	solveCtx, cancel := results.WithOptionalDeadline(ctx, w.Cutoff)
 	defer cancel()
-	input, err := w.openVersion(solveCtx, task)
-	if errors.Is(err, errReplaced) {
+	input, err := store.GetVersion(solveCtx, w.Store, task.Key, task.ETag)
+	if errors.Is(err, store.ErrChanged) {
 		return w.stop(ctx, task, results.Gone)
 	}
 	if err != nil {
@@ -72,18 +72,6 @@ func (w Worker) doPart(ctx context.Context, task Task, isRetry bool) (results.Su
 	}
 	w.putProgress(ctx, task.Key, task.ETag, progressOf(listing, part.Cases))
 	return summary, w.queueNext(ctx, task, s, listing, isRetry)
-}
-
-// openVersion opens the task's version of its input, or returns [errReplaced].
-func (w Worker) openVersion(ctx context.Context, task Task) (*store.Object, error) {
-	input, err := w.Store.Get(ctx, task.Key)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, errReplaced
-	}
-	if err == nil && input.ETag != task.ETag {
-		return nil, errors.Join(errReplaced, input.Close())
-	}
-	return input, err
 }
 
 // stop ends a part of a version that has gone, or that has its result. If the version is

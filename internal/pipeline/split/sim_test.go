@@ -137,7 +137,8 @@ func (s *schedule) changeSomething(keys []string, choices []int) {
 	key := keys[s.Rand.IntN(len(keys))]
 	stack, wasUsed := s.stacks[key]
 	_, isLive := s.live[key]
-	switch roll := s.Rand.IntN(6); {
+	roll := s.Rand.IntN(6)
+	switch {
 	case wasUsed && !isLive && len(keys) > 1:
 	case roll == 0 && isLive:
 		s.change("remove", key, append(stack, nil))
@@ -237,7 +238,8 @@ func (s *schedule) run() {
 		choices = append(choices[:1], len(versions)-1-s.Rand.IntN(3), len(versions)-2)
 	}
 	for changes := 2 + s.Rand.IntN(5); changes > 0 || len(s.queue) > 0; {
-		switch roll := s.Rand.IntN(12); {
+		roll := s.Rand.IntN(12)
+		switch {
 		case roll == 0 && changes > 0:
 			changes--
 			s.changeSomething(keys, choices)

@@ -51,7 +51,8 @@ func (f MinimalFailure) Describe(ctx context.Context, colour bool) (string, erro
 }
 
 func (f MinimalFailure) headline() string {
-	switch n := len(f.Cases); {
+	n := len(f.Cases)
+	switch {
 	case f.DependsOnLayout:
 		return "It passes these cases when they are laid out as in the statement, so it fails on the file's layout; see `tempter validate`."
 	case n == 1:
