@@ -4,8 +4,10 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 
@@ -24,6 +26,8 @@ func TestMain(m *testing.M) {
 // TestScripts drives the command line through testdata/*.txtar. Commands that
 // need a bucket are tested in test/e2e.
 func TestScripts(t *testing.T) {
+	// Under nohup SIGHUP is ignored, and the scripts' programs would inherit that.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
