@@ -24,7 +24,7 @@ func (r Reason) Describe() string {
 	case WrongParity:
 		return "wrong parity: every walk to the door differs from T by an odd number of moves"
 	case TooFewCells:
-		return "too few cells: the dog runs out of squares of one chessboard colour"
+		return "too few cells: on a chessboard each move changes colour, and the dog runs out of one colour"
 	case NoSuchPath:
 		return "no path has exactly that length"
 	}

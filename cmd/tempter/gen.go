@@ -118,7 +118,9 @@ func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {
 		return usageError(cmd, err)
 	}
 	ctx := interruptible(cmd.Context())
+	bar := startProgress("generating", 0)
 	tests, err := suite.Make(ctx, spec)
+	bar.stop()
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,9 @@ The package is in the legacy format. For BAPCtools, run 'bt upgrade' in DIR firs
 				return usageError(cmd, err)
 			}
 			ctx := interruptible(cmd.Context())
+			bar := startProgress("generating", 0)
 			files, err := icpc.Make(ctx, spec)
+			bar.stop()
 			if err != nil {
 				return err
 			}

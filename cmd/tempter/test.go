@@ -126,6 +126,8 @@ func (t *testOptions) run(ctx context.Context) error {
 
 // load returns the files of --inputs, or else the suite.
 func (t *testOptions) load(ctx context.Context, tempDir string) (files []tester.TestFile, err error) {
+	bar := startProgress("preparing", 0)
+	defer bar.stop()
 	if t.inputs != "" {
 		return unpackInputs(ctx, t.inputs, tempDir)
 	}

@@ -39,6 +39,10 @@ func New(ctx context.Context, s *solver.Solver, number int, c judge.GridCase) (C
 		Reason: e.Reason,
 		Why:    e.Reason.Describe(),
 	}
+	open := c.Grid.Rows*c.Grid.Cols - strings.Count(c.Grid.String(), "X")
+	if e.Reason == solver.TooFewCells && c.T >= open { // which is clear without counting colours
+		explained.Why = fmt.Sprintf("too few cells: the maze has %d open cells, which allow at most %d moves", open, open-1)
+	}
 	for _, cell := range e.Path {
 		explained.Path = append(explained.Path, [2]int{cell.Row, cell.Col})
 	}

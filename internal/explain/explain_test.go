@@ -42,6 +42,18 @@ func TestJSONHasAPathOrAReason(t *testing.T) {
 	}
 }
 
+func TestTooFewCellsMentionsColoursOnlyIfTheyDecide(t *testing.T) {
+	for input, want := range map[string]string{
+		"2 2 3\nSX\nD.\n":        "the maze has 3 open cells, which allow at most 2 moves",
+		"3 3 8\n.S.\nD..\n...\n": "runs out of one colour",
+	} {
+		got := explained(t, input).Why
+		if !strings.Contains(got, want) {
+			t.Errorf("%q: got %q, want %q in it", input, got, want)
+		}
+	}
+}
+
 func TestAYesIsDrawnWithItsMovesNumbered(t *testing.T) {
 	c := explained(t, "2 4 3\nSD.X\n...X\n")
 	c.Times = []int{1, 3, 5}

@@ -242,7 +242,7 @@ func TestNotesShowTheirSeverityAndLinkToTheirCells(t *testing.T) {
 func TestEveryGuessIsShown(t *testing.T) {
 	r := classReport(t)
 	r.Roster = &gradebook.Roster{Platform: "Moodle", Students: 239, Advice: "allow updating records"}
-	r.Downloads = []gradebook.Download{{Path: "submissions/week1.zip", Platform: "Moodle", Students: 230, Answers: "inputs/week1/"}}
+	r.Downloads = []gradebook.Download{{Path: "submissions/week1/", StoredAt: "submissions/week1.zip", Platform: "Moodle", Students: 230, Answers: "inputs/week1/"}}
 	rowOf(r, "Student 1").Identity = gradebook.Identity{ID: "s1", FullName: "Namesake", FoundByName: true, Aliases: []string{"first_1"}}
 	rowOf(r, "Student 2").Identity = gradebook.Identity{ID: "s2", FullName: "Namesake", InDoubt: true}
 	rowOf(r, "Student 5").OffRoster = true

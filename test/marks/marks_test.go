@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/grade"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
@@ -222,7 +223,7 @@ func (r run) checkFilesAreAccountedFor() {
 	for _, f := range r.class.paths("Week 1") {
 		holdsNoAnswers := nonAnswer.MatchString(f.content)
 		isWaiting := func(note gradebook.Note) bool {
-			return note.Kind == gradebook.Warning && strings.HasPrefix(unpacked.Replace(folder+f.name), note.Path)
+			return note.Kind == gradebook.Warning && strings.HasPrefix(unpacked.Replace(folder+f.name), unpacked.Replace(layout.AsFolder(note.Path)))
 		}
 		if !holdsNoAnswers && !known[folder+f.name] && !slices.ContainsFunc(plan.Notes, isWaiting) {
 			r.t.Errorf("%s is not accounted for", folder+f.name)

@@ -60,6 +60,8 @@ type Class struct {
 	// TitleProblem likewise says why none may go under the run's title.
 	TitleProblem string `json:"title_problem,omitempty"`
 	HasDownloads bool   `json:"has_downloads,omitempty"` // even if none is in this run
+	// UnclearDownload is a download or a class's folder whose name fits no assignment, or two.
+	UnclearDownload string `json:"unclear_download,omitempty"`
 	// HasWork lists the assignments for which work has come in.
 	HasWork     []string     `json:"has_work,omitempty"`
 	Assignments []Assignment `json:"assignments,omitempty"`
@@ -191,6 +193,10 @@ func (l *Listing) Read(ctx context.Context, q Query) (Class, error) {
 
 	class := s.assemble(submissions)
 	class.HasDownloads = len(downloads) > 0
+	unclear := slices.IndexFunc(submissions, func(sub *submission) bool { return sub.scope.isUnclear })
+	if unclear >= 0 {
+		class.UnclearDownload = submissions[unclear].folderStoredAt
+	}
 	class.Downloads = slices.DeleteFunc(downloads, func(d gradebook.Download) bool { return !q.isInRun(d.Answers) })
 	return class, nil
 }

@@ -65,7 +65,7 @@ func (s *scanner) findUploads(ctx context.Context, f *tree.Folder, entries []tre
 				byAssignment[u.Assignment] = &download{platform: platform, id: layout.Submissions + id, scope: s.scopeOf(id), wrapper: wrapper}
 			}
 			for _, claim := range u.Claims {
-				sub := s.submissionOf(path, name, claim, byAssignment[u.Assignment])
+				sub := s.submissionOf(children[path][name], path, name, claim, byAssignment[u.Assignment])
 				u.submissions = append(u.submissions, sub)
 				if u.ReturnPrefix != "" && (sub.lastUpload.Attempt == nil || u.Attempt.Order >= sub.lastUpload.Attempt.Order) {
 					sub.lastUpload = u.Upload
@@ -167,7 +167,13 @@ func listDownloads(submissions []*submission) (list []gradebook.Download) {
 	}
 	for _, sub := range firsts {
 		d := sub.download
-		list = append(list, gradebook.Download{Path: layout.Submissions + sub.folder, Platform: d.platform, Students: len(d.submissions), Answers: d.scope.folder})
+		list = append(list, gradebook.Download{
+			Path:     layout.Submissions + sub.folder,
+			StoredAt: sub.folderStoredAt,
+			Platform: d.platform,
+			Students: len(d.submissions),
+			Answers:  d.scope.folder,
+		})
 	}
 	slices.SortStableFunc(list, func(a, b gradebook.Download) int { return cmp.Compare(a.Path, b.Path) })
 	return list
@@ -179,7 +185,9 @@ func listDownloads(submissions []*submission) (list []gradebook.Download) {
 func (s *scanner) dropWrappers(submissions []*submission, downloads []gradebook.Download) []*submission {
 	var studentsFolders []string
 	submissions = slices.DeleteFunc(submissions, func(sub *submission) bool {
-		holdsIt := func(d gradebook.Download) bool { return strings.HasPrefix(d.Path, sub.path()+"/") }
+		holdsIt := func(d gradebook.Download) bool {
+			return strings.HasPrefix(d.Path, layout.Submissions+sub.folder+sub.name+"/")
+		}
 		if sub.download != nil || !slices.ContainsFunc(downloads, holdsIt) || s.rosters.hasFolder(sub.Label) {
 			return false
 		}
@@ -230,7 +238,7 @@ func (s *scanner) undoGuessesIntoOtherDownloads(submissions []*submission) {
 			}
 			if !warned[sub.download] && s.isInRun(folder) {
 				warned[sub.download] = true
-				s.note(gradebook.Note{Kind: gradebook.Warning, Path: layout.Submissions + sub.folder, Message: message})
+				s.note(gradebook.Note{Kind: gradebook.Warning, Path: sub.folderStoredAt, Message: message})
 			}
 			return true
 		})

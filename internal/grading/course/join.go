@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
 )
@@ -46,7 +45,7 @@ func (s *scanner) joinByName(submissions []*submission) (rows []*row) {
 		name := names[sub]
 		if sub.download != nil && sub.download.isInStudentsFolder && plain[name] {
 			name = fmt.Sprintf("%s (%s)", sub.Label, sub.platform())
-			s.note(gradebook.Note{Kind: gradebook.Warning, Student: name, Path: layout.Submissions + sub.folder,
+			s.note(gradebook.Note{Kind: gradebook.Warning, Student: name, Path: sub.folderStoredAt,
 				Message: "a plain folder has this name too, and has a row of its own"})
 		}
 		if byName[name] == nil {

@@ -131,12 +131,11 @@ func (x *index) match(path string, home scope) matching {
 		return matching{inputs: inputs, how: Exact}
 	}
 	s := x.narrowByPath(home, path)
+	if home.isUnclear {
+		return matching{problem: "the name of its download fits no assignment in inputs/, or fits two; rename the download", prefixes: []string{""}, isUnclear: true}
+	}
 	if s.isUnclear {
-		return matching{
-			problem:   "its folders or its download are named after different assignments, or after none that has inputs; rename or move them",
-			prefixes:  []string{""},
-			isUnclear: true,
-		}
+		return matching{problem: "its folders are named after different assignments; move it into the right one", prefixes: []string{""}, isUnclear: true}
 	}
 	inputs, how := x.guess(path, s.folder)
 	if len(inputs) == 1 {

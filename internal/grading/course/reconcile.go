@@ -120,7 +120,7 @@ func (r *reconciler) applyDoubts() {
 		for _, row := range doubt.Rows {
 			grades := r.affectedGrades(doubt, row)
 			for _, g := range grades {
-				_, isDecided := r.markStatus(r.withhold(row, doubt, g))
+				_, isDecided := r.markStatus(r.withhold(row, doubt, g, grades))
 				o = outcome{affectsAny: true, isOpen: o.isOpen || !isDecided}
 			}
 			if doubt.IsOwn && grades != nil {
@@ -157,8 +157,9 @@ func (r *reconciler) withholdFromAnybody(doubt Doubt) (affectsAny, isOpen bool) 
 		if student.OffRoster || len(r.sheets) == 0 || slices.Contains(student.Downloads, doubt.Download) {
 			continue
 		}
-		for _, g := range r.affectedGrades(&doubt, row) {
-			isMarked, isDecided := r.markStatus(r.withhold(row, &doubt, g))
+		grades := r.affectedGrades(&doubt, row)
+		for _, g := range grades {
+			isMarked, isDecided := r.markStatus(r.withhold(row, &doubt, g, grades))
 			affectsAny = affectsAny || isMarked
 			isOpen = isOpen || isMarked && !isDecided
 		}
@@ -166,8 +167,9 @@ func (r *reconciler) withholdFromAnybody(doubt Doubt) (affectsAny, isOpen bool) 
 	return affectsAny, isOpen
 }
 
-// withhold records the first doubt that could change the work that a grade is part of.
-func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade) work {
+// withhold records the first doubt that could change the work that g is part of. g is one
+// of the grades that the doubt affects.
+func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade, affected []*gradebook.Grade) work {
 	w := work{row: row, assignment: layout.TopFolder(g.Input)}
 	if r.withheld[w] != "" {
 		return w
@@ -179,10 +181,19 @@ func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade) work {
 	case doubt.IsOwn:
 		why = fmt.Sprintf("their file %q is unresolved", doubt.Note.Path)
 	}
-	r.withheld[w] = why + "; " + r.howToAdd(row, g.Input)
-	if doubt.From.InOwnFolder { // only a download's files can be replaced
-		r.withheld[w] += ", and remove what is unresolved"
+	fix := r.howToAdd(row, g.Input)
+	isAnother := func(other *gradebook.Grade) bool { return other != g && layout.TopFolder(other.Input) == w.assignment }
+	if slices.ContainsFunc(affected, isAnother) {
+		fix += ", and those to the other inputs beside it"
 	}
+	// A file that staff add replaces only a download's files.
+	switch {
+	case doubt.From.InOwnFolder && doubt.IsOwn && doubt.Note.Path != "":
+		fix = "correct or remove it"
+	case doubt.From.InOwnFolder:
+		fix += ", and remove what is unresolved"
+	}
+	r.withheld[w] = why + "; " + fix
 	return w
 }
 

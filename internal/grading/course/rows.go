@@ -126,7 +126,7 @@ func (s *scanner) rosterRows(submissions []*submission, owned []ownership) (rows
 // ownershipDoubt returns the doubt about a submission whose owners are not all known.
 func (s *scanner) ownershipDoubt(sub *submission, o ownership, rowName string) Doubt {
 	doubt := Doubt{
-		Note:           gradebook.Note{Kind: gradebook.Unmatched, Student: rowName, Path: cmp.Or(sub.brokenArchive, sub.path()), Message: o.problem},
+		Note:           gradebook.Note{Kind: gradebook.Unmatched, Student: rowName, Path: cmp.Or(sub.brokenArchive, sub.storedAt), Message: o.problem},
 		Anybody:        o.anybody,
 		From:           Origin{InOwnFolder: sub.download == nil},
 		Affects:        o.affects,

@@ -81,18 +81,20 @@ func (s *scanner) note(n gradebook.Note) {
 	s.notes = append(s.notes, n)
 }
 
-func (s *scanner) submissionOf(folder, name string, claim lms.Claim, d *download) *submission {
+// submissionOf returns the submission that e belongs to, which has that name in folder.
+func (s *scanner) submissionOf(e tree.Entry, folder, name string, claim lms.Claim, d *download) *submission {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	key := submissionKey{folder: folder, label: claim.Label, download: d}
 	sub := s.submissions[key]
-	switch {
-	case sub != nil:
+	if sub != nil {
 		return sub
-	case d != nil:
-		sub = &submission{Claim: claim, folder: folder, name: name, download: d, scope: d.scope}
-	default:
-		sub = &submission{Claim: claim, folder: folder, name: name, scope: s.scopeOf(folder)}
+	}
+	sub = &submission{Claim: claim, folder: folder, name: name, download: d, storedAt: storedAt(folder+name, e), folderStoredAt: storedAt(folder, e)}
+	if d != nil {
+		sub.scope = d.scope
+	} else {
+		sub.scope = s.scopeOf(folder)
 	}
 	s.submissions[key] = sub
 	return sub
@@ -230,7 +232,7 @@ func (s *scanner) scanPlain(ctx context.Context, f *tree.Folder, e tree.Entry, l
 		return nil
 	}
 	home := class + name + "/"
-	owner := func() *submission { return s.submissionOf(class, name, lms.Claim{Label: name}, nil) }
+	owner := func() *submission { return s.submissionOf(e, class, name, lms.Claim{Label: name}, nil) }
 	add := func(file tree.Entry) {
 		path, inHome := strings.CutPrefix(file.Path, home)
 		if !inHome {

@@ -16,7 +16,9 @@ type Sheet struct {
 	Folder string // the assignment's; "" for the whole run
 	Roster *lms.Roster
 	Column *lms.Column
-	Marks  []*gradebook.Mark // for each of the roster's people
+	// Exports are Roster, and every other roster that may hold existing marks for this work.
+	Exports []*lms.Roster
+	Marks   []*gradebook.Mark // for each of the roster's people
 	// IsSecondary says that staff will import the same work from another sheet, so that
 	// this one's withheld marks need no attention.
 	IsSecondary bool
@@ -35,6 +37,7 @@ func (r *reconciler) newSheet(folder, title string, maxScore int, rosters []int,
 	for _, roster := range rosters {
 		column := r.class.Rosters[roster].Column(title, maxScore)
 		if s.columns == nil || column.Exists() {
+			s.Exports = append(s.Exports, r.class.Rosters[roster])
 			s.rosters = append(s.rosters, roster)
 			s.columns = append(s.columns, column)
 		}

@@ -26,10 +26,12 @@ const (
 // Each file is an answer, a stray, or known to hold no answers.
 type submission struct {
 	lms.Claim
-	folder   string    // of the download or the class, from the top of submissions/
-	name     string    // of its first file or folder in there
-	download *download // nil for a plain folder
-	scope    scope
+	folder string // of the download or the class, from the top of submissions/
+	name   string // of its first file or folder in there
+	// storedAt and folderStoredAt are where staff will find those.
+	storedAt, folderStoredAt string
+	download                 *download // nil for a plain folder
+	scope                    scope
 
 	answers     []Answer
 	pruneAt     int
@@ -54,8 +56,19 @@ type stray struct {
 	isNonAnswer bool
 }
 
-// path returns where staff will find the submission.
-func (sub *submission) path() string { return layout.Submissions + sub.folder + sub.name }
+// storedAt returns where staff will find a file or folder that e is, or is in. For the
+// path week1/ that may be submissions/week1.zip.
+func storedAt(path string, e tree.Entry) string {
+	below, isIn := strings.CutPrefix("/"+e.Path, strings.TrimSuffix("/"+path, "/"))
+	stored, isDirect := strings.CutSuffix(strings.TrimSuffix(e.Ref.String(), "/"), strings.TrimSuffix(below, "/"))
+	switch {
+	case !isIn || !isDirect: // a link or another archive may be in between
+		return layout.Submissions + path
+	case layout.IsFolder(path) && !layout.IsArchive(stored):
+		return stored + "/"
+	}
+	return stored
+}
 
 // assignment returns the one that all of a download is for, or a plain folder's scope.
 func (sub *submission) assignment() string {
@@ -200,9 +213,9 @@ func (s *scanner) noteMissingInputs(sub *submission, folder string) []string {
 	if sub.download != nil && folder != sub.scope.folder { // the student's name for it contradicts the download
 		return []string{sub.scope.folder}
 	}
-	work := sub.path()
+	work := sub.storedAt
 	if folder == sub.scope.folder {
-		work = layout.Submissions + sub.folder
+		work = sub.folderStoredAt
 	}
 	if s.isInRun(folder) && (s.missingInputs[folder] == "" || work < s.missingInputs[folder]) {
 		s.missingInputs[folder] = work
@@ -298,7 +311,7 @@ func (sub *submission) doubts() (doubts []Doubt) {
 	case sub.unlisted > 0:
 		note.Message = fmt.Sprintf("%d more such files are not listed", sub.unlisted)
 	case sub.download != nil && !sub.hasFiles:
-		note.Path = sub.path()
+		note.Path = sub.storedAt
 		note.Message = "the download has this submission, but none of its files; download it again"
 	default:
 		return doubts

@@ -23,6 +23,9 @@ func (r *reconciler) problemWithInputs(folder string, maxScore int) string {
 			continue
 		}
 		checked[assignment] = true
+		if !r.hasWork[assignment] && r.class.UnclearDownload != "" {
+			return fmt.Sprintf("no work is known to be for %s; if %q is, rename it after that folder", layout.Inputs+assignment, r.class.UnclearDownload)
+		}
 		if !r.hasWork[assignment] {
 			return fmt.Sprintf("nothing was handed in for %s; add its download, or use a prefix to grade only another assignment", layout.Inputs+assignment)
 		}

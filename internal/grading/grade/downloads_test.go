@@ -45,7 +45,7 @@ func TestDownloads(t *testing.T) {
 				"inputs/week1/a.in", yes, "submissions/week2.zip", zipOf("s_101_951_a.out", "NO", "t_102_952_a.out", "NO"),
 				"submissions/week3.zip", zipOf("u/a.out", "NO"),
 			},
-			grades: "s_101 MISSING t_102 MISSING u MISSING", notes: []string{"warning submissions/week2/", "warning submissions/week3/"},
+			grades: "s_101 MISSING t_102 MISSING u MISSING", notes: []string{"warning submissions/week2.zip", "warning submissions/week3.zip"},
 		},
 		"a download named after no inputs, beside one that is": {
 			files: []string{
@@ -53,7 +53,7 @@ func TestDownloads(t *testing.T) {
 				"submissions/exam.zip", zipOf("s_101_951_a.out", "NO", "t_102_952_a.out", "NO"),
 			},
 			grades: "s_101 AC t_102 MISSING",
-			notes:  []string{"unmatched s_101 submissions/exam.zip/s_101_951_a.out", "unmatched t_102 submissions/exam.zip/t_102_952_a.out", "warning submissions/exam/"},
+			notes:  []string{"unmatched s_101 submissions/exam.zip/s_101_951_a.out", "unmatched t_102 submissions/exam.zip/t_102_952_a.out", "warning submissions/exam.zip"},
 		},
 		"Moodle's own names for its zips": {
 			files:  term("submissions/CS-Week 1-7.zip", zipOf(moodle("S", 1)+"a.out", "YES"), "submissions/CS-Week 2-8.zip", zipOf(moodle("S", 2)+"a.out", "NO")),
@@ -147,7 +147,7 @@ func TestTheReportSaysWhichAttemptCountedAndWhoWasLate(t *testing.T) {
 		"submissions/t_LATE_101_901_a.out", "YES"), 1, "")
 	expectEqual(t, "the attempt", r.Students[0].Grades[0].Attempt, "2026-03-02 21:30:00, the latest of several")
 	expectEqual(t, "late", r.Students[1].Grades[0].Late, true)
-	expectEqual(t, "the download", r.Downloads[1], gradebook.Download{Path: "submissions/b/", Platform: "Blackboard", Students: 1})
+	expectEqual(t, "the download", r.Downloads[1], gradebook.Download{Path: "submissions/b/", StoredAt: "submissions/b.zip", Platform: "Blackboard", Students: 1})
 }
 
 // A planted class has, for each student and input, a right file, a wrong one or none.

@@ -121,7 +121,8 @@ type Result struct {
 
 // A Download is a folder or archive that was read as a learning platform's download.
 type Download struct {
-	Path     string `json:"path"`
+	Path     string `json:"path"` // as if every archive were a folder
+	StoredAt string `json:"stored_at,omitempty"`
 	Platform string `json:"platform"`
 	Students int    `json:"students"`
 	Answers  string `json:"answers,omitempty"` // the folder of inputs that it answers

@@ -72,8 +72,10 @@ func (r *Report) sheet(folder string) *course.Sheet {
 // a new export, since only the marks that the roster has are protected.
 func (r *Report) adviceOn(s *course.Sheet) []string {
 	advice := []string{"export the roster again before each upload, and grade again; an import overwrites any mark that was entered after the export"}
-	if !s.Roster.Saved.IsZero() {
-		advice = append(advice, fmt.Sprintf("%s is %s old", s.Roster.File, describeAge(r.Time.Sub(s.Roster.Saved))))
+	for _, export := range s.Exports {
+		if !export.Saved.IsZero() {
+			advice = append(advice, fmt.Sprintf("%s is %s old", export.File, describeAge(r.Time.Sub(export.Saved))))
+		}
 	}
 	advice = append(advice, s.Column.Advice)
 	if s.Folder == "" {

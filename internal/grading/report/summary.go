@@ -40,8 +40,11 @@ func (r *Report) Summary(locate func(key string) string) string {
 	fmt.Fprintf(&out, "Students: %d. Inputs: %d. AC %d, WA %d, MISSING %d, JE %d.\n",
 		r.Totals.Students, r.Totals.Inputs, v[gradebook.AC], v[gradebook.WA], v[gradebook.Missing], v[gradebook.JE])
 	for _, d := range r.Downloads[:min(maxShown, len(r.Downloads))] {
-		fmt.Fprintf(&out, "Read %s as %s's download, for %s. Students in it: %d.\n",
-			layout.Printable(d.Path), d.Platform, layout.Printable(layout.Inputs+d.Answers), d.Students)
+		forInputs := ""
+		if d.Answers != "" {
+			forInputs = ", for " + layout.Printable(layout.Inputs+d.Answers)
+		}
+		fmt.Fprintf(&out, "Read %s as %s's download%s. Students in it: %d.\n", layout.Printable(d.StoredAt), d.Platform, forInputs, d.Students)
 	}
 	if r.Roster != nil {
 		fmt.Fprintf(&out, "Roster: %s. Students on it: %d.\n", r.Roster.Platform, r.Roster.Students)
@@ -70,7 +73,7 @@ func writeAlarm(out *strings.Builder, r *Report) {
 
 func writeGuesses(out *strings.Builder, r *Report) {
 	matches := map[gradebook.Match]int{}
-	var joined, byName, ofSeveral, byStaff, late int
+	var joined, byName, ofSeveral, byStaff, late, unassigned int
 	for _, student := range r.Students {
 		if len(student.Aliases) > 0 && student.ID == "" { // with a roster, that is no guess
 			joined++
@@ -90,6 +93,9 @@ func writeGuesses(out *strings.Builder, r *Report) {
 			if g.Late {
 				late++
 			}
+			if g.Own != nil && g.Own.Path == "" {
+				unassigned++
+			}
 		}
 	}
 	line := func(what string, count int) {
@@ -103,6 +109,7 @@ func writeGuesses(out *strings.Builder, r *Report) {
 	line("Files that are the latest of several attempts", ofSeveral)
 	line("Files in a student's own folder that replace one in a download", byStaff)
 	line("Files handed in late", late)
+	line("Grades that are JE because the student was never assigned that input", unassigned)
 	line("Students known by another name or id in a download", joined)
 	line("Students found on the roster by their name, not their id", byName)
 }
@@ -144,17 +151,22 @@ func writeMarks(out *strings.Builder, r *Report) {
 // writeFiles says where the files are.
 func writeFiles(out *strings.Builder, r *Report, locate func(key string) string) {
 	fmt.Fprintf(out, "\nReport:    %s\nGradebook: %s\n", locate(Key(r.Run, HTML)), locate(Key(r.Run, CSV)))
-	if r.Complete {
-		fmt.Fprintf(out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
-	}
-	labels := map[string]string{Import: "Import:", Regrade: "Regrade:"}
-	for _, file := range r.importFiles("") {
-		fmt.Fprintf(out, "%-10s %s\n", labels[file.name], locate(Key(r.Run, file.name)))
-	}
 	for _, a := range r.Assignments {
 		if a.Files != nil {
 			fmt.Fprintf(out, "%-10s %s has %s\n", layout.Printable(a.Name)+":", layout.Printable(locate(Key(r.Run, a.Name+"/"))), strings.Join(a.Files, ", "))
 		}
+	}
+	if !r.Complete {
+		return
+	}
+	whole := r.sheet("")
+	if whole != nil && whole.IsSecondary {
+		out.WriteString("\nOnly if you want one mark for all the assignments together:\n")
+	}
+	fmt.Fprintf(out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
+	labels := map[string]string{Import: "Import:", Regrade: "Regrade:"}
+	for _, file := range r.importFiles("") {
+		fmt.Fprintf(out, "%-10s %s\n", labels[file.name], locate(Key(r.Run, file.name)))
 	}
 }
 

@@ -183,7 +183,7 @@ function drawReading() {
     roster ? paragraph(`The roster${roster.file ? " " + roster.file : ""} (${roster.platform}) has ${count(roster.students, "student")}.`) :
       !assignments.some(assignment => assignment.roster) && paragraph("There is no roster, so only those who handed something in have a row."),
     downloads?.map(download => paragraph(
-      `Read ${download.path} as ${download.platform}'s download, with ${count(download.students, "student")}`,
+      `Read ${download.stored_at} as ${download.platform}'s download, with ${count(download.students, "student")}`,
       download.answers && `, for ${download.answers}`,
       ".")),
     guesses.length === 0 ? quiet("No name of a student or a file was guessed.") : [
