@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -18,13 +19,21 @@ var (
 	runName      = regexp.MustCompile(`\d{8}T\d{6}\.\d{3}Z`)
 )
 
-// An example is a command, and the output that a page shows for it.
-type example struct{ command, output string }
+// An example is a command, and the output that a page shows for it. Its exit code is 0
+// unless the page shows another with `echo $?`.
+type example struct {
+	command, output string
+	code            int
+}
 
 func readExamples(page string) (examples []example) {
 	for _, block := range consoleBlock.FindAllStringSubmatch(page, -1) {
 		for _, text := range prompt.Split(block[1], -1)[1:] {
 			command, output, _ := strings.Cut(text, "\n")
+			if command == "echo $?" {
+				examples[len(examples)-1].code, _ = strconv.Atoi(strings.TrimSpace(output)) // anything else is 0, and fails
+				continue
+			}
 			examples = append(examples, example{command: command, output: output})
 		}
 	}
@@ -61,7 +70,7 @@ func newShell(t *testing.T) *shell {
 // check runs an example, and ends the test unless it prints what the page shows.
 func (s *shell) check(e example) {
 	command := runName.ReplaceAllStringFunc(e.command, func(shown string) string { return s.runs[shown] })
-	printed := strings.ReplaceAll(s.run(command), "\r\n", "\n")
+	printed := strings.ReplaceAll(s.run(command, e.code), "\r\n", "\n")
 	match := e.pattern().FindStringSubmatch(printed)
 	if match == nil {
 		s.t.Fatalf("$ %s\nprinted\n%s\nbut the page shows\n%s", command, printed, e.output)
@@ -72,7 +81,7 @@ func (s *shell) check(e example) {
 }
 
 // run returns what a command prints, on both streams.
-func (s *shell) run(command string) string {
+func (s *shell) run(command string, wantCode int) string {
 	if strings.HasPrefix(command, "aws s3 ") {
 		s.awsS3(strings.Fields(command)[2:])
 		return ""
@@ -88,13 +97,13 @@ func (s *shell) run(command string) string {
 		cmd.Env = append(tempter.Env, "PATH="+path, "AWS_ENDPOINT_URL="+s.stack.URL, "AWS_REGION=us-east-1") //nolint:gocritic // tempter is not run
 	}
 	result := cmd.Finish()
-	result.WantCode(s.t, 0)
+	result.WantCode(s.t, wantCode)
 	return result.Stdout
 }
 
 func TestExamplesPrintWhatTheyShow(t *testing.T) {
 	s := newShell(t)
-	for _, name := range []string{"README.md", "docs/guide.md"} {
+	for _, name := range []string{"README.md", "docs/guide.md", "docs/setters.md", "docs/input.md", "docs/formats.md"} {
 		examples := readExamples(readPage(t, name))
 		if len(examples) == 0 {
 			t.Fatalf("%s has no console block", name)
