@@ -97,9 +97,9 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 		bar.println(fmt.Sprintf("warning: %d of the new files may be second ones: some stored inputs belong to nobody on this roster, whose ids have changed. "+
 			"If one is a student's, copy it over their new file and run this again. Wrong answers to these files are withheld from import files", counts.MayHaveAnother))
 	}
-	summary := fmt.Sprintf("Files written: %d. Students who had one: %d.\n", counts.Written, counts.Existing)
+	summary := fmt.Sprintf("Files written: %d. Students who already had a file: %d.\n", counts.Written, counts.Existing)
 	if a.Roster.Platform == lms.Moodle {
-		summary += fmt.Sprintf("Moodle delivers the handout only in the assignment whose worksheet is %s.\n", layout.Printable(a.Roster.File))
+		summary += fmt.Sprintf("The handout has the ids in %s, which must be this assignment's own worksheet for Moodle to deliver it.\n", layout.Printable(a.Roster.File))
 	}
 	_, err = fmt.Fprintf(stdoutUnless(a.output), "%sHand out: %s\n", summary, handout)
 	return err

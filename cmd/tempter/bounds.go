@@ -23,3 +23,9 @@ func addSuiteFlags(cmd *cobra.Command, spec *suite.Spec) {
 	cmd.Flags().BoolVar(&spec.Hard, "hard", false, hardUsage)
 	addBoundsFlags(cmd, &spec.Bounds)
 }
+
+func warnOfSmallBounds(spec suite.Spec) {
+	if spec.Warning() != "" {
+		warnOnStderr(spec.Warning())
+	}
+}

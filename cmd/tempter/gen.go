@@ -67,7 +67,7 @@ program, each with its answers and a line that says what it is for.`,
 // PreRun, which lowers the default of --cases to fit --max-cases.
 func addGenFlags(cmd *cobra.Command, options *gen.Options) {
 	flags := cmd.Flags()
-	flags.IntVarP(&options.Cases, "cases", "n", 100, "the number of cases; by default no more than --max-cases")
+	flags.IntVarP(&options.Cases, "cases", "n", 100, "the number of cases; --max-cases lowers the default")
 	flags.StringVar((*string)(&options.Difficulty), "difficulty", gen.Difficulties[0], "the `KIND` of cases")
 	flags.IntVar(&options.Rows, "rows", 0, "the rows of every maze (default varied)")
 	flags.IntVar(&options.Cols, "cols", 0, "the columns of every maze (default varied)")
@@ -118,6 +118,7 @@ func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {
 		return usageError(cmd, err)
 	}
 	ctx := interruptible(cmd.Context())
+	warnOfSmallBounds(spec)
 	bar := startProgress("generating", 0)
 	tests, err := suite.Make(ctx, spec)
 	bar.stop()

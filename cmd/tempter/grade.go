@@ -44,9 +44,9 @@ A run checks any official answers, inputs/PATH.ans, and brings outputs/ up to da
 It writes report.html, grades.csv and feedback.zip into a new folder, reports/RUN/.
 
 With a class list, roster.csv or roster.xlsx, it also writes import.csv for the
-platform's gradebook. That holds only proved marks: a mark is left out if it
-depends on a file that could not be read or matched. A mark that differs
-from one in the roster goes into regrade.csv instead.
+platform's gradebook. A mark is withheld from that file if it depends on a file
+that could not be read or matched. A mark that differs from one in the roster
+goes into regrade.csv instead.
 
 Each folder of inputs/ is an assignment, and gets its own import and feedback
 files in reports/RUN/FOLDER/. Its own export may lie beside its download, as

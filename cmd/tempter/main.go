@@ -82,7 +82,8 @@ stands at S, the door is at D, and X is a wall. The answer to a maze is YES if t
 dog can reach the door in exactly T moves, without entering any cell twice.
 
 Exit codes: 0 for success, 1 for bad input, 2 for a usage error or any other failure.
-'status' and 'validate --kattis' have others too. After Ctrl-C the code is 130.`,
+'status' and 'validate --kattis' have others too. After Ctrl-C, or another signal
+to stop, the code is 130.`,
 		Example: examples(
 			"tempter gen -o week1.in",
 			"tempter solve week1.in",

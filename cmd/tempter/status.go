@@ -40,8 +40,8 @@ It writes nothing, and reads no input.
 States:
   answered    it has its answers
   warned      it has them, and a warning
-  pending     it has no result yet, or that of an earlier upload; a file that
-              has been split into parts shows its progress
+  pending     its latest upload has no result yet; a slow file also shows its
+              progress
   unfinished  it was given up at a limit of time, which its message names
   partial     an archive, of which some members were refused
   refused     it is not valid
@@ -50,8 +50,8 @@ States:
 An input that an older release refused for its size is pending too. Submit it
 again, or start a grading run.
 
-It exits with 0 if all have their answers, with 1 if any is refused, partial or
-clash, and otherwise with 3.`,
+The exit code is 1 if any input is refused, partial or clash. Otherwise it is 3
+if any is pending or unfinished, and 0 if all have their answers.`,
 		Example: examples("tempter status s3://my-course", "tempter status s3://company/tempter --prefix week1/ --wait --json"),
 		Args:    withUsageError(cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -131,6 +131,7 @@ func (t *testOptions) load(ctx context.Context, tempDir string) (files []tester.
 	if t.inputs != "" {
 		return unpackInputs(ctx, t.inputs, tempDir)
 	}
+	warnOfSmallBounds(t.spec)
 	tests, err := suite.Make(ctx, t.spec)
 	for _, test := range tests {
 		file, err := tester.NewTestFile(ctx, test.Name, test.Purpose, test.Input)
@@ -219,6 +220,9 @@ func (t *testOptions) printResultAsJSON(files []tester.TestFile, result tester.R
 		Output  string         `json:"output,omitempty"`
 	}{Version: 1, Verdict: result.Verdict}
 	for i, e := range result.Executions {
+		if e.Verdict == tester.TLE && e.Found == answers.EndOfFile { // it was stopped, and made no mistake
+			e.Mismatch = answers.Mismatch{}
+		}
 		document.Files = append(document.Files, fileResult{
 			Name:       files[i].Name,
 			Verdict:    e.Verdict,

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"example.com/tempter/infra/local"
-	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/report"
 	disk "example.com/tempter/internal/pipeline/local"
@@ -32,7 +32,7 @@ func gradeExample(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(os.Stderr, "Starting a run with the Input of the template's schedule…")
+	fmt.Fprintln(os.Stderr, "Starting a run, as the nightly schedule does…")
 	run, err := gradeAndPrint(ctx, s)
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, logs.String())
@@ -40,7 +40,7 @@ func gradeExample(ctx context.Context) error {
 	for _, message := range s.Published() {
 		fmt.Fprintf(os.Stderr, "This message was published to the report topic:\n%s\n", message)
 	}
-	fmt.Fprintf(os.Stderr, "The grades above are from %s. The report is saved as %s/%s\n", report.Key(run, report.CSV), reportDir, report.HTML)
+	fmt.Fprintf(os.Stderr, "The grades above are from %s. Open %s/%s to see the report.\n", report.Key(run, report.CSV), reportDir, report.HTML)
 	return nil
 }
 
@@ -70,10 +70,12 @@ func downloadReport(ctx context.Context, s *local.Stack, run string) error {
 	}
 	for _, key := range keys {
 		download := func(w io.Writer) error { return printObject(ctx, s, key, w) }
-		err := saver.Save(ctx, layout.Base(key), download)
+		path := strings.TrimPrefix(key, report.Key(run, ""))
+		err := saver.Save(ctx, path, download)
 		if err != nil {
 			return err
 		}
+		fmt.Fprintf(os.Stderr, "Saved %s/%s\n", reportDir, path)
 	}
 	return nil
 }

@@ -84,7 +84,7 @@ func (r *Reader) readCells(g *gridBuilder) (found int, next symbol, err error) {
 				return found, sym, nil
 			}
 			return 0, 0, r.unexpected(fmt.Sprintf("%+q is none of S, D, X and the dot", r.scan.raw()),
-				`a wall is "X" and an empty block "."; or else the row has too few or too many cells`)
+				`write "X" for a wall and "." for an empty cell, and check the row's length`)
 		}
 		if g.cells < g.Rows*g.Cols {
 			added := g.add(sym, gap)

@@ -43,7 +43,7 @@ func warnOfJoiners(export, roster *lms.Roster) {
 	members.Add(export)
 	for i, member := range members.Find(roster) {
 		if member < 0 {
-			export.Warnings = append(export.Warnings, fmt.Sprintf("it lacks %q, who is in %s, and so gets no input; if they need one, export it again",
+			export.Warnings = append(export.Warnings, fmt.Sprintf("%q is in %s but not in this worksheet, and so gets no input; if they need one, download this worksheet again",
 				roster.People[i].Name, roster.File))
 		}
 	}

@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -331,7 +332,8 @@ func (d *directory) explainUnclaimed(submissions []*submission, owned []ownershi
 		hasRostersID := isOwnRoster && facts[dl].idsAgree && sub.IDKind != lms.UnlistedNumber
 		isFullName := len(name.words) >= 2 || utf8.RuneCountInString(name.key) >= 6
 		switch {
-		case dl == nil && q.PersonalFolders[lms.PersonalFolder(sub.Label)]: // they were on it once
+		// They were on it once. But an id from Moodle may be a present student's, in another assignment.
+		case dl == nil && q.PersonalFolders[lms.PersonalFolder(sub.Label)] && d.Platform != lms.Moodle:
 		case dl == nil, identified[dl] == 0, hasGroups[dl], sub.hasGroupLogin():
 			o.anybody = true
 		case hasRostersID: // unless a spreadsheet has dropped its leading zeros
@@ -341,13 +343,16 @@ func (d *directory) explainUnclaimed(submissions []*submission, owned []ownershi
 		default:
 			o.anybody = true
 		}
+		roster := cmp.Or(d.File, "the roster")
 		switch {
+		case dl == nil:
+			o.problem = "nobody in " + roster + " has this folder's name as their id or name; rename the folder, or remove it if its student has left"
 		case o.anybody:
 			o.problem = "it cannot be tied to anyone on the roster: it may be anonymous, a group's, under a mistyped name, or in an unknown layout"
 		case o.candidates != nil:
 			o.problem = "its name is not on the roster, but is like that of " + d.list(o.candidates)
 		default:
-			o.problem = "its student is not on the roster; export that again if they have joined, or remove the work if they have left"
+			o.problem = "its student is not in " + roster + "; export that again if they have joined, or ignore this if they have left"
 		}
 	}
 }

@@ -32,7 +32,7 @@ func (s *scanner) joinByName(submissions []*submission) (rows []*row) {
 		// Staff may add a file to a download's, in a folder named by the id.
 		sameID := slices.DeleteFunc(slices.Clone(byID[sub.Label]), func(other *submission) bool { return !sub.sharesAssignment(other) })
 		switch {
-		case len(sameID) == 1 && !sameID[0].download.isInStudentsFolder && s.rosters.isEmpty():
+		case len(sameID) == 1 && !sameID[0].download.isInStudentsFolder:
 			names[sub] = names[sameID[0]]
 		case firstSpelling[composed].folder != sub.folder:
 			names[sub] = firstSpelling[composed].Label

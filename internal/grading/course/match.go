@@ -142,7 +142,7 @@ func (x *index) match(path string, home scope) matching {
 		return matching{inputs: inputs, how: how}
 	}
 
-	m := matching{problem: "no input has this name: X.out answers X.in", prefixes: []string{s.folder}}
+	m := matching{prefixes: []string{s.folder}}
 	if len(inputs) > 1 {
 		m.problem = fmt.Sprintf("%d inputs have this name, such as %q and %q; move it into the right folder", len(inputs), x.paths[inputs[0]], x.paths[inputs[1]])
 		return m
@@ -151,6 +151,9 @@ func (x *index) match(path string, home scope) matching {
 		m.problem = fmt.Sprintf("there is no %s to grade it against", layout.Inputs+s.folder)
 		return m
 	}
+	example := x.paths[x.within[s.folder][0]]
+	wanted, _ := layout.ResultPaths(layout.Base(example))
+	m.problem = fmt.Sprintf("no input has this name; for example, the answers to %s should be called %s", example, wanted)
 	_, isNamedAsAnswers := layout.CutAnswerExt(path)
 	if !isNamedAsAnswers {
 		m.problem = "the file is not an .out, .ans or .txt"

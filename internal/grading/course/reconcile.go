@@ -174,12 +174,12 @@ func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade, affecte
 	if r.withheld[w] != "" {
 		return w
 	}
-	why := fmt.Sprintf("%q may be their work, and is unresolved", doubt.Note.Path)
+	why := fmt.Sprintf("%q may be their work", doubt.Note.Path)
 	switch {
 	case doubt.IsOwn && doubt.Note.Path == "":
 		why = "they handed in too many files to go through"
 	case doubt.IsOwn:
-		why = fmt.Sprintf("their file %q is unresolved", doubt.Note.Path)
+		why = fmt.Sprintf("their file %q could not be graded", doubt.Note.Path)
 	}
 	fix := r.howToAdd(row, g.Input)
 	isAnother := func(other *gradebook.Grade) bool { return other != g && layout.TopFolder(other.Input) == w.assignment }
@@ -188,10 +188,12 @@ func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade, affecte
 	}
 	// A file that staff add replaces only a download's files.
 	switch {
-	case doubt.From.InOwnFolder && doubt.IsOwn && doubt.Note.Path != "":
+	case doubt.From.InOwnFolder && doubt.IsOwn && doubt.Note.Path == "":
+		fix = "remove those that are not answers"
+	case doubt.From.InOwnFolder && doubt.IsOwn:
 		fix = "correct or remove it"
 	case doubt.From.InOwnFolder:
-		fix += ", and remove what is unresolved"
+		fix = "if so, remove it, and " + fix
 	}
 	r.withheld[w] = why + "; " + fix
 	return w
@@ -260,6 +262,8 @@ func (r *reconciler) noteNonAnswers(row int) {
 	}
 }
 
+const notDownloaded = "the roster says that they submitted, but their work is not here; download the submissions again"
+
 // problemWithRow says why a student's score is not a mark, if it is not.
 func (r *reconciler) problemWithRow(s *Sheet, row int) string {
 	student := &r.class.Students[row]
@@ -277,7 +281,7 @@ func (r *reconciler) problemWithRow(s *Sheet, row int) string {
 		case g.Removed:
 			return fmt.Sprintf("their answers to %s were there in an earlier run; %s", g.Input, r.howToAdd(row, g.Input))
 		case g.Verdict == gradebook.Missing && isSubmitted && !r.handedIn[w]:
-			return "the roster says that they submitted, but their work is not here; download the submissions again"
+			return notDownloaded
 		}
 	}
 	return ""
@@ -312,6 +316,10 @@ func (r *reconciler) decideMarks(s *Sheet) {
 			continue
 		}
 		student.InDoubt = student.InDoubt || isInDoubt
+		// An earlier import has given 0 to a student who then handed in late.
+		if mark.Reason == notDownloaded && mark.Existing == s.Column.Mark(s.cell(listed), 0) {
+			r.note(gradebook.Note{Kind: gradebook.Warning, Student: student.Name, Message: fmt.Sprintf("the mark%s is 0, and %s", ofAssignment, notDownloaded)})
+		}
 		if mark.State == gradebook.MarkWithheld {
 			anyWithheld = true
 			r.note(gradebook.Note{Kind: gradebook.Withheld, Student: student.Name,

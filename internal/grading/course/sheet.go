@@ -2,6 +2,7 @@ package course
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type Sheet struct {
 	// IsSecondary says that staff will import the same work from another sheet, so that
 	// this one's withheld marks need no attention.
 	IsSecondary bool
+	// IsRepeat says that the whole run is one assignment, whose own sheet has the same marks.
+	IsRepeat bool
 
 	assignment int    // an index into the gradebook's; -1 for the whole run
 	problem    string // why no mark can be imported
@@ -89,6 +92,7 @@ func (r *reconciler) makeSheets() (sheets []*Sheet) {
 		isSameFile := sheets[0].Roster == whole.Roster && (whole.Column.Exists() || !sheets[0].Column.Exists())
 		sheets[0].IsSecondary = isSameFile
 		whole.IsSecondary = !isSameFile
+		whole.IsRepeat = isSameFile
 		return append(sheets, whole)
 	}
 	// Staff want the sum of all assignments if they have named it, or have a column for it.
@@ -96,6 +100,9 @@ func (r *reconciler) makeSheets() (sheets []*Sheet) {
 	whole.IsSecondary = len(sheets) > 0 && !isSumWanted && !r.hasInputsOutsideAssignments()
 	for _, s := range sheets {
 		s.IsSecondary = !whole.IsSecondary && !s.Column.Exists()
+		if whole.IsSecondary && s.Roster == whole.Roster && s.Roster.Platform == lms.Moodle {
+			whole.problem = fmt.Sprintf("the worksheet is for %s alone, so it cannot take the sum of all the assignments", lastName(s.Folder))
+		}
 	}
 	return append(sheets, whole)
 }

@@ -164,3 +164,49 @@ func TestALeaversIDDoesNotMakeAnothersWorkGone(t *testing.T) {
 	expectNotes(t, r)
 	expectSummary(t, r, "2 to import, 0 to regrade, 0 withheld")
 }
+
+// moodleWeeks is a course in which S One is number 11 in week 1, and 21 in week 2. Only
+// T Two's work is in week 2's download.
+func moodleWeeks(t *testing.T, more ...string) store.Store {
+	t.Helper()
+	s := courseOf(t, "inputs/students/11/week1/a.in", yes, "inputs/students/12/week1/a.in", yes,
+		"inputs/students/21/week2/a.in", yes, "inputs/students/22/week2/a.in", yes,
+		"roster.csv", addressedWorksheet+"Participant 11,S One,s@x,,10\nParticipant 12,T Two,t@x,,10\n",
+		"submissions/week2.csv", addressedWorksheet+"Participant 21,S One,s@x,,10\nParticipant 22,T Two,t@x,,10\n",
+		"submissions/week1.zip", zipOf(moodle("S One", 11)+"a.out", "YES", moodle("T Two", 12)+"a.out", "YES"),
+		"submissions/week2.zip", zipOf(moodle("T Two", 22)+"a.out", "YES"))
+	storetest.WriteAll(t, s, more...)
+	return s
+}
+
+func TestAFolderUnderAnotherWeeksMoodleIDGivesNoZero(t *testing.T) {
+	s := moodleWeeks(t, "submissions/week2/11/a.out", "YES")
+	r := gradeAt(t, s, 1, "")
+	storetest.Expect(t, s, report.Key(r.Run, "week2/import.csv"), strings.ReplaceAll(addressedWorksheet+"Participant 22,T Two,t@x,10.00,10\n", "\n", "\r\n"))
+	expectSummary(t, r, "nobody in submissions/week2.csv has this folder's name", "put their answers in submissions/week2/21/a.out")
+}
+
+func TestTheSumOfAllWeeksDoesNotGoIntoOneWeeksWorksheet(t *testing.T) {
+	s := moodleWeeks(t)
+	r := gradeAt(t, s, 1, "")
+	expectNotes(t, r)
+	storetest.Expect(t, s, report.Key(r.Run, report.Import), strings.ReplaceAll(addressedWorksheet, "\n", "\r\n"))
+	expectSummary(t, r, "Marks for week1: 2 to import", "Marks for week2: 2 to import", "download each assignment's grading worksheet again")
+}
+
+func TestLateWorkThatWasNotDownloadedNeedsAttention(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", yes, "submissions/week1.zip", zipOf(moodle("S One", 1)+"a.out", "YES"),
+		"roster.csv", "Identifier,Full name,Status,Grade,Maximum Grade\n"+
+			"Participant 1,S One,Submitted for grading,10.00,10\n"+
+			"Participant 2,T Two,Submitted for grading - 2 days late,0.00,10\n"+
+			"Participant 3,U Three,Submitted for grading,7.00,10\n")
+	r := gradeAt(t, s, 1, "")
+	expectNotes(t, r, "warning T Two_2")
+	expectSummary(t, r, "U Three_3: 7.00; the roster says that they submitted")
+}
+
+func TestAStudentWhoHasLeftKeepsOneRow(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", yes, "roster.csv", "Student,ID,Section\nS One,101,A\n",
+		"submissions/week1.zip", zipOf("ones_101_9001_a.out", "YES", "twot_102_9002_a.out", "NO"), "submissions/week1/102/a.out", "YES")
+	expectGrades(t, gradeAt(t, s, 1, ""), "ones_101 AC twot_102 AC")
+}

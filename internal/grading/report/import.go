@@ -71,10 +71,14 @@ func (r *Report) sheet(folder string) *course.Sheet {
 // adviceOn returns what to know before uploading a sheet's import file. It always asks for
 // a new export, since only the marks that the roster has are protected.
 func (r *Report) adviceOn(s *course.Sheet) []string {
-	advice := []string{"export the roster again before each upload, and grade again; an import overwrites any mark that was entered after the export"}
-	for _, export := range s.Exports {
-		if !export.Saved.IsZero() {
-			advice = append(advice, fmt.Sprintf("%s is %s old", export.File, describeAge(r.Time.Sub(export.Saved))))
+	export := "export the roster again before each upload"
+	if s.Roster.Platform == lms.Moodle {
+		export = "download each assignment's grading worksheet again, save it where it was"
+	}
+	advice := []string{export + ", and grade again; an import overwrites any mark that was entered after the export"}
+	for _, roster := range s.Exports {
+		if !roster.Saved.IsZero() {
+			advice = append(advice, fmt.Sprintf("%s is %s old", roster.File, describeAge(r.Time.Sub(roster.Saved))))
 		}
 	}
 	advice = append(advice, s.Column.Advice)

@@ -9,6 +9,7 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
 // maxShown is how many items a summary has in each of its lists.
@@ -47,7 +48,11 @@ func (r *Report) Summary(locate func(key string) string) string {
 		fmt.Fprintf(&out, "Read %s as %s's download%s. Students in it: %d.\n", layout.Printable(d.StoredAt), d.Platform, forInputs, d.Students)
 	}
 	if r.Roster != nil {
-		fmt.Fprintf(&out, "Roster: %s. Students on it: %d.\n", r.Roster.Platform, r.Roster.Students)
+		kind := r.Roster.Platform
+		if kind == lms.Plain {
+			kind = "your own list"
+		}
+		fmt.Fprintf(&out, "Roster: %s. Students on it: %d.\n", kind, r.Roster.Students)
 	}
 	writeGuesses(&out, r)
 	if r.Previous != "" {
@@ -105,11 +110,11 @@ func writeGuesses(out *strings.Builder, r *Report) {
 	}
 	line("Files with the right name in another folder", matches[gradebook.ByBaseName])
 	line("Files with a slightly different name, such as a-1.out for a.out", matches[gradebook.Renamed])
-	line("Files taken as the answer because their assignment has only one input", matches[gradebook.OnlyInput])
+	line("Misnamed files that were accepted because their assignment has only one input", matches[gradebook.OnlyInput])
 	line("Files that are the latest of several attempts", ofSeveral)
 	line("Files in a student's own folder that replace one in a download", byStaff)
 	line("Files handed in late", late)
-	line("Grades that are JE because the student was never assigned that input", unassigned)
+	line("Grades that are JE because a student has left, or has no personal input", unassigned)
 	line("Students known by another name or id in a download", joined)
 	line("Students found on the roster by their name, not their id", byName)
 }
@@ -134,23 +139,37 @@ func writeMarks(out *strings.Builder, r *Report) {
 		}
 	}
 	for _, s := range r.sheets {
-		var lines []string
-		for row := range r.Students {
-			student := &r.Students[row]
-			mark := s.MarkOf(&r.Class.Students[row])
-			if !s.IsSecondary && mark != nil && mark.State == gradebook.MarkRegraded {
-				from, to := r.Columns(s.Folder)
-				lines = append(lines, fmt.Sprintf("%s: %s -> %s; %s",
-					layout.Printable(student.Name), layout.Printable(mark.Existing), mark.Value, r.describeWorkChange(student.Grades[from:to])))
-			}
+		if !s.IsSecondary {
+			writeExistingMarks(out, r, s)
 		}
-		writeList(out, "The roster has other marks, which only "+layout.Printable(s.Folder+Regrade)+" would replace", lines)
 	}
+}
+
+// writeExistingMarks lists the roster's marks that a sheet's scores do not confirm.
+func writeExistingMarks(out *strings.Builder, r *Report, s *course.Sheet) {
+	var regraded, kept []string
+	from, to := r.Columns(s.Folder)
+	for row, student := range r.Students {
+		mark := s.MarkOf(&r.Class.Students[row])
+		if mark == nil || mark.Existing == "" {
+			continue
+		}
+		start := layout.Printable(student.Name) + ": " + layout.Printable(mark.Existing)
+		switch mark.State {
+		case gradebook.MarkRegraded:
+			regraded = append(regraded, fmt.Sprintf("%s -> %s; %s", start, mark.Value, r.describeWorkChange(student.Grades[from:to])))
+		case gradebook.MarkKept:
+			why, _, _ := strings.Cut(mark.Reason, "; ") // the rest is advice on a withheld mark
+			kept = append(kept, start+"; "+layout.Printable(why))
+		}
+	}
+	writeList(out, "These scores differ from the roster's marks, and are only in "+layout.Printable(s.Folder+Regrade), regraded)
+	writeList(out, "These marks are left as they are, and are not in "+layout.Printable(s.Folder+Import), kept)
 }
 
 // writeFiles says where the files are.
 func writeFiles(out *strings.Builder, r *Report, locate func(key string) string) {
-	fmt.Fprintf(out, "\nReport:    %s\nGradebook: %s\n", locate(Key(r.Run, HTML)), locate(Key(r.Run, CSV)))
+	fmt.Fprintf(out, "\nReport:    %s\nVerdicts:  %s\n", locate(Key(r.Run, HTML)), locate(Key(r.Run, CSV)))
 	for _, a := range r.Assignments {
 		if a.Files != nil {
 			fmt.Fprintf(out, "%-10s %s has %s\n", layout.Printable(a.Name)+":", layout.Printable(locate(Key(r.Run, a.Name+"/"))), strings.Join(a.Files, ", "))
@@ -160,8 +179,14 @@ func writeFiles(out *strings.Builder, r *Report, locate func(key string) string)
 		return
 	}
 	whole := r.sheet("")
-	if whole != nil && whole.IsSecondary {
+	switch {
+	case whole == nil:
+	case whole.IsSecondary && countMarks(whole, gradebook.MarkImported)+countMarks(whole, gradebook.MarkRegraded) == 0:
+		return
+	case whole.IsSecondary:
 		out.WriteString("\nOnly if you want one mark for all the assignments together:\n")
+	case whole.IsRepeat:
+		out.WriteString("\nThese have the same marks, so you can upload either:\n")
 	}
 	fmt.Fprintf(out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
 	labels := map[string]string{Import: "Import:", Regrade: "Regrade:"}

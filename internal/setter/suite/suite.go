@@ -76,6 +76,18 @@ func (s Spec) Check() error {
 	return s.Bounds.Check()
 }
 
+// Warning says which mistakes the bounds leave no room to catch, or returns "".
+func (s Spec) Warning() string {
+	const start = "warning: with bounds this small, the suite may pass a program that is "
+	switch {
+	case !CatchesWrong(s.Bounds):
+		return start + "wrong"
+	case !CatchesUncounted(s.Bounds):
+		return start + "too slow on larger files"
+	}
+	return ""
+}
+
 // Make returns a suite.
 func Make(ctx context.Context, spec Spec) ([]Test, error) {
 	err := spec.Check()

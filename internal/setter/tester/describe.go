@@ -3,6 +3,7 @@ package tester
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,9 +44,9 @@ func (f MinimalFailure) Describe(ctx context.Context, colour bool) (string, erro
 		line += 1 + one.Rows
 	}
 	fmt.Fprint(&out, "\n", f.Execution.describe(f.Limit))
-	writePrinted(&out, "It printed", f.Execution.Stdout)
+	writePrinted(&out, "It printed", f.Execution.Stdout, 0)
 	if len(f.Execution.Stderr) > 0 {
-		writePrinted(&out, "On stderr", f.Execution.Stderr)
+		writePrinted(&out, "On stderr", f.Execution.Stderr, maxLinesShown)
 	}
 	return out.String(), nil
 }
@@ -87,17 +88,19 @@ func (e Execution) describe(limit time.Duration) string {
 	return fmt.Sprintf("Case %d is %s, and the program said %s.\n", e.Case, e.Expected, e.Found)
 }
 
-func writePrinted(out *strings.Builder, label string, text []byte) {
+// writePrinted shows the first lines of text, and that many of its last.
+func writePrinted(out *strings.Builder, label string, text []byte, lastLines int) {
 	if len(text) == 0 {
 		fmt.Fprintf(out, "%s nothing.\n", label)
 		return
 	}
 	fmt.Fprintf(out, "%s:\n", label)
 	lines := strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")
-	for _, line := range lines[:min(len(lines), maxLinesShown)] {
-		fmt.Fprintf(out, "  %s\n", layout.Printable(fmt.Sprintf("%.200s", strings.TrimSuffix(line, "\r"))))
+	if len(lines) > maxLinesShown+lastLines {
+		lines = slices.Replace(lines, maxLinesShown, len(lines)-lastLines, "…")
 	}
-	if len(lines) > maxLinesShown {
-		fmt.Fprintln(out, "  …")
+	for _, line := range lines {
+		line = strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    ") // stack traces indent with tabs
+		fmt.Fprintf(out, "  %s\n", layout.Printable(fmt.Sprintf("%.200s", line)))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"slices"
 	"time"
 
 	"example.com/tempter/internal/answers"
@@ -42,10 +43,11 @@ func (v Verdict) isWrong() bool { return v == WA || v == RTE }
 type Execution struct {
 	Verdict Verdict
 	answers.Mismatch
-	WallTime       time.Duration
-	CPUTime        time.Duration // with that of its children
-	Exit           string        // how it ended, for an RTE
-	Stdout, Stderr []byte        // up to maxOutputKept bytes of each
+	WallTime time.Duration
+	CPUTime  time.Duration // with that of its children
+	Exit     string        // how it ended, for an RTE
+	Stdout   []byte        // up to maxOutputKept bytes of its start
+	Stderr   []byte        // as much of its start, and of its end
 }
 
 // A RunFunc runs a program on an input, with a limit on its CPU time. An error means
@@ -62,7 +64,8 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, lim
 	output, outputWriter := io.Pipe()
 	running, stop := context.WithTimeout(ctx, wallLimitFactor*limit)
 	defer stop()
-	var stdout, stderr prefixBuffer
+	var stdout prefixBuffer
+	var stderr endsBuffer
 	cmd := exec.CommandContext(running, p[0], p[1:]...)
 	cmd.Stdin = input
 	cmd.Stdout = io.MultiWriter(&stdout, outputWriter)
@@ -91,7 +94,7 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, lim
 	check := <-checked
 	e.Mismatch = check.Mismatch
 	e.Stdout = stdout.kept
-	e.Stderr = stderr.kept
+	e.Stderr = slices.Concat(stderr.start.kept, stderr.end)
 	switch {
 	case check.isEndless:
 		e.Verdict = WA
@@ -149,4 +152,18 @@ type prefixBuffer struct{ kept []byte }
 func (b *prefixBuffer) Write(p []byte) (int, error) {
 	b.kept = append(b.kept, p[:min(len(p), maxOutputKept-len(b.kept))]...)
 	return len(p), nil
+}
+
+// An endsBuffer keeps the start and the end of what is written to it. Go and Java print
+// the cause of a crash first, and Python prints it last.
+type endsBuffer struct {
+	start prefixBuffer
+	end   []byte
+}
+
+func (b *endsBuffer) Write(p []byte) (int, error) {
+	room := min(len(p), maxOutputKept-len(b.start.kept))
+	b.end = append(b.end, p[room:]...)
+	b.end = b.end[max(len(b.end)-maxOutputKept, 0):]
+	return b.start.Write(p)
 }

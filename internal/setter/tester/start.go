@@ -3,6 +3,7 @@ package tester
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,9 +21,13 @@ func startError(command string, err error) error {
 	case ".py", ".js", ".rb":
 		return fmt.Errorf("the program cannot start: %w; put its interpreter before %s", err, name)
 	}
-	_, statErr := os.Stat(command)
-	if errors.Is(err, exec.ErrNotFound) && statErr == nil {
+	stat, statErr := os.Stat(command)
+	isFile := statErr == nil && stat.Mode().IsRegular()
+	switch {
+	case isFile && errors.Is(err, exec.ErrNotFound):
 		return fmt.Errorf("the program cannot start: %w; for the file in this folder, write ./%s", err, name)
+	case isFile && errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("the program cannot start: %w; make it executable, or put its interpreter before it", err)
 	}
 	return fmt.Errorf("the program cannot start: %w", err)
 }

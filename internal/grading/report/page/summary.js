@@ -68,7 +68,7 @@ function listStudents(id, heading, some, cellsOf) {
 function drawMarks() {
   return [
     listStudents("withheld", "Withheld, and in no import file", withMark(scope.assignment, "withheld"), ({ mark }) => [mark.reason]),
-    listStudents("regrades", "The roster has other marks, which only regrade.csv would replace", withMark(scope.assignment, "regrade"),
+    listStudents("regrades", "These scores differ from the roster's marks, and are only in regrade.csv", withMark(scope.assignment, "regrade"),
       result => [[bold(`${result.mark.existing} → ${result.mark.value}`), `; ${result.work_change}`]]),
   ];
 }
