@@ -2,7 +2,6 @@ package course
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -100,9 +99,6 @@ func (r *reconciler) makeSheets() (sheets []*Sheet) {
 	whole.IsSecondary = len(sheets) > 0 && !isSumWanted && !r.hasInputsOutsideAssignments()
 	for _, s := range sheets {
 		s.IsSecondary = !whole.IsSecondary && !s.Column.Exists()
-		if whole.IsSecondary && s.Roster == whole.Roster && s.Roster.Platform == lms.Moodle {
-			whole.problem = fmt.Sprintf("the worksheet is for %s alone, so it cannot take the sum of all the assignments", lastName(s.Folder))
-		}
 	}
 	return append(sheets, whole)
 }

@@ -186,12 +186,10 @@ func TestAFolderUnderAnotherWeeksMoodleIDGivesNoZero(t *testing.T) {
 	expectSummary(t, r, "nobody in submissions/week2.csv has this folder's name", "put their answers in submissions/week2/21/a.out")
 }
 
-func TestTheSumOfAllWeeksDoesNotGoIntoOneWeeksWorksheet(t *testing.T) {
-	s := moodleWeeks(t)
-	r := gradeAt(t, s, 1, "")
+func TestTheSummaryWarnsOfPuttingTheSumIntoOneWeeksWorksheet(t *testing.T) {
+	r := gradeAt(t, moodleWeeks(t), 1, "")
 	expectNotes(t, r)
-	storetest.Expect(t, s, report.Key(r.Run, report.Import), strings.ReplaceAll(addressedWorksheet, "\n", "\r\n"))
-	expectSummary(t, r, "Marks for week1: 2 to import", "Marks for week2: 2 to import", "download each assignment's grading worksheet again")
+	expectSummary(t, r, "would put that sum into the one whose worksheet is roster.csv", "download each assignment's grading worksheet again")
 }
 
 func TestLateWorkThatWasNotDownloadedNeedsAttention(t *testing.T) {

@@ -107,6 +107,10 @@ func (r *Report) adviseOnInputs() string {
 	if outside >= 0 && slices.ContainsFunc(r.Inputs, inFolder) {
 		return fmt.Sprintf("the prefix includes %q too; for one folder, end it with a slash", r.Inputs[outside].Path)
 	}
+	if len(r.Assignments) > 1 && r.Roster != nil && r.Roster.Platform == lms.Moodle {
+		return fmt.Sprintf("the top-level %s adds up all the assignments, and would put that sum into the one whose worksheet is %s; "+
+			"upload the file in each assignment's own folder instead", Import, r.Roster.File)
+	}
 	if len(r.Assignments) > 1 {
 		return fmt.Sprintf("the top-level %s adds up all the assignments; for one assignment, upload the file in its own folder", Import)
 	}

@@ -181,8 +181,6 @@ func writeFiles(out *strings.Builder, r *Report, locate func(key string) string)
 	whole := r.sheet("")
 	switch {
 	case whole == nil:
-	case whole.IsSecondary && countMarks(whole, gradebook.MarkImported)+countMarks(whole, gradebook.MarkRegraded) == 0:
-		return
 	case whole.IsSecondary:
 		out.WriteString("\nOnly if you want one mark for all the assignments together:\n")
 	case whole.IsRepeat:
