@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -72,7 +72,8 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 		return err
 	}
 	if a.Roster == nil {
-		return errors.New("there is no " + a.location.locate(layout.Roster) + "; export the class list from your platform, or pass --roster")
+		return fmt.Errorf("there is no %s; export the class list from your platform, or pass --roster. On Moodle, save the assignment's worksheet as %s",
+			a.location.locate(layout.Roster), cmp.Or(assign.ExportKey(a.Path, ".csv"), layout.Roster))
 	}
 	bar := startProgress("assigning", int64(len(a.Roster.People)))
 	defer bar.stop()
@@ -98,8 +99,8 @@ func (a *assignOptions) run(ctx context.Context) (err error) {
 			"If one is a student's, copy it over their new file and run this again. Wrong answers to these files are withheld from import files", counts.MayHaveAnother))
 	}
 	summary := fmt.Sprintf("Files written: %d. Students who already had a file: %d.\n", counts.Written, counts.Existing)
-	if a.Roster.Platform == lms.Moodle {
-		summary += fmt.Sprintf("The handout has the ids in %s, which must be this assignment's own worksheet for Moodle to deliver it.\n", layout.Printable(a.Roster.File))
+	if a.Roster.Platform == lms.Moodle && !lms.MayBeExport(a.Roster.File) {
+		summary += fmt.Sprintf("The handout has the ids in %s. If that is another assignment's worksheet, Moodle cannot deliver it.\n", layout.Printable(a.Roster.File))
 	}
 	_, err = fmt.Fprintf(stdoutUnless(a.output), "%sHand out: %s\n", summary, handout)
 	return err

@@ -121,7 +121,7 @@ func TestOneAssignmentIsShownAndKeptInTheAddress(t *testing.T) {
 		b.wantExactly("#totals dd", "4", "2", "1 / 2", "1", "3", "2")
 		b.wantExactly("#attention li > :last-child", "about the first", "about any")
 		b.wantExactly("#withheld li", "Charlie "+withheldReason)
-		b.wantExactly("#regrades li", "Bravo 8 → 5; the work is unchanged")
+		b.wantExactly("#regrades li", "Bravo 8 → 5; the work is unchanged since Tempter first marked it")
 		b.wantExactly("#nothing li", "Délta Mark to import: 0")
 		b.wantExactly("#outsiders li", "Echo")
 		b.want("#changes", "No grade has changed")

@@ -16,12 +16,11 @@ import (
 // with ids of its own, which a handout must have. It returns nil if there is none.
 func LoadRoster(ctx context.Context, course store.Store, file, path string) (*lms.Roster, error) {
 	roster, err := lms.Load(ctx, course, file)
-	assignment, _, isInFolder := strings.Cut(path, "/")
-	if err != nil || file != "" || !isInFolder {
+	if err != nil || file != "" || layout.TopFolder(path) == "" {
 		return roster, err
 	}
 	for _, ext := range []string{".csv", ".xlsx"} {
-		export, err := lms.LoadKey(ctx, course, layout.Submissions+assignment+ext)
+		export, err := lms.LoadKey(ctx, course, ExportKey(path, ext))
 		switch {
 		case errors.Is(err, store.ErrNotFound):
 		case err != nil || roster == nil:
@@ -32,6 +31,15 @@ func LoadRoster(ctx context.Context, course store.Store, file, path string) (*lm
 		}
 	}
 	return roster, nil
+}
+
+// ExportKey returns the key of the export for an input's assignment, or "" if the input is in none.
+func ExportKey(path, ext string) string {
+	assignment, _, isInFolder := strings.Cut(path, "/")
+	if !isInFolder {
+		return ""
+	}
+	return layout.Submissions + assignment + ext
 }
 
 // warnOfJoiners warns of those whom a newer roster lists, and the export does not.

@@ -266,11 +266,12 @@ func (d *directory) list(some people) string {
 	return listSome(names)
 }
 
+const maxListed = 3
+
 // listSome joins the first few of names.
 func listSome(names []string) string {
-	const most = 3
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and more"
+	if len(names) > maxListed {
+		return strings.Join(names[:maxListed], ", ") + " and more"
 	}
 	return strings.Join(names, ", ")
 }

@@ -151,9 +151,7 @@ func (x *index) match(path string, home scope) matching {
 		m.problem = fmt.Sprintf("there is no %s to grade it against", layout.Inputs+s.folder)
 		return m
 	}
-	example := x.paths[x.within[s.folder][0]]
-	wanted, _ := layout.ResultPaths(layout.Base(example))
-	m.problem = fmt.Sprintf("no input has this name; for example, the answers to %s should be called %s", example, wanted)
+	m.problem = "no input has this name; the names wanted are " + x.wantedNames(s.folder)
 	_, isNamedAsAnswers := layout.CutAnswerExt(path)
 	if !isNamedAsAnswers {
 		m.problem = "the file is not an .out, .ans or .txt"
@@ -168,6 +166,16 @@ func (x *index) match(path string, home scope) matching {
 		m.problem = "no input has this name, and it is not the student's one file of answers"
 	}
 	return m
+}
+
+// wantedNames lists the first few names that answers to the inputs in a folder should have.
+func (x *index) wantedNames(folder string) string {
+	var names []string
+	for _, input := range x.within[folder][:min(len(x.within[folder]), maxListed+1)] {
+		name, _ := layout.ResultPaths(x.paths[input][len(folder):])
+		names = append(names, name)
+	}
+	return listSome(names)
 }
 
 // namesOtherAssignment reports whether a file's own name, such as week2.txt, puts it

@@ -278,10 +278,10 @@ func (r *reconciler) problemWithRow(s *Sheet, row int) string {
 			return r.withheld[w]
 		case g.Own != nil && g.Own.Verdict != "":
 			return "their personal input is missing or bad; assign one, or correct it"
-		case g.Removed:
-			return fmt.Sprintf("their answers to %s were there in an earlier run; %s", g.Input, r.howToAdd(row, g.Input))
 		case g.Verdict == gradebook.Missing && isSubmitted && !r.handedIn[w]:
 			return notDownloaded
+		case g.Removed:
+			return fmt.Sprintf("their answers to %s were there in an earlier run; %s, or an empty file if they handed in none", g.Input, r.howToAdd(row, g.Input))
 		}
 	}
 	return ""

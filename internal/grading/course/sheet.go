@@ -65,6 +65,7 @@ func (r *reconciler) makeSheets() (sheets []*Sheet) {
 			r.Assignments[i].Note = "not all of its work could be graded"
 		case !r.hasWork[a.Folder]:
 			r.Assignments[i].Note = "nothing has been handed in"
+			r.noteForgottenDownload(a, title)
 		case a.NoImport != "":
 			r.Assignments[i].Note = "it has no import file: " + a.NoImport
 			hasFiles = true

@@ -7,6 +7,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
 // These checks look at the work of the whole class for one assignment.
@@ -92,4 +93,17 @@ func (r *reconciler) awaitsDownload(assignment string) bool {
 		}
 	}
 	return 3*handedIn < len(r.Students)
+}
+
+// noteForgottenDownload notes an assignment without work whose roster shows unmarked submissions.
+func (r *reconciler) noteForgottenDownload(a Assignment, title string) {
+	if a.Rosters == nil {
+		return
+	}
+	roster := r.class.Rosters[a.Rosters[0]]
+	awaitsMark := func(cell lms.Cell) bool { return cell.IsSubmitted && cell.Mark == "" }
+	if slices.ContainsFunc(roster.Column(title, 0).Cells, awaitsMark) {
+		r.note(gradebook.Note{Kind: gradebook.Warning, Path: roster.File, Message: fmt.Sprintf(
+			"it says that students have submitted %s, but no work is here; add the download", lastName(a.Folder))})
+	}
 }

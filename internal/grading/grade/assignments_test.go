@@ -208,3 +208,52 @@ func TestAStudentWhoHasLeftKeepsOneRow(t *testing.T) {
 		"submissions/week1.zip", zipOf("ones_101_9001_a.out", "YES", "twot_102_9002_a.out", "NO"), "submissions/week1/102/a.out", "YES")
 	expectGrades(t, gradeAt(t, s, 1, ""), "ones_101 AC twot_102 AC")
 }
+
+func TestAWrongFileThatStaffPutOverARightOneIsWithheld(t *testing.T) {
+	s := courseOf(t, "inputs/a.in", yes, "roster.csv", "Student,ID,Section\nS One,101,A\nT Two,102,A\n",
+		"submissions/work.zip", zipOf("ones_101_9001_a.out", "YES", "twot_102_9002_a.out", "MAYBE"),
+		"submissions/101/a.out", "NO", "submissions/102/a.out", "NO")
+	r := gradeAt(t, s, 1, "")
+	expectEqual(t, "the marks", marksOf(r), "withheld 0")
+	expectSummary(t, r, "check that it is in the right student's folder")
+}
+
+func TestAForgottenDownloadNeedsAttentionIfItsExportHasSubmissions(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", yes,
+		"submissions/week1.csv", "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 1,S One,Submitted for grading,,10\n")
+	r := gradeAt(t, s, 1, "")
+	expectNotes(t, r, "warning submissions/week1.csv")
+	expectSummary(t, r, "week1: nothing has been handed in")
+}
+
+// Staff tell late work from an appeal by whether the work has changed.
+func TestWorkCountsAsChangedOnlyAfterItHasHadAMark(t *testing.T) {
+	s := courseOf(t, "inputs/week1/a.in", yes, "roster.csv", "id,name,Week 1\ns,S One,\nt,T Two,\nu,U Three,\n")
+	gradeAt(t, s, 1, "")
+	storetest.WriteAll(t, s, "submissions/s/week1/a.out", "NO", "submissions/t/week1/a.rar", "Rar!")
+	gradeAt(t, s, 2, "")
+	storetest.WriteAll(t, s, "submissions/t/week1/a.out", "YES", "submissions/u/week1/a.out", "YES")
+	gradeAt(t, s, 3, "")
+	storetest.WriteAll(t, s, "roster.csv", "id,name,Week 1\ns,S One,0.5\nt,T Two,0.5\nu,U Three,0\n")
+	expectSummary(t, gradeAt(t, s, 4, ""),
+		"s: 0.5 -> 0; the work is unchanged", "t: 0.5 -> 1; the work is unchanged", "u: 0 -> 1; the work has changed, and was graded on 2026-01-05")
+}
+
+func TestLateWorkCountsAsChangedWhateverRunsCameBetween(t *testing.T) {
+	for name, between := range map[string]func(s store.Store){
+		"one that withheld the mark": func(s store.Store) {
+			gradeAt(t, s, 2, "")
+			storetest.WriteAll(t, s, "submissions/t/week1/a.rar", "Rar!")
+			gradeAt(t, s, 3, "")
+		},
+		"only one with a prefix": func(s store.Store) { gradeAt(t, s, 2, "week1/") },
+	} {
+		t.Log(name)
+		s := courseOf(t, "inputs/week1/a.in", yes, "roster.csv", "id,name,Week 1\ns,S One,\nt,T Two,\n")
+		gradeAt(t, s, 1, "")
+		storetest.WriteAll(t, s, "submissions/s/week1/a.out", "YES")
+		between(s)
+		storetest.WriteAll(t, s, "submissions/t/week1/a.out", "YES", "roster.csv", "id,name,Week 1\ns,S One,1\nt,T Two,0\n")
+		expectSummary(t, gradeAt(t, s, 4, ""), "t: 0 -> 1; the work has changed")
+	}
+}

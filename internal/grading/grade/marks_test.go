@@ -245,7 +245,7 @@ func TestLateWorkCanBeToldFromAnAppeal(t *testing.T) {
 	storetest.Expect(t, s, report.Key(second.Run, report.Import), "id,name,Tempter\r\nsame,S,1.00\r\n")
 	storetest.Expect(t, s, report.Key(second.Run, report.Regrade), "id,name,Tempter\r\nappeal,A,0\r\nlate,L,1\r\n")
 	expectSummary(t, second, "appeal: 1 -> 0; the work is unchanged", "late: 0 -> 1; the work has changed since the previous run")
-	expectSummary(t, gradeAt(t, s, 3, ""), "late: 0 -> 1; the work changed in run "+second.Run)
+	expectSummary(t, gradeAt(t, s, 3, ""), "late: 0 -> 1; the work has changed, and was graded on 2026-01-05")
 }
 
 func TestAWithheldMarkNeedsAttentionUntilTheRosterHasOne(t *testing.T) {

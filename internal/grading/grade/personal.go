@@ -147,7 +147,7 @@ func markUncounted(r *report.Report, row int) {
 		}
 		if g.Own == nil {
 			g.Own = &gradebook.Input{Verdict: gradebook.JE, Problem: fmt.Sprintf(
-				"this student has no input of their own for %s; `tempter assign` with that name gives them one", input.Path)}
+				"this student has no personal input for %s; run its `tempter assign` again", input.Path)}
 		}
 		if g.Own.Verdict == "" {
 			continue

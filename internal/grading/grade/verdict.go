@@ -49,6 +49,9 @@ func verdict(checks []check) Cell {
 	default:
 		cell.Attempt = candidates[0].Attempt.Label + ", the latest of several"
 	}
+	if cell.Attempt == gradebook.AddedByStaff && cell.Verdict == gradebook.WA && isRightInDownload(checks) {
+		return cell.withAttention(gradebook.Conflict, "this file is wrong, and replaces a right one in the download; check that it is in the right student's folder")
+	}
 	beaten := slices.IndexFunc(checks, func(c check) bool {
 		return c.Match > candidates[0].Match && c.err == nil && c.Digest != candidates[0].Digest && !candidates[0].replaces(c)
 	})
@@ -67,6 +70,12 @@ func verdict(checks []check) Cell {
 		return cell.withAttention(gradebook.Unreadable, fmt.Sprintf("%q may be their answer too: %v", checks[unread].Ref, checks[unread].err))
 	}
 	return cell
+}
+
+// isRightInDownload reports whether the grade would be AC without the files that staff added.
+func isRightInDownload(checks []check) bool {
+	downloaded := slices.DeleteFunc(slices.Clone(checks), func(c check) bool { return c.InOwnFolder })
+	return decide(best(downloaded)).Verdict == gradebook.AC
 }
 
 func (c *check) replaces(other check) bool { return c.Origin().Replaces(other.Origin()) }

@@ -113,6 +113,8 @@ type Result struct {
 	HandedIn bool  `json:"handed_in,omitempty"` // anything at all
 	InDoubt  bool  `json:"in_doubt,omitempty"`
 	Mark     *Mark `json:"mark,omitempty"`
+	// NeverMarked says that no earlier run gave the student a mark for the assignment.
+	NeverMarked bool `json:"never_marked,omitempty"`
 	// Feedback is the path of the student's page in the assignment's feedback.zip. It is
 	// empty if they take no part in the assignment, having joined later or left.
 	Feedback string `json:"feedback,omitempty"`
@@ -249,7 +251,7 @@ type Grade struct {
 	Unused []UnusedFile `json:"unused,omitempty"`
 	Note   string       `json:"note,omitempty"`
 	Own    *Input       `json:"own,omitempty"` // in a personal column
-	// ChangedIn is the last run in which a change to the student's work changed the verdict.
+	// ChangedIn is the last run in which new work changed the grade, after it had been given a mark.
 	ChangedIn string `json:"changed_in,omitempty"`
 	// Removed says that the file is missing, but was graded in an earlier run.
 	Removed bool `json:"removed,omitempty"`

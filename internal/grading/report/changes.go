@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/gradebook"
 )
@@ -16,10 +17,11 @@ const goneMessage = "work that was graded in the previous run is gone; check tha
 
 // previousReport is the part of report.json that a comparison needs.
 type previousReport struct {
-	Attention []gradebook.Note
-	Decided   []string
-	Inputs    []previousInput
-	Students  []previousStudent
+	Attention   []gradebook.Note
+	Decided     []string
+	Assignments []gradebook.Assignment
+	Inputs      []previousInput
+	Students    []previousStudent
 }
 
 type previousInput struct {
@@ -31,7 +33,8 @@ type previousInput struct {
 type previousStudent struct {
 	Name string
 	gradebook.Identity
-	Grades []previousGrade
+	Grades  []previousGrade
+	Results []gradebook.Result `json:"assignments"`
 }
 
 type previousGrade struct {
@@ -48,6 +51,9 @@ type previousGrade struct {
 // is nil if there is none.
 func (r *Report) compare(ctx context.Context, s store.Store) (*previousReport, error) {
 	r.Changes = []gradebook.Change{}
+	for row := range r.Students {
+		r.findNeverMarked(&r.Students[row], nil, nil)
+	}
 	if r.Previous == "" || !r.Complete && len(r.Inputs) == 0 {
 		return nil, nil
 	}
@@ -86,11 +92,7 @@ func (p *previousReport) lacksAny(notes []gradebook.Note) bool {
 // findRemovedSince marks the work that has gone since a run that was over another prefix,
 // and so is not the previous one.
 func (r *Report) findRemovedSince(ctx context.Context, s store.Store) error {
-	runs, err := lastOfOtherPrefixes(ctx, s, r.Run, r.Previous)
-	if err != nil {
-		return err
-	}
-	for _, run := range runs {
+	for _, run := range r.otherRuns {
 		other, _, err := store.ReadJSON[previousReport](ctx, s, Key(run, JSON))
 		if err != nil && !errors.Is(err, store.ErrMalformed) {
 			return err
@@ -166,6 +168,7 @@ func (r *Report) listChanges(before previousReport) {
 	inputs := before.inputsByPath()
 	pairs, gone := r.pairStudents(before.Students)
 	for row := range r.Students {
+		r.findNeverMarked(&r.Students[row], &before, pairs[row])
 		r.addChanges(&r.Students[row], pairs[row], inputs)
 	}
 	for _, student := range gone {
@@ -182,8 +185,13 @@ func (r *Report) listChanges(before previousReport) {
 	}
 }
 
-// addChanges lists how one student's grades differ from what they were.
+// addChanges lists how one student's grades differ from what they were. New work for an
+// assignment that never had a mark sets no ChangedIn, since it makes no mark out of date.
 func (r *Report) addChanges(student *gradebook.Student, before *previousStudent, inputs map[string]previousInput) {
+	neverMarked := map[string]bool{}
+	for i, result := range student.Results {
+		neverMarked[r.Assignments[i].Name+"/"] = result.NeverMarked
+	}
 	name := validUTF8(student.Name)
 	was := before.gradesByInput()
 	for column := range student.Grades {
@@ -193,7 +201,8 @@ func (r *Report) addChanges(student *gradebook.Student, before *previousStudent,
 		delete(was, path)
 		g.Removed = isRemoved(g, old, r.Inputs[column], inputs[path])
 		g.ChangedIn = old.ChangedIn
-		if old.Right != nil && g.Right != nil && *old.Right != *g.Right { // which matters to partial credit
+		hadMark := !neverMarked[layout.TopFolder(path)]
+		if hadMark && old.Right != nil && g.Right != nil && *old.Right != *g.Right { // which matters to partial credit
 			g.ChangedIn = r.Run
 		}
 		if old.Verdict == g.Verdict || g.Verdict == gradebook.Ungraded {
@@ -213,7 +222,7 @@ func (r *Report) addChanges(student *gradebook.Student, before *previousStudent,
 			change.Cause = gradebook.ChangedInput
 		}
 		r.Changes = append(r.Changes, change)
-		if change.Cause == gradebook.NewSubmission || change.Cause == gradebook.AddedStudent && g.File != "" {
+		if hadMark && change.Cause == gradebook.NewSubmission || change.Cause == gradebook.AddedStudent && g.File != "" {
 			g.ChangedIn = r.Run
 		}
 	}

@@ -82,6 +82,11 @@ func (r *Report) writeFiles(ctx context.Context, s store.Store) error {
 // the files. If the run is complete and has no prefix, it then points latest.json at it.
 func (r *Report) Publish(ctx context.Context, s store.Store) error {
 	previous := r.Previous // compare clears it if that report is gone
+	var err error
+	r.otherRuns, err = lastOfOtherPrefixes(ctx, s, r.Run, previous)
+	if err != nil {
+		return err
+	}
 	before, err := r.compare(ctx, s)
 	if err != nil {
 		return err

@@ -17,5 +17,6 @@ type Report struct {
 	Origins [][]course.Origin `json:"-"`
 
 	sheets      []*course.Sheet // one for each import file
+	otherRuns   []string        // those over other prefixes, since the previous one
 	hasNewNotes bool            // since the previous report
 }

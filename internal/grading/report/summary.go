@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/course"
@@ -114,7 +115,7 @@ func writeGuesses(out *strings.Builder, r *Report) {
 	line("Files that are the latest of several attempts", ofSeveral)
 	line("Files in a student's own folder that replace one in a download", byStaff)
 	line("Files handed in late", late)
-	line("Grades that are JE because a student has left, or has no personal input", unassigned)
+	line("Grades that are JE because a student is not on the roster, or has no personal input", unassigned)
 	line("Students known by another name or id in a download", joined)
 	line("Students found on the roster by their name, not their id", byName)
 }
@@ -134,7 +135,7 @@ func writeMarks(out *strings.Builder, r *Report) {
 		switch {
 		case s != nil && !s.IsSecondary:
 			fmt.Fprintf(out, "Marks for %s: %s.\n", layout.Printable(a.Name), counts(s))
-		case a.Note != "" && len(r.Assignments) > 1:
+		case a.Note != "" && (len(r.Assignments) > 1 || whole == nil):
 			fmt.Fprintf(out, "%s: %s.\n", layout.Printable(a.Name), layout.Printable(a.Note))
 		}
 	}
@@ -223,11 +224,12 @@ func (r *Report) describeWorkChange(grades []gradebook.Grade) string {
 	case changedIn == r.Run:
 		return "the work has changed since the previous run"
 	case changedIn != "":
-		return "the work changed in run " + layout.Printable(changedIn)
+		at, _ := time.Parse(runTime, changedIn[:min(len(changedIn), len(runTime))]) // Tempter named the run
+		return "the work has changed, and was graded on " + at.Format(time.DateOnly)
 	case r.Previous == "":
 		return "there is no earlier run to compare the work with"
 	}
-	return "the work is unchanged"
+	return "the work is unchanged since Tempter first marked it"
 }
 
 func writeNonAnswers(out *strings.Builder, r *Report) {
