@@ -36,8 +36,8 @@ uploads. For one file, print its answers. With -o, save all the results in DIR.
 The exit code is the one that solve would give.
 
 The folder week1 goes to inputs/week1/, with its subfolders and its official
-answers. With --prefix hw1, it goes to inputs/hw1/ instead. If you give more than
-one PATH, it goes to inputs/hw1/week1/. A folder that you name as "." or "inputs"
+answers. With --prefix hw1, it goes to inputs/hw1/ instead, or, with more than
+one PATH, to inputs/hw1/week1/. A folder that you name as "." or "inputs"
 goes to inputs/ itself.`,
 		Example: examples(
 			"tempter submit sample.in --bucket tempter --endpoint-url http://127.0.0.1:4566",

@@ -193,7 +193,7 @@ func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade, affecte
 	case doubt.From.InOwnFolder && doubt.IsOwn:
 		fix = "correct or remove it"
 	case doubt.From.InOwnFolder:
-		fix = "if so, remove it, and " + fix
+		fix = "if so, " + fix + ", and then remove it"
 	}
 	r.withheld[w] = why + "; " + fix
 	return w
