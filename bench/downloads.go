@@ -28,7 +28,7 @@ type submissionLayout struct {
 // downloads grades one class as plain folders, and as downloads of students' zips.
 func (b *bench) downloads() {
 	c := b.course(30)
-	printHeader("Students", "Submitted as", "Time", "To plain", "Peak memory", "To plain")
+	printHeader("Students", "Submitted as", "Time", "Ratio to plain folders", "Peak memory", "Ratio to plain folders")
 	for _, students := range []int{300, 3000} {
 		b.compareDownloads(c, students)
 	}

@@ -27,7 +27,7 @@ func (b *bench) compareOnFiles(files []mazeFile) {
 	for _, p := range baselines {
 		columns = append(columns, p.name)
 	}
-	printHeader(append(columns, "Against the faster", "The closest case")...)
+	printHeader(append(columns, "Against the faster", "Smallest lead")...)
 	var losses []string
 	for _, file := range files {
 		if len(file.cases) > 0 {
