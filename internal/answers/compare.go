@@ -46,8 +46,7 @@ type Mismatch struct {
 type Comparison struct {
 	Mismatch
 	Tally
-	// Digest is equal for files with the same answers. It covers the tokens up to
-	// one too many, which are all that Right depends on.
+	// Digest is equal for files with the same answers, whichever key they are compared with.
 	Digest string
 	// Token is the first token that is neither YES nor NO, as text for people, and
 	// TokenAt is its position, from 1.
@@ -174,9 +173,7 @@ func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []
 			c.TokenAt = i + 1
 			beforeToken = c.Tally
 		}
-		if i <= cases {
-			sum.Write(append(upper(token), '\n'))
-		}
+		sum.Write(append(upper(token), '\n'))
 		if len(token) > maxShown {
 			err = skipToken(in)
 			if err != nil {

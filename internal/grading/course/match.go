@@ -151,7 +151,7 @@ func (x *index) match(path string, home scope) matching {
 		m.problem = fmt.Sprintf("there is no %s to grade it against", layout.Inputs+s.folder)
 		return m
 	}
-	m.problem = "no input has this name; the names wanted are " + x.wantedNames(s.folder)
+	m.problem = "no input has this name; the answers must be in " + x.wantedNames(s.folder)
 	_, isNamedAsAnswers := layout.CutAnswerExt(path)
 	if !isNamedAsAnswers {
 		m.problem = "the file is not an .out, .ans or .txt"

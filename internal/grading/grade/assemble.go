@@ -64,6 +64,7 @@ func Assemble(h gradebook.Header, frame Frame, shards []Graded, gaps []Gap) *rep
 		markUncounted(r, row)
 		fillEmptyCells(r, row, frame.Students[row].Inaccessible)
 	}
+	noteMisplaced(r, slices.Concat(shared, personal))
 	finishInputs(r)
 	r.Complete = !slices.ContainsFunc(r.Attention, func(note gradebook.Note) bool { return note.Kind == gradebook.Incomplete })
 	addScores(r)

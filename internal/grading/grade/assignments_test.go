@@ -144,6 +144,45 @@ func TestADownloadThatIsSavedAsTwoAssignmentsSetsNoMarkInTheSecond(t *testing.T)
 	expectSummary(t, gradeAt(t, s, 1, ""), "Marks for week1: 3 to import", "Marks for week2: 0 to import", "check that this is the right download")
 }
 
+// namesakeWeeks is a course whose two weeks both have an input a.in. The first has more
+// cases, so that its answers run past the end of the second's.
+func namesakeWeeks(t *testing.T) (s store.Store, week1, week2 string) {
+	t.Helper()
+	const pair = "1 2 1\nSD\n1 2 2\nSD\n"
+	s = courseOf(t, "inputs/week1/a.in", strings.Repeat(pair, 8)+"0 0 0\n",
+		"roster.csv", "Student,ID,Section\nS One,101,A\nT Two,102,A\nU Three,103,A\n")
+	for _, id := range []string{"101", "102", "103"} {
+		storetest.Write(t, s, "inputs/students/"+id+"/week2/a.in", strings.Repeat("1 2 1\nSD\n", 8)+"0 0 0\n")
+	}
+	return s, strings.Repeat("YES NO ", 8), strings.Repeat("YES ", 8)
+}
+
+func TestADownloadThatAnswersAnotherAssignmentSetsNoMark(t *testing.T) {
+	s, week1, week2 := namesakeWeeks(t)
+	first := zipOf("ones_101_900_a.out", week1, "twot_102_901_a.out", week1)
+	again := zipOf("ones_101_900_a.out", week1, "twot_102_901_a.out", week1, "threeu_LATE_103_902_a.out", "NO")
+	second := zipOf("ones_101_910_a.out", week2, "twot_102_911_a.out", week2, "threeu_103_912_a.out", "NO")
+
+	storetest.WriteAll(t, s, "submissions/week1.zip", first, "submissions/week2.zip", again)
+	expectSummary(t, gradeAt(t, s, 1, ""), "Marks for week1: 3 to import", "Marks for week2: 0 to import",
+		"the work for inputs/week2/ has the answers to inputs/week1/")
+
+	storetest.WriteAll(t, s, "submissions/week1.zip", second, "submissions/week2.zip", again)
+	expectSummary(t, gradeAt(t, s, 2, ""), "Marks for week1: 0 to import, 0 to regrade", "Marks for week2: 0 to import")
+
+	storetest.WriteAll(t, s, "submissions/week1.zip", again, "submissions/week2.zip", second)
+	expectNotes(t, gradeAt(t, s, 3, ""))
+}
+
+func TestAFileUnderTheWrongAssignmentWithholdsTheMarksThatItCouldChange(t *testing.T) {
+	s, week1, week2 := namesakeWeeks(t)
+	storetest.WriteAll(t, s, "submissions/week1.zip", zipOf("ones_101_900_a.out", week1),
+		"submissions/week2.zip", zipOf("ones_101_910_a.out", week2, "threeu_103_912_a.out", week1),
+		"submissions/week1/102/a.out", week2, "submissions/week1/103/a.out", week1)
+	expectSummary(t, gradeAt(t, s, 1, ""), "Marks for week1: 2 to import, 0 to regrade, 1 withheld", "Marks for week2: 1 to import, 0 to regrade, 2 withheld",
+		"submissions/week1/102/a.out: this file has exactly the right answers to inputs/week2/a.in")
+}
+
 func TestAnInputThatNobodyAnsweredNeedsAttention(t *testing.T) {
 	s := courseOf(t, "inputs/week1/a.in", yes, "inputs/week1/old.in", yes)
 	for student := range 5 {
@@ -236,7 +275,7 @@ func TestWorkCountsAsChangedOnlyAfterItHasHadAMark(t *testing.T) {
 	gradeAt(t, s, 3, "")
 	storetest.WriteAll(t, s, "roster.csv", "id,name,Week 1\ns,S One,0.5\nt,T Two,0.5\nu,U Three,0\n")
 	expectSummary(t, gradeAt(t, s, 4, ""),
-		"s: 0.5 -> 0; the work is unchanged", "t: 0.5 -> 1; the work is unchanged", "u: 0 -> 1; the work has changed, and was graded on 2026-01-05")
+		"s: 0.5 -> 0; the work is unchanged", "t: 0.5 -> 1; the work is unchanged", "u: 0 -> 1; the work changed before the run of 2026-01-05")
 }
 
 func TestLateWorkCountsAsChangedWhateverRunsCameBetween(t *testing.T) {

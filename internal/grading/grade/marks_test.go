@@ -245,14 +245,14 @@ func TestLateWorkCanBeToldFromAnAppeal(t *testing.T) {
 	storetest.Expect(t, s, report.Key(second.Run, report.Import), "id,name,Tempter\r\nsame,S,1.00\r\n")
 	storetest.Expect(t, s, report.Key(second.Run, report.Regrade), "id,name,Tempter\r\nappeal,A,0\r\nlate,L,1\r\n")
 	expectSummary(t, second, "appeal: 1 -> 0; the work is unchanged", "late: 0 -> 1; the work has changed since the previous run")
-	expectSummary(t, gradeAt(t, s, 3, ""), "late: 0 -> 1; the work has changed, and was graded on 2026-01-05")
+	expectSummary(t, gradeAt(t, s, 3, ""), "late: 0 -> 1; the work changed before the run of 2026-01-05")
 }
 
 func TestAWithheldMarkNeedsAttentionUntilTheRosterHasOne(t *testing.T) {
 	s := courseOf(t, "inputs/a.in", yes, "roster.csv", "id,name,Tempter\ns,S,\nt,T,\n", "submissions/s/a.out", "YES", "submissions/t.rar", "Rar!")
 	r := gradeAt(t, s, 1, "")
 	expectNotes(t, r, "unreadable t submissions/t.rar", "withheld t")
-	expectSummary(t, r, "\"submissions/t.rar\" could not be graded; correct or remove it")
+	expectSummary(t, r, "\"submissions/t.rar\" needs attention; correct or remove it")
 	storetest.Expect(t, s, report.Key(r.Run, report.Import), "id,name,Tempter\r\ns,S,1\r\n")
 
 	storetest.Write(t, s, "roster.csv", "id,name,Tempter\ns,S,1\nt,T,1\n")

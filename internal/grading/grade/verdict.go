@@ -17,7 +17,7 @@ type Cell struct {
 	gradebook.Grade
 	Origin    course.Origin  `json:"origin,omitzero"` // of the file that was graded
 	Attention gradebook.Kind `json:"attention,omitempty"`
-	Digest    string         `json:"digest,omitempty"` // of a wrong file for a personal input
+	Digest    string         `json:"digest,omitempty"` // of a wrong file
 
 	misses []int
 }
@@ -163,14 +163,12 @@ func (c *check) wrongCell() Cell {
 	cell.Right = new(c.Right)
 	cell.FirstMiss = c.FirstMiss
 	cell.misses = c.Misses
+	cell.Digest = c.Digest
 	cell.Format = c.formatMistake()
 	if cell.Format != "" {
 		cell.Answers = c.Answers
 		cell.Token = c.Token
 		cell.TokenAt = c.TokenAt
-	}
-	if c.column.Owner != nil {
-		cell.Digest = c.Digest
 	}
 	return cell
 }

@@ -28,7 +28,7 @@ type Column struct {
 	Column   int             `json:"column"`
 	Owner    *Owner          `json:"owner,omitempty"`
 	Input    gradebook.Input `json:"input"`
-	Digest   string          `json:"digest,omitempty"` // of a personal input's right answers
+	Digest   string          `json:"digest,omitempty"` // of the right answers
 	Warnings []string        `json:"warnings,omitempty"`
 	Cells    []Cell          `json:"cells,omitempty"`
 
@@ -132,9 +132,7 @@ func (w *work) solve(ctx context.Context) error {
 			c.key = answers.NewKey(solved.Answers)
 			c.Input.Cases = solved.Answers.Len()
 			c.Warnings = solved.Messages
-			if c.Owner != nil {
-				c.Digest = c.key.Digest()
-			}
+			c.Digest = c.key.Digest()
 		}
 		return nil
 	})

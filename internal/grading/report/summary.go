@@ -225,7 +225,7 @@ func (r *Report) describeWorkChange(grades []gradebook.Grade) string {
 		return "the work has changed since the previous run"
 	case changedIn != "":
 		at, _ := time.Parse(runTime, changedIn[:min(len(changedIn), len(runTime))]) // Tempter named the run
-		return "the work has changed, and was graded on " + at.Format(time.DateOnly)
+		return "the work changed before the run of " + at.Format(time.DateOnly)
 	case r.Previous == "":
 		return "there is no earlier run to compare the work with"
 	}
