@@ -62,8 +62,8 @@ type Class struct {
 	HasDownloads bool   `json:"has_downloads,omitempty"` // even if none is in this run
 	// UnclearDownload is a download or a class's folder whose name fits no assignment, or two.
 	UnclearDownload string `json:"unclear_download,omitempty"`
-	// WrongDownload maps an assignment to the other one that its work answers. Only grading shows that.
-	WrongDownload map[string]string `json:"-"`
+	// MixedUpWith pairs assignments where one seems to hold the other's work. Only grading shows that.
+	MixedUpWith map[string]string `json:"-"`
 	// HasWork lists the assignments for which work has come in.
 	HasWork     []string     `json:"has_work,omitempty"`
 	Assignments []Assignment `json:"assignments,omitempty"`

@@ -285,7 +285,7 @@ func (d *directory) checkWorksheet(submissions []*submission, owned []ownership,
 		}
 	}
 	if own == nil && hasOther {
-		w.problem = "the worksheet's ids are not those in this assignment's download, so an import would set another assignment's marks; use this assignment's worksheet"
+		w.problem = "the worksheet's ids are not those in this assignment's download, so an import would set another assignment's marks; check that the worksheet and the download are both this assignment's"
 	}
 	return w
 }

@@ -179,7 +179,7 @@ func (r *reconciler) withhold(row int, doubt *Doubt, g *gradebook.Grade, affecte
 	case doubt.IsOwn && doubt.Note.Path == "":
 		why = "they handed in too many files to go through"
 	case doubt.IsOwn:
-		why = fmt.Sprintf("their file %q needs attention", doubt.Note.Path)
+		why = fmt.Sprintf("their file %q is unresolved", doubt.Note.Path)
 	}
 	fix := r.howToAdd(row, g.Input)
 	isAnother := func(other *gradebook.Grade) bool { return other != g && layout.TopFolder(other.Input) == w.assignment }

@@ -33,9 +33,9 @@ func (r *reconciler) problemWithInputs(folder string, maxScore int) string {
 		if r.awaitsDownload(assignment) {
 			return fmt.Sprintf("%s has a few files, but no download that can be read; add that", layout.Inputs+assignment)
 		}
-		other, isWrongDownload := r.class.WrongDownload[assignment]
-		if isWrongDownload {
-			return fmt.Sprintf("the work for %s has the answers to %s; check that this is the right download", layout.Inputs+assignment, layout.Inputs+other)
+		other, isMixedUp := r.class.MixedUpWith[assignment]
+		if isMixedUp {
+			return fmt.Sprintf("the work for %s seems to be mixed up with that for %s; check that each has its own download. If it does, use a prefix to grade each alone", layout.Inputs+assignment, layout.Inputs+other)
 		}
 		if r.repeatsOtherWork(assignment) {
 			return fmt.Sprintf("every file for %s is wrong, and another assignment has the same download; check that this is the right download", layout.Inputs+assignment)

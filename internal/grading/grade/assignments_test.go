@@ -157,21 +157,36 @@ func namesakeWeeks(t *testing.T) (s store.Store, week1, week2 string) {
 	return s, strings.Repeat("YES NO ", 8), strings.Repeat("YES ", 8)
 }
 
-func TestADownloadThatAnswersAnotherAssignmentSetsNoMark(t *testing.T) {
-	s, week1, week2 := namesakeWeeks(t)
-	first := zipOf("ones_101_900_a.out", week1, "twot_102_901_a.out", week1)
-	again := zipOf("ones_101_900_a.out", week1, "twot_102_901_a.out", week1, "threeu_LATE_103_902_a.out", "NO")
-	second := zipOf("ones_101_910_a.out", week2, "twot_102_911_a.out", week2, "threeu_103_912_a.out", "NO")
+func TestTwoAssignmentsWhoseDownloadsAreMixedUpSetNoMark(t *testing.T) {
+	_, week1, week2 := namesakeWeeks(t)
+	both := func(one, two string, late ...string) string {
+		return zipOf(append([]string{"ones_101_900_a.out", one, "twot_102_901_a.out", two}, late...)...)
+	}
+	wrong := "NO " + week1
+	late := []string{"threeu_LATE_103_902_a.out", "NO"}
+	for name, downloads := range map[string][2]string{
+		"week 1 twice":                    {both(week1, week1), both(week1, week1, late...)},
+		"week 1 twice, with one right":    {both(week1, wrong), both(week1, wrong, late...)},
+		"week 1 twice, with nobody right": {both(wrong, wrong), both(wrong, wrong, late...)},
+		"swapped":                         {both(week2, week2), both(week1, week1)},
+		"swapped, with week 2 all wrong":  {both("NO", "NO"), both(week1, week1)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, _, _ := namesakeWeeks(t)
+			storetest.WriteAll(t, s, "submissions/week1.zip", downloads[0], "submissions/week2.zip", downloads[1])
+			expectSummary(t, gradeAt(t, s, 1, ""), "Marks for week1: 0 to import", "Marks for week2: 0 to import",
+				"the work for inputs/week2/ seems to be mixed up with that for inputs/week1/")
+			expectSummary(t, gradeAt(t, s, 2, "week1/"), "Marks: 3 to import")
+		})
+	}
+}
 
-	storetest.WriteAll(t, s, "submissions/week1.zip", first, "submissions/week2.zip", again)
-	expectSummary(t, gradeAt(t, s, 1, ""), "Marks for week1: 3 to import", "Marks for week2: 0 to import",
-		"the work for inputs/week2/ has the answers to inputs/week1/")
-
-	storetest.WriteAll(t, s, "submissions/week1.zip", second, "submissions/week2.zip", again)
-	expectSummary(t, gradeAt(t, s, 2, ""), "Marks for week1: 0 to import, 0 to regrade", "Marks for week2: 0 to import")
-
-	storetest.WriteAll(t, s, "submissions/week1.zip", again, "submissions/week2.zip", second)
-	expectNotes(t, gradeAt(t, s, 3, ""))
+func TestOneStudentWhoGuessesTheSameTwiceWithholdsNothing(t *testing.T) {
+	s, week1, _ := namesakeWeeks(t)
+	guess := strings.Repeat("NO ", 8)
+	storetest.WriteAll(t, s, "submissions/week1.zip", zipOf("ones_101_900_a.out", guess, "twot_102_901_a.out", week1),
+		"submissions/week2.zip", zipOf("ones_101_910_a.out", guess, "twot_102_911_a.out", guess))
+	expectNotes(t, gradeAt(t, s, 1, ""))
 }
 
 func TestAFileUnderTheWrongAssignmentWithholdsTheMarksThatItCouldChange(t *testing.T) {

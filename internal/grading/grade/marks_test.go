@@ -252,7 +252,7 @@ func TestAWithheldMarkNeedsAttentionUntilTheRosterHasOne(t *testing.T) {
 	s := courseOf(t, "inputs/a.in", yes, "roster.csv", "id,name,Tempter\ns,S,\nt,T,\n", "submissions/s/a.out", "YES", "submissions/t.rar", "Rar!")
 	r := gradeAt(t, s, 1, "")
 	expectNotes(t, r, "unreadable t submissions/t.rar", "withheld t")
-	expectSummary(t, r, "\"submissions/t.rar\" needs attention; correct or remove it")
+	expectSummary(t, r, "\"submissions/t.rar\" is unresolved; correct or remove it")
 	storetest.Expect(t, s, report.Key(r.Run, report.Import), "id,name,Tempter\r\ns,S,1\r\n")
 
 	storetest.Write(t, s, "roster.csv", "id,name,Tempter\ns,S,1\nt,T,1\n")

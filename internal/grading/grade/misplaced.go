@@ -12,8 +12,14 @@ import (
 	"example.com/tempter/internal/grading/report"
 )
 
-// minTellingCases is the fewest cases whose answers a wrong file is unlikely to match by chance.
+// minTellingCases is the fewest cases whose answers are unlikely to match by chance.
 const minTellingCases = 8
+
+// rowAnswers identifies the answers in a file, or the right ones, of one student.
+type rowAnswers struct {
+	row    int
+	digest string
+}
 
 // A misplacedFile is wrong where it is, but is right for an input of another assignment.
 type misplacedFile struct {
@@ -25,39 +31,43 @@ type misplacedFile struct {
 // noteMisplaced withholds the marks that depend on work which was saved under the wrong
 // assignment. File names cannot show that if two assignments use the same ones.
 func noteMisplaced(r *report.Report, columns []*Column) {
-	r.Class.WrongDownload = map[string]string{}
+	mixedUp := findRepeatedWork(r, columns)
 	byAssignment := findMisplaced(r, columns)
-	for _, assignment := range slices.Sorted(maps.Keys(byAssignment)) {
+	assignments := slices.Sorted(maps.Keys(byAssignment))
+	for _, assignment := range assignments {
 		files := byAssignment[assignment]
 		students := map[int]bool{}
 		for _, file := range files {
 			students[file.cell.Row] = true
 		}
-		if len(students) > max(1, countRightStudents(r, assignment)) {
-			r.Class.WrongDownload[assignment] = layout.TopFolder(files[0].rightFor)
-			continue
-		}
-		for _, file := range files {
-			r.Class.Doubts = append(r.Class.Doubts, file.doubt(r.Students[file.cell.Row].Name))
+		if len(students) > max(1, countStudents(r, assignment, gradebook.AC)) {
+			other := layout.TopFolder(files[0].rightFor)
+			mixedUp[assignment] = other
+			mixedUp[other] = assignment
 		}
 	}
+	for _, assignment := range assignments {
+		for _, file := range byAssignment[assignment] {
+			other, isMixedUp := mixedUp[assignment]
+			if !isMixedUp || other != layout.TopFolder(file.rightFor) {
+				r.Class.Doubts = append(r.Class.Doubts, file.doubt(r.Students[file.cell.Row].Name))
+			}
+		}
+	}
+	r.Class.MixedUpWith = mixedUp
 }
 
 // findMisplaced returns the misplaced files of each assignment.
 func findMisplaced(r *report.Report, columns []*Column) map[string][]misplacedFile {
 	const everyone = -1
-	type answers struct {
-		row    int
-		digest string
-	}
-	inputs := map[answers]string{}
+	inputs := map[rowAnswers]string{}
 	for _, c := range columns {
 		row := everyone
 		if c.Owner != nil {
 			row = c.Owner.Row
 		}
 		if c.Input.Cases >= minTellingCases {
-			inputs[answers{row: row, digest: c.Digest}] = r.Inputs[c.Column].Path
+			inputs[rowAnswers{row: row, digest: c.Digest}] = r.Inputs[c.Column].Path
 		}
 	}
 	files := map[string][]misplacedFile{}
@@ -65,7 +75,7 @@ func findMisplaced(r *report.Report, columns []*Column) map[string][]misplacedFi
 		input := r.Inputs[c.Column].Path
 		assignment := layout.TopFolder(input)
 		for i, cell := range c.Cells {
-			rightFor := cmp.Or(inputs[answers{row: cell.Row, digest: cell.Digest}], inputs[answers{row: everyone, digest: cell.Digest}])
+			rightFor := cmp.Or(inputs[rowAnswers{row: cell.Row, digest: cell.Digest}], inputs[rowAnswers{row: everyone, digest: cell.Digest}])
 			if cell.Verdict == gradebook.WA && rightFor != "" && layout.TopFolder(rightFor) != assignment {
 				files[assignment] = append(files[assignment], misplacedFile{cell: &c.Cells[i], input: input, rightFor: rightFor})
 			}
@@ -74,13 +84,57 @@ func findMisplaced(r *report.Report, columns []*Column) map[string][]misplacedFi
 	return files
 }
 
-// countRightStudents counts those who have any right file in an assignment.
-func countRightStudents(r *report.Report, assignment string) (count int) {
-	isRight := func(g gradebook.Grade) bool {
-		return g.Verdict == gradebook.AC && layout.TopFolder(g.Input) == assignment
+// findRepeatedWork pairs two assignments if most students have the same answers in both,
+// and those are wrong in at least one.
+func findRepeatedWork(r *report.Report, columns []*Column) map[string]string {
+	wrongIn := map[rowAnswers]string{}
+	for _, c := range columns {
+		for _, cell := range c.Cells {
+			if cell.Verdict == gradebook.WA && cell.Format != gradebook.EmptyFile && c.Input.Cases >= minTellingCases {
+				wrongIn[rowAnswers{row: cell.Row, digest: cell.Digest}] = layout.TopFolder(r.Inputs[c.Column].Path)
+			}
+		}
+	}
+	type pair struct{ first, second string }
+	students := map[pair]map[int]bool{}
+	var pairs []pair
+	for _, c := range columns {
+		assignment := layout.TopFolder(r.Inputs[c.Column].Path)
+		for _, cell := range c.Cells {
+			digest := cell.Digest
+			if cell.Verdict == gradebook.AC {
+				digest = c.Digest
+			}
+			other, isRepeated := wrongIn[rowAnswers{row: cell.Row, digest: digest}]
+			if digest == "" || !isRepeated || other == assignment {
+				continue
+			}
+			p := pair{first: min(assignment, other), second: max(assignment, other)}
+			if students[p] == nil {
+				students[p] = map[int]bool{}
+				pairs = append(pairs, p)
+			}
+			students[p][cell.Row] = true
+		}
+	}
+	mixedUp := map[string]string{}
+	for _, p := range pairs {
+		handedIn := min(countStudents(r, p.first, gradebook.AC, gradebook.WA), countStudents(r, p.second, gradebook.AC, gradebook.WA))
+		if len(students[p]) > max(1, handedIn/2) {
+			mixedUp[p.first] = p.second
+			mixedUp[p.second] = p.first
+		}
+	}
+	return mixedUp
+}
+
+// countStudents counts those who have any of the verdicts in an assignment.
+func countStudents(r *report.Report, assignment string, verdicts ...gradebook.Verdict) (count int) {
+	hasVerdict := func(g gradebook.Grade) bool {
+		return slices.Contains(verdicts, g.Verdict) && layout.TopFolder(g.Input) == assignment
 	}
 	for _, student := range r.Students {
-		if slices.ContainsFunc(student.Grades, isRight) {
+		if slices.ContainsFunc(student.Grades, hasVerdict) {
 			count++
 		}
 	}

@@ -50,7 +50,7 @@ func verdict(checks []check) Cell {
 		cell.Attempt = candidates[0].Attempt.Label + ", the latest of several"
 	}
 	if cell.Attempt == gradebook.AddedByStaff && cell.Verdict == gradebook.WA && isRightInDownload(checks) {
-		return cell.withAttention(gradebook.Conflict, "this file is wrong, and replaces a right one in the download; check that it is in the right student's folder")
+		return cell.withAttention(gradebook.Conflict, "this file is wrong, and replaces a right one in the download; check that it is in the right student's folder, under the right assignment")
 	}
 	beaten := slices.IndexFunc(checks, func(c check) bool {
 		return c.Match > candidates[0].Match && c.err == nil && c.Digest != candidates[0].Digest && !candidates[0].replaces(c)
