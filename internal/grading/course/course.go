@@ -62,8 +62,8 @@ type Class struct {
 	HasDownloads bool   `json:"has_downloads,omitempty"` // even if none is in this run
 	// UnclearDownload is a download or a class's folder whose name fits no assignment, or two.
 	UnclearDownload string `json:"unclear_download,omitempty"`
-	// MixedUpWith pairs assignments where one seems to hold the other's work. Only grading shows that.
-	MixedUpWith map[string]string `json:"-"`
+	// MixUps is by assignment. Only grading shows them.
+	MixUps map[string]MixUp `json:"-"`
 	// HasWork lists the assignments for which work has come in.
 	HasWork     []string     `json:"has_work,omitempty"`
 	Assignments []Assignment `json:"assignments,omitempty"`

@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,12 @@ import (
 )
 
 // These checks look at the work of the whole class for one assignment.
+
+// A MixUp says that one of two assignments seems to hold the other's work.
+type MixUp struct {
+	Other    string
+	Evidence string // for people
+}
 
 // problemWithInputs says why nobody's score for the inputs in a folder is a mark, if so.
 func (r *reconciler) problemWithInputs(folder string, maxScore int) string {
@@ -33,9 +40,9 @@ func (r *reconciler) problemWithInputs(folder string, maxScore int) string {
 		if r.awaitsDownload(assignment) {
 			return fmt.Sprintf("%s has a few files, but no download that can be read; add that", layout.Inputs+assignment)
 		}
-		other, isMixedUp := r.class.MixedUpWith[assignment]
+		mixUp, isMixedUp := r.class.MixUps[assignment]
 		if isMixedUp {
-			return fmt.Sprintf("the work for %s seems to be mixed up with that for %s; check that each has its own download. If it does, use a prefix to grade each alone", layout.Inputs+assignment, layout.Inputs+other)
+			return fmt.Sprintf("%s; check that each download is saved under its own assignment. If they are right, grade each alone, with a prefix such as %s", mixUp.Evidence, cmp.Or(assignment, mixUp.Other))
 		}
 		if r.repeatsOtherWork(assignment) {
 			return fmt.Sprintf("every file for %s is wrong, and another assignment has the same download; check that this is the right download", layout.Inputs+assignment)

@@ -175,18 +175,59 @@ func TestTwoAssignmentsWhoseDownloadsAreMixedUpSetNoMark(t *testing.T) {
 			s, _, _ := namesakeWeeks(t)
 			storetest.WriteAll(t, s, "submissions/week1.zip", downloads[0], "submissions/week2.zip", downloads[1])
 			expectSummary(t, gradeAt(t, s, 1, ""), "Marks for week1: 0 to import", "Marks for week2: 0 to import",
-				"the work for inputs/week2/ seems to be mixed up with that for inputs/week1/")
+				"check that each download is saved under its own assignment")
 			expectSummary(t, gradeAt(t, s, 2, "week1/"), "Marks: 3 to import")
 		})
 	}
 }
 
-func TestOneStudentWhoGuessesTheSameTwiceWithholdsNothing(t *testing.T) {
+func TestStudentsWhoGuessTheSameTwiceWithholdNothing(t *testing.T) {
 	s, week1, _ := namesakeWeeks(t)
 	guess := strings.Repeat("NO ", 8)
-	storetest.WriteAll(t, s, "submissions/week1.zip", zipOf("ones_101_900_a.out", guess, "twot_102_901_a.out", week1),
-		"submissions/week2.zip", zipOf("ones_101_910_a.out", guess, "twot_102_911_a.out", guess))
+	storetest.WriteAll(t, s, "submissions/week1.zip", zipOf("ones_101_900_a.out", guess, "twot_102_901_a.out", guess, "threeu_103_902_a.out", week1),
+		"submissions/week2.zip", zipOf("ones_101_910_a.out", guess, "twot_102_911_a.out", guess, "threeu_103_912_a.out", guess))
 	expectNotes(t, gradeAt(t, s, 1, ""))
+}
+
+func TestAWeakClassesDownloadIsNoticedUnderTheWrongAssignment(t *testing.T) {
+	const pair = "1 2 1\nSD\n1 2 2\nSD\n"
+	const doubled = "1 2 1\nSD\n" + pair + "1 2 2\nSD\n"
+	week1 := strings.Repeat("YES NO ", 8)
+	week2 := strings.Repeat("YES YES NO NO ", 4)
+	oneMistakeEach := func(right string) string {
+		return zipOf("ones_101_900_a.out", strings.Replace(right, "YES", "NO", 1), "twot_102_901_a.out", strings.Replace(right, "NO", "YES", 1))
+	}
+	for name, c := range map[string]struct {
+		files []string
+		want  []string
+	}{
+		"in place": {
+			files: []string{"submissions/week1.zip", oneMistakeEach(week1), "submissions/week2.zip", oneMistakeEach(week2)},
+			want:  []string{"Marks for week1: 3 to import", "Marks for week2: 3 to import"},
+		},
+		"swapped": {
+			files: []string{"submissions/week1.zip", oneMistakeEach(week2), "submissions/week2.zip", oneMistakeEach(week1)},
+			want:  []string{"Marks for week1: 0 to import", "Marks for week2: 0 to import"},
+		},
+		"week 2 saved over week 1": {
+			files: []string{"submissions/week1.zip", oneMistakeEach(week2)},
+			want:  []string{"Marks for week1: 0 to import", "2 students' files for inputs/week1/ look like answers to inputs/week2/"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := courseOf(t, "inputs/week1/a.in", strings.Repeat(pair, 8)+"0 0 0\n", "inputs/week2/a.in", strings.Repeat(doubled, 4)+"0 0 0\n",
+				"roster.csv", "Student,ID,Section\nS One,101,A\nT Two,102,A\nU Three,103,A\n")
+			storetest.WriteAll(t, s, c.files...)
+			expectSummary(t, gradeAt(t, s, 1, ""), c.want...)
+		})
+	}
+}
+
+func TestALaterAttemptDoesNotReplaceAFileUnderAnotherAssignment(t *testing.T) {
+	s, week1, week2 := namesakeWeeks(t)
+	storetest.WriteAll(t, s, "submissions/week1.zip", zipOf("ones_101_910_a.out", "NO", "twot_102_901_a.out", week1),
+		"submissions/week2.zip", zipOf("ones_101_900_a.out", week1, "twot_102_911_a.out", week2))
+	expectSummary(t, gradeAt(t, s, 1, ""), "Marks for week1: 2 to import, 0 to regrade, 1 withheld")
 }
 
 func TestAFileUnderTheWrongAssignmentWithholdsTheMarksThatItCouldChange(t *testing.T) {

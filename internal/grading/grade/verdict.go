@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
@@ -18,6 +19,7 @@ type Cell struct {
 	Origin    course.Origin  `json:"origin,omitzero"` // of the file that was graded
 	Attention gradebook.Kind `json:"attention,omitempty"`
 	Digest    string         `json:"digest,omitempty"` // of a wrong file
+	Sample    answers.Sample `json:"sample,omitzero"`  // of a wrong file
 
 	misses []int
 }
@@ -164,6 +166,7 @@ func (c *check) wrongCell() Cell {
 	cell.FirstMiss = c.FirstMiss
 	cell.misses = c.Misses
 	cell.Digest = c.Digest
+	cell.Sample = c.Sample
 	cell.Format = c.formatMistake()
 	if cell.Format != "" {
 		cell.Answers = c.Answers

@@ -29,6 +29,7 @@ type Column struct {
 	Owner    *Owner          `json:"owner,omitempty"`
 	Input    gradebook.Input `json:"input"`
 	Digest   string          `json:"digest,omitempty"` // of the right answers
+	Sample   answers.Sample  `json:"sample,omitzero"`  // of the right answers
 	Warnings []string        `json:"warnings,omitempty"`
 	Cells    []Cell          `json:"cells,omitempty"`
 
@@ -133,6 +134,7 @@ func (w *work) solve(ctx context.Context) error {
 			c.Input.Cases = solved.Answers.Len()
 			c.Warnings = solved.Messages
 			c.Digest = c.key.Digest()
+			c.Sample = c.key.Sample()
 		}
 		return nil
 	})

@@ -1,0 +1,45 @@
+package answers
+
+import (
+	"math"
+	"math/bits"
+)
+
+// sampleSize is the most answers that a Sample holds.
+const sampleSize = 64
+
+// A Sample is the first answers of a file. It shows which input a wrong file was meant for.
+type Sample struct {
+	Yes uint64 `json:"yes"` // bit i is answer i
+	Len int    `json:"len"`
+}
+
+// add records the answer at position i, from 0.
+func (s *Sample) add(i int, yes bool) {
+	if i >= sampleSize {
+		return
+	}
+	s.Len = i + 1
+	if yes {
+		s.Yes |= 1 << i
+	}
+}
+
+// IsConstant reports whether all the answers are the same.
+func (s Sample) IsConstant() bool { return s.Yes == 0 || bits.OnesCount64(s.Yes) == s.Len }
+
+// Correlation returns the phi coefficient of the positions that both samples have: 1 if
+// they are equal, and about 0 if they are unrelated. It is 0 if either is constant there,
+// so a guess of all NO does not resemble answers that are mostly NO.
+func (s Sample) Correlation(other Sample) float64 {
+	n := min(s.Len, other.Len)
+	mask := uint64(1)<<n - 1
+	yes := bits.OnesCount64(s.Yes & mask)
+	otherYes := bits.OnesCount64(other.Yes & mask)
+	bothYes := bits.OnesCount64(s.Yes & other.Yes)
+	spread := yes * (n - yes) * otherYes * (n - otherYes)
+	if spread == 0 {
+		return 0
+	}
+	return float64(n*bothYes-yes*otherYes) / math.Sqrt(float64(spread))
+}
