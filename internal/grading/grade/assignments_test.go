@@ -189,7 +189,7 @@ func TestStudentsWhoGuessTheSameTwiceWithholdNothing(t *testing.T) {
 	expectNotes(t, gradeAt(t, s, 1, ""))
 }
 
-func TestAWeakClassesDownloadIsNoticedUnderTheWrongAssignment(t *testing.T) {
+func TestADownloadUnderTheWrongAssignmentIsNoticedInAWeakClass(t *testing.T) {
 	const pair = "1 2 1\nSD\n1 2 2\nSD\n"
 	const doubled = "1 2 1\nSD\n" + pair + "1 2 2\nSD\n"
 	week1 := strings.Repeat("YES NO ", 8)
@@ -209,9 +209,13 @@ func TestAWeakClassesDownloadIsNoticedUnderTheWrongAssignment(t *testing.T) {
 			files: []string{"submissions/week1.zip", oneMistakeEach(week2), "submissions/week2.zip", oneMistakeEach(week1)},
 			want:  []string{"Marks for week1: 0 to import", "Marks for week2: 0 to import"},
 		},
+		"with only one student's work": {
+			files: []string{"submissions/week1.zip", zipOf("ones_101_900_a.out", week2, "twot_102_901_a.out", strings.Repeat("NO ", 16))},
+			want:  []string{"Marks for week1: 0 to import"},
+		},
 		"week 2 saved over week 1": {
 			files: []string{"submissions/week1.zip", oneMistakeEach(week2)},
-			want:  []string{"Marks for week1: 0 to import", "2 students' files for inputs/week1/ look like answers to inputs/week2/"},
+			want:  []string{"Marks for week1: 0 to import", "for 2 of the students, the files for inputs/week1/ look like answers to inputs/week2/"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

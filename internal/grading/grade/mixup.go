@@ -43,8 +43,8 @@ func findMixUps(r *report.Report, columns []*Column, files []wrongFile) map[stri
 	fitting := groupByFit(r, files)
 	for _, p := range fitting.sortedPairs() {
 		inPlace := fitting[pair{first: p.first, second: p.first}]
-		if len(fitting[p]) > max(1, len(inPlace)) {
-			add(p, "%d students' files for %s look like answers to %s", len(fitting[p]))
+		if len(fitting[p]) > len(inPlace) {
+			add(p, "for %d of the students, the files for %s look like answers to %s", len(fitting[p]))
 		}
 	}
 	repeating := groupByRepeat(r, columns)
