@@ -28,10 +28,10 @@ func (s *Sample) add(i int, yes bool) {
 // IsConstant reports whether all the answers are the same.
 func (s Sample) IsConstant() bool { return s.Yes == 0 || bits.OnesCount64(s.Yes) == s.Len }
 
-// Correlation returns the phi coefficient of the positions that both samples have: 1 if
-// they are equal, and about 0 if they are unrelated. It is 0 if either is constant there,
-// so a guess of all NO does not resemble answers that are mostly NO.
-func (s Sample) Correlation(other Sample) float64 {
+// Agreement returns by how many standard deviations two samples agree more than chance
+// would have them: the z-score of their phi coefficient. It is 0 if either is constant, so
+// a guess of all NO does not resemble answers that are mostly NO.
+func (s Sample) Agreement(other Sample) float64 {
 	n := min(s.Len, other.Len)
 	mask := uint64(1)<<n - 1
 	yes := bits.OnesCount64(s.Yes & mask)
@@ -41,5 +41,5 @@ func (s Sample) Correlation(other Sample) float64 {
 	if spread == 0 {
 		return 0
 	}
-	return float64(n*bothYes-yes*otherYes) / math.Sqrt(float64(spread))
+	return float64(n*bothYes-yes*otherYes) * math.Sqrt(float64(n)/float64(spread))
 }

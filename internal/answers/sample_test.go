@@ -18,22 +18,22 @@ func sampleOf(t *testing.T, letters string) Sample {
 	return c.Sample
 }
 
-func TestCorrelation(t *testing.T) {
+func TestAgreement(t *testing.T) {
 	long := strings.Repeat("YN", 32)
 	for _, c := range []struct {
 		name, a, b string
 		want       float64
 	}{
-		{"equal", "YYNN", "YYNN", 1},
-		{"opposite", "YYNN", "NNYY", -1},
+		{"equal", "YYNN", "YYNN", 2},
+		{"opposite", "YYNN", "NNYY", -2},
 		{"unrelated", "YYNN", "YNYN", 0},
-		{"two of eight differ", "YYYYNNNN", "YYYNYNNN", 0.5},
+		{"four of sixteen differ", "YYYYYYYYNNNNNNNN", "YYYYYYNNYYNNNNNN", 2},
 		{"a guess beside mostly NO", "NNNNNNNN", "NNNNNNNY", 0},
-		{"one is longer", "YYNN", "YYNNYYY", 1},
-		{"they differ only past the sample", long + "YY", long + "NN", 1},
+		{"one is longer", "YYNN", "YYNNYYY", 2},
+		{"they differ only past the sample", long + "YY", long + "NN", 8},
 		{"empty", "", "YN", 0},
 	} {
-		got := sampleOf(t, c.a).Correlation(sampleOf(t, c.b))
+		got := sampleOf(t, c.a).Agreement(sampleOf(t, c.b))
 		if got != c.want {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}

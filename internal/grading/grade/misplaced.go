@@ -12,8 +12,10 @@ import (
 const (
 	// minTellingCases is the fewest cases whose answers are unlikely to match by chance.
 	minTellingCases = 8
-	// minCorrelation is that of a file with about four in five of its answers right.
-	minCorrelation = 0.6
+	// A file fits an input if its [answers.Sample.Agreement] is above these. Another input
+	// needs more, because there are many that it could match by chance.
+	ownAgreement   = 2
+	otherAgreement = 3
 	// everyone stands for the row of an input that is not personal.
 	everyone = -1
 )
@@ -67,10 +69,11 @@ func fitWrongFiles(r *report.Report, columns []*Column) (files []wrongFile) {
 // fit finds the input whose right answers are most like a wrong cell's. Its own wins a tie.
 func fit(r *report.Report, cell *Cell, own *Column, candidates ...[]*Column) wrongFile {
 	file := wrongFile{cell: cell, input: r.Inputs[own.Column].Path}
-	best := max(minCorrelation, cell.Sample.Correlation(own.Sample))
-	if best > minCorrelation {
+	withOwn := cell.Sample.Agreement(own.Sample)
+	if withOwn > ownAgreement {
 		file.fits = file.input
 	}
+	best := max(withOwn, otherAgreement)
 	for _, columns := range candidates {
 		for _, c := range columns {
 			input := r.Inputs[c.Column].Path
@@ -79,9 +82,9 @@ func fit(r *report.Report, cell *Cell, own *Column, candidates ...[]*Column) wro
 				file.isExact = true
 				return file
 			}
-			correlation := cell.Sample.Correlation(c.Sample)
-			if correlation > best {
-				best = correlation
+			agreement := cell.Sample.Agreement(c.Sample)
+			if agreement > best {
+				best = agreement
 				file.fits = input
 			}
 		}
@@ -90,7 +93,7 @@ func fit(r *report.Report, cell *Cell, own *Column, candidates ...[]*Column) wro
 }
 
 func (f wrongFile) doubt(student string) course.Doubt {
-	message := fmt.Sprintf("this file has exactly the right answers to %s; check that it is under the right assignment", layout.Inputs+f.fits)
+	message := fmt.Sprintf("this file has exactly the right answers to %s; check that it is under the right assignment. If it is, use a prefix to grade each assignment alone", layout.Inputs+f.fits)
 	return course.Doubt{
 		Note:     gradebook.Note{Kind: gradebook.Unmatched, Student: student, Input: f.input, Path: f.cell.File, Message: message},
 		Rows:     []int{f.cell.Row},
