@@ -91,20 +91,6 @@ func TestAssignExtendsAStoredCourse(t *testing.T) {
 	wantLateStudentAssigned(t, stored, blackbox.ReadFiles(t, dir))
 }
 
-func TestAssignTellsWhetherStoredFilesHaveItsFlags(t *testing.T) {
-	t.Parallel()
-	dir := blackbox.TempDir(t, blackbox.ReadFiles(t, "testdata/a03327e/course"))
-	args := append([]string{"assign", "."}, assignArgs...)
-
-	same := blackbox.Run(t, dir, args...)
-	same.WantCode(t, 0)
-	if same.Stderr != "" {
-		t.Errorf("with the same flags it said %q", same.Stderr)
-	}
-
-	blackbox.Run(t, dir, append(args, "--seed", "2")...).WantInStderr(t, "existing files were kept")
-}
-
 func TestAssignExtendsAStoredBucket(t *testing.T) {
 	t.Parallel()
 	stack := blackbox.StartStack(t, local.Options{NoPolling: true})

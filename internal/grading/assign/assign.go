@@ -37,9 +37,8 @@ type Assignment struct {
 	// Progress, if set, is called after each student.
 	Progress func()
 
-	recipe   *gen.Recipe
-	shuffled func() (*gen.ShuffledSet, error) // generated on first use
-	keys     []string                         // for each person of the roster
+	recipe *gen.Recipe
+	keys   []string // for each person of the roster
 }
 
 // Counts says what Write did.
@@ -75,7 +74,6 @@ func (a *Assignment) Write(ctx context.Context) (Counts, error) {
 	if err != nil {
 		return Counts{}, err
 	}
-	a.shuffled = sync.OnceValues(func() (*gen.ShuffledSet, error) { return gen.NewShuffledSet(ctx, a.Options, stream) })
 	// These include the files of students who have left, whose answers stay taken.
 	existing, err := a.listExisting(ctx)
 	if err != nil {

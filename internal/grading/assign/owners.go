@@ -66,8 +66,8 @@ func freeFolder(id string, isTaken func(folder string) bool) string {
 	return folder
 }
 
-// findUnrecorded finds the owners of inputs that have no record, as none from release
-// a03327e has. It goes by the ids in the course's class lists, and removes from unrecorded
+// findUnrecorded finds the owners of inputs that have no record, such as those from
+// an early release. It goes by the ids in the course's class lists, and removes from unrecorded
 // the folders that it gives away.
 func (a *Assignment) findUnrecorded(ctx context.Context, members *lms.Members, entries []owners.Owner, unrecorded map[string]string) error {
 	if len(unrecorded) == 0 || !slices.ContainsFunc(entries, func(e owners.Owner) bool { return e.Folder == "" }) {

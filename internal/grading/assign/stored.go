@@ -61,21 +61,11 @@ func (a *Assignment) describeStored(ctx context.Context, key string, file tree.F
 	return storedFile{answers: digestOf(list), hasOtherOptions: !isSame}, err
 }
 
-// optionsGive reports whether the options give this input at key, now or in release a03327e.
+// optionsGive reports whether the options give this input at key.
 func (a *Assignment) optionsGive(ctx context.Context, key string, input []byte, answers []bool) (bool, error) {
 	if len(answers) != a.Options.Cases {
 		return false, nil
 	}
 	want, err := a.generate(ctx, key, answers)
-	if err != nil {
-		return false, err
-	}
-	if bytes.Equal(input, want) {
-		return true, nil
-	}
-	set, err := a.shuffled()
-	if err != nil {
-		return false, err
-	}
-	return set.Matches(input), nil
+	return bytes.Equal(input, want), err
 }

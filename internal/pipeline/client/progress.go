@@ -14,13 +14,9 @@ import (
 // stalledAfter is longer than an invocation and its longest wait for a retry.
 const stalledAfter = 40 * time.Minute
 
-// listProgress returns the ETag of each progress file, by its key. There are none for a
-// user whose policy is an older release's.
+// listProgress returns the ETag of each progress file, by its key.
 func listProgress(ctx context.Context, s store.Store) (map[string]string, error) {
 	listing, err := s.List(ctx, split.ProgressFolder)
-	if errors.Is(err, store.ErrAccessDenied) {
-		return nil, nil
-	}
 	etags := map[string]string{}
 	for _, listed := range listing {
 		etags[listed.Key] = listed.ETag
@@ -28,10 +24,10 @@ func listProgress(ctx context.Context, s store.Store) (map[string]string, error)
 	return etags, err
 }
 
-// readProgress returns nil if the file has gone, or may not be read.
+// readProgress returns nil if the file has gone.
 func readProgress(ctx context.Context, s store.Store, key string) (*split.Progress, error) {
 	p, _, err := store.ReadJSON[split.Progress](ctx, s, key)
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrAccessDenied) {
+	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}
 	if err != nil {

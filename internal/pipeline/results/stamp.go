@@ -55,7 +55,7 @@ type stamp struct {
 	format, solver   string
 	outcome          Outcome
 	cases            int
-	digest           string // the SHA-256 of the .out; releases up to a03327e stored none
+	digest           string // the SHA-256 of the .out; the earliest results have none
 }
 
 // metaAdopted marks a result that someone else wrote first, with exactly the content

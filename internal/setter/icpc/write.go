@@ -56,7 +56,7 @@ func WriteDir(ctx context.Context, path string, files []File) error {
 	return nil
 }
 
-// missingFiles returns the files that are not whole in a folder. It fails if the
+// missingFiles returns the files that a folder lacks. It fails if the
 // folder has a file that Tempter did not write.
 func missingFiles(path string, files []File) (missing []File, _ error) {
 	existing := map[string][]byte{}
@@ -78,22 +78,12 @@ func missingFiles(path string, files []File) (missing []File, _ error) {
 	}
 	for _, f := range files {
 		have, exists := existing[f.Path]
-		if exists && bytes.Equal(have, f.Content) {
-			continue
-		}
-		// Earlier releases wrote the files in place and in order, and stopped at the
-		// first error. So only the first that is not whole can be one that they cut off.
-		if exists && (len(missing) > 0 || !isCutOff(have, f.Content)) {
+		switch {
+		case !exists:
+			missing = append(missing, f)
+		case !bytes.Equal(have, f.Content):
 			return nil, foreign(f.Path)
 		}
-		missing = append(missing, f)
 	}
 	return missing, nil
-}
-
-// isCutOff reports whether have is what a failed write leaves of want. A full disk
-// cuts at the end of a sector; a cut at any other line end is a person's edit.
-func isCutOff(have, want []byte) bool {
-	const sector = 512
-	return bytes.HasPrefix(want, have) && (len(have)%sector == 0 || !bytes.HasSuffix(have, []byte("\n")))
 }

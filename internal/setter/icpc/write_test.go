@@ -8,24 +8,20 @@ import (
 	"testing"
 )
 
-func TestWriteDirReplacesOnlyAFileThatWasCutOff(t *testing.T) {
+func TestWriteDirAddsToItsOwnPackageAndReplacesNothing(t *testing.T) {
 	whole := strings.Repeat("YES\n", 1000)
 	files := []File{{Path: "a", Content: []byte(whole)}, {Path: "b", Content: []byte(whole)}, {Path: "c", Content: []byte(whole)}}
 	for name, c := range map[string]struct {
 		before   map[string]string
 		accepted bool
 	}{
-		"an empty folder":               {accepted: true},
-		"a file cut off at no bytes":    {before: map[string]string{"a": whole, "b": ""}, accepted: true},
-		"a file cut off after a sector": {before: map[string]string{"a": whole, "b": whole[:1024]}, accepted: true},
-		"a file cut off within a line":  {before: map[string]string{"a": whole[:9]}, accepted: true},
-		"a file cut off by a rerun":     {before: map[string]string{"a": whole, "b": "", "c": whole}, accepted: true},
-		"a file with lines deleted":     {before: map[string]string{"a": whole, "b": whole[:8]}},
-		"a file with lines added":       {before: map[string]string{"a": whole + "NO\n"}},
-		"a file with other content":     {before: map[string]string{"a": "NO"}},
-		"a short file out of order":     {before: map[string]string{"b": ""}},
-		"two short files":               {before: map[string]string{"a": "", "b": ""}},
-		"a file with another name":      {before: map[string]string{"a": "", "notes": ""}},
+		"an empty folder":           {accepted: true},
+		"a part of the package":     {before: map[string]string{"a": whole, "c": whole}, accepted: true},
+		"an empty file":             {before: map[string]string{"a": whole, "b": ""}},
+		"a file with lines deleted": {before: map[string]string{"a": whole, "b": whole[:8]}},
+		"a file with lines added":   {before: map[string]string{"a": whole + "NO\n"}},
+		"a file with other content": {before: map[string]string{"a": "NO"}},
+		"a file with another name":  {before: map[string]string{"a": whole, "notes": ""}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
