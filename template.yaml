@@ -78,7 +78,7 @@ Parameters:
     Default: 20
     MinValue: 2
     MaxValue: 1000
-    Description: The most copies of a function that each of the three queues may run at once.
+    Description: The most copies of the solve function that each of its two queues may run at once.
   SolveTimeout:
     Type: Number
     Default: 180
@@ -411,18 +411,6 @@ Resources:
 
   # Grading
 
-  GradeQueue:
-    Type: AWS::SQS::Queue
-    Properties:
-      SqsManagedSseEnabled: true
-      VisibilityTimeout: 5400 # six times the function's
-      MessageRetentionPeriod: 86400
-      RedrivePolicy:
-        deadLetterTargetArn: !GetAtt GradeDeadLetterQueue.Arn
-        # The tries that fit in a run's four hours. A later one would find the run
-        # closed and succeed, so that no shard would ever become a dead letter.
-        maxReceiveCount: 3
-
   GradeDeadLetterQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -435,7 +423,7 @@ Resources:
       BuildMethod: makefile
       ContextPath: !Sub infra/${Architecture}
     Properties:
-      Description: Plans, works on and closes grading runs.
+      Description: Grades the course, and publishes the report.
       CodeUri: .
       MemorySize: !Ref GradeMemory
       Timeout: 900
@@ -445,18 +433,13 @@ Resources:
         Variables:
           GOMEMLIMIT: !Sub ${GradeMemory}000000B
           BUCKET: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]
-          QUEUE_URL: !Ref GradeQueue
+          UPLOAD_QUEUE_URL: !Ref SolveQueue
           REPORT_TOPIC_ARN: !Ref ReportTopic
-          PART_QUEUE_URL: !Ref SolvePartQueue
-          SOLVE_TIMEOUT: !Sub ${SolveTimeout}
+      EventInvokeConfig:
+        MaximumRetryAttempts: 2
+        DestinationConfig:
+          OnFailure: {Type: SQS, Destination: !GetAtt GradeDeadLetterQueue.Arn}
       Events:
-        Shards:
-          Type: SQS
-          Properties:
-            Queue: !GetAtt GradeQueue.Arn
-            BatchSize: 1
-            FunctionResponseTypes: [ReportBatchItemFailures]
-            ScalingConfig: {MaximumConcurrency: !Ref MaxConcurrency}
         Nightly:
           Type: ScheduleV2
           Properties:
@@ -465,14 +448,7 @@ Resources:
             ScheduleExpression: !Ref GradeSchedule
             ScheduleExpressionTimezone: !Ref GradeTimeZone
             State: !Ref GradeScheduleState
-            Input: !Sub '{"task": "grade", "time": "<aws.scheduler.scheduled-time>", "prefix": "${GradePrefix}", "assignment": "${GradeAssignment}", "partial": ${GradePartial}}'
-        Sweep:
-          Type: ScheduleV2
-          Properties:
-            OmitName: true
-            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
-            ScheduleExpression: rate(1 hour)
-            Input: '{"task": "sweep"}'
+            Input: !Sub '{"task": "grade", "time": "<aws.scheduler.scheduled-time>", "prefix": "${GradePrefix}", "assignment": "${GradeAssignment}", "partial": ${GradePartial}, "scheduled": true}'
 
   GradeLogs:
     Type: AWS::Logs::LogGroup
@@ -501,15 +477,15 @@ Resources:
                     - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+                Resource:
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
                 Resource: !Split
                   - " "
                   - !Sub
-                    - ${Base}outputs/* ${Base}runs/*
+                    - ${Base}reports/* ${Base}runs/reports/*
                     - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
-              - Effect: Allow
-                Action: [s3:GetObject, s3:PutObject]
-                Resource:
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}reports/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:ListBucket]
                 Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
@@ -521,7 +497,7 @@ Resources:
                         - !Sub ${BasePrefix}submissions/*
                         - !Sub ${BasePrefix}outputs/*
                         - !Sub ${BasePrefix}reports/*
-                        - !Sub ${BasePrefix}runs/*
+                        - !Sub ${BasePrefix}runs/reports/*
                         - !Sub ${BasePrefix}roster.csv
                         - !Sub ${BasePrefix}roster.xlsx
                   - !Ref AWS::NoValue
@@ -536,12 +512,9 @@ Resources:
               - Effect: Allow
                 Action: [sns:Publish]
                 Resource: [!Ref ReportTopic]
-              - Effect: Allow
-                Action: [sqs:SendMessage, sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
-                Resource: [!GetAtt GradeQueue.Arn]
-              - Effect: Allow # for an input that is too slow to solve during a run
+              - Effect: Allow # for an input that is too slow to solve during a run, and for a run that fails
                 Action: [sqs:SendMessage]
-                Resource: [!GetAtt SolvePartQueue.Arn]
+                Resource: [!GetAtt SolveQueue.Arn, !GetAtt GradeDeadLetterQueue.Arn]
               - Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: [!GetAtt GradeLogs.Arn]
@@ -715,7 +688,7 @@ Resources:
   GradeDeadLetterAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A shard of a grading run failed every try; see docs/operating.md.
+      AlarmDescription: A grading run failed every try; see docs/operating.md.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt GradeDeadLetterQueue.QueueName}]
@@ -730,7 +703,7 @@ Resources:
   GradeIncompleteAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A grading run was closed as incomplete. Its report names what is missing.
+      AlarmDescription: A grading run was incomplete. Its report names what is missing.
       Namespace: Tempter
       MetricName: incomplete
       Dimensions: [{Name: function, Value: !Ref GradeFunction}]
@@ -745,7 +718,7 @@ Resources:
   GradeErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: Starting or sweeping a grading run failed, or the function crashed; see its log.
+      AlarmDescription: One try at a grading run failed, or the function crashed; see its log.
       Namespace: AWS/Lambda
       MetricName: Errors
       Dimensions: [{Name: FunctionName, Value: !Ref GradeFunction}]

@@ -1,189 +1,163 @@
 package main
 
 import (
-	"context"
+	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
-	"log/slog"
+	"net/http"
 	"os"
-	"runtime"
-	"runtime/debug"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"example.com/tempter/internal/files/layout"
-	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/grading/grade"
+	"golang.org/x/sys/unix"
+
+	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
-	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/test/proctest"
-	"example.com/tempter/test/storetest"
 )
 
-// courseSize is the number of inputs, and of students.
-const courseSize = 1000
-
-// Requests take no time in the simulation. These are generous estimates for S3.
 const (
-	listTime    = 250 * time.Millisecond
+	// courseSize is the number of inputs, and of students.
+	courseSize = 1000
+	million    = courseSize * courseSize
+	pageSize   = 1000
+
+	// These are generous estimates for S3.
 	requestTime = 50 * time.Millisecond
-	bytesPerSec = 50e6
+	pageTime    = 250 * time.Millisecond // on top of that
+
+	lambdaDescriptors = 1024
 )
 
-// A syntheticStore generates the inputs and submissions on demand. Everything else
-// is on disk, so that the process's memory is only what a function would hold.
-type syntheticStore struct {
-	*store.Dir
+// A generatedFolder is a part of a bucket that is made up as it is asked for.
+type generatedFolder struct {
+	size int
+	key  func(i int) string // in sorted order
+}
+
+// A generatedBucket delays and counts the function's requests. It serves its own folders,
+// which are too large for the emulator, and passes all else on.
+type generatedBucket struct {
 	course
-	lists, reads, writes, bytes atomic.Int64
+	folders              map[string]generatedFolder
+	lists, reads, writes atomic.Int64
 }
 
-func (m *syntheticStore) List(ctx context.Context, folder string) (keys []store.ListEntry, err error) {
-	switch folder {
-	case layout.Inputs:
-		for i := range courseSize {
-			keys = append(keys, store.ListEntry{Key: fmt.Sprintf("inputs/week/%04d.in", i)})
+func (g *generatedBucket) middleware(emulator http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(requestTime)
+		query := r.URL.Query()
+		switch {
+		case query.Has("list-type"):
+			time.Sleep(pageTime)
+			g.lists.Add(1)
+		case r.Method == http.MethodGet || r.Method == http.MethodHead:
+			g.reads.Add(1)
+		default:
+			g.writes.Add(1)
 		}
-	case layout.Submissions:
-		for i := range courseSize * courseSize {
-			keys = append(keys, store.ListEntry{Key: fmt.Sprintf("submissions/student-%04d/week/%04d.out", i/courseSize, i%courseSize)})
+		_, key, _ := strings.Cut(r.URL.Path[1:], "/")
+		if folder, isGenerated := g.folders[query.Get("prefix")]; isGenerated {
+			from, _ := strconv.Atoi(query.Get("continuation-token"))
+			folder.writePage(w, from)
+		} else if content, isGenerated := g.content(key); isGenerated {
+			w.Header().Set("ETag", fmt.Sprintf(`"%.16x"`, sha256.Sum256([]byte(content))))
+			w.Header().Set("Content-Length", strconv.Itoa(len(content)))
+			_, _ = io.WriteString(w, content)
+		} else {
+			emulator.ServeHTTP(w, r)
 		}
-	default:
-		keys, err = m.Dir.List(ctx, folder)
+	})
+}
+
+func (f generatedFolder) writePage(w io.Writer, from int) {
+	to := min(from+pageSize, f.size)
+	page := fmt.Appendf(nil, "<ListBucketResult><IsTruncated>%v</IsTruncated><NextContinuationToken>%d</NextContinuationToken>", to < f.size, to)
+	for i := from; i < to; i++ {
+		page = fmt.Appendf(page, "<Contents><Key>%s</Key><LastModified>2026-01-01T00:00:00.000Z</LastModified>"+
+			"<ETag>&quot;%032x&quot;</ETag><Size>350</Size><StorageClass>STANDARD</StorageClass></Contents>", f.key(i), i)
 	}
-	m.lists.Add(int64(max(1, (len(keys)+999)/1000)))
-	return keys, err
+	_, _ = w.Write(append(page, "</ListBucketResult>"...))
 }
 
-// generatedContent returns the content of an input or a submission.
-func (m *syntheticStore) generatedContent(key string) (content string, ok bool) {
+func (g *generatedBucket) content(key string) (_ string, ok bool) {
 	var student, input int
-	_, err := fmt.Sscanf(key, "submissions/student-%d/week/%d.out", &student, &input)
-	if err == nil {
-		return m.submission(student, input), true
+	if _, err := fmt.Sscanf(key, "submissions/student-%d/week/%d.out", &student, &input); err == nil {
+		return g.submission(student, input), true
 	}
-	_, err = fmt.Sscanf(key, "inputs/week/%d.in", &input)
-	if err == nil {
-		return m.inputs[input], true
+	if _, err := fmt.Sscanf(key, "inputs/week/%d.in", &input); err == nil {
+		return g.inputs[input], true
 	}
 	return "", false
 }
 
-func (m *syntheticStore) Get(ctx context.Context, key string) (*store.Object, error) {
-	content, ok := m.generatedContent(key)
-	if ok {
-		m.bytes.Add(int64(len(content)))
-		return store.InMemory(store.Info{ETag: strings.Repeat("e", 32)}, []byte(content)), nil
-	}
-	object, err := m.Dir.Get(ctx, key)
-	if err != nil {
-		return nil, err
-	}
-	m.bytes.Add(object.Body.Size())
-	return object, nil
+func numberedFolder(format string, size int) generatedFolder {
+	return generatedFolder{size: size, key: func(i int) string { return fmt.Sprintf(format, i) }}
 }
 
-func (m *syntheticStore) Head(ctx context.Context, key string) (store.Info, error) {
-	if !strings.HasPrefix(key, layout.Inputs) {
-		return m.Dir.Head(ctx, key)
-	}
-	return must(m.Get(ctx, key)).Info, nil
-}
-
-func (m *syntheticStore) Put(ctx context.Context, key string, w store.PutInput) (string, error) {
-	m.bytes.Add(must(w.Body.Seek(0, io.SeekEnd)))
-	must(w.Body.Seek(0, io.SeekStart))
-	return m.Dir.Put(ctx, key, w)
-}
-
-func (m *syntheticStore) count(_ context.Context, verb, _ string, call func() error) error {
-	switch verb {
-	case "GET", "HEAD":
-		m.reads.Add(1)
-	case "PUT", "DELETE":
-		m.writes.Add(1)
-	}
-	return call()
-}
-
-// A step sums the invocations of one kind, and keeps the worst of each measure.
-type step struct {
-	name                              string
-	invocations, lists, reads, writes int64
-	localTime, withNetwork            time.Duration
-	peak                              float64
-}
-
-// add counts an invocation that has just ended, and resets the bucket's counters.
-func (s *step) add(bucket *syntheticStore, took time.Duration) {
-	lists := bucket.lists.Swap(0)
-	reads := bucket.reads.Swap(0)
-	writes := bucket.writes.Swap(0)
-	network := time.Duration(lists) * listTime
-	network += time.Duration(reads+writes) * requestTime / grade.RemoteWorkers
-	network += time.Duration(float64(bucket.bytes.Swap(0)) / bytesPerSec * 1e9)
-	s.invocations++
-	s.lists += lists
-	s.reads += reads
-	s.writes += writes
-	s.localTime = max(s.localTime, took)
-	s.withNetwork = max(s.withNetwork, took+network)
-	s.peak = max(s.peak, must(proctest.PeakMB(os.Getpid())))
-}
-
-// million measures the second of two runs, since a run also reads the report before it.
+// million runs the grade function's binary on two nights, since the second also reads the
+// first's report. It does so for a million students' files, and for a million answered inputs.
 func (b *bench) million() {
-	bucket := &syntheticStore{Dir: store.NewDir(must(os.MkdirTemp(b.tempDir, ""))), course: b.course(courseSize)}
-	at := time.Date(2026, 1, 6, 2, 0, 0, 0, time.UTC)
-	b.gradeSynthetic(bucket, at.AddDate(0, 0, -1))
-	steps := b.gradeSynthetic(bucket, at)
-	printHeader("Step", "Invocations", "LIST", "GET, HEAD", "PUT, DELETE", "Longest, here", "With the network", "Peak memory")
-	for _, s := range steps {
-		fmt.Printf("| %s | %d | %d | %d | %d | %v | %v | %.0f MB |\n",
-			s.name, s.invocations, s.lists, s.reads, s.writes, round3(s.localTime), round3(s.withNetwork), s.peak)
-	}
-	type summary struct{ Totals gradebook.Totals }
-	r, _, err := store.ReadJSON[summary](b.ctx, bucket.Dir, report.Key(report.RunID(at, ""), report.JSON))
-	check(err)
-	const tenth = courseSize * courseSize / 10
-	for verdict, want := range map[gradebook.Verdict]int{gradebook.AC: 9 * tenth, gradebook.WA: tenth} {
-		got := r.Totals.Verdicts[verdict]
-		if got != want {
-			check(fmt.Errorf("%d %s, want %d", got, verdict, want))
+	printHeader("Bucket", "Night", "LIST", "GET, HEAD", "Writes", "Time", "The function's CPU", "Peak memory", "Open files")
+	b.gradeTwoNights("1,000 inputs × 1,000 students", gradebook.Totals{Inputs: courseSize, Students: courseSize}, &generatedBucket{
+		course: b.course(courseSize),
+		folders: map[string]generatedFolder{
+			"inputs/": numberedFolder("inputs/week/%04d.in", courseSize),
+			"submissions/": {size: million, key: func(i int) string {
+				return fmt.Sprintf("submissions/student-%04d/week/%04d.out", i/courseSize, i%courseSize)
+			}},
+		},
+	})
+	b.gradeTwoNights("1,000,000 answered inputs", gradebook.Totals{Inputs: million}, &generatedBucket{
+		folders: map[string]generatedFolder{
+			"inputs/":  numberedFolder("inputs/uploads/%07d.in", million),
+			"outputs/": numberedFolder("outputs/uploads/%07d.out", million),
+		},
+	})
+}
+
+func (b *bench) gradeTwoNights(name string, want gradebook.Totals, bucket *generatedBucket) {
+	var logs local.LogBuffer
+	s := must(local.Start(b.ctx, local.Options{Name: fmt.Sprint("million", want.Inputs), NoPolling: true, Middleware: bucket.middleware, Logs: &logs}))
+	defer s.Close()
+	function := s.Functions["GradeFunction"]
+	for night := 1; night <= 2; night++ {
+		_, _ = function.Invoke(b.ctx, []byte("[]")) // which is refused, but starts the process
+		pid := function.PIDs()[0]
+		check(unix.Prlimit(pid, unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: lambdaDescriptors, Max: lambdaDescriptors}, nil))
+		descriptors := make(chan int)
+		go func() { descriptors <- peakDescriptors(pid) }()
+		var run string
+		took := timed(func() { run = must(s.RunSchedule(b.ctx, time.Date(2026, 1, night, 2, 0, 0, 0, time.UTC))) })
+		cpu := must(proctest.CPU(pid))
+		peak := must(proctest.PeakMB(pid))
+		function.Kill()
+		fmt.Printf("| %s | %d | %d | %d | %d | %.0f s | %.0f s | %.0f MB | %d |\n",
+			name, night, bucket.lists.Swap(0), bucket.reads.Swap(0), bucket.writes.Swap(0), took.Seconds(), cpu.Seconds(), peak, <-descriptors)
+
+		object := must(s.Bucket.Get(b.ctx, report.Key(run, report.JSON)))
+		var got struct{ Totals gradebook.Totals }
+		check(cmp.Or(json.NewDecoder(object.Body).Decode(&got), object.Close()))
+		tenth := want.Inputs * want.Students / 10
+		if got.Totals.Inputs != want.Inputs || got.Totals.Verdicts[gradebook.AC] != 9*tenth || got.Totals.Verdicts[gradebook.WA] != tenth {
+			check(fmt.Errorf("the totals are %v\n%s", got.Totals, &logs))
 		}
 	}
 }
 
-// gradeSynthetic makes the invocations of one run, one after another.
-func (b *bench) gradeSynthetic(bucket *syntheticStore, at time.Time) []step {
-	var queue []handler.Task
-	runner := handler.Handler{
-		Grader: grade.Grader{Store: storetest.Hooked{Store: bucket, Hook: bucket.count}, Workers: grade.RemoteWorkers},
-		Log:    slog.New(slog.DiscardHandler),
-		Send: func(_ context.Context, tasks []handler.Task) error {
-			queue = tasks
-			return nil
-		},
+// peakDescriptors returns the most files that a process was seen to have open, once it has ended.
+func peakDescriptors(pid int) (peak int) {
+	for {
+		open, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
+		if err != nil {
+			return peak
+		}
+		peak = max(peak, len(open))
+		time.Sleep(200 * time.Millisecond)
 	}
-	invoke := func(s *step, task handler.Task) {
-		// It takes two collections to empty the pools that the last invocation filled.
-		runtime.GC()
-		debug.FreeOSMemory()
-		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)) // resets the peak
-		payload := must(json.Marshal(task))
-		took := timed(func() { must(runner.Handle(b.ctx, payload)) })
-		s.add(bucket, took)
-	}
-	plan := step{name: "Plan"}
-	shard := step{name: "Shard"}
-	last := step{name: "Last shard, with the report"}
-	invoke(&plan, handler.Task{Kind: "grade", Time: at})
-	for _, task := range queue[:len(queue)-1] {
-		invoke(&shard, task)
-	}
-	invoke(&last, queue[len(queue)-1])
-	return []step{plan, shard, last}
 }

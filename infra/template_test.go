@@ -92,9 +92,9 @@ func TestS3PermissionMatrix(t *testing.T) {
 		"outputs/students/s/a.out": {"gpd", "gpd", "gpd", ""},
 		"submissions/s/a.out":      {"", "g", "gpd", ""},
 		"reports/latest.json":      {"", "gp", "gpd", ""},
-		"runs/open/a":              {"", "gpd", "", ""},
-		"runs/split/a/results/0":   {"gpd", "gpd", "", ""},
-		"runs/progress/a":          {"gpd", "gpd", "g", "g"},
+		"runs/reports/a.zip":       {"", "gp", "", ""},
+		"runs/split/a/results/0":   {"gpd", "", "", ""},
+		"runs/progress/a":          {"gpd", "", "g", "g"},
 		"handouts/s.zip":           {"", "", "gpd", ""},
 		"roster.csv":               {"", "g", "gpd", ""},
 		"roster.xlsx":              {"", "g", "gpd", ""},
@@ -170,29 +170,22 @@ func TestEveryRoleHasTheBoundary(t *testing.T) {
 			require(t, template.Resources[id].Properties.PermissionsBoundary == boundary, id+" has the given boundary")
 		}
 		for name, event := range template.Resources["GradeFunction"].Properties.Events {
-			require(t, event.Type == "SQS" || event.Properties.PermissionsBoundary == boundary, name+"'s role has the given boundary")
+			require(t, event.Properties.PermissionsBoundary == boundary, name+"'s role has the given boundary")
 		}
 	}
 }
 
-// A shard that is delivered after its run has closed succeeds, and so is no dead letter.
-func TestAShardsRetriesEndBeforeItsRunIsClosed(t *testing.T) {
-	const runDeadline = 4 * 60 * 60 // seconds, as docs/grading.md promises
+func TestAFailedRunBecomesADeadLetter(t *testing.T) {
 	template := load(t, nil)
-	queue := template.Resources["GradeQueue"].Properties
-	tries := queue.RedrivePolicy.MaxReceiveCount
-	lastEnds := (tries-1)*queue.VisibilityTimeout + template.Resources["GradeFunction"].Properties.Timeout
-	require(t, lastEnds < runDeadline, "the last try ends in time")
-	require(t, tries*queue.VisibilityTimeout >= runDeadline, "no further try would fit")
+	deadLetters := template.Resources["GradeFunction"].Properties.EventInvokeConfig.DestinationConfig.OnFailure.Destination
+	require(t, cfn.NameOf(deadLetters) == "stack-GradeDeadLetterQueue", "a run that fails every try goes to its queue")
+	require(t, template.Allows("GradeFunction", "sqs:SendMessage", deadLetters), "the function's role may send it there")
 }
 
 func TestEachFunctionsRole(t *testing.T) {
 	template := load(t, map[string]string{"BucketName": "bucket"})
 	for _, id := range functions {
 		require(t, template.Allows(id, "s3:ListBucket", "arn:aws:s3:::bucket"), id+" can tell a missing key from a forbidden one")
-		for _, action := range []string{"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"} {
-			require(t, template.Allows(id, action, queueOf(t, template, id)), id+" may "+action+" on its queue")
-		}
 		for _, s := range template.Statements(id) {
 			require(t, !strings.Contains(strings.Join(s.Action, ""), "*"), id+" has no wildcard action")
 			require(t, !slices.Contains(s.Resource, "*"), id+" has no wildcard resource")
@@ -200,26 +193,17 @@ func TestEachFunctionsRole(t *testing.T) {
 	}
 }
 
-// queueOf returns the ARN of the queue that invokes a function.
-func queueOf(t *testing.T, template cfn.Template, function string) string {
-	t.Helper()
-	for _, event := range template.Resources[function].Properties.Events {
-		if event.Type == "SQS" {
-			return event.Properties.Queue
-		}
-	}
-	t.Fatalf("%s has no queue", function)
-	return ""
-}
-
-func TestEachQueueSuitsItsFunction(t *testing.T) {
+func TestEachQueueSuitsTheSolveFunction(t *testing.T) {
 	template := load(t, nil)
-	for _, id := range functions {
-		queue := template.Lookup(queueOf(t, template, id))
+	function := template.Resources["SolveFunction"].Properties
+	for name, event := range function.Events {
+		queue := template.Lookup(event.Properties.Queue)
 		deadLetters := template.Lookup(queue.RedrivePolicy.DeadLetterTargetArn)
-		timeout := template.Resources[id].Properties.Timeout
-		require(t, queue.VisibilityTimeout >= 6*timeout, id+"'s visibility timeout is six times its own, as AWS advises")
-		require(t, deadLetters.MessageRetentionPeriod > queue.MessageRetentionPeriod, id+"'s dead letters are kept longer than its messages")
+		require(t, queue.VisibilityTimeout >= 6*function.Timeout, name+"'s visibility timeout is six times the function's, as AWS advises")
+		require(t, deadLetters.MessageRetentionPeriod > queue.MessageRetentionPeriod, name+"'s dead letters are kept longer than its messages")
+		for _, action := range []string{"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"} {
+			require(t, template.Allows("SolveFunction", action, event.Properties.Queue), "the function may "+action+" on "+name)
+		}
 	}
 }
 
@@ -259,9 +243,8 @@ func TestAlarmsWatchMetricsThatExist(t *testing.T) {
 	}
 	require(t, hasAlarm(metric.Namespace, "unfinished", "stack-SolveFunction"), "an upload that is given up raises an alarm")
 	require(t, hasAlarm(metric.Namespace, "incomplete", "stack-GradeFunction"), "an incomplete run raises an alarm")
-	for _, id := range functions {
-		deadLetters := template.Lookup(queueOf(t, template, id)).RedrivePolicy.DeadLetterTargetArn
-		require(t, hasAlarm("AWS/SQS", "ApproximateNumberOfMessagesVisible", cfn.NameOf(deadLetters)), id+"'s dead letters raise an alarm")
+	for _, queue := range []string{"stack-SolveDeadLetterQueue", "stack-GradeDeadLetterQueue"} {
+		require(t, hasAlarm("AWS/SQS", "ApproximateNumberOfMessagesVisible", queue), queue+" raises an alarm")
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/grade"
@@ -19,15 +20,13 @@ import (
 )
 
 type gradeOptions struct {
+	grade.Options
 	aws         awsFlags
 	location    courseLocation
 	inputs      string
 	submissions string
-	prefix      string
 	roster      string
-	assignment  string
 	strict      bool
-	partial     bool
 }
 
 func gradeCommand() *cobra.Command {
@@ -66,29 +65,21 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 	}
 	cmd.Flags().StringVar(&g.inputs, "inputs", "", "take the inputs from this folder or archive `PATH`")
 	cmd.Flags().StringVar(&g.submissions, "submissions", "", "take the students from this folder or archive `PATH`")
-	cmd.Flags().StringVar(&g.prefix, "prefix", "", "grade only the inputs whose path starts with `TEXT`")
+	cmd.Flags().StringVar(&g.Prefix, "prefix", "", "grade only the inputs whose path starts with `TEXT`")
 	addRosterFlag(cmd, &g.roster)
-	cmd.Flags().StringVar(&g.assignment, "assignment", "", "the `TITLE` of the scores in import.csv (default the prefix, or Tempter)")
-	cmd.Flags().BoolVar(&g.partial, "partial", false, "give partial credit for each right case")
+	cmd.Flags().StringVar(&g.Assignment, "assignment", "", "the `TITLE` of the scores in import.csv (default the prefix, or Tempter)")
+	cmd.Flags().BoolVar(&g.Partial, "partial", false, "give partial credit for each right case")
 	cmd.Flags().BoolVar(&g.strict, "strict", false, "exit with 1 if anything needs attention")
 	g.aws.addTo(cmd)
 	return cmd
 }
 
-func (g *gradeOptions) open(ctx context.Context) (grader grade.Grader, err error) {
-	if g.location.isBucket() && g.inputs != "" {
-		return grader, errors.New("--inputs would replace the bucket's outputs with those of other files; give a local DIR")
-	}
-	grader.RosterFile = g.roster
-	grader.Store, grader.Workers, err = g.location.open(ctx, &g.aws)
-	if err != nil {
+// newGrader returns the grader of a course, with any local inputs and submissions in place.
+func (g *gradeOptions) newGrader(s store.Store, workers int) (grader grade.Grader, err error) {
+	grader = grade.Grader{Store: s, Workers: workers, RosterFile: g.roster}
+	if grader.Inputs, err = mount(&grader, layout.Inputs, g.inputs); err != nil {
 		return grader, err
 	}
-	inputs, err := mount(&grader, layout.Inputs, g.inputs)
-	if err != nil {
-		return grader, err
-	}
-	grader.Inputs = inputs
 	grader.Submissions, err = mount(&grader, layout.Submissions, g.submissions)
 	return grader, err
 }
@@ -112,11 +103,10 @@ func mount(grader *grade.Grader, folder, path string) (course.Root, error) {
 }
 
 func (g *gradeOptions) run(ctx context.Context) error {
-	grader, err := g.open(ctx)
-	if err != nil {
-		return err
+	if g.location.isBucket() && g.inputs != "" {
+		return errors.New("--inputs would replace the bucket's outputs with those of other files; give a local DIR")
 	}
-	r, err := g.grade(ctx, grader)
+	r, err := g.grade(ctx)
 	if err != nil {
 		return err
 	}
@@ -133,31 +123,35 @@ func (g *gradeOptions) run(ctx context.Context) error {
 	return nil
 }
 
-func (g *gradeOptions) grade(ctx context.Context, grader grade.Grader) (*report.Report, error) {
-	now := time.Now()
-	header, err := report.NewHeader(ctx, grader.Store, now, now, g.prefix)
+func (g *gradeOptions) grade(ctx context.Context) (*report.Report, error) {
+	s, workers, err := g.location.open(ctx, &g.aws)
 	if err != nil {
 		return nil, err
 	}
-	header.Assignment = g.assignment
-	header.Partial = g.partial
+	grader, err := g.newGrader(s, workers)
+	if err != nil {
+		return nil, err
+	}
 	bar := startProgress("listing", 0)
-	plan, err := grader.Plan(ctx, header)
-	bar.stop()
+	defer func() { bar.stop() }()
+	grader.Progress = func(files int) func() {
+		bar.stop()
+		bar = startProgress("grading", int64(files))
+		return func() { bar.advance(1) }
+	}
+	g.Time = time.Now()
+	r, err := grader.Run(ctx, g.Options)
 	if err != nil {
 		return nil, err
 	}
-	if len(plan.Inputs) == 0 {
+	if len(r.Inputs) == 0 {
 		reason := ""
-		for _, note := range plan.Notes {
+		for _, note := range r.Attention {
 			if note.Path == layout.Inputs+layout.PersonalRoot {
 				reason = "; " + note.Message
 			}
 		}
-		return nil, fmt.Errorf("found no inputs under %q%s", cmp.Or(g.inputs, g.location.locate(layout.Inputs))+header.Prefix, reason)
+		return nil, fmt.Errorf("found no inputs under %q%s", cmp.Or(g.inputs, g.location.locate(layout.Inputs))+r.Prefix, reason)
 	}
-	bar = startProgress("grading", int64(plan.Files()))
-	defer bar.stop()
-	grader.Progress = func() { bar.advance(1) }
-	return grader.Run(ctx, header, plan)
+	return r, r.Bundle().Save(ctx, s)
 }

@@ -20,7 +20,10 @@ func (l courseLocation) open(ctx context.Context, aws *awsFlags) (_ store.Store,
 		return store.NewDir(string(l)), runtime.GOMAXPROCS(0), nil
 	}
 	bucket, err := aws.open(ctx, string(l))
-	return bucket, grade.RemoteWorkers, err
+	if err != nil {
+		return nil, 0, err
+	}
+	return bucket.WaitOnSlowDown(), grade.RemoteWorkers, nil
 }
 
 // locate returns the path or s3:// URL of a key.

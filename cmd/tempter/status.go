@@ -47,9 +47,6 @@ States:
   refused     it is not valid
   clash       another input has the same output name
 
-An input that an older release refused for its size is pending too. Submit it
-again, or start a grading run.
-
 The exit code is 1 if any input is refused, partial or clash. Otherwise it is 3
 if any is pending or unfinished, and 0 if all have their answers.`,
 		Example: examples("tempter status s3://my-course", "tempter status s3://company/tempter --prefix week1/ --wait --json"),

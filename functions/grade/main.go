@@ -1,11 +1,10 @@
-// Grade is the Lambda function that plans grading runs, grades their shards, and publishes their reports.
+// Grade is the Lambda function that grades the course, and publishes the report.
 package main
 
 import (
 	"context"
 	"log"
 	"os"
-	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-lambda-go/lambdacontext"
@@ -18,9 +17,11 @@ import (
 	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/internal/lambda/metric"
 	"example.com/tempter/internal/lambda/queue"
-	"example.com/tempter/internal/pipeline/split"
 	"example.com/tempter/solver"
 )
+
+// gradesPerMB is how many grades fit into the memory, with the previous report beside them.
+const gradesPerMB = 450
 
 func main() {
 	solver.SetMemoryLimit(int64(lambdacontext.MemoryLimitInMB) << 20 / 2)
@@ -29,25 +30,27 @@ func main() {
 		log.Fatal(err)
 	}
 	base := layout.AsFolder(os.Getenv("BASE_PREFIX"))
-	bucket := s3store.New(s3store.NewClient(cfg), os.Getenv("BUCKET"), base)
-	client := sqs.NewFromConfig(cfg)
+	name := os.Getenv("BUCKET")
+	bucket := s3store.New(s3store.NewClient(cfg), name, base).WaitOnSlowDown()
 	h := handler.Handler{
-		Grader: grade.Grader{Store: bucket, Workers: grade.RemoteWorkers},
-		Base:   base,
-		Send:   queue.Queue[handler.Task]{Client: client, URL: os.Getenv("QUEUE_URL")}.Send,
-		Log:    metric.NewLogger(),
+		Grader:   grade.Grader{Store: bucket, Workers: grade.RemoteWorkers, MaxGrades: gradesPerMB * lambdacontext.MemoryLimitInMB},
+		Base:     base,
+		Locate:   bucket.URL,
+		Announce: func(context.Context, string, string) error { return nil },
+		Log:      metric.NewLogger(),
 	}
-	parts := queue.Queue[split.Task]{Client: client, URL: os.Getenv("PART_QUEUE_URL")}
-	if parts.URL != "" {
-		h.SolveTimeout, err = time.ParseDuration(os.Getenv("SOLVE_TIMEOUT") + "s")
-		if err != nil {
-			log.Fatal("SOLVE_TIMEOUT: ", err)
+	if url := os.Getenv("UPLOAD_QUEUE_URL"); url != "" {
+		client := sqs.NewFromConfig(cfg)
+		h.QueueInputs = func(ctx context.Context, keys []string) error {
+			return queue.SendUploads(ctx, client, url, name, base, keys)
 		}
-		h.QueueSlowInput = split.Worker{Store: bucket, Bucket: os.Getenv("BUCKET"), Send: parts.Send}.Start
 	}
-	arn := os.Getenv("REPORT_TOPIC_ARN")
-	if arn != "" {
-		h.Announce = handler.Topic{Client: sns.NewFromConfig(cfg), ARN: arn, Locate: bucket.URL}.Announce
+	if arn := os.Getenv("REPORT_TOPIC_ARN"); arn != "" {
+		client := sns.NewFromConfig(cfg)
+		h.Announce = func(ctx context.Context, subject, message string) error {
+			_, err := client.Publish(ctx, &sns.PublishInput{TopicArn: &arn, Subject: &subject, Message: &message})
+			return err
+		}
 	}
 	lambda.Start(h.Handle)
 }

@@ -62,11 +62,14 @@ type Properties struct {
 	}
 
 	// Functions
-	Role        string
-	Timeout     int
-	MemorySize  int
-	Environment struct{ Variables map[string]string }
-	Events      map[string]struct {
+	Role              string
+	Timeout           int
+	MemorySize        int
+	Environment       struct{ Variables map[string]string }
+	EventInvokeConfig struct {
+		DestinationConfig struct{ OnFailure struct{ Destination string } }
+	}
+	Events map[string]struct {
 		Type       string
 		Properties EventSource
 	}

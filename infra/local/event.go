@@ -35,16 +35,8 @@ func s3Event(name, bucket string, keys ...string) []byte {
 
 // FunctionFor returns the logical ID of the function that handles an event.
 func FunctionFor(payload []byte) string {
-	var event struct {
-		Task    string
-		Records []struct{ Body string }
-	}
-	err := json.Unmarshal(payload, &event)
-	if err == nil && len(event.Records) > 0 {
-		// A body that is not JSON leaves Task empty, and so goes to the solve function.
-		_ = json.Unmarshal([]byte(event.Records[0].Body), &event)
-	}
-	if event.Task != "" {
+	var event struct{ Task string }
+	if err := json.Unmarshal(payload, &event); err == nil && event.Task != "" {
 		return "GradeFunction"
 	}
 	return "SolveFunction"

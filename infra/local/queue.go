@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
@@ -135,16 +134,4 @@ func (s *Stack) CancelOnDeadLetter(ctx context.Context, queue string) (context.C
 		}
 	}()
 	return ctx, func() { cancel(nil) }
-}
-
-// ProcessGradeQueue passes the grade queue's messages to invoke until the queue is
-// empty. It is for a stack with NoPolling.
-func (s *Stack) ProcessGradeQueue(ctx context.Context, invoke Invoker) error {
-	polling, stop := context.WithCancel(ctx)
-	var poller sync.WaitGroup
-	source := s.Template.Resources["GradeFunction"].Properties.Events["Shards"].Properties
-	poller.Go(func() { PollQueue(polling, s.SQS, source, invoke) })
-	defer poller.Wait()
-	defer stop()
-	return s.Drain(ctx, "GradeQueue")
 }

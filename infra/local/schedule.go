@@ -8,7 +8,7 @@ import (
 )
 
 // RunSchedule starts a grading run as the template's schedule would at that time.
-// It returns the run's ID once the grade queue is empty.
+// It returns the ID of the run that has the report.
 func (s *Stack) RunSchedule(ctx context.Context, at time.Time) (run string, _ error) {
 	input := s.Template.Resources["GradeFunction"].Properties.Events["Nightly"].Properties.Input
 	input = strings.ReplaceAll(input, "<aws.scheduler.scheduled-time>", at.UTC().Format(time.RFC3339))
@@ -18,8 +18,5 @@ func (s *Stack) RunSchedule(ctx context.Context, at time.Time) (run string, _ er
 	}
 	var response struct{ Run string }
 	err = json.Unmarshal(body, &response)
-	if err != nil {
-		return "", err
-	}
-	return response.Run, s.Drain(ctx, "GradeQueue")
+	return response.Run, err
 }

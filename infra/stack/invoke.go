@@ -40,16 +40,8 @@ func invoke(ctx context.Context, eventPath, file string) error {
 	if err != nil {
 		return err
 	}
-	invokeWithSAM := func(ctx context.Context, payload []byte) ([]byte, error) {
-		response, err := sam.Invoke(ctx, s, build, payload)
-		fmt.Fprintf(os.Stderr, "Response: %s\n", response)
-		return response, err
-	}
-	_, err = invokeWithSAM(ctx, payload)
-	if err != nil {
-		return err
-	}
-	err = s.ProcessGradeQueue(ctx, invokeWithSAM)
+	response, err := sam.Invoke(ctx, s, build, payload)
+	fmt.Fprintf(os.Stderr, "Response: %s\n", response)
 	if err != nil {
 		return err
 	}

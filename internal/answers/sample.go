@@ -10,8 +10,8 @@ const sampleSize = 64
 
 // A Sample is the first answers of a file. It shows which input a wrong file was meant for.
 type Sample struct {
-	Yes uint64 `json:"yes"` // bit i is answer i
-	Len int    `json:"len"`
+	Yes uint64 // bit i is answer i
+	Len int
 }
 
 // add records the answer at position i, from 0.

@@ -114,13 +114,11 @@ func (s *Stack) WaitForQueue(queue string) {
 	Must(s.tb, s.Drain(ctx, queue))
 }
 
-// GradeWithLambda invokes the grade function, waits for the run to end, and returns
-// its report. The stack must be polling its queues.
+// GradeWithLambda invokes the grade function, and returns the run's report.
 func (s *Stack) GradeWithLambda(event string) Report {
 	s.tb.Helper()
 	before := s.Read("reports/")
 	s.Invoke("GradeFunction", event)
-	s.WaitForQueue("GradeQueue")
 	return AddedReport(s.tb, before, s.Read("reports/"))
 }
 

@@ -72,23 +72,20 @@ func submissionOf(n, column int, path string) string {
 	return "NO\nYES\nNO\n"
 }
 
-func gradeOnDay(t *testing.T, s store.Store, day int, options ...func(*gradebook.Header)) *report.Report {
+func gradeOnDay(t *testing.T, s store.Store, day int, options ...func(*grade.Options)) *report.Report {
 	t.Helper()
 	g := grade.Grader{Store: s, Workers: 2}
-	at := time.Date(2026, 1, day, 12, 0, 0, 0, time.UTC)
-	h, err := report.NewHeader(t.Context(), s, at, at, "")
-	storetest.Check(t, err)
+	o := grade.Options{Time: time.Date(2026, 1, day, 12, 0, 0, 0, time.UTC)}
 	for _, option := range options {
-		option(&h)
+		option(&o)
 	}
-	plan, err := g.Plan(t.Context(), h)
+	r, err := g.Run(t.Context(), o)
 	storetest.Check(t, err)
-	r, err := g.Run(t.Context(), h, plan)
-	storetest.Check(t, err)
+	storetest.Check(t, r.Bundle().Save(t.Context(), s))
 	return r
 }
 
-func withPartialCredit(h *gradebook.Header) { h.Partial = true }
+func withPartialCredit(h *grade.Options) { h.Partial = true }
 
 // gradeClass grades twice. In between, one input gets official answers that are
 // wrong, and one student corrects a file.

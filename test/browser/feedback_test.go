@@ -36,18 +36,12 @@ func feedbackFor(t *testing.T, inputs int, edit func(*gradebook.Student), files 
 		storetest.Write(t, s, "submissions/alpha/week1/"+pair[0], pair[1])
 	}
 	g := grade.Grader{Store: s, Workers: 2}
-	at := time.Date(2026, 1, 5, 12, 0, 0, 0, time.UTC)
-	h, err := report.NewHeader(t.Context(), s, at, at, "")
+	r, err := g.Run(t.Context(), grade.Options{Time: time.Date(2026, 1, 5, 12, 0, 0, 0, time.UTC)})
 	storetest.Check(t, err)
-	plan, err := g.Plan(t.Context(), h)
-	storetest.Check(t, err)
-	graded, err := g.Work(t.Context(), plan.Shard)
-	storetest.Check(t, err)
-	r := grade.Assemble(h, plan.Frame, []grade.Graded{graded}, nil)
 	if edit != nil {
 		edit(&r.Students[0])
 	}
-	storetest.Check(t, r.Publish(t.Context(), s))
+	storetest.Check(t, r.Bundle().Save(t.Context(), s))
 	page := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))["Student Alpha_alpha/feedback.html"]
 	for _, forbidden := range []string{"submissions/", "inputs/", "remove one", "Bravo", "<script"} {
 		if strings.Contains(page, forbidden) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/grade"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
@@ -210,7 +210,7 @@ func TestTheSumComesFirstIfStaffHaveNamedIt(t *testing.T) {
 	storetest.WriteAll(t, s, "roster.csv", "Student,ID,Section,Mazes (11)\nAnn,501,A,\n",
 		"inputs/week1/a.in", threeCases, "submissions/501/week1/a.out", correctAnswers,
 		"inputs/week2/b.in", threeCases, "submissions/501/week2/b.out", correctAnswers)
-	r := gradeOnDay(t, s, 5, func(h *gradebook.Header) { h.Assignment = "Mazes" })
+	r := gradeOnDay(t, s, 5, func(h *grade.Options) { h.Assignment = "Mazes" })
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.wantLinks("#files a", "grades.csv", "import.csv", "feedback.zip")
 		b.want("#status", "Marks to import: 1.")

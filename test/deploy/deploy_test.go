@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,8 +65,8 @@ func TestAnExistingBucket(t *testing.T) {
 	_, err := staff.ListObjectsV2(t.Context(), &s3.ListObjectsV2Input{Bucket: &s.bucket, Prefix: aws.String("courses/")})
 	s.wantDenied(err, "staff list outside the base")
 	boundaries := s.boundaries()
-	if len(boundaries) != 4 {
-		t.Errorf("the roles are %q, want those of two functions and two schedules", boundaries)
+	if len(boundaries) != 3 {
+		t.Errorf("the roles are %q, want those of two functions and the schedule", boundaries)
 	}
 	for role, given := range boundaries {
 		if !strings.Contains(given, "PermissionsBoundary") {
@@ -149,6 +150,29 @@ func TestAnUpdateFromTheSecondReleaseAndARollback(t *testing.T) {
 	blackbox.Must(t, s.checkAnswer("later", "NO\n"))
 }
 
+func TestAnUpdateOfAStackThatHasReports(t *testing.T) {
+	t.Parallel()
+	s := newAccount(t).newStack(nil)
+	s.create(readFile(t, "testdata/0314b56.yaml"))
+	blackbox.Restore(t, s.s3, s.bucket, "../released/testdata/0314b56")
+	before := s.resources()
+	s.update(readFile(t, currentTemplate))
+	s.wantKept(before)
+	if queue := s.resources()["GradeQueue"]; queue != "" {
+		t.Errorf("%s is still there", queue)
+	}
+	s.write("submissions/102/week1/a.out", "YES\nNO\n")
+
+	_, folder := s.runSchedule()
+
+	text, _ := s.read(folder + "report.json")
+	r := blackbox.DecodeJSON[blackbox.Report](t, text)
+	want := []blackbox.Change{{Student: "twostudent_102", Input: "week1/a.in", Before: "WA", After: "AC"}}
+	if r.Previous != "20260105T020000.000Z" || !slices.Equal(r.Changes, want) {
+		t.Errorf("it compared with %q, and found the changes %v", r.Previous, r.Changes)
+	}
+}
+
 // updateInPlace updates a stack that is in use, and checks that it loses nothing.
 func (s *stack) updateInPlace(template string) {
 	s.t.Helper()
@@ -175,7 +199,8 @@ func (s *stack) wantKept(before map[string]string) {
 	}
 	after := s.resources()
 	for id, physicalID := range before {
-		if after[id] != physicalID {
+		isRetired := id == "GradeQueue" || strings.HasPrefix(id, "GradeFunctionShards") || strings.HasPrefix(id, "GradeFunctionSweep")
+		if after[id] != physicalID && !isRetired {
 			s.t.Errorf("%s went from %q to %q", id, physicalID, after[id])
 		}
 	}

@@ -21,8 +21,7 @@ import (
 func (s *stack) exercise() {
 	blackbox.Must(s.t, s.checkUpload())
 	s.checkRestoredVersion()
-	s.checkDeadLetter("SolveQueue", "SolveDeadLetterQueueUrl")
-	s.checkDeadLetter("GradeQueue", "GradeDeadLetterQueueUrl")
+	s.checkDeadLetter()
 	s.checkScheduledRun()
 	s.checkUploaderPolicy()
 	s.checkStaffPolicy()
@@ -46,44 +45,36 @@ func (s *stack) checkRestoredVersion() {
 }
 
 // checkDeadLetter checks that an invalid message ends up in the dead-letter queue.
-func (s *stack) checkDeadLetter(queueID, deadLetterOutput string) {
-	queue := s.resources()[queueID]
-	s.send(queue, "poison")
-	s.drain(queue)
-	dead := s.receive(s.outputs[deadLetterOutput])
+func (s *stack) checkDeadLetter() {
+	s.send(s.outputs["SolveQueueUrl"], "poison")
+	s.drain(s.outputs["SolveQueueUrl"])
+	dead := s.receive(s.outputs["SolveDeadLetterQueueUrl"])
 	if !slices.Equal(dead, []string{"poison"}) {
-		s.t.Errorf("%s's dead letters are %q, want only the invalid message", queueID, dead)
+		s.t.Errorf("the dead letters are %q, want only the invalid message", dead)
 	}
 }
 
-// checkScheduledRun sets the schedule to fire once, now, and follows the run to its message.
-func (s *stack) checkScheduledRun() {
-	s.write("submissions/student1/week 1/a+b.out", "YES\n")
+// runSchedule sets the schedule to fire once, now. It returns the run's message, and its folder.
+func (s *stack) runSchedule() (message, folder string) {
 	inbox := s.subscribe(s.outputs["ReportTopicArn"])
-	s.parameters["GradeAssignment"] = "Week 1"
 	s.parameters["GradeScheduleState"] = "ENABLED"
 	s.parameters["GradeSchedule"] = time.Now().UTC().Format("at(2006-01-02T15:04:05)")
 	s.update(readFile(s.t, currentTemplate))
-
-	var messages []string
-	proctest.WaitFor(s.t, "the run's message", func() bool {
-		log := s.logOf("GradeLogGroup")
-		if strings.Contains(log, "not authorized") {
-			s.t.Fatalf("the grade function was refused:\n%s", log)
-		}
-		messages = s.receive(inbox)
-		return len(messages) > 0
-	})
-	s.drain(s.resources()["GradeQueue"])
-	messages = append(messages, s.receive(inbox)...)
+	proctest.WaitFor(s.t, "the run to end", func() bool { return strings.Contains(s.logOf("GradeLogGroup"), `"msg":"task"`) })
+	messages := s.receive(inbox)
 	if len(messages) != 1 {
-		s.t.Errorf("the run sent %d messages, want 1", len(messages))
+		s.t.Fatalf("the run sent %d messages, want 1:\n%s", len(messages), s.logOf("GradeLogGroup"))
 	}
-
 	var latest struct{ Run string }
 	text, _ := s.read("reports/latest.json")
 	blackbox.Must(s.t, json.Unmarshal([]byte(text), &latest))
-	folder := "reports/" + latest.Run + "/"
+	return messages[0], "reports/" + latest.Run + "/"
+}
+
+func (s *stack) checkScheduledRun() {
+	s.write("submissions/student1/week 1/a+b.out", "YES\n")
+	s.parameters["GradeAssignment"] = "Week 1"
+	message, folder := s.runSchedule()
 	grades, _ := s.read(folder + "grades.csv")
 	if !strings.Contains(grades, "\nstudent1,1,") {
 		s.t.Errorf("the grades are %q, want a point for student1", grades)
@@ -92,8 +83,8 @@ func (s *stack) checkScheduledRun() {
 	if !strings.Contains(report, `"assignment":"Week 1"`) {
 		s.t.Errorf("the report lacks the schedule's assignment: %.300s", report)
 	}
-	if !strings.Contains(messages[0], s.outputs["Location"]+folder) {
-		s.t.Errorf("the message does not say where the report is: %s", messages[0])
+	if !strings.Contains(message, s.outputs["Location"]+folder) {
+		s.t.Errorf("the message does not say where the report is: %s", message)
 	}
 }
 

@@ -51,7 +51,6 @@ var sampleEvents = map[string]eventResult{
 	"sns.json":             sampleAnswered,
 	"sns-sqs.json":         {response: noFailures, written: sampleAnswered.written},
 	"removed.json":         sampleAnswered, // as when an older version is restored
-	"sweep.json":           {response: `{}`},
 	"grade.json": {
 		response: `{"run":"20260105T020000.000Z","report":"reports/20260105T020000.000Z/report.html"}`,
 		written: map[string]string{
@@ -90,7 +89,6 @@ func checkSampleEvents(t *testing.T, s *blackbox.Stack, invoke local.Invoker) {
 			if compact.String() != want.response {
 				t.Errorf("the response is %s, want %s", &compact, want.response)
 			}
-			storetest.Check(t, s.ProcessGradeQueue(t.Context(), invoke))
 			want.checkWritten(t, s, seeded)
 		})
 	}

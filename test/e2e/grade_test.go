@@ -9,21 +9,19 @@ import (
 
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/grading/grade"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/report"
-	handler "example.com/tempter/internal/lambda/grade"
 	"example.com/tempter/test/blackbox"
 	"example.com/tempter/test/gradetest"
 	"example.com/tempter/test/proctest"
 	"example.com/tempter/test/storetest"
 )
 
-func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {
+func TestTheScheduleGradesADownload(t *testing.T) {
 	t.Parallel()
 	const (
 		inputs   = 10
-		students = 3 * handler.ShardSize / inputs // enough for three shards, even with the missing files
+		students = 100
 	)
 	s := blackbox.StartStack(t, local.Options{})
 	for input := range inputs {
@@ -34,7 +32,6 @@ func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {
 	naming := gradetest.Layouts[0]
 	var class []gradetest.Work
 	want := map[string][]gradebook.Verdict{}
-	files := 0
 	for student := range students {
 		work := gradetest.Work{}
 		verdicts := slices.Repeat([]gradebook.Verdict{gradebook.AC}, inputs)
@@ -48,23 +45,11 @@ func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {
 		}
 		class = append(class, work)
 		want[naming.Row(student)] = verdicts
-		files += len(work)
 	}
 	gradetest.Put(t, s.Bucket, "submissions/week1.zip", naming.Download(rng, class))
 
 	run, err := s.RunSchedule(t.Context(), time.Now())
 	storetest.Check(t, err)
-
-	perShard := gradesPerShard(t, s, run)
-	if len(perShard) < 3 {
-		t.Errorf("the shards that graded files graded %v, want at least three such", perShard)
-	}
-	for _, cells := range perShard {
-		files -= cells
-	}
-	if files != 0 {
-		t.Errorf("the shards graded %v files, which leaves %d", perShard, files)
-	}
 
 	r, _, err := store.ReadJSON[report.Report](t.Context(), s.Bucket, report.Key(run, report.JSON))
 	storetest.Check(t, err)
@@ -86,23 +71,6 @@ func TestTheScheduleGradesADownloadAcrossShards(t *testing.T) {
 			t.Fatalf("%s got %v, want %v", student.Name, got, want[student.Name])
 		}
 	}
-}
-
-// gradesPerShard returns the number of grades in each of a run's shards that has any.
-func gradesPerShard(t *testing.T, s *blackbox.Stack, run string) (counts []int) {
-	t.Helper()
-	for _, key := range storetest.Keys(t, s.Bucket, "runs/"+run+"/results/") {
-		graded, _, err := store.ReadJSON[grade.Graded](t.Context(), s.Bucket, key)
-		storetest.Check(t, err)
-		cells := 0
-		for _, column := range graded.Columns {
-			cells += len(column.Cells)
-		}
-		if cells > 0 {
-			counts = append(counts, cells)
-		}
-	}
-	return counts
 }
 
 func TestTheScheduleAndTheCommandLineAgree(t *testing.T) {

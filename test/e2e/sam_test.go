@@ -149,7 +149,5 @@ func TestSAMCommandsAsTyped(t *testing.T) {
 	storetest.Expect(t, bucket, "outputs/sample.out", "NO\nYES\n")
 
 	shell("sam local invoke GradeFunction -e events/grade.json").WantInStdout(t, "report.html")
-	proctest.WaitFor(t, "the run's report", func() bool {
-		return storetest.Read(t, bucket, "reports/latest.json") != storetest.None
-	})
+	storetest.ExpectPart(t, bucket, "reports/latest.json", "20260105T020000.000Z")
 }

@@ -38,16 +38,14 @@ func TestMoto(t *testing.T) {
 	var pollers sync.WaitGroup
 	defer pollers.Wait()
 	defer stop()
-	poll := func(function, event string, invoke local.Invoker) {
-		trigger := loadTemplate(t).Resources[function].Properties.Events[event].Properties
-		pollers.Go(func() { local.PollQueue(polling, queues, trigger, invoke) })
-	}
-	poll("SolveFunction", "Uploads", func(ctx context.Context, payload []byte) ([]byte, error) {
+	trigger := loadTemplate(t).Resources["SolveFunction"].Properties.Events["Uploads"].Properties
+	invoke := func(ctx context.Context, payload []byte) ([]byte, error) {
 		if strings.Contains(string(payload), "s3:TestEvent") {
 			sawTestEvent.Store(true)
 		}
 		return solve(ctx, payload)
-	})
+	}
+	pollers.Go(func() { local.PollQueue(polling, queues, trigger, invoke) })
 
 	stems := []string{"a b+c", "100%", "迷路/a"}
 	for _, step := range []struct{ input, appears, disappears string }{
@@ -69,9 +67,8 @@ func TestMoto(t *testing.T) {
 	gradetest.Plant(t, bucket)
 	_, err := grade(t.Context(), []byte(`{"time":"2026-01-05T02:00:00Z"}`))
 	storetest.Check(t, err)
-	poll("GradeFunction", "Shards", grade) // only now: the emulator takes one call at a time
 	stack := &local.Stack{Options: local.Options{Name: "tempter"}, SQS: queues}
-	for _, queue := range []string{"SolveQueue", "GradeQueue", "SolveDeadLetterQueue", "GradeDeadLetterQueue"} {
+	for _, queue := range []string{"SolveQueue", "SolveDeadLetterQueue"} {
 		proctest.WaitFor(t, queue+" to be empty", func() bool {
 			depth, err := stack.QueueDepth(t.Context(), queue)
 			return err == nil && depth == 0

@@ -125,7 +125,7 @@ func TestSolveDoesNotHoldEveryZipOpen(t *testing.T) {
 func TestTheGradeFunctionFetchesEachZipAtMostTwice(t *testing.T) {
 	t.Parallel()
 	const inputs = 100
-	const students = 60 // enough work for several shards
+	const students = 60
 	var mu sync.Mutex
 	fetches := map[string]int{}
 	var count s3Handler = func(w http.ResponseWriter, r *http.Request, bucket http.Handler) {

@@ -12,8 +12,11 @@ import (
 	"testing"
 
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/grade"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
@@ -93,11 +96,9 @@ func gradeClass(t *testing.T, c *class) run {
 		storetest.Write(t, s, f.name, f.content)
 	}
 	grader := grade.Grader{Store: s, Workers: 1}
-	header := gradebook.Header{Run: "run", Prefix: c.prefix, Assignment: "Week 1"}
-	plan, err := grader.Plan(t.Context(), header)
+	r, err := grader.Run(t.Context(), grade.Options{Prefix: c.prefix, Assignment: "Week 1"})
 	storetest.Check(t, err)
-	r, err := grader.Run(t.Context(), header, plan)
-	storetest.Check(t, err)
+	storetest.Check(t, r.Bundle().Save(t.Context(), s))
 	return run{Report: r, t: t, class: c, grader: grader}
 }
 
@@ -204,12 +205,21 @@ func (c *class) moodleDelivers(path string, p *person) bool {
 // checkFilesAreAccountedFor checks that each file that may hold answers is given to an
 // input, is in doubt, or waits for its inputs with a warning.
 func (r run) checkFilesAreAccountedFor() {
-	plan, err := r.grader.Plan(r.t.Context(), gradebook.Header{Assignment: "Week 1"})
+	ctx := r.t.Context()
+	roster, err := lms.Load(ctx, r.grader.Store, "")
+	storetest.Check(r.t, err)
+	var inputs []string
+	for _, key := range storetest.Keys(r.t, r.grader.Store, layout.Inputs) {
+		inputs = append(inputs, strings.TrimPrefix(key, layout.Inputs))
+	}
+	listing, err := course.List(ctx, tree.New(r.grader.Store, 1), course.Root{}, inputs)
+	storetest.Check(r.t, err)
+	plan, err := listing.Read(ctx, course.Query{Inputs: inputs, Title: "Week 1", Roster: roster})
 	storetest.Check(r.t, err)
 	known := map[string]bool{}
-	for _, task := range plan.Tasks {
-		for _, submission := range task.Submissions {
-			known[submission.Ref.String()] = true
+	for _, student := range plan.Students {
+		for _, answer := range student.Answers {
+			known[answer.Ref.String()] = true
 		}
 	}
 	for _, doubt := range plan.Doubts {

@@ -48,10 +48,11 @@ var mutants = []struct{ name, file, from, to, test, in string }{
 	{name: "the search for a conflict without an extension", file: "internal/pipeline/results/conflicts.go", from: "if hasBare {", to: "if hasBare && false {", test: "Promise", in: simulation},
 	{name: "the second search for conflicts", file: "internal/pipeline/results/conflicts.go", from: `&& old.owner() != "" {`, to: "&& false {", test: "EarlySearch"},
 	{name: "the check for a mix with giving up", file: "internal/pipeline/results/update.go", from: "err == nil && !isComplete {", to: "err == nil && !isComplete && false {", test: "Promise", in: simulation},
-	{name: "the place of stored answers", file: "internal/pipeline/split/update.go", from: "known.Len()-e.From, e.Len()", to: "0, e.Len()", test: "Promise"},
+	{name: "the place of stored answers", file: "internal/pipeline/split/stored.go", from: "known.Len()-e.From, e.Len()", to: "0, e.Len()", test: "Promise"},
 	{name: "a part's check of the version", file: "internal/pipeline/split/part.go", from: "store.GetVersion(solveCtx, w.Store, task.Key, task.ETag)", to: "w.Store.Get(solveCtx, task.Key)", test: "Promise"},
 	{name: "the version that is given up", file: "internal/pipeline/split/update.go", from: " && input.ETag == u.task.ETag {", to: " {", test: "GivenUp"},
-	{name: "one closing", file: "internal/lambda/grade/finish.go", from: "c, err = fanout.WriteOnce(", to: "_, err = fanout.WriteOnce(", test: "Races"},
+	{name: "one staged report", file: "internal/lambda/grade/publish.go", from: "Conditional: true, IfMatch: etag", to: "IfMatch: etag", test: "AtOnce"},
+	{name: "one winner", file: "internal/grading/report/bundle.go", from: "Meta: meta, Conditional: true", to: "Meta: meta", test: "AtOnce", in: "internal/lambda/grade"},
 }
 
 func TestEveryMutantIsCaught(t *testing.T) {

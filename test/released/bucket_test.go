@@ -2,7 +2,6 @@ package released_test
 
 import (
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 
@@ -13,37 +12,8 @@ import (
 	"example.com/tempter/test/proctest"
 )
 
-type headers struct {
-	ContentType *string
-	Metadata    map[string]string
-}
-
-func storedHeaders(t *testing.T, release string) map[string]headers {
-	text, err := os.ReadFile("testdata/" + release + "/bucket-headers.json")
-	blackbox.Must(t, err)
-	return blackbox.DecodeJSON[map[string]headers](t, string(text))
-}
-
-// restoreBucket uploads a release's stored bucket. The inputs go last, so that
-// the solve function finds their results when it is notified.
 func restoreBucket(t *testing.T, stack *blackbox.Stack, release string) blackbox.Files {
-	stored := blackbox.ReadFiles(t, "testdata/"+release+"/bucket")
-	results := storedHeaders(t, release)
-	rest := blackbox.Files{}
-	for key, content := range stored {
-		result, isResult := results[key]
-		if !isResult {
-			rest[key] = content
-			continue
-		}
-		_, err := stack.S3.PutObject(t.Context(), &s3.PutObjectInput{
-			Bucket: &stack.Name, Key: &key, Body: strings.NewReader(content),
-			ContentType: result.ContentType, Metadata: result.Metadata,
-		})
-		blackbox.Must(t, err)
-	}
-	stack.Write(rest)
-	return stored
+	return blackbox.Restore(t, stack.S3, stack.Name, "testdata/"+release)
 }
 
 func TestTheFunctionsReadAStoredBucket(t *testing.T) {
@@ -72,7 +42,6 @@ func TestTheFunctionsReadAStoredBucket(t *testing.T) {
 	// The same time and prefix are the same run, even across releases.
 	response := stack.Invoke("GradeFunction", `{"task": "grade", "time": "2026-01-06T02:00:00Z", "prefix": "week1/"}`)
 	wantJSON(t, response, `{"run": "`+prefixRun+`"}`)
-	stack.WaitForQueue("GradeQueue")
 	key := "reports/" + prefixRun + "/report.json"
 	if stack.Read(key)[key] != stored[key] {
 		t.Errorf("%s has changed", key)
@@ -118,7 +87,7 @@ func TestSubmitReadsStoredResults(t *testing.T) {
 
 func TestNewResultsHaveTheStoredHeaders(t *testing.T) {
 	t.Parallel()
-	for _, release := range []string{"0da329f", "a03327e"} {
+	for _, release := range []string{"0da329f", "a03327e", "0314b56"} {
 		t.Run(release, func(t *testing.T) { wantStoredHeaders(t, release) })
 	}
 }
@@ -134,7 +103,7 @@ func wantStoredHeaders(t *testing.T, release string) {
 
 	stack.GradeWithCLI()
 
-	for key, want := range storedHeaders(t, release) {
+	for key, want := range blackbox.StoredHeaders(t, "testdata/"+release) {
 		if !strings.HasPrefix(key, "outputs/") {
 			continue
 		}

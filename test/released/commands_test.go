@@ -32,7 +32,7 @@ func TestFlags(t *testing.T) {
 		"explain --case=2 --json",
 		"gen --output=a -o a --suite --hard" + mazes + bounds,
 		"submit --bucket=b --prefix=p --output=d -o d --timeout=1m30s" + aws,
-		"grade --inputs=i --submissions=s --prefix=p --strict --roster=r --assignment=a" + aws,
+		"grade --inputs=i --submissions=s --prefix=p --strict --partial --roster=r --assignment=a" + aws,
 		"assign --output=z -o z --roster=r" + mazes + bounds + aws,
 		"status --json --prefix=p --wait --timeout=1m30s" + aws,
 		"test --hard --inputs=i --json --output=f -o f --seed=7 --shrink-time=2s --time-limit=2s --time-limit=0.5" + bounds,

@@ -76,15 +76,8 @@ func TestTheGradeFunctionsEvents(t *testing.T) {
 	stack := blackbox.StartStack(t, local.Options{})
 	stack.Write(blackbox.ReadFiles(t, "testdata/0da329f/events/bucket"))
 
-	stack.Invoke("GradeFunction", events["sweep.json"])
-	reports := stack.Read("reports/")
-	if len(reports) > 0 {
-		t.Errorf("a sweep with no open run wrote %q", reports.Names())
-	}
-
 	const folder = "reports/20260105T020000.000Z/"
 	wantJSON(t, stack.Invoke("GradeFunction", events["grade.json"]), `{"run":"20260105T020000.000Z","report":"`+folder+`report.html"}`)
-	stack.WaitForQueue("GradeQueue")
 	const want = "\ufeffstudent,score,max_score,bad.in,sample.in,week 1/a+b.in\r\nstudent1,1,2,JE,AC,MISSING\r\n"
 	got := stack.Read(folder)[folder+"grades.csv"]
 	if got != want {

@@ -62,3 +62,12 @@ func (h Hooked) Delete(ctx context.Context, key, etag string) error {
 func (h Hooked) List(ctx context.Context, prefix string) ([]store.ListEntry, error) {
 	return runHooked(ctx, h, "LIST", prefix, func() ([]store.ListEntry, error) { return h.Store.List(ctx, prefix) })
 }
+
+// ListPages implements [store.Pager], with a single page.
+func (h Hooked) ListPages(ctx context.Context, prefix string, use func([]store.ListEntry) error) ([]store.ListEntry, error) {
+	listing, err := h.List(ctx, prefix)
+	if err != nil {
+		return nil, err
+	}
+	return listing, use(listing)
+}

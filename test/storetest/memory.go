@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"example.com/tempter/internal/files/store"
 )
@@ -19,11 +20,13 @@ import (
 type Memory struct {
 	mu      sync.Mutex
 	objects map[string]object
+	writes  int64 // which are its clock, a second each
 }
 
 type object struct {
-	info    store.Info
-	content string
+	info     store.Info
+	content  string
+	modified time.Time
 }
 
 func (m *Memory) find(key string) (object, error) {
@@ -70,7 +73,8 @@ func (m *Memory) Put(_ context.Context, key string, w store.PutInput) (string, e
 		m.objects = map[string]object{}
 	}
 	etag := fmt.Sprintf("%x", sum[:16])
-	m.objects[key] = object{info: store.Info{ETag: etag, Meta: w.Meta}, content: string(content)}
+	m.writes++
+	m.objects[key] = object{info: store.Info{ETag: etag, Meta: w.Meta}, content: string(content), modified: time.Unix(m.writes, 0)}
 	return etag, nil
 }
 
@@ -93,7 +97,7 @@ func (m *Memory) List(_ context.Context, prefix string) ([]store.ListEntry, erro
 	var listing []store.ListEntry
 	for key, o := range m.objects {
 		if strings.HasPrefix(key, prefix) {
-			listing = append(listing, store.ListEntry{Key: key, ETag: o.info.ETag})
+			listing = append(listing, store.ListEntry{Key: key, ETag: o.info.ETag, Size: int64(len(o.content)), Modified: o.modified})
 		}
 	}
 	slices.SortFunc(listing, func(a, b store.ListEntry) int { return strings.Compare(a.Key, b.Key) })

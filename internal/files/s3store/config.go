@@ -19,6 +19,10 @@ import (
 const (
 	// maxAttempts is generous, since a message that fails waits many minutes to be redelivered.
 	maxAttempts = 5
+	// maxSlowDowns is more tries than fit into Lambda's 15 minutes.
+	maxSlowDowns = 1000
+	// maxConnections leaves half of Lambda's 1,024 file descriptors for other uses.
+	maxConnections = 512
 	// idleTimeout is how long a request may go without a byte moving. By default
 	// the SDK waits for ever.
 	idleTimeout = 10 * time.Second
@@ -38,7 +42,9 @@ func LoadConfig(ctx context.Context, options ...func(*config.LoadOptions) error)
 		options = append(options, config.WithCredentialsProvider(dummy))
 	}
 	client := awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
-		t.MaxIdleConnsPerHost = 64
+		t.MaxConnsPerHost = maxConnections
+		t.MaxIdleConnsPerHost = maxConnections
+		t.MaxIdleConns = maxConnections
 		t.ResponseHeaderTimeout = 2 * idleTimeout // for credential providers, which do not use idleTimeoutClient
 	})
 	cfg, err := config.LoadDefaultConfig(ctx, append(options, config.WithHTTPClient(client))...)
@@ -69,4 +75,24 @@ func NewClient(cfg aws.Config) *s3.Client {
 		// A checksum covers a whole object, so a resumed download would fail it.
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
 	})
+}
+
+// WaitOnSlowDown returns a bucket whose requests are retried for as long as S3 answers
+// 503, until their context ends. It suits work that a failure would make start over.
+func (b *Bucket) WaitOnSlowDown() *Bucket {
+	client := s3.New(b.client.Options(), func(o *s3.Options) { o.Retryer = slowDownRetryer{o.Retryer} })
+	return New(client, b.name, b.base)
+}
+
+type slowDownRetryer struct{ aws.Retryer }
+
+func (slowDownRetryer) MaxAttempts() int { return maxSlowDowns }
+
+func (r slowDownRetryer) RetryDelay(attempt int, err error) (time.Duration, error) {
+	response, _ := errors.AsType[*awshttp.ResponseError](err)
+	isSlowDown := response != nil && response.HTTPStatusCode() == http.StatusServiceUnavailable
+	if attempt >= maxAttempts && !isSlowDown {
+		return 0, err
+	}
+	return r.Retryer.RetryDelay(attempt, err)
 }

@@ -18,12 +18,20 @@ import (
 
 // List implements [store.Store].
 func (b *Bucket) List(ctx context.Context, prefix string) ([]store.ListEntry, error) {
+	return b.ListPages(ctx, prefix, func([]store.ListEntry) error { return nil })
+}
+
+// ListPages implements [store.Pager].
+func (b *Bucket) ListPages(ctx context.Context, prefix string, use func([]store.ListEntry) error) ([]store.ListEntry, error) {
 	in := b.listRequest(prefix)
 	var listing []store.ListEntry
 	for {
 		page, next, err := b.listPage(ctx, in)
 		if err != nil {
 			return nil, b.wrapError("list", prefix, err)
+		}
+		if err := use(page); err != nil {
+			return nil, err
 		}
 		listing = append(listing, page...)
 		if next == nil {
@@ -55,7 +63,12 @@ func (b *Bucket) listPage(ctx context.Context, in *s3.ListObjectsV2Input) (listi
 		if err != nil {
 			return nil, nil, err
 		}
-		listing = append(listing, store.ListEntry{Key: strings.TrimPrefix(key, b.base), ETag: unquoteETag(object.ETag)})
+		listing = append(listing, store.ListEntry{
+			Key:      strings.TrimPrefix(key, b.base),
+			ETag:     unquoteETag(object.ETag),
+			Size:     aws.ToInt64(object.Size),
+			Modified: aws.ToTime(object.LastModified),
+		})
 	}
 	if *page.IsTruncated {
 		next = page.NextContinuationToken

@@ -16,6 +16,8 @@ import (
 const (
 	// maxSkip is how many bytes are cheaper to read and discard than to request again.
 	maxSkip = 1 << 20
+	// maxDrain is how many unread bytes are cheaper to read than a new connection is to make.
+	maxDrain = 16 << 10
 	// readTimeout is how long a download may stall before it is resumed.
 	readTimeout = 5 * time.Second
 )
@@ -117,6 +119,9 @@ func (r *objectReader) Close() error {
 	}
 	defer r.abort()
 	stream := r.stream
+	if r.size-r.offset <= maxDrain { // or the connection could not be used again
+		_, _ = r.read(make([]byte, r.size-r.offset+1))
+	}
 	r.stream = nil
 	return stream.Close()
 }

@@ -160,6 +160,8 @@ func (b *Bucket) wrapError(verb, key string, err error) error {
 			err = store.ErrChanged
 		case response != nil && response.HTTPStatusCode() == http.StatusForbidden:
 			err = fmt.Errorf("%w: %w", store.ErrAccessDenied, api)
+		case (verb == "read" || verb == "check") && code != "NoSuchBucket":
+			err = fmt.Errorf("%w: %s (%s)", store.ErrUnreadable, api.ErrorMessage(), code)
 		}
 	}
 	return fmt.Errorf("%s %s: %w", verb, b.URL(key), err)

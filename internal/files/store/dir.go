@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -139,6 +140,17 @@ func (d *Dir) commit(ctx context.Context, key string, temp *TempFile, in PutInpu
 
 func (d *Dir) removeSidecar(key string) {
 	_ = os.Remove(d.file(metaFolder + key)) // there may be none
+}
+
+// CreateFolder creates a folder with all that fill puts into it, or else not at all. Until
+// then the files are in a hidden folder. It fails if the folder exists and is not empty.
+func (d *Dir) CreateFolder(folder string, fill func(Store) error) error {
+	temp := filepath.Join(filepath.Dir(d.file(folder)), ".tempter-"+rand.Text())
+	defer os.RemoveAll(temp)
+	if err := fill(NewDir(temp)); err != nil {
+		return err
+	}
+	return os.Rename(temp, d.file(folder))
 }
 
 // Delete implements [Store].

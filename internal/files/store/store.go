@@ -21,7 +21,10 @@ var (
 	ErrChanged = errors.New("changed concurrently")
 	// ErrAccessDenied means that permission is missing. The object itself may be fine.
 	ErrAccessDenied = errors.New("access denied")
-	ErrKeyTooLong   = errors.New("the key is too long")
+	// ErrUnreadable means that the server will not give one object, such as one that
+	// is encrypted with a customer's key.
+	ErrUnreadable = errors.New("cannot be read")
+	ErrKeyTooLong = errors.New("the key is too long")
 	// ErrNotFile means that a name in a folder is a pipe, a device or a broken link.
 	ErrNotFile = errors.New("not a regular file")
 )
@@ -40,6 +43,12 @@ type Store interface {
 	List(ctx context.Context, prefix string) ([]ListEntry, error)
 }
 
+// A Pager is a store whose listings are slow, and come a page at a time.
+type Pager interface {
+	// ListPages is like List, but passes each page to use as soon as it has come.
+	ListPages(ctx context.Context, prefix string, use func(page []ListEntry) error) ([]ListEntry, error)
+}
+
 // Info describes one version of an object.
 type Info struct {
 	ETag string            // differs whenever the content does
@@ -48,10 +57,13 @@ type Info struct {
 
 // ListEntry is one key of a listing.
 type ListEntry struct {
-	Key  string
-	ETag string // only from a bucket
-	Link *Link  // only from a folder, which leaves it to the caller to follow one
-	Err  error  // only from a folder: why this file or subfolder cannot be opened
+	Key string
+	// Only a bucket gives the ETag, the size and the time.
+	ETag     string
+	Size     int64
+	Modified time.Time
+	Link     *Link // only from a folder, which leaves it to the caller to follow one
+	Err      error // only from a folder: why this file or subfolder cannot be opened
 }
 
 // A Link describes where a symbolic link leads.

@@ -81,3 +81,24 @@ func TestAnObjectStaysAsItIsIfItsMetadataCannotBeWritten(t *testing.T) {
 	}
 	storetest.Expect(t, dir, "a.out", "old")
 }
+
+func TestAFolderIsCreatedWholeOrNotAtAll(t *testing.T) {
+	dir := store.NewDir(t.TempDir())
+	create := func(name string, failure error) error {
+		return dir.CreateFolder("reports/run/", func(folder store.Store) error {
+			storetest.Write(t, folder, name, "marks")
+			storetest.Expect(t, dir, "reports/run/"+name, storetest.None)
+			return failure
+		})
+	}
+	if err := create("failed.csv", storetest.ErrInjected); err == nil {
+		t.Error("the failure was lost")
+	}
+	storetest.Check(t, create("first.csv", nil))
+	if err := create("second.csv", nil); err == nil {
+		t.Error("the folder was created twice")
+	}
+	if keys := storetest.Keys(t, dir, ""); !slices.Equal(keys, []string{"reports/run/first.csv"}) {
+		t.Errorf("the files are %q", keys)
+	}
+}

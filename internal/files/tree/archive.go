@@ -47,6 +47,10 @@ func (t *Tree) withArchive(ctx context.Context, ref Ref, budget *Budget, use fun
 		return err
 	}
 	defer object.Close()
+	if err := t.archiveSlots.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer t.archiveSlots.Release(1)
 	a := &archive{ref: ref, etag: object.ETag, memory: &memoryLease{ctx: ctx, largeSlot: t.largeSlot}}
 	defer a.memory.release()
 	var content io.ReaderAt = object.Body

@@ -57,6 +57,9 @@ func ClassBudget() *Budget {
 	return b
 }
 
+// maxOpenArchives bounds the memory of a tree that has hundreds of workers.
+const maxOpenArchives = 16
+
 // unreservedMemory is how much any reader may use without waiting for its turn.
 const unreservedMemory = 16 << 20
 

@@ -2,7 +2,7 @@
 // archive is open only during a callback, and a link is followed only on request.
 //
 // Start with [New] and [Tree.List]. Listing gives each file a [Ref], by which
-// [Tree.Visit] opens it later, perhaps in another process. A [Budget] limits the
+// [Tree.Visit] opens it later. A [Budget] limits the
 // memory and time that one person's archives can take.
 package tree
 
@@ -30,13 +30,14 @@ type Tree struct {
 	// names. It helps to guess their encoding.
 	ExpectedNames string
 
-	attempts  int                 // how often Visit reads a file that keeps being replaced
-	largeSlot *semaphore.Weighted // see memoryLease
+	attempts     int // how often Visit reads a file that keeps being replaced
+	archiveSlots *semaphore.Weighted
+	largeSlot    *semaphore.Weighted // see memoryLease
 }
 
 // New returns the tree of a store.
 func New(s Reader, workers int) *Tree {
-	return &Tree{Store: s, Workers: max(workers, 1), attempts: 3, largeSlot: semaphore.NewWeighted(1)}
+	return &Tree{Store: s, Workers: max(workers, 1), attempts: 3, archiveSlots: semaphore.NewWeighted(maxOpenArchives), largeSlot: semaphore.NewWeighted(1)}
 }
 
 // ForObject returns a tree in which every key opens object, which the caller must close.
@@ -61,10 +62,10 @@ const maxDepth = 3
 
 // A Ref identifies a file: an object, or a member of one.
 type Ref struct {
-	Key    string          `json:"key"`
-	Member string          `json:"member,omitempty"` // its path within the object, for messages
-	At     [maxDepth]int32 `json:"at,omitzero"`      // its index in each enclosing archive, from 1
-	Check  uint32          `json:"check,omitempty"`  // a CRC of the names at those indexes
+	Key    string
+	Member string          // its path within the object, for messages
+	At     [maxDepth]int32 // its index in each enclosing archive, from 1
+	Check  uint32          // a CRC of the names at those indexes
 }
 
 func (r Ref) String() string {
@@ -95,10 +96,10 @@ func IsInputError(err error) bool {
 	return errors.As(err, new(InputError)) || errors.Is(err, store.ErrNotFile)
 }
 
-// IsInaccessible reports whether err means that access to a file is denied, or that it
-// has been deleted since it was listed. The file itself may be fine.
+// IsInaccessible reports whether err means that the store will not give a file, or that
+// it has been deleted since it was listed. The file itself may be fine.
 func IsInaccessible(err error) bool {
-	return errors.Is(err, store.ErrAccessDenied) || errors.Is(err, store.ErrNotFound)
+	return errors.Is(err, store.ErrAccessDenied) || errors.Is(err, store.ErrUnreadable) || errors.Is(err, store.ErrNotFound)
 }
 
 // IsPermanent reports whether a retry would only give err again.

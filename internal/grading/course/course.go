@@ -47,72 +47,72 @@ type Root struct {
 	IsArchive bool
 }
 
-// A Class is everything that was handed in. Its JSON is among a run's working files.
+// A Class is everything that was handed in.
 type Class struct {
-	Students  []Student            `json:"rows"` // sorted by name
-	Doubts    []Doubt              `json:"doubts,omitempty"`
-	Downloads []gradebook.Download `json:"downloads,omitempty"`
-	Notes     []gradebook.Note     `json:"notes"`
+	Students  []Student // sorted by name
+	Doubts    []Doubt
+	Downloads []gradebook.Download
+	Notes     []gradebook.Note
 	// Rosters has the course's own roster, which may be nil, and then the assignments' exports.
-	Rosters []*lms.Roster `json:"rosters,omitempty"`
+	Rosters []*lms.Roster
 	// RosterProblem, if set, says why no mark for the whole run may be imported with the first.
-	RosterProblem string `json:"roster_problem,omitempty"`
+	RosterProblem string
 	// TitleProblem likewise says why none may go under the run's title.
-	TitleProblem string `json:"title_problem,omitempty"`
-	HasDownloads bool   `json:"has_downloads,omitempty"` // even if none is in this run
+	TitleProblem string
+	HasDownloads bool // even if none is in this run
 	// UnclearDownload is a download or a class's folder whose name fits no assignment, or two.
-	UnclearDownload string `json:"unclear_download,omitempty"`
+	UnclearDownload string
 	// MixUps is by assignment. Only grading shows them.
-	MixUps map[string]MixUp `json:"-"`
+	MixUps map[string]MixUp
 	// HasWork lists the assignments for which work has come in.
-	HasWork     []string     `json:"has_work,omitempty"`
-	Assignments []Assignment `json:"assignments,omitempty"`
+	HasWork     []string
+	Assignments []Assignment
 	// Inaccessible has the prefixes of the inputs for which access to some work was denied.
-	Inaccessible []string `json:"inaccessible,omitempty"`
-	Root         Root     `json:"root,omitzero"` // what replaced submissions/
+	Inaccessible []string
+	Root         Root // what replaced submissions/
 
-	Members *lms.Members `json:"-"` // everyone on any roster
+	Members *lms.Members // everyone on any roster
 }
 
 // An Assignment is a top-level folder whose inputs are all being graded.
 type Assignment struct {
-	Folder string `json:"folder"`
+	Folder string
 	// Rosters are the indexes of those that may hold its marks. Its import file is for the
 	// first. If there are none, NoImport may say why.
-	Rosters  []int  `json:"rosters,omitempty"`
-	NoImport string `json:"no_import,omitempty"`
-	Problem  string `json:"problem,omitempty"` // why no mark may be imported with that roster
+	Rosters  []int
+	NoImport string
+	Problem  string // why no mark may be imported with that roster
 }
 
 // A Student is one row of the gradebook.
 type Student struct {
-	Name string `json:"name"`
+	Name string
 	gradebook.Identity
 	// Assignments are those for which the student handed in anything at all.
-	Assignments []string `json:"assignments,omitempty"`
+	Assignments []string
 	// Downloads are those that have a submission of the student's.
-	Downloads []string `json:"downloads,omitempty"`
+	Downloads []string
 	// HasListedID says that a download has work under the id that the roster lists for
 	// this one assignment.
-	HasListedID bool `json:"has_listed_id,omitempty"`
+	HasListedID bool
 	// NonAnswers names a few files that hold no answers, such as sources, by assignment.
-	NonAnswers map[string][]string `json:"non_answers,omitempty"`
+	NonAnswers map[string][]string
 	// Inaccessible is as for [Class], but for this student's files.
-	Inaccessible []string `json:"inaccessible,omitempty"`
-	Entries      []Entry  `json:"entries"`           // for each of the class's rosters
-	Returns      []Return `json:"returns,omitempty"` // for each of its assignments; zero if they take no part
+	Inaccessible []string
+	Entries      []Entry  // for each of the class's rosters
+	Returns      []Return // for each of its assignments; zero if they take no part
 
-	Member          int              `json:"-"` // an index into [Class.Members]; -1 if they are on no roster
-	PersonalFolders []PersonalFolder `json:"-"` // the likeliest first
-	Answers         []Answer         `json:"-"` // by input, and for each the one that counts first
+	Member          int              // an index into [Class.Members]; -1 if they are on no roster
+	PersonalFolders []PersonalFolder // the likeliest first
+	Answers         []Answer         // by input, and for each the one that counts first
 }
 
 // An Entry says where one roster lists a student, if it does.
 type Entry struct {
-	IsListed bool `json:"listed,omitempty"`
-	Index    int  `json:"index,omitempty"`
+	IsListed bool
+	Index    int
 	// Folder is a name that can mean only this student, for a folder that staff make.
-	Folder string `json:"folder,omitempty"`
+	Folder string
 }
 
 // A PersonalFolder may hold a student's personal inputs whose paths start with Prefix.
@@ -123,18 +123,18 @@ type PersonalFolder struct {
 
 // An Answer is a file that was matched to an input.
 type Answer struct {
-	Input int      `json:"-"` // an index into [Query.Inputs]
-	Ref   tree.Ref `json:"ref"`
+	Input int // an index into [Query.Inputs]
+	Ref   tree.Ref
 	// Name is what the student called it, if that is not the last part of Ref.
-	Name  string `json:"name,omitempty"`
-	Match Match  `json:"match,omitempty"`
+	Name  string
+	Match Match
 	// InOwnFolder says that it is in a plain folder, where only staff put files, and
 	// not in a download.
-	InOwnFolder bool         `json:"in_own_folder,omitempty"`
-	Attempt     *lms.Attempt `json:"attempt,omitempty"`
-	IsTyped     bool         `json:"typed,omitempty"`   // into a platform's form
-	IsReceipt   bool         `json:"receipt,omitempty"` // as for [lms.Upload]
-	Problem     string       `json:"problem,omitempty"` // why it cannot be read, if that is known already
+	InOwnFolder bool
+	Attempt     *lms.Attempt
+	IsTyped     bool   // into a platform's form
+	IsReceipt   bool   // as for [lms.Upload]
+	Problem     string // why it cannot be read, if that is known already
 
 	folder string // among the student's files
 }
@@ -144,8 +144,8 @@ func (a Answer) OwnName() string { return cmp.Or(a.Name, layout.Base(a.Ref.Strin
 
 // An Origin says where a file came from, which decides what can replace it.
 type Origin struct {
-	InOwnFolder bool  `json:"in_own_folder,omitempty"`
-	Attempt     int64 `json:"attempt,omitempty"` // its order; 0 if that is not known
+	InOwnFolder bool
+	Attempt     int64 // its order; 0 if that is not known
 }
 
 // Origin returns where the file came from.

@@ -10,24 +10,24 @@ import (
 // A Doubt is unresolved work: a file that could not be read or matched, or a submission
 // whose owner is not known. It withholds every mark that it could change.
 type Doubt struct {
-	Note   gradebook.Note       `json:"note"`
-	Unused gradebook.UnusedFile `json:"unused,omitzero"` // what to tell its student, if it is one file
+	Note   gradebook.Note
+	Unused gradebook.UnusedFile // what to tell its student, if it is one file
 	// IsAlwaysNoted says that it needs attention even if it can change no grade.
-	IsAlwaysNoted bool `json:"always,omitempty"`
+	IsAlwaysNoted bool
 
-	Rows  []int `json:"rows,omitempty"` // the students who may own it
-	IsOwn bool  `json:"own,omitempty"`  // it is certainly the one row's
+	Rows  []int // the students who may own it
+	IsOwn bool  // it is certainly the one row's
 	// Anybody says that it may also be the missing work of any student who has no
 	// submission in Download.
-	Anybody  bool   `json:"anybody,omitempty"`
-	Download string `json:"download,omitempty"`
+	Anybody  bool
+	Download string
 
-	Prefixes []string `json:"prefixes,omitempty"` // of the inputs that it may answer
-	From     Origin   `json:"from,omitzero"`
+	Prefixes []string // of the inputs that it may answer
+	From     Origin
 	// Affects says which of the rows' grades it could change. AffectsIfLater applies
 	// instead to a graded file that it would replace.
-	Affects        Effect `json:"affects,omitempty"`
-	AffectsIfLater Effect `json:"affects_if_later,omitempty"`
+	Affects        Effect
+	AffectsIfLater Effect
 }
 
 // An Effect says which grades a doubt could change. Each includes the one before.

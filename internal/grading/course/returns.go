@@ -10,8 +10,8 @@ import (
 // A Return says where a student's page goes in a zip of feedback.
 type Return struct {
 	// Prefix goes before the page's name. It is a folder, or the start of a flat name.
-	Prefix string `json:"prefix"`
-	Group  string `json:"group,omitempty"` // set if a group shares the page
+	Prefix string
+	Group  string // set if a group shares the page
 }
 
 // addReturns finds where a row's feedback goes: in the whole run's zip, and in that of

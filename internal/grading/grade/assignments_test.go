@@ -92,14 +92,7 @@ func TestPartialCreditIsTheShareOfRightCases(t *testing.T) {
 		"roster.csv", "Student,ID,Section,Week 1 (7)\nPoints Possible,,,10\nS One,101,A,\nT Two,102,A,\n",
 		"submissions/101/week1/a.out", "YES NO YES YES", "submissions/101/week1/b.out", "YES",
 		"submissions/102/week1/a.out", "YES YES", "submissions/102/week1/b.out", "")
-	g := Grader{Store: s, Workers: 1}
-	h, err := report.NewHeader(t.Context(), s, today, today, "")
-	storetest.Check(t, err)
-	h.Partial = true
-	plan, err := g.Plan(t.Context(), h)
-	storetest.Check(t, err)
-	r, err := g.Run(t.Context(), h, plan)
-	storetest.Check(t, err)
+	r := runWith(t, Grader{Store: s}, Options{Partial: true})
 	expectEqual(t, "the whole score", r.Students[0].Score, 1)
 	expectEqual(t, "the partial scores", fmt.Sprint(*r.Students[0].PartialScore, *r.Students[1].PartialScore), "1.75 0.5")
 	storetest.Expect(t, s, report.Key(r.Run, "week1/import.csv"), "Student,ID,Section,Week 1 (7)\r\nPoints Possible,,,10\r\nS One,101,A,8.75\r\nT Two,102,A,2.5\r\n")

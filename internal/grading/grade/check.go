@@ -9,10 +9,10 @@ import (
 	"example.com/tempter/internal/grading/gradebook"
 )
 
-// A check compares one file with a column's answers.
+// A check compares one file with an input's answers.
 type check struct {
-	*Submission
-	column *Column
+	submission
+	task *task
 
 	answers.Comparison
 	version    string
@@ -25,7 +25,7 @@ func (c *check) fileVersion() gradebook.FileVersion {
 }
 
 // compareAll reads and compares the file of each check, and then calls after.
-func (w *work) compareAll(ctx context.Context, checks []check, after func()) error {
+func (w *run) compareAll(ctx context.Context, checks []check, after func()) error {
 	refs := make([]tree.Ref, 0, len(checks))
 	readable := make([]*check, 0, len(checks))
 	for i := range checks {
@@ -42,7 +42,7 @@ func (w *work) compareAll(ctx context.Context, checks []check, after func()) err
 		c := readable[i]
 		c.version = file.Version
 		c.err = c.read(file)
-		if c.column.Owner != nil {
+		if c.task.owner != everyone {
 			c.Misses = nil // they are not ranked, and so need not be held
 		}
 		if tree.IsPermanent(c.err) {
@@ -60,7 +60,7 @@ func (c *check) read(file tree.File) error {
 	if err != nil {
 		return err
 	}
-	c.Comparison, err = c.column.key.Compare(text)
+	c.Comparison, err = c.task.key.Compare(text)
 	head := c.Head
 	c.Head = nil // to save memory
 	if err != nil || head == nil {
@@ -77,32 +77,32 @@ func (c *check) read(file tree.File) error {
 	return nil
 }
 
-func (w *work) gradeSubmissions(ctx context.Context) error {
-	checks := make([]check, 0, w.Files())
-	for i, task := range w.Tasks {
-		for j := range task.Submissions {
-			if w.Columns[i].isGradable() {
-				checks = append(checks, check{Submission: &task.Submissions[j], column: &w.Columns[i]})
+func (w *run) gradeSubmissions(ctx context.Context) error {
+	files := 0
+	for _, t := range w.tasks {
+		files += len(t.submissions)
+	}
+	checks := make([]check, 0, files)
+	for _, t := range w.tasks {
+		for _, s := range t.submissions {
+			if t.isGradable() {
+				checks = append(checks, check{submission: s, task: t})
 			} else {
 				w.advance()
 			}
 		}
+		t.submissions = nil // to save memory
 	}
-	err := w.compareAll(ctx, checks, w.advance)
-	if err != nil {
+	if err := w.compareAll(ctx, checks, w.advance); err != nil {
 		return err
 	}
 	for len(checks) > 0 {
 		first := checks[0]
 		n := 1
-		for n < len(checks) && checks[n].column == first.column && checks[n].Row == first.Row {
+		for n < len(checks) && checks[n].task == first.task && checks[n].row == first.row {
 			n++
 		}
-		cell := verdict(checks[:n])
-		if cell.FirstMiss != 0 {
-			first.column.countMistakes(cell.FirstMiss, cell.misses)
-		}
-		first.column.Cells = append(first.column.Cells, cell)
+		w.addCell(first.task, first.row, verdict(checks[:n]))
 		checks = checks[n:]
 	}
 	return nil

@@ -2,9 +2,7 @@ package grade
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -19,18 +17,17 @@ import (
 	"example.com/tempter/test/storetest"
 )
 
-// today is when every run here takes place, whatever hour it is named after.
-var today = time.Date(2026, 1, 5, 12, 0, 0, 0, time.UTC)
+func runWith(t *testing.T, g Grader, o Options) *report.Report {
+	t.Helper()
+	r, err := g.Run(t.Context(), o)
+	storetest.Check(t, err)
+	storetest.Check(t, r.Bundle().Save(t.Context(), g.Store))
+	return r
+}
 
 func runAt(t *testing.T, g Grader, hour int, prefix string) *report.Report {
 	t.Helper()
-	h, err := report.NewHeader(t.Context(), g.Store, time.Date(2026, 1, 5, hour, 0, 0, 0, time.UTC), today, prefix)
-	storetest.Check(t, err)
-	plan, err := g.Plan(t.Context(), h)
-	storetest.Check(t, err)
-	r, err := g.Run(t.Context(), h, plan)
-	storetest.Check(t, err)
-	return r
+	return runWith(t, g, Options{Time: time.Date(2026, 1, 5, hour, 0, 0, 0, time.UTC), Prefix: prefix})
 }
 
 func gradeAt(t *testing.T, s store.Store, hour int, prefix string) *report.Report {
@@ -124,70 +121,60 @@ func TestLaterRuns(t *testing.T) {
 	storetest.Expect(t, s, "reports/latest.json", `{"version":1,"run":"20260105T030000.000Z","report":"reports/20260105T030000.000Z/report.json"}`+"\n")
 }
 
-func TestAnySplitGivesTheSameReport(t *testing.T) {
-	planted := new(storetest.Memory)
-	gradetest.Plant(t, planted)
-	checkSplits(t, planted)
-	checkSplits(t, courseOf(t, personalCourse...))
-	checkSplits(t, courseOf(t, "inputs/a.in", yes, "inputs/b.in", no, "roster.csv", "Username,HW |1\ns,\nt,\nu,Needs Grading\n",
-		"submissions/HW_s_attempt_2026-03-02-10-15-00_a.out", "YES", "submissions/HW_s_attempt_2026-03-02-10-15-00_b.out", "NO",
-		"submissions/HW_s_attempt_2026-03-03-10-15-00_hw.rar", "", "submissions/HW_t_attempt_2026-03-02-10-15-00_a.out", "NO", "submissions/t/a.out", "YES"))
-}
-
-// throughJSON returns a value as the grade function reads it from its working files.
-func throughJSON[T any](t *testing.T, value T) (read T) {
-	t.Helper()
-	text, err := json.Marshal(value)
-	storetest.Check(t, err)
-	storetest.Check(t, json.Unmarshal(text, &read))
-	return read
-}
-
-func checkSplits(t *testing.T, s store.Store) {
-	t.Helper()
-	g := Grader{Store: s}
-	plan, err := g.Plan(t.Context(), gradebook.Header{})
-	storetest.Check(t, err)
-	want := gradeAt(t, s, 1, "")
-	for _, limit := range []int{3, 5, 1000} {
-		var graded []Graded
-		var updates []Update
-		for _, shard := range plan.Split(1, limit) {
-			one, err := g.Work(t.Context(), throughJSON(t, shard))
-			storetest.Check(t, err)
-			graded = append(graded, one)
-			updates = append(updates, shard.Updates...)
-		}
-		if len(graded) > limit {
-			t.Errorf("%d shards pass the limit of %d", len(graded), limit)
-		}
-		slices.SortFunc(updates, func(a, b Update) int { return strings.Compare(a.Key, b.Key) })
-		if !slices.Equal(updates, plan.Updates) {
-			t.Errorf("the shards update %v", updates)
-		}
-		got := Assemble(want.Header, throughJSON(t, plan.Frame), throughJSON(t, graded), nil)
-		storetest.Check(t, got.Publish(t.Context(), new(storetest.Memory)))
-		if !reflect.DeepEqual(throughJSON(t, got.Gradebook), throughJSON(t, want.Gradebook)) {
-			t.Errorf("in %d shards:\n got %v\nwant %v", len(graded), got.Gradebook, want.Gradebook)
-		}
-	}
-}
-
-func TestWhatGoesAfterThePlanIsNobodysGrade(t *testing.T) {
+func TestWhatGoesAfterTheListingIsNobodysGrade(t *testing.T) {
 	for key, want := range map[string]string{
 		"submissions/s.zip":   "s UNGRADED t AC",
 		"submissions/t/a.out": "s AC t UNGRADED",
 		"inputs/a.in":         "s UNGRADED t UNGRADED",
 	} {
 		s := courseOf(t, "inputs/a.in", storetest.Yes, "submissions/s.zip", archivetest.Zip("a.out", "YES"), "submissions/t/a.out", "YES")
-		g := Grader{Store: s}
-		plan, err := g.Plan(t.Context(), gradebook.Header{})
-		storetest.Check(t, err)
-		storetest.Check(t, s.Delete(t.Context(), key, ""))
-		r, err := g.Run(t.Context(), gradebook.Header{Run: "r"}, plan)
-		storetest.Check(t, err)
+		reads := 0
+		r := gradeAt(t, storetest.Hooked{Store: s, Hook: func(ctx context.Context, verb, read string, call func() error) error {
+			if verb == "GET" && read == key {
+				reads++
+				if reads == 2 || !strings.HasSuffix(key, ".zip") { // an archive is read once to list it
+					storetest.Check(t, s.Delete(ctx, key, ""))
+				}
+			}
+			return call()
+		}}, 1, "")
 		expectGrades(t, r, want)
 		expectEqual(t, "complete", r.Complete, false)
 		storetest.Expect(t, s, "reports/latest.json", storetest.None)
+	}
+}
+
+// refusing returns a store that fails each GET and HEAD of key.
+func refusing(s store.Store, key string, err error) store.Store {
+	return storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, read string, call func() error) error {
+		if read == key && (verb == "GET" || verb == "HEAD") {
+			return err
+		}
+		return call()
+	}}
+}
+
+func TestNoOneObjectStopsARun(t *testing.T) {
+	files := []string{"roster.csv", "id,name\ns,S\nt,T\n", "inputs/w/a.in", yes, "inputs/w/a.ans", "YES", "inputs/students/s/w/b.in", no, "inputs/students/t/w/b.in", no,
+		"inputs/.owners/w/b/1.json", `{"version":1}`, "submissions/s/w/a.out", "YES", "submissions/t.zip", zipOf("w/a.out", "YES")}
+	first := courseOf(t, files...)
+	gradeAt(t, first, 1, "")
+	gradeAt(t, first, 2, "w/")
+	for _, key := range storetest.Keys(t, first, "") {
+		if key == "roster.csv" { // without which nothing is graded
+			continue
+		}
+		s := courseOf(t, files...)
+		gradeAt(t, s, 1, "")
+		gradeAt(t, s, 2, "w/")
+		for _, prefix := range []string{"w/", ""} {
+			r := gradeAt(t, refusing(s, key, store.ErrUnreadable), 3, prefix)
+			isNeeded := strings.HasPrefix(key, "submissions/") || strings.HasPrefix(key, "inputs/w/") || strings.HasPrefix(key, "inputs/.owners/")
+			expectEqual(t, "without "+key+", whether the run is complete", r.Complete, !isNeeded)
+			expectEqual(t, "without "+key+", the wrong answers", r.Totals.Verdicts[gradebook.WA], 0)
+		}
+		if !strings.HasPrefix(key, "inputs/") && !strings.HasPrefix(key, "submissions/") {
+			storetest.ExpectPart(t, s, "reports/latest.json", "20260105T030000.000Z")
+		}
 	}
 }

@@ -19,8 +19,8 @@ import (
 type inputList struct {
 	prefix    string
 	hasRoster bool
-	tasks     []Task // of every input, by path
-	updates   []Update
+	tasks     []*task // of every input, by path
+	updates   []update
 	notes     []gradebook.Note
 }
 
@@ -44,15 +44,29 @@ func columnPaths(listing inputs.Listing) []string {
 	return slices.Sorted(maps.Keys(paths))
 }
 
-func (g *Grader) findInputs(ctx context.Context, t *tree.Tree) (inputs.Listing, error) {
-	if g.Inputs.IsArchive {
-		return inputs.ListArchive(ctx, t, layout.Inputs+g.Inputs.Name, layout.ArchiveFolder(g.Inputs.Name), layout.Inputs)
+// findInputs opens each archive of inputs, to list what is in it. In a bucket that only takes
+// uploads, with no class and no official answers, one that is answered is listed unopened.
+func (w *run) findInputs(ctx context.Context, hasClass bool) (inputs.Listing, error) {
+	if w.Inputs.IsArchive {
+		return inputs.ListArchive(ctx, w.tree, layout.Inputs+w.Inputs.Name, layout.ArchiveFolder(w.Inputs.Name), layout.Inputs)
 	}
-	folder, err := t.List(ctx, layout.Inputs)
+	folder, err := w.tree.List(ctx, layout.Inputs)
 	if err != nil {
 		return inputs.Listing{}, err
 	}
-	return inputs.List(ctx, folder)
+	var unopened []tree.Entry
+	if !hasClass && inputs.Classify(folder.Entries).Official == nil {
+		folder.Entries = slices.DeleteFunc(folder.Entries, func(e tree.Entry) bool {
+			isAnswered := e.IsArchive() && w.snapshot.isAnswered(e.Ref.Key)
+			if isAnswered {
+				unopened = append(unopened, e)
+			}
+			return isAnswered
+		})
+	}
+	found, err := inputs.List(ctx, folder)
+	found.Inputs = append(found.Inputs, unopened...)
+	return found, err
 }
 
 // isWanted reports whether a file's column is under the run's prefix.
@@ -71,9 +85,9 @@ func (l *inputList) warn(e tree.Entry, message string) {
 
 // notePersonalWithoutRoster notes personal inputs that no roster ties to their students.
 func (l *inputList) notePersonalWithoutRoster() {
-	for _, task := range l.tasks {
-		_, path, isPersonal := layout.CutPersonal(task.Path)
-		if isPersonal && !l.hasRoster && (l.isWanted(task.Path) || l.isWanted(path)) {
+	for _, t := range l.tasks {
+		_, path, isPersonal := layout.CutPersonal(t.Path)
+		if isPersonal && !l.hasRoster && (l.isWanted(t.Path) || l.isWanted(path)) {
 			l.notes = append(l.notes, gradebook.Note{Kind: gradebook.Class, Path: layout.Inputs + layout.PersonalRoot,
 				Message: "personal inputs need the roster; add " + layout.Roster + ", or pass --roster"})
 			return
@@ -96,7 +110,7 @@ func (l *inputList) addUpdates(inputs []tree.Entry) {
 	conflicts := layout.Conflicts(keys)
 	for i, key := range keys {
 		if wanted[key] {
-			l.updates = append(l.updates, Update{Key: key, HasConflict: conflicts[i] != nil})
+			l.updates = append(l.updates, update{key: key, hasConflict: conflicts[i] != nil})
 		}
 	}
 }
@@ -104,7 +118,9 @@ func (l *inputList) addUpdates(inputs []tree.Entry) {
 func (l *inputList) addTasks(entries []tree.Entry) {
 	conflicts := layout.Conflicts(inputs.Paths(entries))
 	for i, e := range entries {
-		task := Task{Path: e.Path, Input: e.Ref}
+		t := &task{ref: e.Ref, owner: everyone}
+		t.Path = e.Path
+		t.File = e.Ref.String()
 		group := conflicts[i]
 		switch {
 		case errors.Is(e.Err, inputs.ErrEmptyArchive):
@@ -113,32 +129,22 @@ func (l *inputList) addTasks(entries []tree.Entry) {
 		case i > 0 && e.Path == entries[i-1].Path: // one column serves both
 			continue
 		case group != nil && group[0] == i:
-			task.InputError = layout.ConflictMessage(entries[group[1]].Ref.String())
+			t.setVerdict(gradebook.JE, layout.ConflictMessage(entries[group[1]].Ref.String()))
 		case group != nil:
-			task.InputError = layout.ConflictMessage(entries[group[0]].Ref.String())
+			t.setVerdict(gradebook.JE, layout.ConflictMessage(entries[group[0]].Ref.String()))
 		default:
-			task.setError(e.Err, "")
+			t.setError(e.Err, "")
 		}
-		l.tasks = append(l.tasks, task)
-	}
-}
-
-// setError records why an input or its official answers cannot be read. It ignores nil.
-func (t *Task) setError(err error, prefix string) {
-	switch {
-	case tree.IsInaccessible(err):
-		t.AccessError = prefix + err.Error()
-	case err != nil:
-		t.InputError = prefix + err.Error()
+		l.tasks = append(l.tasks, t)
 	}
 }
 
 func (l *inputList) addOfficial(official []tree.Entry) {
-	byStem := map[string][]*Task{}
+	byStem := map[string][]*task{}
 	for i := range l.tasks {
 		stem, _ := layout.CutInputExt(l.tasks[i].Path)
 		if !layout.IsArchive(l.tasks[i].Path) {
-			byStem[stem] = append(byStem[stem], &l.tasks[i])
+			byStem[stem] = append(byStem[stem], l.tasks[i])
 		}
 	}
 	for _, e := range official {
@@ -148,9 +154,9 @@ func (l *inputList) addOfficial(official []tree.Entry) {
 			l.warn(e, "these official answers belong to no input")
 			continue
 		}
-		for _, task := range byStem[stems[found]] {
-			task.setError(e.Err, officialErrorPrefix(e.Ref))
-			task.Official = append(task.Official, e.Ref)
+		for _, t := range byStem[stems[found]] {
+			t.setError(e.Err, officialErrorPrefix(e.Ref))
+			t.official = append(t.official, e.Ref)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/gradebook"
@@ -310,7 +311,7 @@ func TestTheRunGivesTheRostersAge(t *testing.T) {
 	dir := t.TempDir()
 	s := store.NewDir(dir)
 	storetest.WriteAll(t, s, "inputs/a.in", yes, "roster.csv", plainRoster)
-	saved := today.AddDate(0, 0, -3)
+	saved := time.Date(2026, 1, 5, 12, 0, 0, 0, time.UTC).AddDate(0, 0, -3)
 	storetest.Check(t, os.Chtimes(filepath.Join(dir, "roster.csv"), saved, saved))
 	expectSummary(t, gradeAt(t, s, 13, ""), "export the roster again before each upload", "roster.csv is 3 days old")
 }

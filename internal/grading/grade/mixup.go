@@ -33,7 +33,7 @@ func (s studentsByPair) sortedPairs() []pair {
 
 // findMixUps finds the assignments whose whole download seems to be another's. It returns
 // both of each pair, since the other one may lack its work too.
-func findMixUps(r *report.Report, columns []*Column, files []wrongFile) map[string]course.MixUp {
+func findMixUps(r *report.Report, columns []*task, files []wrongFile) map[string]course.MixUp {
 	mixUps := map[string]course.MixUp{}
 	add := func(p pair, format string, students int) {
 		evidence := fmt.Sprintf(format, students, layout.Inputs+p.first, layout.Inputs+p.second)
@@ -63,7 +63,7 @@ func groupByFit(r *report.Report, files []wrongFile) studentsByPair {
 	students := studentsByPair{}
 	for _, file := range files {
 		if file.fits != "" {
-			students.add(pair{first: layout.TopFolder(file.input), second: layout.TopFolder(file.fits)}, file.cell.Row)
+			students.add(pair{first: layout.TopFolder(file.input), second: layout.TopFolder(file.fits)}, file.cell.row)
 		}
 	}
 	for row, student := range r.Students {
@@ -79,30 +79,30 @@ func groupByFit(r *report.Report, files []wrongFile) studentsByPair {
 
 // groupByRepeat finds the students who have the same answers in two assignments, wrong in
 // at least one. All YES or all NO is a guess that anyone may make twice, and is left out.
-func groupByRepeat(r *report.Report, columns []*Column) studentsByPair {
+func groupByRepeat(r *report.Report, columns []*task) studentsByPair {
 	type rowAnswers struct {
 		row    int
 		digest string
 	}
 	wrongIn := map[rowAnswers]string{}
 	for _, c := range columns {
-		for _, cell := range c.Cells {
-			if cell.Verdict == gradebook.WA && !cell.Sample.IsConstant() && c.Input.Cases >= minTellingCases {
-				wrongIn[rowAnswers{row: cell.Row, digest: cell.Digest}] = layout.TopFolder(r.Inputs[c.Column].Path)
+		for _, cell := range c.cells {
+			if cell.Verdict == gradebook.WA && !cell.sample.IsConstant() && c.Cases >= minTellingCases {
+				wrongIn[rowAnswers{row: cell.row, digest: cell.digest}] = layout.TopFolder(r.Inputs[c.column].Path)
 			}
 		}
 	}
 	students := studentsByPair{}
 	for _, c := range columns {
-		assignment := layout.TopFolder(r.Inputs[c.Column].Path)
-		for _, cell := range c.Cells {
-			digest := cell.Digest
+		assignment := layout.TopFolder(r.Inputs[c.column].Path)
+		for _, cell := range c.cells {
+			digest := cell.digest
 			if cell.Verdict == gradebook.AC {
-				digest = c.Digest
+				digest = c.key.Digest()
 			}
-			other, isRepeated := wrongIn[rowAnswers{row: cell.Row, digest: digest}]
+			other, isRepeated := wrongIn[rowAnswers{row: cell.row, digest: digest}]
 			if isRepeated && other != assignment {
-				students.add(pair{first: min(assignment, other), second: max(assignment, other)}, cell.Row)
+				students.add(pair{first: min(assignment, other), second: max(assignment, other)}, cell.row)
 			}
 		}
 	}

@@ -2,12 +2,15 @@ package grade
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/owners"
@@ -17,15 +20,15 @@ import (
 // A column of the gradebook is one shared input, or a personal input for each student.
 type column struct {
 	path   string
-	shared *Task
-	own    map[string]*Task // by the student's folder
-	byRow  map[int]*Task    // the same
+	shared *task
+	own    map[string]*task // by the student's folder
+	byRow  map[int]*task    // the same
 	// mayHaveAnother has the rows that may have been handed another input than their task's.
 	mayHaveAnother map[int]bool
 }
 
 // columnsOf groups tasks by their column. Inputs are personal only if there is a roster.
-func columnsOf(tasks []Task, hasRoster bool) []*column {
+func columnsOf(tasks []*task, hasRoster bool) []*column {
 	byPath := map[string]*column{}
 	var columns []*column
 	for i := range tasks {
@@ -35,27 +38,30 @@ func columnsOf(tasks []Task, hasRoster bool) []*column {
 		}
 		c := byPath[path]
 		if c == nil {
-			c = &column{path: path, own: map[string]*Task{}}
+			c = &column{path: path}
 			byPath[path] = c
 			columns = append(columns, c)
 		}
 		if hasRoster && isPersonal {
-			c.own[folder] = &tasks[i]
+			if c.own == nil {
+				c.own = map[string]*task{}
+			}
+			c.own[folder] = tasks[i]
 		} else {
-			c.shared = &tasks[i]
+			c.shared = tasks[i]
 		}
 	}
 	slices.SortFunc(columns, func(a, b *column) int { return strings.Compare(a.path, b.path) })
 	for _, c := range columns {
 		if c.shared != nil && len(c.own) > 0 {
-			c.shared.InputError = "students have files of their own under this path too; rename or remove one or the other"
+			c.shared.setVerdict(gradebook.JE, "students have files of their own under this path too; rename or remove one or the other")
 		}
 	}
 	return columns
 }
 
 // taskOf returns the task in which a row is graded, or nil if it has none.
-func (c *column) taskOf(row int) *Task {
+func (c *column) taskOf(row int) *task {
 	if c.shared != nil {
 		return c.shared
 	}
@@ -69,11 +75,15 @@ func (g *Grader) findOwners(ctx context.Context, c *column, class course.Class) 
 		return nil
 	}
 	records, err := owners.Load(ctx, g.Store, c.path)
+	if tree.IsPermanent(err) || errors.Is(err, store.ErrMalformed) {
+		c.shared = &task{owner: everyone, Input: gradebook.Input{Path: c.path, Verdict: gradebook.Ungraded, Problem: "its owners are not known: " + err.Error()}}
+		return nil
+	}
 	if err != nil {
 		return err
 	}
 	recorded, ofFolder := records.Tie(class.Members)
-	c.byRow = map[int]*Task{}
+	c.byRow = map[int]*task{}
 	c.mayHaveAnother = map[int]bool{}
 	free := maps.Clone(c.own)
 	give := func(row int, folder string) {
@@ -116,23 +126,20 @@ type rowFolder struct {
 }
 
 // addPersonalInput stores a personal input in its student's grade.
-func addPersonalInput(r *report.Report, c *Column) {
-	g := &r.Students[c.Owner.Row].Grades[c.Column]
+func addPersonalInput(r *report.Report, c *task) {
+	g := &r.Students[c.owner].Grades[c.column]
 	g.Own = &c.Input
-	if c.Owner.MayHaveAnother && g.Verdict == gradebook.WA {
+	if c.mayHaveAnother && g.Verdict == gradebook.WA {
 		message := fmt.Sprintf("these may be the answers to another of the personal inputs, since ids, names or addresses have changed; "+
-			"if the student's handout is not %s, run `tempter assign` again, or copy their file there", c.Input.File)
+			"if the student's handout is not %s, run `tempter assign` again, or copy their file there", c.File)
 		r.Class.Doubts = append(r.Class.Doubts, course.Doubt{
-			Note:     gradebook.Note{Kind: gradebook.Unmatched, Student: r.Students[c.Owner.Row].Name, Input: r.Inputs[c.Column].Path, Path: g.File, Message: message},
-			Rows:     []int{c.Owner.Row},
+			Note:     gradebook.Note{Kind: gradebook.Unmatched, Student: r.Students[c.owner].Name, Input: r.Inputs[c.column].Path, Path: g.File, Message: message},
+			Rows:     []int{c.owner},
 			IsOwn:    true,
-			Prefixes: []string{r.Inputs[c.Column].Path},
-			From:     r.Origins[c.Owner.Row][c.Column],
+			Prefixes: []string{r.Inputs[c.column].Path},
+			From:     r.Origins[c.owner][c.column],
 			Affects:  course.LostPoints,
 		})
-	}
-	for _, warning := range c.Warnings {
-		r.Attention = append(r.Attention, gradebook.Note{Kind: gradebook.Warning, Path: c.Input.Path, Message: warning})
 	}
 }
 
@@ -163,26 +170,26 @@ func markUncounted(r *report.Report, row int) {
 }
 
 // noteCopies finds each wrong file that is exactly another student's right answers.
-func noteCopies(r *report.Report, columns []*Column) {
+func noteCopies(r *report.Report, columns []*task) {
 	type answers struct {
 		column int
 		digest string
 	}
 	rightRows := map[answers]int{}
 	for _, c := range columns {
-		key := answers{column: c.Column, digest: c.Digest}
+		key := answers{column: c.column, digest: c.key.Digest()}
 		row, known := rightRows[key]
-		if c.Digest != "" && (!known || c.Owner.Row < row) {
-			rightRows[key] = c.Owner.Row
+		if c.owner != everyone && (!known || c.owner < row) {
+			rightRows[key] = c.owner
 		}
 	}
 	for _, c := range columns {
-		for _, cell := range c.Cells {
-			owner, isCopy := rightRows[answers{column: c.Column, digest: cell.Digest}]
-			if isCopy && cell.Verdict == gradebook.WA && owner != cell.Row {
-				name := r.Students[cell.Row].Name
+		for _, cell := range c.cells {
+			owner, isCopy := rightRows[answers{column: c.column, digest: cell.digest}]
+			if isCopy && cell.Verdict == gradebook.WA && owner != cell.row {
+				name := r.Students[cell.row].Name
 				r.Attention = append(r.Attention, gradebook.Note{
-					Kind: gradebook.Copied, Student: name, OtherStudent: r.Students[owner].Name, Input: r.Inputs[c.Column].Path, Path: cell.File,
+					Kind: gradebook.Copied, Student: name, OtherStudent: r.Students[owner].Name, Input: r.Inputs[c.column].Path, Path: cell.File,
 					Message: fmt.Sprintf("%s handed in exactly the right answers to the file of %s", name, r.Students[owner].Name),
 				})
 			}

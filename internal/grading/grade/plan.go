@@ -5,87 +5,40 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
 )
 
-// A Plan is all the work of a run, as one shard.
-type Plan struct {
-	Frame
-	Shard
-}
-
-// A Frame is the gradebook's rows and columns, and the notes from planning.
-type Frame struct {
-	Inputs   []string `json:"inputs"`
-	Personal []int    `json:"personal,omitempty"` // the columns in which each student has their own input
-	course.Class
-}
-
-// A Shard is a part of the work that can be done independently.
-type Shard struct {
-	Updates []Update `json:"updates"`
-	Tasks   []Task   `json:"tasks"`
-}
-
-// An Update is an object whose outputs are to be brought up to date.
-type Update struct {
-	Key         string `json:"key"`
-	HasConflict bool   `json:"has_rival,omitempty"`
-}
-
-// A Task is one input, with some or all of its submissions.
-type Task struct {
-	Column int      `json:"column"`
-	Owner  *Owner   `json:"owner,omitempty"`
-	Path   string   `json:"path"`
-	Input  tree.Ref `json:"input"`
-	// InputError makes the input JE, and AccessError makes it UNGRADED.
-	InputError  string `json:"problem,omitempty"`
-	AccessError string `json:"trouble,omitempty"`
-
-	Official    []tree.Ref   `json:"official,omitempty"`
-	Submissions []Submission `json:"submissions,omitempty"` // by row, in the order of [course.Student.Answers]
-}
-
-// An Owner is the one student whom a personal input is for.
-type Owner struct {
-	Row int `json:"row"`
-	// MayHaveAnother says that they may have been handed another input.
-	MayHaveAnother bool `json:"may_have_another,omitempty"`
-}
-
-// A Submission is a file that the student in some row gave for an input.
-type Submission struct {
-	Row int `json:"row"`
-	course.Answer
-}
-
-// Plan lists the course, and matches files to the inputs of the run that h describes.
-// A roster that cannot be understood gives an [*lms.Error].
-func (g *Grader) Plan(ctx context.Context, h gradebook.Header) (Plan, error) {
-	roster, err := lms.Load(ctx, g.Store, g.RosterFile)
+// plan lists the course, matches files to inputs, and gives the report its rows and columns.
+func (w *run) plan(ctx context.Context) error {
+	prefix := w.report.Prefix
+	roster, err := lms.Load(ctx, w.Store, w.RosterFile)
 	if err != nil {
-		return Plan{}, err
+		return err
 	}
-	t := tree.New(g.Store, g.Workers)
-	found, err := g.findInputs(ctx, t)
+	if w.snapshot, err = w.takeSnapshot(ctx, prefix); err != nil {
+		return err
+	}
+	w.tree = tree.New(w.snapshot, w.Workers)
+	found, err := w.findInputs(ctx, roster != nil || len(w.snapshot.submissions) > 0)
 	if err != nil {
-		return Plan{}, err
+		return err
 	}
-	submissions, err := course.List(ctx, t, g.Submissions, columnPaths(found))
+	submissions, err := course.List(ctx, w.tree, w.Submissions, columnPaths(found))
 	if err != nil {
-		return Plan{}, err
+		return err
 	}
+	w.snapshot.submissions = nil // to save memory
 	hasRoster := roster != nil || submissions.HasExport()
-	inputs := newInputList(found, h.Prefix, hasRoster)
+	inputs := newInputList(found, prefix, hasRoster)
 	query := course.Query{
-		Root:            g.Submissions,
-		Prefix:          h.Prefix,
-		Title:           h.Title(),
-		InputsName:      g.Inputs.Name,
+		Root:            w.Submissions,
+		Prefix:          prefix,
+		Title:           w.report.Title(),
+		InputsName:      w.Inputs.Name,
 		Roster:          roster,
 		PersonalFolders: map[string]bool{},
 	}
@@ -94,59 +47,102 @@ func (g *Grader) Plan(ctx context.Context, h gradebook.Header) (Plan, error) {
 	for _, c := range columns {
 		query.Inputs = append(query.Inputs, c.path)
 		for folder := range c.own {
-			if strings.HasPrefix(c.path, h.Prefix) {
+			if strings.HasPrefix(c.path, prefix) {
 				query.PersonalFolders[folder] = true
 			}
 		}
 	}
 	class, err := submissions.Read(ctx, query)
 	if err != nil {
-		return Plan{}, err
+		return err
 	}
-	class.Notes = append(class.Notes, inputs.notes...)
-	plan := Plan{Frame: Frame{Class: class}, Shard: Shard{Updates: inputs.updates}}
-	inRun := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !strings.HasPrefix(c.path, h.Prefix) })
+	inRun := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !strings.HasPrefix(c.path, prefix) })
+	if err := w.checkSize(len(inRun) * max(len(class.Students), 1)); err != nil {
+		return err
+	}
 	for _, c := range inRun {
-		err = g.findOwners(ctx, c, class)
-		if err != nil {
-			return Plan{}, err
+		if err := w.findOwners(ctx, c, class); err != nil {
+			return err
 		}
 	}
 	attachFiles(class.Students, columns)
-	for _, c := range inRun {
-		plan.addColumn(c)
-	}
-	return plan, nil
+	w.report.Class = class
+	w.report.Downloads = class.Downloads
+	w.report.Attention = append(w.report.Attention, slices.Concat(class.Notes, inputs.notes)...)
+	w.addGrid(inRun)
+	w.updates = inputs.updates
+	w.skipAnswered()
+	w.startProgress()
+	return nil
 }
 
 // attachFiles moves the students' files to the tasks that they answer.
 func attachFiles(students []course.Student, columns []*column) {
 	for row := range students {
-		for _, answer := range students[row].Answers {
-			task := columns[answer.Input].taskOf(row)
-			if task != nil {
-				task.Submissions = append(task.Submissions, Submission{Row: row, Answer: answer})
+		for i, answer := range students[row].Answers {
+			if t := columns[answer.Input].taskOf(row); t != nil {
+				t.submissions = append(t.submissions, submission{row: row, Answer: &students[row].Answers[i]})
 			}
 		}
 		students[row].Answers = nil
 	}
 }
 
-func (p *Plan) addColumn(c *column) {
-	index := len(p.Inputs)
-	p.Inputs = append(p.Inputs, c.path)
-	if c.shared != nil {
-		c.shared.Column = index
-		p.Tasks = append(p.Tasks, *c.shared)
-		return
+// addGrid gives the report its empty grades, and the run its tasks.
+func (w *run) addGrid(columns []*column) {
+	r := w.report
+	for _, student := range r.Class.Students {
+		r.Students = append(r.Students, gradebook.Student{Name: student.Name, Identity: student.Identity, Grades: make([]gradebook.Grade, len(columns))})
+		r.Origins = append(r.Origins, make([]course.Origin, len(columns)))
 	}
-	p.Personal = append(p.Personal, index)
-	for row := range p.Students {
-		task := c.taskOf(row)
-		if task != nil {
-			task.Column = index
-			task.Owner = &Owner{Row: row, MayHaveAnother: c.mayHaveAnother[row]}
-			p.Tasks = append(p.Tasks, *task)
+	r.Inputs = make([]gradebook.Input, len(columns))
+	for index, c := range columns {
+		r.Inputs[index] = gradebook.Input{Path: c.path, Personal: c.shared == nil}
+		if c.shared != nil {
+			c.shared.column = index
+			w.tasks = append(w.tasks, c.shared)
+			continue
+		}
+		for row := range r.Students {
+			if t := c.byRow[row]; t != nil {
+				t.column = index
+				t.owner = row
+				t.mayHaveAnother = c.mayHaveAnother[row]
+				w.tasks = append(w.tasks, t)
+			}
 		}
 	}
+}
+
+// skipAnswered leaves the inputs unread that have their outputs, and nothing to check. Work
+// for any input of the same name counts, since it may be copied or misplaced.
+func (w *run) skipAnswered() {
+	hasWork := map[string]bool{}
+	for _, t := range w.tasks {
+		if len(t.submissions) > 0 {
+			hasWork[layout.Base(t.Path)] = true
+			w.solutions.of(t.ref.Key).hasWork = true
+		}
+	}
+	isRead := map[string]bool{}
+	for _, t := range w.tasks {
+		t.isUnread = !hasWork[layout.Base(t.Path)] && t.official == nil && w.snapshot.isAnswered(t.ref.Key)
+		if t.isUnread {
+			t.Version = find(w.snapshot.inputs, t.ref.Key).ETag
+		} else {
+			isRead[t.ref.Key] = true
+		}
+	}
+	w.updates = slices.DeleteFunc(w.updates, func(u update) bool { return !isRead[u.key] && w.snapshot.isAnswered(u.key) })
+}
+
+func (w *run) startProgress() {
+	if w.Progress == nil {
+		return
+	}
+	files := len(w.updates)
+	for _, t := range w.tasks {
+		files += len(t.submissions)
+	}
+	w.advance = w.Progress(files)
 }

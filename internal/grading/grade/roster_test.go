@@ -17,7 +17,7 @@ import (
 
 func TestABadRosterGradesNobody(t *testing.T) {
 	g := Grader{Store: courseOf(t, "inputs/a.in", yes, "roster.csv", "id,name\n1,One\n1,Two\n")}
-	_, err := g.Plan(t.Context(), gradebook.Header{})
+	_, err := g.Run(t.Context(), Options{})
 	if !errors.As(err, new(*lms.Error)) {
 		t.Errorf("got %v", err)
 	}

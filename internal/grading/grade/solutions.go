@@ -4,24 +4,31 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/pipeline/results"
 )
 
-// errNoAnswersYet makes an input UNGRADED.
-var errNoAnswersYet = errors.New("the input has no answers yet, and is too slow to solve during a run; " +
-	"`tempter status` shows how far the solve function has got. Grade again when it is answered")
+// quickSolve is how long a run that has a queue spends on one input.
+const quickSolve = 10 * time.Second
 
-// solutions finds the answers to a shard's inputs, and solves each version of one at most
-// once. It takes them from outputs/ if their stamp and digest prove them.
+var errNoAnswers = errors.New("the input has no answers")
+
+// solutions finds the answers to a run's inputs, and solves each version of one at most
+// once. It takes them from outputs/ only if their stamp and digest prove them, so an
+// edited output cannot change a grade.
 type solutions struct {
 	*Grader
-	cutoff time.Time // when all solving stops; zero for never
+	cutoff time.Time           // when all solving stops; zero for never
+	cores  *semaphore.Weighted // so that an input's time is not shared with hundreds of others
 
 	mu    sync.Mutex
 	byKey map[string]*objectSolutions
@@ -29,20 +36,20 @@ type solutions struct {
 
 // objectSolutions are those of the inputs in the version of an object that was read last.
 type objectSolutions struct {
-	mu           sync.Mutex
-	etag         string // empty until it is read
-	byName       map[string]answers.Solution
-	isCurrent    bool // outputs/ has them all
-	isUnverified bool // outputs/ only claims to have them
-	isEdited     bool
-	tooSlow      map[string]bool // by name
+	hasWork bool
+
+	mu        sync.Mutex
+	etag      string // empty until it is read
+	byName    map[string]answers.Solution
+	isCurrent bool  // outputs/ has them all
+	unusable  error // why what outputs/ has is of no use; a run must then leave it alone
+	isSlow    bool
 }
 
 func newSolutions(ctx context.Context, g *Grader) *solutions {
-	s := &solutions{Grader: g, byKey: map[string]*objectSolutions{}}
-	deadline, hasDeadline := ctx.Deadline()
-	if hasDeadline { // the other half is for the students' files
-		s.cutoff = deadline.Add(-time.Until(deadline) / 2)
+	s := &solutions{Grader: g, cores: semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0))), byKey: map[string]*objectSolutions{}}
+	if deadline, hasDeadline := ctx.Deadline(); hasDeadline && g.QueueInputs != nil {
+		s.cutoff = deadline.Add(-time.Until(deadline) / 4) // the rest is for the students' files
 	}
 	return s
 }
@@ -65,15 +72,18 @@ func (s *solutions) solverFor(key string) answers.Solver {
 		o := s.of(key)
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		err := s.load(ctx, o, key, input.Version)
-		if err != nil {
+		if err := s.load(ctx, o, key, input.Version); err != nil {
 			return answers.Solution{}, err
 		}
-		solution, isKnown := o.byName[name]
-		if isKnown {
+		if solution, isKnown := o.byName[name]; isKnown {
 			return solution, nil
 		}
-		solution, err = s.solve(ctx, o, name, input)
+		// A person who grades by hand will wait for the answers that students need.
+		if errors.Is(o.unusable, results.ErrGivenUp) && (s.QueueInputs != nil || !o.hasWork) {
+			_, errKey := layout.ResultKeys(key)
+			return answers.Solution{}, fmt.Errorf("%w, since %w; see %s, or run `tempter grade`, which has no limit of time", errNoAnswers, o.unusable, errKey)
+		}
+		solution, err := s.solve(ctx, o, name, input)
 		if err == nil {
 			o.byName[name] = solution
 		}
@@ -87,13 +97,16 @@ func (s *solutions) load(ctx context.Context, o *objectSolutions, key, etag stri
 		return nil
 	}
 	stored, err := results.Load(ctx, s.Store, key, etag)
-	o.isUnverified = errors.Is(err, results.ErrUnverified)
-	if err != nil && !o.isUnverified && !tree.IsPermanent(err) && !errors.Is(err, store.ErrKeyTooLong) {
+	switch {
+	case err == nil, errors.Is(err, store.ErrKeyTooLong): // which the update will report
+		o.unusable = nil
+	case errors.Is(err, results.ErrUnverified), errors.Is(err, results.ErrGivenUp), tree.IsPermanent(err):
+		o.unusable = err
+	default:
 		return err
 	}
 	o.etag = etag
-	o.isEdited = errors.Is(err, results.ErrEdited)
-	o.tooSlow = map[string]bool{}
+	o.isSlow = false
 	o.isCurrent = stored != nil
 	o.byName = stored
 	if stored == nil {
@@ -102,26 +115,33 @@ func (s *solutions) load(ctx context.Context, o *objectSolutions, key, etag stri
 	return nil
 }
 
-// solve returns [errNoAnswersYet] if an input takes longer than the grader allows.
+// solve returns [errNoAnswers] if the input should be left to the solve function. The time
+// of an archive's members runs out once, for all that remain.
 func (s *solutions) solve(ctx context.Context, o *objectSolutions, name string, input tree.File) (answers.Solution, error) {
-	if o.tooSlow[name] {
-		return answers.Solution{}, errNoAnswersYet
-	}
-	limit := s.cutoff
-	own := time.Now().Add(s.SolveTimeout)
-	// The solve function would leave unverified results as they are, so those get more time.
-	if s.SolveTimeout > 0 && own.Before(limit) && !o.isUnverified {
-		limit = own
-	}
-	solveCtx, cancel := results.WithOptionalDeadline(ctx, limit)
-	defer cancel()
-	solution, err := answers.Solve(solveCtx, name, input)
-	if err != nil && solveCtx.Err() != nil && ctx.Err() == nil {
-		o.tooSlow[name] = true
-		if o.isUnverified {
-			return solution, fmt.Errorf("%w. If status calls it answered, delete its output, which cannot be verified", errNoAnswersYet)
+	if !o.isSlow {
+		if err := s.cores.Acquire(ctx, 1); err != nil {
+			return answers.Solution{}, err
 		}
-		return solution, errNoAnswersYet
+		defer s.cores.Release(1)
+		solveCtx, cancel := results.WithOptionalDeadline(ctx, s.deadlineFor(o))
+		defer cancel()
+		solution, err := answers.Solve(solveCtx, name, input)
+		if err == nil || solveCtx.Err() == nil || ctx.Err() != nil {
+			return solution, err
+		}
+		o.isSlow = true
 	}
-	return solution, err
+	if o.unusable != nil {
+		return answers.Solution{}, fmt.Errorf("%w that can be used, and is too slow to solve during a run (%s); delete its output, and grade again", errNoAnswers, o.unusable.Error())
+	}
+	return answers.Solution{}, fmt.Errorf("%w yet, and was sent to the solve function; grade again when `tempter status` calls it answered", errNoAnswers)
+}
+
+func (s *solutions) deadlineFor(o *objectSolutions) time.Time {
+	quick := time.Now().Add(quickSolve)
+	// The solve function would leave unusable results as they are, so those get more time.
+	if s.cutoff.IsZero() || s.cutoff.Before(quick) || o.unusable != nil && o.hasWork {
+		return s.cutoff
+	}
+	return quick
 }

@@ -3,7 +3,10 @@ package grade
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -11,6 +14,7 @@ import (
 
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/report"
+	"example.com/tempter/internal/pipeline/results"
 	"example.com/tempter/test/storetest"
 )
 
@@ -59,33 +63,93 @@ func TestAnEditedOutputChangesNoGradeEvenIfItKeepsItsStamp(t *testing.T) {
 	}
 }
 
-func TestASlowInputLeavesOnlyItsOwnColumnUngraded(t *testing.T) {
+// runInLambda grades with a deadline and a queue. It also returns what was queued.
+func runInLambda(t *testing.T, s store.Store) (_ *report.Report, queued []string) {
+	t.Helper()
+	g := Grader{Store: s, Workers: 4, QueueInputs: func(_ context.Context, keys []string) error {
+		queued = keys
+		return nil
+	}}
+	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Minute)
+	defer cancel()
+	r, err := g.Run(ctx, Options{Time: time.Now()})
+	storetest.Check(t, err)
+	storetest.Check(t, r.Bundle().Save(ctx, s))
+	return r, queued
+}
+
+func TestASlowInputIsQueuedAndMattersOnlyIfItHasWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := twoWeeks(t, "inputs/week1/slow.in", strings.Repeat(storetest.NoTerminator, 1000))
-		var queued []string
-		g := Grader{Workers: 4, SolveTimeout: time.Minute}
-		g.Store = storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, key string, call func() error) error {
+		slowly := storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, key string, call func() error) error {
 			if verb == "READ" && key == "inputs/week1/slow.in" {
-				time.Sleep(time.Minute + time.Second)
+				time.Sleep(quickSolve + time.Second)
 			}
 			return call()
 		}}
-		g.QueueSlowInput = func(_ context.Context, key, _ string) error {
-			queued = append(queued, key)
-			return nil
-		}
-		ctx, cancel := context.WithTimeout(t.Context(), 15*time.Minute)
-		defer cancel()
-		h, err := report.NewHeader(ctx, s, today, today, "")
-		storetest.Check(t, err)
-		plan, err := g.Plan(ctx, h)
-		storetest.Check(t, err)
-		r, err := g.Run(ctx, h, plan)
-		storetest.Check(t, err)
+		r, queued := runInLambda(t, slowly)
+		expectEqual(t, "whether a run without work for it is complete", r.Complete, true)
+		expectEqual(t, "the inputs left to the solve function", fmt.Sprint(queued), "[inputs/week1/slow.in]")
 
+		storetest.Write(t, s, "submissions/s/week1/slow.out", "YES")
+		r, queued = runInLambda(t, slowly)
 		expectGrades(t, r, "s AC UNGRADED AC MISSING t AC UNGRADED AC MISSING")
 		expectNotes(t, r, "incomplete week1/slow.in")
 		expectAssignmentFiles(t, s, r, "week2/feedback.zip week2/import.csv")
 		expectEqual(t, "the inputs left to the solve function", fmt.Sprint(queued), "[inputs/week1/slow.in]")
 	})
+}
+
+func TestAnInputThatWasGivenUpIsSolvedOnlyByHand(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := courseOf(t, "inputs/a.in", yes, "inputs/b.in", no, "submissions/s/b.out", "NO")
+		giveUp := func(_ context.Context, key string, _ *store.Object) (results.Output, error) {
+			return results.GiveUp(key, "too slow"), nil
+		}
+		_, err := results.NewUpdater().Update(t.Context(), s, "inputs/a.in", results.Options{Solve: giveUp})
+		storetest.Check(t, err)
+		for _, want := range []string{"s MISSING AC", "s UNGRADED AC"} {
+			time.Sleep(time.Hour)
+			r, queued := runInLambda(t, s)
+			expectGrades(t, r, want)
+			expectEqual(t, "whether the run is complete", r.Complete, want == "s MISSING AC")
+			expectEqual(t, "the count of queued inputs", len(queued), 0)
+			storetest.Expect(t, s, "outputs/a.out", storetest.None)
+			storetest.Write(t, s, "submissions/s/a.out", "YES")
+		}
+		expectGrades(t, gradeAt(t, s, 1, ""), "s AC AC")
+		storetest.Expect(t, s, "outputs/a.out", "YES\n")
+	})
+}
+
+func TestAnAnsweredInputIsReadOnlyIfSomethingNeedsIt(t *testing.T) {
+	s := courseOf(t, "inputs/a.in", yes, "inputs/b.in", no, "inputs/c.in", no, "inputs/d.in", no, "inputs/w.zip", zipOf("e.in", no))
+	for hour, step := range []struct {
+		files []string
+		read  string
+	}{
+		{read: "inputs/a.in inputs/b.in inputs/c.in inputs/d.in inputs/w.zip"},
+		{},
+		{files: []string{"inputs/a.in", no}, read: "inputs/a.in"},
+		{files: []string{"inputs/b.ans", "NO", "submissions/s/c.out", "NO"}, read: "inputs/b.ans inputs/b.in inputs/c.in inputs/w.zip"},
+	} {
+		storetest.WriteAll(t, s, step.files...)
+		var mu sync.Mutex
+		read := map[string]bool{}
+		requests := 0
+		gradeAt(t, storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, key string, call func() error) error {
+			mu.Lock()
+			defer mu.Unlock()
+			if verb != "LIST" && strings.HasPrefix(key, "inputs/") {
+				read[key] = true
+			}
+			if verb != "LIST" && strings.HasPrefix(key, "outputs/") {
+				requests++
+			}
+			return call()
+		}}, hour, "")
+		expectEqual(t, "what was read", strings.Join(slices.Sorted(maps.Keys(read)), " "), step.read)
+		expectEqual(t, "whether outputs/ got requests", requests > 0, step.read != "")
+	}
+	storetest.Expect(t, s, "outputs/a.out", "NO\n")
 }

@@ -12,22 +12,18 @@ import (
 	"example.com/tempter/internal/grading/gradebook"
 )
 
-// A Cell is one student's grade.
-type Cell struct {
-	Row int `json:"row"`
+// An outcome is one student's grade, with what the report does not show of it.
+type outcome struct {
 	gradebook.Grade
-	Origin    course.Origin  `json:"origin,omitzero"` // of the file that was graded
-	Attention gradebook.Kind `json:"attention,omitempty"`
-	Digest    string         `json:"digest,omitempty"` // of a wrong file
-	Sample    answers.Sample `json:"sample,omitzero"`  // of a wrong file
-
-	misses []int
+	origin    course.Origin // of the file that was graded
+	attention gradebook.Kind
+	wrong     answers.Comparison // of a wrong file
 }
 
 // verdict grades all that one student gave for one input, in the order of
 // [course.Student.Answers]. Where that takes a person's decision, it gives no
 // point and asks for attention.
-func verdict(checks []check) Cell {
+func verdict(checks []check) outcome {
 	denied := slices.IndexFunc(checks, func(c check) bool { return tree.IsInaccessible(c.err) })
 	if denied >= 0 {
 		return checks[denied].cell(gradebook.Ungraded).withAttention(gradebook.Incomplete, checks[denied].err.Error())
@@ -35,7 +31,7 @@ func verdict(checks []check) Cell {
 	first := checks[0]
 	checks = slices.DeleteFunc(checks, func(c check) bool { return c.notAnswers != "" })
 	if len(checks) == 0 {
-		cell := Cell{Row: first.Row, Grade: gradebook.Grade{Verdict: gradebook.Missing}}
+		cell := outcome{Grade: gradebook.Grade{Verdict: gradebook.Missing}}
 		if first.Match != course.OnlyInput { // that is a stray too, and is named as one
 			cell.Note = fmt.Sprintf("handed in %s, which is %s", layout.Base(first.Ref.String()), first.notAnswers)
 			cell.Unused = first.unused("it is " + first.notAnswers + ". Run your program on the input, and hand in what it prints")
@@ -61,13 +57,13 @@ func verdict(checks []check) Cell {
 		cell.Note = fmt.Sprintf("%q differs, and was passed over because its name fits less well", checks[beaten].Ref)
 		cell.Unused = checks[beaten].unused("another of your files has a name that fits better, and other answers. Hand in only one")
 		if checks[beaten].Case == 0 { // so the choice costs the point
-			cell.Attention = gradebook.Conflict
+			cell.attention = gradebook.Conflict
 		}
 	}
 	unread := slices.IndexFunc(checks, func(c check) bool {
 		return c.err != nil && c.Match != course.OnlyInput && !candidates[0].replaces(c)
 	})
-	if unread >= 0 && cell.Verdict == gradebook.WA && cell.Attention == "" { // that file may be the right one
+	if unread >= 0 && cell.Verdict == gradebook.WA && cell.attention == "" { // that file may be the right one
 		cell.Unused = checks[unread].unreadable()
 		return cell.withAttention(gradebook.Unreadable, fmt.Sprintf("%q may be their answer too: %v", checks[unread].Ref, checks[unread].err))
 	}
@@ -104,7 +100,7 @@ func best(checks []check) []check {
 }
 
 // decide grades files that have an equal claim.
-func decide(candidates []check) Cell {
+func decide(candidates []check) outcome {
 	readable := slices.IndexFunc(candidates, func(c check) bool { return c.err == nil })
 	if readable < 0 {
 		cell := candidates[0].cell(gradebook.Missing)
@@ -141,9 +137,9 @@ func decide(candidates []check) Cell {
 	return cell
 }
 
-func (c *check) cell(verdict gradebook.Verdict) Cell {
+func (c *check) cell(verdict gradebook.Verdict) outcome {
 	match, guess := c.Match.Describe()
-	cell := Cell{Row: c.Row, Origin: c.Origin(), Grade: gradebook.Grade{
+	cell := outcome{origin: c.Origin(), Grade: gradebook.Grade{
 		Verdict:     verdict,
 		FileVersion: c.fileVersion(),
 		Name:        c.Name,
@@ -159,14 +155,12 @@ func (c *check) cell(verdict gradebook.Verdict) Cell {
 }
 
 // wrongCell returns the grade of a file that differs from the right answers.
-func (c *check) wrongCell() Cell {
+func (c *check) wrongCell() outcome {
 	cell := c.cell(gradebook.WA)
 	cell.Mismatch = c.Mismatch
 	cell.Right = new(c.Right)
 	cell.FirstMiss = c.FirstMiss
-	cell.misses = c.Misses
-	cell.Digest = c.Digest
-	cell.Sample = c.Sample
+	cell.wrong = c.Comparison
 	cell.Format = c.formatMistake()
 	if cell.Format != "" {
 		cell.Answers = c.Answers
@@ -183,9 +177,9 @@ func (c *check) formatMistake() gradebook.FormatMistake {
 		return gradebook.NotAnAnswer
 	case c.TooLong:
 		return gradebook.FileTooLong
-	case c.Answers > c.column.Input.Cases:
+	case c.Answers > c.task.Cases:
 		return gradebook.TooManyAnswers
-	case c.Answers == c.column.Input.Cases:
+	case c.Answers == c.task.Cases:
 		return ""
 	case c.Answers == 0:
 		return gradebook.EmptyFile
@@ -193,8 +187,8 @@ func (c *check) formatMistake() gradebook.FormatMistake {
 	return gradebook.TooFewAnswers
 }
 
-func (c Cell) withAttention(kind gradebook.Kind, note string) Cell {
-	c.Attention = kind
+func (c outcome) withAttention(kind gradebook.Kind, note string) outcome {
+	c.attention = kind
 	c.Note = note
 	return c
 }

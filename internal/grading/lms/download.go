@@ -70,9 +70,9 @@ const (
 
 // An Attempt is one submission to a platform.
 type Attempt struct {
-	Order int64  `json:"order,omitempty"` // later ones are greater; 0 if the download does not tell
-	Label string `json:"label,omitempty"`
-	Late  bool   `json:"late,omitempty"`
+	Order int64 // later ones are greater; 0 if the download does not tell
+	Label string
+	Late  bool
 }
 
 // MayBeUpload is a quick test of whether some platform gives an upload such a name.

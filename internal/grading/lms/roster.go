@@ -8,29 +8,29 @@ import (
 	"time"
 )
 
-// A Roster is a class list. Its JSON is among a run's working files.
+// A Roster is a class list.
 type Roster struct {
-	Platform string   `json:"platform"`
-	Header   []string `json:"header"`
-	People   []Person `json:"people"`
+	Platform string
+	Header   []string
+	People   []Person
 	// OtherRows are the rows that are not students', such as Canvas's points.
-	OtherRows [][]string `json:"other_rows,omitempty"`
+	OtherRows [][]string
 
-	HasGroups bool `json:"has_groups,omitempty"`
+	HasGroups bool
 
-	File     string    `json:"file"`
-	Saved    time.Time `json:"saved,omitzero"` // when the file was last written
-	Warnings []string  `json:"warnings,omitempty"`
+	File     string
+	Saved    time.Time // when the file was last written
+	Warnings []string
 }
 
 // A Person is one student of a roster.
 type Person struct {
-	ID       string   `json:"id"`
-	Name     string   `json:"name,omitempty"`
-	Alias    string   `json:"alias,omitempty"`     // what a download calls them under blind marking
-	OtherIDs []string `json:"other_ids,omitempty"` // logins, student numbers and addresses
-	Group    string   `json:"group,omitempty"`     // with whom they hand in this assignment
-	Cells    []string `json:"cells"`               // their row, as it was exported
+	ID       string
+	Name     string
+	Alias    string   // what a download calls them under blind marking
+	OtherIDs []string // logins, student numbers and addresses
+	Group    string   // with whom they hand in this assignment
+	Cells    []string // their row, as it was exported
 }
 
 // HasPlatformNumbers reports whether the ids are the platform's own numbers, which

@@ -61,6 +61,8 @@ func (r *Report) compare(ctx context.Context, s store.Store) (*previousReport, e
 	before, _, err := store.ReadJSON[previousReport](ctx, s, key)
 	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrMalformed) {
 		r.warn(gradebook.Note{Path: key, Message: "the previous report is gone or damaged, so no changes are listed"})
+	}
+	if isUnusable(err) {
 		r.Previous = ""
 		return nil, nil
 	}
@@ -92,9 +94,9 @@ func (p *previousReport) lacksAny(notes []gradebook.Note) bool {
 // findRemovedSince marks the work that has gone since a run that was over another prefix,
 // and so is not the previous one.
 func (r *Report) findRemovedSince(ctx context.Context, s store.Store) error {
-	for _, run := range r.otherRuns {
+	for _, run := range r.history.others {
 		other, _, err := store.ReadJSON[previousReport](ctx, s, Key(run, JSON))
-		if err != nil && !errors.Is(err, store.ErrMalformed) {
+		if err != nil && !isUnusable(err) {
 			return err
 		}
 		pairs, _ := r.pairStudents(other.Students)

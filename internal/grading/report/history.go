@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -11,6 +12,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/gradebook"
 )
 
@@ -33,69 +35,71 @@ func RunID(at time.Time, prefix string) string {
 	return fmt.Sprintf("%s-%x", id, sum[:4])
 }
 
-// NewHeader names the run for the time at, and finds the previous run: the newest
-// complete one over everything, or over the same prefix. A run that is dated in the
-// future has already happened, so it also counts as previous.
-func NewHeader(ctx context.Context, s store.Store, at, now time.Time, prefix string) (gradebook.Header, error) {
-	h := gradebook.Header{Version: gradebook.Version, Time: at.UTC().Truncate(time.Millisecond), Prefix: strings.TrimPrefix(prefix, layout.Inputs)}
-	h.Run = RunID(at, h.Prefix)
-	last, _, err := latest(ctx, s)
-	if err != nil {
-		return gradebook.Header{}, err
-	}
-	after := ""
-	switch {
-	case last.Run < h.Run:
-		h.Previous = last.Run
-		after = last.Run
-	case last.Run != h.Run && last.Run > RunID(now, ""):
-		h.Previous = last.Run
-	}
-	if h.Prefix == "" {
-		return h, nil
-	}
-	samePrefix, err := lastOfPrefix(ctx, s, h.Run, after)
-	if samePrefix != "" {
-		h.Previous = samePrefix
-	}
-	return h, err
+// A history is what the runs before one are.
+type history struct {
+	// previous is the newest complete run over everything, or over the same prefix.
+	previous string
+	last     string   // the newest run over the same prefix, complete or not
+	others   []string // the newest run over each other prefix, since previous
 }
 
-// lastOfPrefix returns the newest complete run between after and run that has
-// the same prefix, if there is one.
-func lastOfPrefix(ctx context.Context, s store.Store, run, after string) (string, error) {
+// isUnusable reports whether err means that a file of an earlier run is gone, damaged or
+// archived. Then there is nothing to compare with, which never stops a run.
+func isUnusable(err error) bool { return tree.IsPermanent(err) || errors.Is(err, store.ErrMalformed) }
+
+func readHistory(ctx context.Context, s store.Store, run string) (h history, _ error) {
+	newest, _, err := store.ReadJSON[latestFile](ctx, s, latestKey)
+	if err != nil && !isUnusable(err) {
+		return history{}, err
+	}
+	// A run that is dated in the future has already happened, so it counts as previous.
+	if newest.Run < run || newest.Run != run && newest.Run > RunID(time.Now(), "") {
+		h.previous = newest.Run
+	}
 	keys, err := store.Keys(ctx, s, layout.Reports)
 	if err != nil {
-		return "", err
+		return history{}, err
 	}
-	prefixHash := run[len(runTime):]
-	for _, key := range slices.Backward(keys) {
-		other := strings.TrimSuffix(key[len(layout.Reports):], "/"+JSON)
-		if !strings.HasSuffix(other, prefixHash) || other >= run || other <= after {
-			continue
-		}
-		r, _, err := store.ReadJSON[struct{ Complete bool }](ctx, s, key)
-		if r.Complete || err != nil && !errors.Is(err, store.ErrMalformed) {
-			return other, err
-		}
-	}
-	return "", nil
-}
-
-// lastOfOtherPrefixes returns the newest run between after and run for each prefix but
-// run's own. The newest run over everything is always the previous one, or older.
-func lastOfOtherPrefixes(ctx context.Context, s store.Store, run, after string) (runs []string, _ error) {
-	keys, err := store.Keys(ctx, s, layout.Reports)
 	prefixHash := func(run string) string { return run[min(len(run), len(runTime)):] }
 	seen := map[string]bool{"": true, prefixHash(run): true}
 	for _, key := range slices.Backward(keys) {
 		other, isReport := strings.CutSuffix(key[len(layout.Reports):], "/"+JSON)
-		if isReport && other > after && other < run && !seen[prefixHash(other)] {
+		if !isReport || layout.IsJunk(other) || other >= run {
+			continue
+		}
+		isSamePrefix := prefixHash(other) == prefixHash(run)
+		if isSamePrefix {
+			h.last = cmp.Or(h.last, other)
+		}
+		switch {
+		case other <= h.previous && h.previous < run:
+		case isSamePrefix && prefixHash(run) != "":
+			r, _, err := store.ReadJSON[struct{ Complete bool }](ctx, s, key)
+			if err != nil && !isUnusable(err) {
+				return history{}, err
+			}
+			if r.Complete {
+				h.previous = other
+			}
+		case !seen[prefixHash(other)] && other > h.previous:
 			seen[prefixHash(other)] = true
-			runs = append(runs, other)
+			h.others = append(h.others, other)
 		}
 	}
-	return runs, err
+	return h, nil
+}
+
+// RepeatOf returns the last run over the same prefix if it has that digest, and otherwise "".
+// A complete report repeats only one that it could be compared with.
+func (r *Report) RepeatOf(ctx context.Context, s store.Store, digest string) string {
+	last := r.history.last
+	if last == "" || r.Complete && r.Previous != last {
+		return ""
+	}
+	if stored, err := s.Head(ctx, Key(last, JSON)); err != nil || stored.Meta[metaDigest] != digest {
+		return ""
+	}
+	return last
 }
 
 type latestFile struct {
@@ -104,33 +108,38 @@ type latestFile struct {
 	Report  string `json:"report"`
 }
 
-// latest reads latest.json. Run is empty if the file is missing or is not ours.
-func latest(ctx context.Context, s store.Store) (p latestFile, etag string, err error) {
-	p, etag, err = store.ReadJSON[latestFile](ctx, s, latestKey)
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrMalformed) {
-		return latestFile{}, etag, nil
+// MoveLatest points latest.json at the run, if that belongs there and no later one has got
+// there first. It always replaces the previous run, even if that is dated later.
+func (b Bundle) MoveLatest(ctx context.Context, s store.Store) error {
+	if !b.IsLatest {
+		return nil
 	}
-	return p, etag, err
-}
-
-// updateLatest points latest.json at a run, unless a later one has got there first.
-// It always replaces previous, even if that is dated later.
-func updateLatest(ctx context.Context, s store.Store, run, previous string) error {
 	for range maxLatestTries {
-		last, etag, err := latest(ctx, s)
-		if err != nil || last.Run >= run && last.Run != previous {
-			return err
+		last, etag, err := store.ReadJSON[latestFile](ctx, s, latestKey)
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+			err = nil
+		case tree.IsInaccessible(err): // a lifecycle rule may have archived it
+			etag, err = listedETag(ctx, s, latestKey)
+		case last.Run >= b.Run && last.Run != b.Previous:
+			return nil
+		case last.Run == "" && etag != "": // someone else wrote the file
+			_, err = store.BackUp(ctx, s, latestKey)
 		}
-		if last.Run == "" && etag != "" { // someone else wrote the file
-			_, err := store.BackUp(ctx, s, latestKey)
-			if err != nil {
-				return err
-			}
+		if err == nil {
+			_, err = store.WriteJSON(ctx, s, latestKey, latestFile{Version: gradebook.Version, Run: b.Run, Report: Key(b.Run, JSON)}, etag)
 		}
-		_, err = store.WriteJSON(ctx, s, latestKey, latestFile{Version: gradebook.Version, Run: run, Report: Key(run, JSON)}, etag)
 		if !errors.Is(err, store.ErrChanged) {
 			return err
 		}
 	}
 	return fmt.Errorf("the report is written, but %s keeps changing", latestKey)
+}
+
+func listedETag(ctx context.Context, s store.Store, key string) (string, error) {
+	listing, err := s.List(ctx, key)
+	if err != nil || len(listing) == 0 {
+		return "", err
+	}
+	return listing[0].ETag, nil
 }

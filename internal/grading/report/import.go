@@ -43,7 +43,7 @@ func (r *Report) reconcile(before *previousReport) {
 		if has {
 			r.addFeedbackPaths(i)
 			for _, file := range r.assignmentFiles(i) {
-				r.Assignments[i].Files = append(r.Assignments[i].Files, layout.Base(file.name))
+				r.Assignments[i].Files = append(r.Assignments[i].Files, layout.Base(file.Name))
 			}
 		}
 	}
@@ -128,13 +128,13 @@ func countMarks(s *course.Sheet, state gradebook.MarkState) (n int) {
 }
 
 // importFiles returns the import file for a folder, and its regrade file if it needs one.
-func (r *Report) importFiles(folder string) (files []reportFile) {
+func (r *Report) importFiles(folder string) (files []File) {
 	s := r.sheet(folder)
 	if s == nil {
 		return nil
 	}
-	file := func(name string, state gradebook.MarkState) reportFile {
-		return reportFile{name: folder + name, contentType: csvType, render: func(w io.Writer) error {
+	file := func(name string, state gradebook.MarkState) File {
+		return File{Name: folder + name, Write: func(w io.Writer) error {
 			marks := make([]string, len(s.Marks))
 			for i, mark := range s.Marks {
 				if mark.State == state {

@@ -11,7 +11,7 @@ import (
 // mark. before is nil in a first run, and was is nil for a new student.
 func (r *Report) findNeverMarked(student *gradebook.Student, before *previousReport, was *previousStudent) {
 	for i, a := range r.Assignments {
-		student.Results[i].NeverMarked = len(r.otherRuns) == 0 && (was == nil || before.neverMarked(was, a.Name))
+		student.Results[i].NeverMarked = len(r.history.others) == 0 && (was == nil || before.neverMarked(was, a.Name))
 	}
 }
 

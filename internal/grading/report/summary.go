@@ -190,7 +190,7 @@ func writeFiles(out *strings.Builder, r *Report, locate func(key string) string)
 	fmt.Fprintf(out, "Feedback:  %s\n", locate(Key(r.Run, Feedback)))
 	labels := map[string]string{Import: "Import:", Regrade: "Regrade:"}
 	for _, file := range r.importFiles("") {
-		fmt.Fprintf(out, "%-10s %s\n", labels[file.name], locate(Key(r.Run, file.name)))
+		fmt.Fprintf(out, "%-10s %s\n", labels[file.Name], locate(Key(r.Run, file.Name)))
 	}
 }
 

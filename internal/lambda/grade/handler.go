@@ -1,102 +1,91 @@
-// Package grade is the handler of the grade function. It spreads a grading run over
-// many invocations with package fanout. Start with [Handler.Handle].
-//
-// It adds three working files to those of fanout. For the first two, the first write
-// wins, and the report follows from them whoever writes it.
-//
-//	runs/RUN/plan           which shards count
-//	runs/RUN/closing        which results the report is made of
-//	runs/RUN/announcement   who is sending the run's SNS message, and whether it has gone
+// Package grade is the handler of the grade function, which makes a whole grading run in
+// one invocation. Start with [Handler.Handle].
 package grade
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 
-	"github.com/aws/aws-lambda-go/events"
-
+	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/internal/lambda/metric"
-	"example.com/tempter/internal/pipeline/fanout"
+	"example.com/tempter/internal/pipeline/results"
+)
+
+const (
+	// storingShare is the end of an invocation that is kept for storing the report.
+	storingShare = 1.0 / 8
+	prefixAdvice = "; grade by prefix, such as week1/, with GradePrefix or the task's \"prefix\""
 )
 
 // A Handler handles the grade function's invocations.
 type Handler struct {
 	grade.Grader
-	Base     string                                      // what precedes the store's keys in the bucket
-	Send     func(context.Context, []Task) error         // sends to the function's own queue
-	Announce func(context.Context, *report.Report) error // if set, tells staff about a finished run
+	Base     string                  // what precedes the store's keys in the bucket
+	Locate   func(key string) string // returns a key's URL, for the message
+	Announce func(ctx context.Context, subject, message string) error
 	Log      *slog.Logger
 }
 
-// A Task is the payload of a direct invocation, or the body of a queue message.
+// A Task is the payload of an invocation. Its time defaults to now.
 type Task struct {
-	Kind string `json:"task"` // "grade", which is the default, "sweep" or "shard"
-
-	// For "grade". The time names the run, and defaults to now.
-	Time       time.Time `json:"time,omitzero"`
-	Prefix     string    `json:"prefix,omitempty"`
-	Assignment string    `json:"assignment,omitempty"` // the title of the scores in import.csv
-	Partial    bool      `json:"partial,omitempty"`    // give partial credit
-
-	// For "shard", which the function sends to itself.
-	fanout.ShardTask
+	Kind string `json:"task"` // "grade", which is the default
+	grade.Options
+	// Scheduled says to store no report if the outcome equals the last run's.
+	Scheduled bool `json:"scheduled"`
 }
 
-// A Response lists the failed messages for SQS, or tells a direct caller where
-// the report will be.
+// A Response says where the report is.
 type Response struct {
-	BatchItemFailures []events.SQSBatchItemFailure `json:"batchItemFailures,omitzero"`
-	Run               string                       `json:"run,omitempty"`
-	Report            string                       `json:"report,omitempty"`
+	Run    string `json:"run"`
+	Report string `json:"report"`
 }
 
-// Handle does one [Task], or a batch of them from SQS.
-func (h *Handler) Handle(ctx context.Context, payload json.RawMessage) (Response, error) {
-	var batch events.SQSEvent
-	err := json.Unmarshal(payload, &batch)
-	if err != nil || len(batch.Records) == 0 || batch.Records[0].EventSource != "aws:sqs" {
-		runID, err := h.handleTask(ctx, payload)
-		if runID == "" {
-			return Response{}, err
-		}
-		return Response{Run: runID, Report: h.Base + report.Key(runID, report.HTML)}, err
-	}
-	failures := []events.SQSBatchItemFailure{}
-	for _, message := range batch.Records {
-		_, err := h.handleTask(ctx, []byte(message.Body))
-		if err != nil {
-			failures = append(failures, events.SQSBatchItemFailure{ItemIdentifier: message.MessageId})
-		}
-	}
-	return Response{BatchItemFailures: failures}, nil
-}
-
-func (h *Handler) handleTask(ctx context.Context, text []byte) (runID string, err error) {
+// Handle does one [Task]. Tasks with the same time and prefix are one run.
+func (h *Handler) Handle(ctx context.Context, payload json.RawMessage) (_ Response, err error) {
 	start := time.Now()
-	task := Task{Kind: "grade", Time: start}
-	decoder := json.NewDecoder(bytes.NewReader(text))
+	var run string
+	defer func() {
+		metric.Log(ctx, h.Log, "task", err, []metric.Value{metric.Since("milliseconds", start), metric.Flag("failed", err != nil)}, slog.String("run", run))
+	}()
+	task := Task{Kind: "grade", Options: grade.Options{Time: start}}
+	decoder := json.NewDecoder(bytes.NewReader(payload))
 	decoder.DisallowUnknownFields() // or any stray event would start a run
-	err = decoder.Decode(&task)
-	switch {
-	case err != nil:
-		err = fmt.Errorf(`not a task such as {"task":"grade"}: %w`, err)
-	case task.Kind == "grade":
-		runID, err = h.start(ctx, task)
-	case task.Kind == "sweep":
-		err = h.sweep(ctx)
-	case task.Kind == "shard" && task.Run != "":
-		runID = task.Run
-		err = h.work(ctx, task.ShardTask)
-	default:
-		err = fmt.Errorf(`the task %q is not "grade", "sweep", or a "shard" with its run`, task.Kind)
+	if err := decoder.Decode(&task); err != nil {
+		return Response{}, fmt.Errorf(`not a task such as {"task":"grade"}: %w`, err)
 	}
-	metric.Log(ctx, h.Log, "task", err, []metric.Value{metric.Since("milliseconds", start), metric.Flag("failed", err != nil)},
-		slog.String("task", task.Kind), slog.String("run", runID), slog.Int("shard", task.Shard))
-	return runID, err
+	if task.Kind != "grade" {
+		return Response{}, fmt.Errorf(`the task %q is not "grade"`, task.Kind)
+	}
+	run, err = h.run(ctx, task)
+	return Response{Run: run, Report: h.Base + report.Key(run, report.HTML)}, err
+}
+
+// grade returns an incomplete report in place of an error that a retry would only repeat.
+func (h *Handler) grade(ctx context.Context, o grade.Options) (*report.Report, error) {
+	deadline, hasDeadline := ctx.Deadline()
+	if hasDeadline {
+		deadline = deadline.Add(-time.Duration(storingShare * float64(time.Until(deadline))))
+	}
+	gradingCtx, cancel := results.WithOptionalDeadline(ctx, deadline)
+	defer cancel()
+	r, err := h.Run(gradingCtx, o)
+	switch {
+	case err == nil:
+		return r, nil
+	case gradingCtx.Err() != nil:
+		return h.NothingGraded(ctx, o, "the run could not finish in the time of one invocation"+prefixAdvice)
+	case errors.Is(err, grade.ErrTooLarge):
+		return h.NothingGraded(ctx, o, err.Error()+prefixAdvice+", or raise GradeMemory")
+	case errors.As(err, new(*lms.Error)), tree.IsPermanent(err):
+		return h.NothingGraded(ctx, o, err.Error())
+	}
+	return nil, err
 }

@@ -12,10 +12,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
+	"golang.org/x/sync/errgroup"
 )
 
-// maxBatch is the most messages that SQS takes in one request.
-const maxBatch = 10
+const (
+	maxBatch             = 10 // the most messages that SQS takes in one request
+	maxConcurrentBatches = 32
+)
 
 // A Queue is an SQS queue whose messages are the JSON of a Task.
 type Queue[Task any] struct {
@@ -25,24 +28,28 @@ type Queue[Task any] struct {
 
 // Send queues the tasks.
 func (q Queue[Task]) Send(ctx context.Context, tasks []Task) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxConcurrentBatches)
 	for batch := range slices.Chunk(tasks, maxBatch) {
-		in := &sqs.SendMessageBatchInput{QueueUrl: &q.URL}
-		for i, task := range batch {
-			body, err := json.Marshal(task)
-			if err != nil {
-				return err
-			}
-			in.Entries = append(in.Entries, types.SendMessageBatchRequestEntry{Id: aws.String(strconv.Itoa(i)), MessageBody: aws.String(string(body))})
-		}
-		out, err := q.Client.SendMessageBatch(ctx, in)
+		group.Go(func() error { return q.sendBatch(ctx, batch) })
+	}
+	return group.Wait()
+}
+
+func (q Queue[Task]) sendBatch(ctx context.Context, batch []Task) error {
+	in := &sqs.SendMessageBatchInput{QueueUrl: &q.URL}
+	for i, task := range batch {
+		body, err := json.Marshal(task)
 		if err != nil {
 			return err
 		}
-		if len(out.Failed) > 0 { // even though the call succeeded
-			return fmt.Errorf("SQS refused %d messages: %s", len(out.Failed), aws.ToString(out.Failed[0].Code))
-		}
+		in.Entries = append(in.Entries, types.SendMessageBatchRequestEntry{Id: aws.String(strconv.Itoa(i)), MessageBody: aws.String(string(body))})
 	}
-	return nil
+	out, err := q.Client.SendMessageBatch(ctx, in)
+	if err == nil && len(out.Failed) > 0 { // even though the call succeeded
+		return fmt.Errorf("SQS refused %d messages: %s", len(out.Failed), aws.ToString(out.Failed[0].Code))
+	}
+	return err
 }
 
 // Redeliver makes a message that has been received visible again after a delay.

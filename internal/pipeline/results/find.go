@@ -41,9 +41,12 @@ func Find(ctx context.Context, s store.Store, key, etag string, mayExist layout.
 func NeedsSolving(ctx context.Context, s store.Store, key, etag string) (bool, error) {
 	p, err := headResults(ctx, s, key, anyMayExist)
 	_, isCurrent := p.currentStamp(key, etag)
+	return !isCurrent && !p.isGivenUp(key, etag), err
+}
+
+func (p resultPair) isGivenUp(key, etag string) bool {
 	complete, isComplete := p.completeStamp(key, etag)
-	isGivenUp := isComplete && complete.outcome == Unfinished
-	return !isCurrent && !isGivenUp, err
+	return isComplete && complete.outcome == Unfinished
 }
 
 // oldSizeLimits holds the longest side that each older solver version took.

@@ -25,11 +25,17 @@ var ErrUnverified = errors.New("the stored answers cannot be verified")
 // ErrEdited is the [ErrUnverified] of content that differs from its digest.
 var ErrEdited = fmt.Errorf("%w: they have been edited", ErrUnverified)
 
+// ErrGivenUp means that the solve function reached a limit of time on this version of the input.
+var ErrGivenUp = errors.New("the solve function gave up on it")
+
 // Load returns the solutions that are stored for one version of the object at key, by the
 // name of each input in it. It returns none if its results are not current.
 func Load(ctx context.Context, s store.Store, key, etag string) (map[string]answers.Solution, error) {
 	stored, err := headResults(ctx, s, key, anyMayExist)
 	current, isCurrent := stored.currentStamp(key, etag)
+	if err == nil && stored.isGivenUp(key, etag) {
+		return nil, ErrGivenUp
+	}
 	if err != nil || !isCurrent {
 		return nil, err
 	}

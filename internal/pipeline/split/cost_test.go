@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"testing"
-
-	"example.com/tempter/internal/pipeline/fanout"
 )
 
 // A costModel plays the tasks of one file of equally hard cases, with the template's
@@ -43,7 +41,7 @@ func (m *costModel) invoke(queued, took float64) float64 {
 func (m *costModel) play() {
 	readAll := float64(m.cases) * m.read
 	counted := m.invoke(m.invoke(0, modelWindow), readAll)
-	queue := []modelPart{{Part: Part{Range: fanout.Range{From: int(modelWindow / m.solve), To: m.cases}}, queued: counted}}
+	queue := []modelPart{{Part: Part{Range: Range{From: int(modelWindow / m.solve), To: m.cases}}, queued: counted}}
 	for len(queue) > 0 {
 		p := queue[0]
 		queue = queue[1:]
@@ -55,7 +53,7 @@ func (m *costModel) play() {
 		}
 		solved := min(p.Len(), int(solving/m.solve))
 		end := m.invoke(p.queued, skipping+float64(solved)*m.solve)
-		for _, r := range cut([]fanout.Range{{From: p.From + solved, To: p.To}}, int(targetShare*available/m.solve), skipping/modelWindow, p.Depth+1) {
+		for _, r := range cut([]Range{{From: p.From + solved, To: p.To}}, int(targetShare*available/m.solve), skipping/modelWindow, p.Depth+1) {
 			queue = append(queue, modelPart{Part: Part{Range: r, Depth: p.Depth + 1}, queued: end})
 		}
 	}

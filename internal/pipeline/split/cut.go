@@ -1,7 +1,5 @@
 package split
 
-import "example.com/tempter/internal/pipeline/fanout"
-
 const (
 	// After at most maxPerSize parts, the next ones are sizeGrowth times as large. The speed
 	// was measured on the first cases, and millions of easy ones may follow a few hard ones.
@@ -21,7 +19,7 @@ func fewestParts(depth int) int {
 
 // cut cuts ranges of cases into parts of that depth, the first of which have size cases.
 // Each will spend readingShare of an invocation on reading up to its cases.
-func cut(ranges []fanout.Range, size int, readingShare float64, depth int) (parts []fanout.Range) {
+func cut(ranges []Range, size int, readingShare float64, depth int) (parts []Range) {
 	fewest := fewestParts(depth)
 	largest := (casesIn(ranges) + fewest - 1) / fewest
 	size = min(max(size, 1), largest)
@@ -32,7 +30,7 @@ func cut(ranges []fanout.Range, size int, readingShare float64, depth int) (part
 	}
 	for _, r := range ranges {
 		for r.Len() > 0 {
-			part := fanout.Range{From: r.From, To: min(r.From+size, r.To)}
+			part := Range{From: r.From, To: min(r.From+size, r.To)}
 			parts = append(parts, part)
 			r.From = part.To
 			if len(parts)%perSize == 0 {
@@ -43,7 +41,7 @@ func cut(ranges []fanout.Range, size int, readingShare float64, depth int) (part
 	return parts
 }
 
-func casesIn(ranges []fanout.Range) (cases int) {
+func casesIn(ranges []Range) (cases int) {
 	for _, r := range ranges {
 		cases += r.Len()
 	}

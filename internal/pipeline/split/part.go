@@ -5,25 +5,20 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/pipeline/fanout"
 	"example.com/tempter/internal/pipeline/results"
 )
 
 // A Part is a range of an input's cases. Those of an archive are counted through all its members.
 type Part struct {
-	fanout.Range
+	Range
 	Cases int `json:"cases"` // of the whole input
 	// Depth is how many parts it was split from. A part of depth 0 stops early, since it
 	// is there to measure how large the others should be.
 	Depth int `json:"depth"`
 }
 
-var (
-	errOverBudget = errors.New("over MaxSolveMinutes")
-	errReplaced   = errors.New("the input has been replaced or deleted")
-)
+var errReplaced = errors.New("the input has been replaced or deleted")
 
 // doPart solves what it can of a part, and queues whatever comes next.
 func (w Worker) doPart(ctx context.Context, task Task, isRetry bool) (results.Summary, error) {
@@ -47,24 +42,31 @@ func (w Worker) doPart(ctx context.Context, task Task, isRetry bool) (results.Su
 		return w.stop(ctx, task, results.Current)
 	}
 
-	var before fanout.Listing
-	listing, err := w.runOf(task.Key, task.ETag).Work(ctx, part.Range, func(listing fanout.Listing) (fanout.Entry, *answers.Bits, error) {
-		before = listing
-		if listing.Took() >= w.MaxSolveTime {
-			return fanout.Entry{}, nil, errOverBudget
+	stored := w.answersTo(task.Key, task.ETag)
+	listing, err := stored.list(ctx)
+	if err != nil {
+		return results.Summary{}, err
+	}
+	summary := results.Summary{Outcome: results.Split}
+	if missing := listing.missing(part.Range); missing != nil { // an earlier try may have done some
+		if listing.took() >= w.MaxSolveTime {
+			return summary, w.sendUpdate(ctx, task, overBudget(progressOf(listing, part.Cases), w.MaxSolveTime))
 		}
-		s.want = listing.Missing(part.Range)[0] // an earlier try may have done some
-		err := w.solveRange(solveCtx, task, input, s)
-		return s.entry(), &s.answers, err
-	})
-	summary := results.Summary{Outcome: results.Split, Cases: s.answers.Len()}
-	switch {
-	case errors.Is(err, errReplaced):
-		return w.stop(ctx, task, results.Gone)
-	case errors.Is(err, errOverBudget):
-		return summary, w.sendUpdate(ctx, task, overBudget(progressOf(before, part.Cases), w.MaxSolveTime))
-	case err != nil:
-		return summary, err
+		s.want = missing[0]
+		err = w.solveRange(solveCtx, task, input, s)
+		if errors.Is(err, errReplaced) {
+			return w.stop(ctx, task, results.Gone)
+		}
+		summary.Cases = s.answers.Len()
+		if err != nil {
+			return summary, err
+		}
+		if err := stored.put(ctx, s.entry(), &s.answers); err != nil {
+			return summary, err
+		}
+		if listing, err = stored.list(ctx); err != nil {
+			return summary, err
+		}
 	}
 	isNeeded, err = results.NeedsSolving(ctx, w.Store, task.Key, task.ETag)
 	if err == nil && !isNeeded { // another part has finished it, or given it up
@@ -91,7 +93,7 @@ func (w Worker) solveRange(ctx context.Context, task Task, input *store.Object, 
 			cancel(errReplaced)
 			return
 		}
-		listing, err := w.runOf(task.Key, task.ETag).List(ctx)
+		listing, err := w.answersTo(task.Key, task.ETag).list(ctx)
 		if err == nil {
 			w.putProgress(ctx, task.Key, task.ETag, progressOf(listing, task.Part.Cases))
 		}
@@ -110,13 +112,13 @@ func (w Worker) solveRange(ctx context.Context, task Task, input *store.Object, 
 }
 
 // queueNext queues parts for the rest of a part, or the update if nothing is missing anywhere.
-func (w Worker) queueNext(ctx context.Context, task Task, s *partSolver, listing fanout.Listing, isRetry bool) error {
+func (w Worker) queueNext(ctx context.Context, task Task, s *partSolver, listing entries, isRetry bool) error {
 	part := *task.Part
-	rest := listing.Missing(part.Range)
+	rest := listing.missing(part.Range)
 	isReadingTooSlow := s.firstCase == ""
 	isCaseTooSlow := part.Len() == 1 && part.Depth > 0 // it had the whole invocation
 	switch {
-	case listing.Missing(fanout.Range{To: part.Cases}) == nil:
+	case listing.missing(Range{To: part.Cases}) == nil:
 		return w.sendUpdate(ctx, task, "")
 	case rest == nil:
 		return nil

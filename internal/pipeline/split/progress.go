@@ -9,7 +9,6 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/pipeline/fanout"
 )
 
 // ProgressFolder holds a [Progress] for each input that is taking long. Uploaders may read it.
@@ -36,8 +35,8 @@ func (p Progress) Percent() int { return 100 * p.Solved / max(p.Cases, 1) }
 // ProgressKey returns the key of the progress of one version of an input.
 func ProgressKey(key, etag string) string { return ProgressFolder + hash(key, etag) }
 
-func progressOf(listing fanout.Listing, cases int) Progress {
-	return Progress{Solved: cases - casesIn(listing.Missing(fanout.Range{To: cases})), Cases: cases}
+func progressOf(listing entries, cases int) Progress {
+	return Progress{Solved: cases - casesIn(listing.missing(Range{To: cases})), Cases: cases}
 }
 
 func (w Worker) putProgress(ctx context.Context, key, etag string, p Progress) {

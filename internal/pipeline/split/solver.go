@@ -13,7 +13,6 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/pipeline/fanout"
 	"example.com/tempter/internal/pipeline/results"
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
@@ -37,7 +36,7 @@ var errStopped = errors.New("the part is done, or out of time")
 // time for. [judge.Solve] would not do: it works on several batches at once, and so may have
 // finished none of them when time runs out.
 type partSolver struct {
-	want   fanout.Range
+	want   Range
 	start  time.Time
 	cutoff time.Time
 	// isSample says to stop early, at stopAt, which is set when solving starts.
@@ -159,8 +158,8 @@ func (s *partSolver) solveBatch(ctx context.Context) error {
 }
 
 // entry describes the answers.
-func (s *partSolver) entry() fanout.Entry {
-	return fanout.Entry{Range: fanout.Range{From: s.want.From, To: s.want.From + s.answers.Len()}, Took: time.Since(s.start)}
+func (s *partSolver) entry() entry {
+	return entry{Range: Range{From: s.want.From, To: s.want.From + s.answers.Len()}, took: time.Since(s.start)}
 }
 
 // casesPerInvocation estimates how many of the following cases one part can solve. It goes

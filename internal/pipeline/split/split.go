@@ -13,8 +13,8 @@
 // the same protection against stale ones as any other. The stored answers belong to one
 // version of the input and never change. So any task can be repeated, and none needs a lock.
 //
-//	runs/split/HASH/results/…   the answers to ranges of cases; see package fanout
-//	runs/progress/HASH          how far the work has got, for status and submit
+//	runs/split/HASH/results/FROM-TO-MILLISECONDS   the answers to a range of cases
+//	runs/progress/HASH                             how far the work has got, for status and submit
 package split
 
 import (
@@ -27,7 +27,6 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/pipeline/fanout"
 	"example.com/tempter/internal/pipeline/results"
 )
 
@@ -54,12 +53,6 @@ type Worker struct {
 	Cutoff time.Time
 	// MaxSolveTime is the most that all invocations together may spend on one version of an input.
 	MaxSolveTime time.Duration
-}
-
-// runOf returns the stored answers to one version of an input.
-func (w Worker) runOf(key, etag string) fanout.Run[*answers.Bits] {
-	// Another version of the solver may count the cases of an archive differently.
-	return fanout.Run[*answers.Bits]{Store: w.Store, ID: "split/" + hash(key, etag, results.SolverVersion)}
 }
 
 func hash(parts ...string) string {
@@ -106,21 +99,8 @@ func (w Worker) solveUntilCutoff(ctx context.Context, key string, input *store.O
 		return giveUp(key, fmt.Sprintf("time ran out after %d cases; %s", all.Len(), raiseTimeout)), nil
 	}
 	w.touchProgress(ctx, key, input.ETag)
-	entry := fanout.Entry{Range: fanout.Range{To: all.Len()}, Took: time.Since(start)}
-	return results.Output{}, errors.Join(solveErr, w.runOf(key, input.ETag).Put(ctx, entry, all))
-}
-
-// Start queues a version of an input that has proved slow, unless it is being solved
-// already or has been given up. It is for inputs that sent no event.
-func (w Worker) Start(ctx context.Context, key, etag string) error {
-	isNeeded, err := results.NeedsSolving(ctx, w.Store, key, etag)
-	if err != nil || !isNeeded {
-		return err
-	}
-	if w.arePartsRunning(ctx, key, etag) {
-		return nil
-	}
-	return w.Send(ctx, []Task{{Key: key, Bucket: w.Bucket}})
+	e := entry{Range: Range{To: all.Len()}, took: time.Since(start)}
+	return results.Output{}, errors.Join(solveErr, w.answersTo(key, input.ETag).put(ctx, e, all))
 }
 
 // Do does a task from the queue, whose message has been received that many times.

@@ -3,7 +3,6 @@ package split
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/pipeline/fanout"
 	"example.com/tempter/internal/pipeline/results"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
@@ -121,7 +119,7 @@ func TestASplitInputGetsExactlyTheResultsOfAWholeOne(t *testing.T) {
 				// Each part is cut again, as if it had been slow, into pieces that do not end where members do.
 				for _, task := range slices.Clone(q.tasks) {
 					q.tasks = q.tasks[1:]
-					for _, r := range cut([]fanout.Range{task.Part.Range}, 37, 0, 1) {
+					for _, r := range cut([]Range{task.Part.Range}, 37, 0, 1) {
 						task.Part = &Part{Range: r, Cases: task.Part.Cases, Depth: 1}
 						q.tasks = append(q.tasks, task)
 					}
@@ -219,7 +217,7 @@ func TestACaseThatCannotFinishIsNamedWhenItIsGivenUp(t *testing.T) {
 		storetest.Write(t, q, "inputs/a.zip", archivetest.Zip("a.in", storetest.Yes, "b.in", strings.Repeat(yesCase, 5)))
 		input, err := q.Head(t.Context(), "inputs/a.zip")
 		storetest.Check(t, err)
-		task := Task{Key: "inputs/a.zip", ETag: input.ETag, Part: &Part{Range: fanout.Range{From: 3, To: 4}, Cases: 6, Depth: 2}}
+		task := Task{Key: "inputs/a.zip", ETag: input.ETag, Part: &Part{Range: Range{From: 3, To: 4}, Cases: 6, Depth: 2}}
 		// No case outlasts synctest's clock, so this stands for one that did: it is read, and its answer is dropped.
 		s := newPartSolver(time.Time{}, *task.Part)
 		s.want = task.Part.Range
@@ -241,36 +239,15 @@ func TestOnlyTheVersionThatReachedALimitIsGivenUp(t *testing.T) {
 	})
 }
 
-func TestAnInputThatSentNoEventIsStartedOnce(t *testing.T) {
-	withQueue(t, func(t *testing.T, q *queue) {
-		storetest.Write(t, q, "inputs/a.in", storetest.Yes)
-		input, err := q.Head(t.Context(), "inputs/a.in")
-		storetest.Check(t, err)
-		var queued []int
-		for range 4 {
-			before := len(q.tasks)
-			storetest.Check(t, q.worker(-1).Start(t.Context(), "inputs/a.in", input.ETag))
-			queued = append(queued, len(q.tasks)-before)
-			if len(q.tasks) > 0 {
-				q.step(-1)
-			}
-		}
-		if fmt.Sprint(queued) != "[1 0 0 0]" {
-			t.Errorf("it queued %v tasks", queued)
-		}
-		storetest.Expect(t, q, "outputs/a.out", "YES\n")
-	})
-}
-
 func TestCuttingEndsInSingleCasesFarBelowLambdasLimit(t *testing.T) {
 	for _, size := range []int{0, 1, 1000, 1 << 40} { // whatever the estimate
 		largest := 1 << 30
 		for depth := 1; depth <= 7; depth++ {
-			parts := cut([]fanout.Range{{To: largest}}, size, 0, depth)
+			parts := cut([]Range{{To: largest}}, size, 0, depth)
 			if casesIn(parts) != largest || len(parts) > 500 {
 				t.Fatalf("%d cases make %d parts of %d cases", largest, len(parts), casesIn(parts))
 			}
-			largest = slices.MaxFunc(parts, func(a, b fanout.Range) int { return a.Len() - b.Len() }).Len()
+			largest = slices.MaxFunc(parts, func(a, b Range) int { return a.Len() - b.Len() }).Len()
 		}
 		if largest != 1 {
 			t.Errorf("with the estimate %d, a part of depth 7 may have %d cases", size, largest)
@@ -279,7 +256,7 @@ func TestCuttingEndsInSingleCasesFarBelowLambdasLimit(t *testing.T) {
 }
 
 func TestSlowReadingMakesFewerParts(t *testing.T) {
-	ranges := []fanout.Range{{To: 1_000_000}}
+	ranges := []Range{{To: 1_000_000}}
 	whenQuick := len(cut(ranges, 100, 0.001, 1))
 	whenSlow := len(cut(ranges, 100, 0.2, 1))
 	if whenQuick <= maxPerSize || whenSlow > 10 {
@@ -298,9 +275,7 @@ func TestADuplicateEventWaitsWhilePartsAreRunningAndNoLonger(t *testing.T) {
 		}
 
 		time.Sleep(5 * time.Minute)
-		input, err := q.Head(t.Context(), start.Key)
-		storetest.Check(t, err)
-		storetest.Check(t, q.worker(-1).Start(t.Context(), start.Key, input.ETag))
+		q.tasks = []Task{start}
 		q.drain(never)
 		storetest.Expect(t, q, "outputs/a.out", v.out)
 	})

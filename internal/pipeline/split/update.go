@@ -8,7 +8,6 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/pipeline/fanout"
 	"example.com/tempter/internal/pipeline/results"
 	"example.com/tempter/solver/judge"
 )
@@ -67,12 +66,12 @@ func (u *updateTask) solve(ctx context.Context, key string, input *store.Object)
 // assemble reads an input, and gives each case its stored answer. If some have none, it
 // queues parts for them, and returns [errPartsQueued].
 func (w Worker) assemble(ctx context.Context, key string, input *store.Object, mayGiveUp bool) (results.Output, error) {
-	run := w.runOf(key, input.ETag)
-	listing, err := run.List(ctx)
+	stored := w.answersTo(key, input.ETag)
+	listing, err := stored.list(ctx)
 	if err != nil {
 		return results.Output{}, err
 	}
-	known, err := readKnown(ctx, run, listing)
+	known, err := stored.read(ctx, listing)
 	if err != nil {
 		return results.Output{}, err
 	}
@@ -94,7 +93,7 @@ func (w Worker) assemble(ctx context.Context, key string, input *store.Object, m
 	}
 
 	var tasks []Task
-	for _, missing := range listing.Missing(fanout.Range{To: r.cases}) {
+	for _, missing := range listing.missing(Range{To: r.cases}) {
 		tasks = append(tasks, Task{Key: key, Bucket: w.Bucket, ETag: input.ETag, Part: &Part{Range: missing, Cases: r.cases}})
 	}
 	err = w.Send(ctx, tasks)
@@ -103,30 +102,6 @@ func (w Worker) assemble(ctx context.Context, key string, input *store.Object, m
 	}
 	w.putProgress(ctx, key, input.ETag, progressOf(listing, r.cases))
 	return results.Output{}, errPartsQueued
-}
-
-// readKnown returns the stored answers from the first case up to the first that has none.
-func readKnown(ctx context.Context, run fanout.Run[*answers.Bits], listing fanout.Listing) (*answers.Bits, error) {
-	var needed []fanout.Entry
-	end := 0
-	for _, e := range listing {
-		if e.From <= end && e.To > end {
-			needed = append(needed, e)
-			end = e.To
-		}
-	}
-	stored, err := run.Read(ctx, needed)
-	if err != nil {
-		return nil, err
-	}
-	known := &answers.Bits{}
-	for i, e := range needed {
-		if stored[i] == nil || stored[i].Len() != e.Len() {
-			return nil, fmt.Errorf("the stored answers to cases %d to %d are damaged; delete %s", e.From+1, e.To, run.Key(""))
-		}
-		known.AppendRange(stored[i], known.Len()-e.From, e.Len())
-	}
-	return known, nil
 }
 
 // A replay answers the cases of an object's inputs from a list, as far as that goes.
