@@ -46,7 +46,7 @@ function drawFile(input) {
   return [
     make("header", {}, box("",
       title(input.path),
-      quiet(input.personal ? "Each student has a file of their own" : count(input.cases, "case"), " · ", aboutRun()),
+      quiet(input.personal ? "Each student has a file of their own · " : input.cases > 0 && `${count(input.cases, "case")} · `, aboutRun()),
       paragraph(tally))),
     input.verdict && section("problem", "Counts for nobody", drawProblem(input)),
     !input.personal && drawRanking(input, wrong),
