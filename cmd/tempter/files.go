@@ -13,19 +13,24 @@ import (
 	"example.com/tempter/internal/setter/icpc"
 )
 
-// saveFiles writes files into a folder, or into a zip if path names one.
-func saveFiles(ctx context.Context, path string, files []icpc.File) error {
+// saveFiles writes files into a folder, or into a zip if path names one. keepExisting is as
+// for a [local.Saver].
+func saveFiles(ctx context.Context, path string, files []icpc.File, keepExisting bool) error {
 	if layout.HasExt(path, ".zip") {
-		return saveFile(ctx, path, warnOnStderr, func(w io.Writer) error { return icpc.WriteZip(w, files) })
+		var zipped bytes.Buffer
+		if err := icpc.WriteZip(&zipped, files); err != nil {
+			return err
+		}
+		path, files = filepath.Dir(path), []icpc.File{{Path: filepath.Base(path), Content: zipped.Bytes()}}
 	}
 	saver, err := local.NewSaver(path, warnOnStderr)
 	if err != nil {
 		return err
 	}
 	defer saver.Close()
+	saver.KeepExisting = keepExisting
 	for _, f := range files {
-		err = saver.Stage(ctx, f.Path, store.From(bytes.NewReader(f.Content)))
-		if err != nil {
+		if err := saver.Stage(ctx, f.Path, store.From(bytes.NewReader(f.Content))); err != nil {
 			return err
 		}
 	}

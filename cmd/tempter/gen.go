@@ -21,7 +21,7 @@ import (
 func genCommand() *cobra.Command {
 	var options gen.Options
 	var output string
-	var asSuite, hard bool
+	var asSuite, hard, force bool
 	cmd := &cobra.Command{
 		Use:   "gen",
 		Short: "Make a seeded test file, with its answers",
@@ -41,7 +41,7 @@ program, each with its answers and a line that says what it is for.`,
 		Args:    withUsageError(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if asSuite {
-				return genSuite(cmd, output, suite.Spec{Bounds: options.Bounds, Seed: options.Seed, Hard: hard})
+				return adviseForce(genSuite(cmd, output, suite.Spec{Bounds: options.Bounds, Seed: options.Seed, Hard: hard}, force))
 			}
 			if hard {
 				return usageError(cmd, errors.New("--hard needs --suite"))
@@ -53,14 +53,22 @@ program, each with its answers and a line that says what it is for.`,
 			if output == "" {
 				return gen.Write(cmd.Context(), os.Stdout, io.Discard, options)
 			}
-			return genFiles(interruptible(cmd.Context()), output, options)
+			return adviseForce(genFiles(interruptible(cmd.Context()), output, options, force))
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write `NAME`.in and NAME.ans, not just the input to stdout")
 	cmd.Flags().BoolVar(&asSuite, "suite", false, "write a whole suite of tests into the folder that -o names")
 	cmd.Flags().BoolVar(&hard, "hard", false, "with --suite, "+hardUsage)
+	cmd.Flags().BoolVar(&force, "force", false, "replace files that have other content")
 	addGenFlags(cmd, &options)
 	return cmd
+}
+
+func adviseForce(err error) error {
+	if errors.Is(err, local.ErrExists) {
+		return fmt.Errorf("%w, and may have been handed out; nothing was written. Choose another name, or pass --force", err)
+	}
+	return err
 }
 
 // addGenFlags adds the flags that choose generated cases. It sets the command's
@@ -81,7 +89,7 @@ func addGenFlags(cmd *cobra.Command, options *gen.Options) {
 	}
 }
 
-func genFiles(ctx context.Context, path string, options gen.Options) error {
+func genFiles(ctx context.Context, path string, options gen.Options, force bool) error {
 	if local.IsStream(path) && !layout.HasExt(path, ".in") { // such as /dev/stdout, which has no place for answers
 		return local.WriteStream(ctx, path, func(input io.Writer) error { return gen.Write(ctx, input, io.Discard, options) })
 	}
@@ -92,6 +100,7 @@ func genFiles(ctx context.Context, path string, options gen.Options) error {
 		return err
 	}
 	defer saver.Close()
+	saver.KeepExisting = !force
 	stem, _ := layout.CutExt(filepath.Base(path), ".in")
 	err = saver.Stage(ctx, stem+".in", func(input io.Writer) error {
 		return saver.Stage(ctx, stem+".ans", func(answers io.Writer) error {
@@ -104,7 +113,7 @@ func genFiles(ctx context.Context, path string, options gen.Options) error {
 	return saver.Commit(ctx)
 }
 
-func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {
+func genSuite(cmd *cobra.Command, folder string, spec suite.Spec, force bool) error {
 	for _, flag := range []string{"cases", "difficulty", "rows", "cols"} {
 		if cmd.Flags().Changed(flag) {
 			return usageError(cmd, fmt.Errorf("--suite chooses its own cases, and takes no --%s", flag))
@@ -131,7 +140,7 @@ func genSuite(cmd *cobra.Command, folder string, spec suite.Spec) error {
 		files = append(files, icpc.TestFiles(test.Name, test)...)
 		fmt.Fprintf(&list, "%-24s %s\n", test.Name+".in", test.Purpose)
 	}
-	err = saveFiles(ctx, folder, files)
+	err = saveFiles(ctx, folder, files, !force)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ The package is in the legacy format. For BAPCtools, run 'bt upgrade' in DIR firs
 				return err
 			}
 			if layout.HasExt(output, ".zip") {
-				err = saveFiles(ctx, output, files)
+				err = saveFiles(ctx, output, files, false)
 			} else {
 				err = icpc.WriteDir(ctx, output, files)
 			}

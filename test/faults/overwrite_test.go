@@ -161,12 +161,16 @@ func TestGenKeepsTheUsersFiles(t *testing.T) {
 	userFiles := blackbox.Files{"x.in": blackbox.Yes, "x.ans": userContent}
 	dir := blackbox.TempDir(t, userFiles)
 
-	got := blackbox.Run(t, dir, "gen", "-o", "x.in")
+	blackbox.Run(t, dir, "gen", "-o", "x.in").WantCode(t, 2)
+	for name, content := range userFiles {
+		wantFile(t, blackbox.ReadFiles(t, dir), name, content)
+	}
+	got := blackbox.Run(t, dir, "gen", "-o", "x.in", "--force")
 
 	got.WantCode(t, 0)
 	for name, content := range userFiles {
 		wantKept(t, blackbox.ReadFiles(t, dir), name, content, got.Stderr)
 	}
-	runWithoutWarnings(t, dir, "gen", "-o", "x.in", "--seed", "2", "--cases", "2")
+	runWithoutWarnings(t, dir, "gen", "-o", "x.in", "--force", "--seed", "2", "--cases", "2")
 	wantFile(t, blackbox.ReadFiles(t, dir), "x.in", blackbox.Run(t, dir, "gen", "--seed", "2", "--cases", "2").Stdout)
 }

@@ -30,11 +30,17 @@ const (
 // Files that belong together are saved in two phases: [Saver.Stage] each, and then
 // [Saver.Commit]. So a full disk leaves either all the old files or all the new.
 type Saver struct {
+	// KeepExisting makes Stage return [ErrExists] for a file that has other content.
+	KeepExisting bool
+
 	root   *os.Root
 	warn   func(string)
 	etags  map[string]string // from the manifest, by name
 	staged []change
 }
+
+// ErrExists means that a file would be replaced.
+var ErrExists = errors.New("it exists, with other content")
 
 // A change replaces a file by temp, or removes it if temp is nil.
 type change struct {
@@ -105,6 +111,10 @@ func (s *Saver) Stage(ctx context.Context, name string, write func(io.Writer) er
 	if err == nil && etag == temp.ETag { // an equal file is left alone, and stays out of the manifest
 		temp.Discard()
 		return nil
+	}
+	if err == nil && s.KeepExisting {
+		temp.Discard()
+		return fmt.Errorf("%s: %w", layout.Printable(s.path(name)), ErrExists)
 	}
 	s.staged = append(s.staged, change{name: name, temp: temp})
 	return nil
