@@ -2,13 +2,14 @@ package judge
 
 import (
 	"bufio"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/tempter/internal/gunzip"
 )
 
 // MaxBytes is the most text that a file may hold, or expand to.
@@ -85,7 +86,7 @@ func (d *decoder) open() error {
 	if !d.compressed {
 		return nil
 	}
-	unzipped, err := gzip.NewReader(d.buffered)
+	unzipped, err := gunzip.NewReader(d.buffered)
 	d.buffered = bufio.NewReader(unzipped)
 	return err
 }

@@ -2,12 +2,12 @@ package tree
 
 import (
 	"archive/tar"
-	"compress/gzip"
 	"errors"
 	"io"
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/gunzip"
 )
 
 const (
@@ -23,6 +23,7 @@ const (
 type tarReader struct {
 	headers []header
 	targets map[int]string // of the links
+	indexes map[string]int // of the last member with each name
 	source  *trackedReader
 	size    int64
 
@@ -33,7 +34,7 @@ type tarReader struct {
 }
 
 func readTar(src *trackedReader, size int64, budget *Budget, memory *memoryLease) (formatReader, error) {
-	t := &tarReader{targets: map[int]string{}, source: src, size: size}
+	t := &tarReader{targets: map[int]string{}, indexes: map[string]int{}, source: src, size: size}
 	err := t.rewind(budget.unpacked)
 	if err != nil {
 		return nil, err
@@ -87,6 +88,19 @@ func (t *tarReader) add(h *tar.Header) {
 	default:
 		member.err = InputError("the member is not a regular file")
 	}
+	// A later member replaces one of its name, as it does when tar unpacks them.
+	name := cleanName(member.name)
+	earlier, isRepeated := t.indexes[name]
+	switch {
+	case isUnsafe(member.name):
+	case isRepeated && h.Typeflag == tar.TypeLink && cleanName(h.Linkname) == name: // it was given to tar twice
+		member.name = ""
+	case isRepeated:
+		t.headers[earlier].name = ""
+		fallthrough
+	default:
+		t.indexes[name] = len(t.headers)
+	}
 	t.headers = append(t.headers, member)
 }
 
@@ -95,7 +109,7 @@ func (t *tarReader) rewind(limit int64) error {
 	if t.passes > maxPasses {
 		return errLinkLoop
 	}
-	unzipped, err := gzip.NewReader(io.NewSectionReader(t.source, 0, t.size))
+	unzipped, err := gunzip.NewReader(io.NewSectionReader(t.source, 0, t.size))
 	if err != nil {
 		return t.source.explainError(err)
 	}

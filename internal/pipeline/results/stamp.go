@@ -17,13 +17,13 @@ import (
 const (
 	formatVersion = "1"
 	// SolverVersion must change whenever any input could get a different result.
-	SolverVersion = "5"
+	SolverVersion = "6"
 )
 
-// olderSolvers gave the same answers, but refused more: version 4 a side past 12,
-// version 3 also an .err file or a Hadoop marker in an archive, version 2 also a side
-// past 8, and version 1 also a .tar.gz and the files around a package's tests.
-var olderSolvers = []string{"1", "2", "3", "4"}
+// olderSolvers gave the same answers, but refused more: version 5 zeros after a gzip stream,
+// version 4 also a side past 12, version 3 also an .err file or a Hadoop marker in an archive,
+// version 2 also a side past 8, and version 1 also a .tar.gz and the files around a package's tests.
+var olderSolvers = []string{"1", "2", "3", "4", "5"}
 
 // An Outcome says what became of an input.
 type Outcome string

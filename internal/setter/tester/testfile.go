@@ -3,7 +3,6 @@ package tester
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/gunzip"
 	"example.com/tempter/solver/judge"
 )
 
@@ -64,7 +64,7 @@ func gunzipIfNeeded(input io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(input)
 	start, _ := buffered.Peek(2) // an error comes again with the next read
 	if string(start) == "\x1f\x8b" {
-		return gzip.NewReader(buffered)
+		return gunzip.NewReader(buffered)
 	}
 	return buffered, nil
 }
