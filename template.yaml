@@ -67,7 +67,7 @@ Parameters:
     Type: String
     Default: "false"
     AllowedValues: ["true", "false"]
-    Description: Whether a scheduled run gives a wrong file the share of its point that its right cases have.
+    Description: If true, a scheduled run gives partial credit in every assignment. If false, course.yaml decides.
   GradeScheduleState:
     Type: String
     Default: ENABLED
@@ -208,6 +208,12 @@ Resources:
           - Id: old-roster-workbook
             Status: Enabled
             Prefix: !Sub ${BasePrefix}roster.xlsx
+            NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
+            ExpiredObjectDeleteMarker: true
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
+          - Id: old-settings
+            Status: Enabled
+            Prefix: !Sub ${BasePrefix}course.yaml
             NoncurrentVersionExpiration: {NoncurrentDays: !Ref OldVersionDays}
             ExpiredObjectDeleteMarker: true
             AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
@@ -473,7 +479,7 @@ Resources:
                 Resource: !Split
                   - " "
                   - !Sub
-                    - ${Base}inputs/* ${Base}submissions/* ${Base}roster.csv ${Base}roster.xlsx
+                    - ${Base}inputs/* ${Base}submissions/* ${Base}roster.csv ${Base}roster.xlsx ${Base}course.yaml
                     - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
@@ -500,6 +506,7 @@ Resources:
                         - !Sub ${BasePrefix}runs/reports/*
                         - !Sub ${BasePrefix}roster.csv
                         - !Sub ${BasePrefix}roster.xlsx
+                        - !Sub ${BasePrefix}course.yaml
                   - !Ref AWS::NoValue
               - !If
                 - HasKmsKey
@@ -544,7 +551,7 @@ Resources:
             Resource: !Split
               - " "
               - !Sub
-                - ${Base}inputs/* ${Base}outputs/* ${Base}submissions/* ${Base}reports/* ${Base}handouts/* ${Base}roster.csv ${Base}roster.xlsx
+                - ${Base}inputs/* ${Base}outputs/* ${Base}submissions/* ${Base}reports/* ${Base}handouts/* ${Base}roster.csv ${Base}roster.xlsx ${Base}course.yaml
                 - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
           - Effect: Allow
             Action: [s3:GetObject]

@@ -56,7 +56,7 @@ func TestTheBucketsRulesFollowTheLayout(t *testing.T) {
 			require(t, underBase, "the rule for "+folder+" is under the base")
 			require(t, (rule.ExpirationInDays > 0) == (folder == layout.Runs), "only working files expire, in "+folder)
 		}
-		layoutPrefixes := []string{layout.Inputs, layout.Outputs, layout.Submissions, layout.Reports, layout.Handouts, layout.Roster, layout.RosterWorkbook, layout.Runs}
+		layoutPrefixes := []string{layout.Inputs, layout.Outputs, layout.Submissions, layout.Reports, layout.Handouts, layout.Roster, layout.RosterWorkbook, layout.Settings, layout.Runs}
 		require(t, slices.Equal(folders, layoutPrefixes), "each folder has one lifecycle rule, so that none overlap")
 
 		for _, c := range b.NotificationConfiguration.QueueConfigurations {
@@ -97,6 +97,7 @@ func TestS3PermissionMatrix(t *testing.T) {
 		"runs/progress/a":          {"gpd", "", "g", "g"},
 		"handouts/s.zip":           {"", "", "gpd", ""},
 		"roster.csv":               {"", "g", "gpd", ""},
+		"course.yaml":              {"", "g", "gpd", ""},
 		"roster.xlsx":              {"", "g", "gpd", ""},
 		"other":                    {"", "", "", ""},
 	}
@@ -136,6 +137,7 @@ func TestNoIdentityReachesOutsideTheBasePrefix(t *testing.T) {
 	}
 	require(t, template.AllowsList("GradeFunction", bucket, "c/algo/roster.csv"), "grade can tell that there is no roster")
 	require(t, template.AllowsList("GradeFunction", bucket, "c/algo/roster.xlsx"), "grade can tell that there is no workbook")
+	require(t, template.AllowsList("GradeFunction", bucket, "c/algo/course.yaml"), "grade can tell that there are no settings")
 }
 
 func TestUploadersCannotListStudentsWork(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,8 @@ import (
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/grade"
+	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/grading/report"
 )
 
@@ -31,6 +34,7 @@ type gradeOptions struct {
 
 func gradeCommand() *cobra.Command {
 	var g gradeOptions
+	var partial bool
 	cmd := &cobra.Command{
 		Use:   "grade [DIR | s3://BUCKET[/BASE]]",
 		Short: "Grade a course, and write its gradebook and report",
@@ -39,17 +43,20 @@ The course is a bucket or a folder, by default the working folder. A student's
 answers to inputs/PATH.in are submissions/STUDENT/PATH.out. You can also put a
 download from Canvas, Moodle, Blackboard, Brightspace or Gradescope there.
 
-A run checks any official answers, inputs/PATH.ans, and brings outputs/ up to date.
-It writes report.html, grades.csv and feedback.zip into a new folder, reports/RUN/.
+Each folder of inputs/ is an assignment, and a download must be named after it, as
+submissions/week1.zip is. A run checks any official answers, inputs/PATH.ans, and
+brings outputs/ up to date. It writes report.html and grades.csv into a new folder,
+reports/RUN/, and each assignment's feedback.zip into reports/RUN/FOLDER/.
 
-With a class list, roster.csv or roster.xlsx, it also writes import.csv for the
-platform's gradebook. A mark is withheld from that file if it depends on a file
-that could not be read or matched. A mark that differs from one in the roster
-goes into regrade.csv instead.
+With a class list, roster.csv or roster.xlsx, each assignment also gets its marks:
 
-Each folder of inputs/ is an assignment, and gets its own import and feedback
-files in reports/RUN/FOLDER/. Its own export may lie beside its download, as
-submissions/week1.csv beside submissions/week1.zip. Moodle needs that.
+  import.csv   those that are proved, for cells that are empty
+  regrade.csv  those that are higher than the gradebook's
+  check.csv    those that lose points on an input that few got right
+  missing.csv  a 0 for those who handed in nothing
+
+An assignment's own export may lie beside its download, as submissions/week1.csv.
+Moodle needs that. Write your decisions, such as a column's title, in course.yaml.
 
 It exits with 0 once a complete report is written, whatever the grades, and with
 2 if it could not read everything.`,
@@ -60,6 +67,9 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 		Args: withUsageError(cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			g.location = courseLocation(firstOr(args, "."))
+			if cmd.Flags().Changed("partial") {
+				g.Partial = &partial
+			}
 			return g.run(interruptible(cmd.Context()))
 		},
 	}
@@ -67,8 +77,8 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 	cmd.Flags().StringVar(&g.submissions, "submissions", "", "take the students from this folder or archive `PATH`")
 	cmd.Flags().StringVar(&g.Prefix, "prefix", "", "grade only the inputs whose path starts with `TEXT`")
 	addRosterFlag(cmd, &g.roster)
-	cmd.Flags().StringVar(&g.Assignment, "assignment", "", "the `TITLE` of the scores in import.csv (default the prefix, or Tempter)")
-	cmd.Flags().BoolVar(&g.Partial, "partial", false, "give partial credit for each right case")
+	cmd.Flags().StringVar(&g.Assignment, "assignment", "", "take the whole run as one assignment, whose column has this `TITLE`")
+	cmd.Flags().BoolVar(&partial, "partial", false, "give partial credit for each right case, whatever course.yaml says")
 	cmd.Flags().BoolVar(&g.strict, "strict", false, "exit with 1 if anything needs attention")
 	g.aws.addTo(cmd)
 	return cmd
@@ -77,11 +87,35 @@ It exits with 0 once a complete report is written, whatever the grades, and with
 // newGrader returns the grader of a course, with any local inputs and submissions in place.
 func (g *gradeOptions) newGrader(s store.Store, workers int) (grader grade.Grader, err error) {
 	grader = grade.Grader{Store: s, Workers: workers, RosterFile: g.roster}
+	if !g.location.isBucket() {
+		grader.Warnings = unreadFiles(string(g.location), g.roster != "")
+	}
 	if grader.Inputs, err = mount(&grader, layout.Inputs, g.inputs); err != nil {
 		return grader, err
 	}
 	grader.Submissions, err = mount(&grader, layout.Submissions, g.submissions)
 	return grader, err
+}
+
+// unreadFiles names what lies at the top of a local course, and looks as if it should be read.
+func unreadFiles(dir string, hasRosterFlag bool) (notes []gradebook.Note) {
+	entries, _ := os.ReadDir(dir) // the run reports a folder that cannot be read
+	for _, e := range entries {
+		name, wanted := e.Name(), ""
+		switch {
+		case name == layout.Roster || name == layout.RosterWorkbook || name == layout.Settings || layout.IsJunk(name):
+		case strings.HasPrefix(strings.ToLower(name), "course.y"):
+			wanted = layout.Settings
+		case !hasRosterFlag && layout.HasExt(name, ".csv", ".xlsx", ".xls", ".tsv", ".txt"):
+			if _, err := lms.Load(context.Background(), nil, filepath.Join(dir, name)); err == nil {
+				wanted = layout.Roster
+			}
+		}
+		if wanted != "" {
+			notes = append(notes, gradebook.Note{Kind: gradebook.Warning, Path: name, Message: "it was not read; save it as " + wanted + " if it should count, or move it out of the course"})
+		}
+	}
+	return notes
 }
 
 // mount replaces a folder of the course by a local path, if one is given.
@@ -145,13 +179,7 @@ func (g *gradeOptions) grade(ctx context.Context) (*report.Report, error) {
 		return nil, err
 	}
 	if len(r.Inputs) == 0 {
-		reason := ""
-		for _, note := range r.Attention {
-			if note.Path == layout.Inputs+layout.PersonalRoot {
-				reason = "; " + note.Message
-			}
-		}
-		return nil, fmt.Errorf("found no inputs under %q%s", cmp.Or(g.inputs, g.location.locate(layout.Inputs))+r.Prefix, reason)
+		return nil, fmt.Errorf("found no inputs under %q", cmp.Or(g.inputs, g.location.locate(layout.Inputs))+r.Prefix)
 	}
 	return r, r.Bundle().Save(ctx, s)
 }

@@ -11,7 +11,7 @@ import (
 	"example.com/tempter/internal/pipeline/client"
 )
 
-// Seed uploads the inputs, the submissions and the roster from a directory, which is
+// Seed uploads the inputs, the submissions, the roster and the settings from a directory, which is
 // relative to the project.
 func (s *Stack) Seed(ctx context.Context, dir string) error {
 	dir = filepath.Join(s.Root, dir)
@@ -20,8 +20,8 @@ func (s *Stack) Seed(ctx context.Context, dir string) error {
 		return err
 	}
 	for _, key := range keys {
-		isRoster := key == layout.Roster || key == layout.RosterWorkbook
-		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) && !isRoster {
+		isTopFile := key == layout.Roster || key == layout.RosterWorkbook || key == layout.Settings
+		if !strings.HasPrefix(key, layout.Inputs) && !strings.HasPrefix(key, layout.Submissions) && !isTopFile {
 			continue
 		}
 		_, err := s.Upload(ctx, key, filepath.Join(dir, key))

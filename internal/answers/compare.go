@@ -48,7 +48,6 @@ type Comparison struct {
 	Tally
 	// Digest is equal for files with the same answers, whichever key they are compared with.
 	Digest string
-	Sample Sample
 	// Token is the first token that is neither YES nor NO, as text for people, and
 	// TokenAt is its position, from 1.
 	Token   string
@@ -91,7 +90,6 @@ type Key struct {
 	answers *Bits
 	exact   []byte // the answers as text, if short; most files equal it exactly
 	digest  string
-	sample  Sample
 }
 
 // NewKey returns the key for these answers.
@@ -100,9 +98,6 @@ func NewKey(answers *Bits) *Key {
 	sum := sha256.New()
 	_, _ = io.Copy(sum, answers.Text()) // from memory
 	k.digest = shortHex(sum.Sum(nil))
-	for i := range min(answers.Len(), sampleSize) {
-		k.sample.add(i, answers.At(i))
-	}
 	if answers.Size() <= maxExact {
 		k.exact, _ = io.ReadAll(answers.Text())
 	}
@@ -113,9 +108,6 @@ func shortHex(sum []byte) string { return hex.EncodeToString(sum[:12]) }
 
 // Digest returns the Digest of a correct file.
 func (k *Key) Digest() string { return k.digest }
-
-// Sample returns the Sample of a correct file.
-func (k *Key) Sample() Sample { return k.sample }
 
 // Compare checks a file against the key. The file may have a byte-order mark.
 func (k *Key) Compare(file io.Reader) (Comparison, error) {
@@ -134,7 +126,7 @@ func (k *Key) compare(file io.Reader, countAll bool) (Comparison, error) {
 	startSize := max(minStart, len(k.exact)+1) // one more, to see the end
 	start, err := io.ReadAll(io.LimitReader(limited, int64(startSize)))
 	if err != nil || len(start) > 0 && bytes.Equal(start, k.exact) {
-		return Comparison{Digest: k.digest, Sample: k.sample, Tally: Tally{Answers: k.answers.Len(), Right: k.answers.Len()}}, err
+		return Comparison{Digest: k.digest, Tally: Tally{Answers: k.answers.Len(), Right: k.answers.Len()}}, err
 	}
 	head := start[:min(len(start), headSize)]
 	decoder := unicode.BOMOverride(transform.Nop)
@@ -174,7 +166,6 @@ func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []
 		switch {
 		case yes || isWord(token, "NO"):
 			c.add(k.answers, i, yes)
-			c.Sample.add(i, yes)
 		case !countAll:
 			return c, nil
 		case c.TokenAt == 0:

@@ -68,20 +68,29 @@ const (
 	green = "32"
 )
 
-// Draw returns the case for a terminal, with the path's moves numbered.
+func paint(colour bool, style, text string) string {
+	if colour {
+		return "\x1b[" + style + "m" + text + "\x1b[0m"
+	}
+	return text
+}
+
+// Draw returns the case for a terminal, with its answer and the values of T that work.
 func (c Case) Draw(colour bool) string {
-	paint := func(style, text string) string {
-		if colour {
-			return "\x1b[" + style + "m" + text + "\x1b[0m"
-		}
-		return text
-	}
-	verdict := paint(green, c.Answer)
+	verdict := paint(colour, green, c.Answer)
 	if c.Path == nil {
-		verdict = paint(red, c.Answer) + ", " + c.Why
+		verdict = paint(colour, red, c.Answer) + ", " + c.Why
 	}
+	times := "No T works."
+	if len(c.Times) > 0 {
+		times = "T that work: " + strings.Trim(fmt.Sprint(c.Times), "[]")
+	}
+	return fmt.Sprintf("Case %d (line %d), T = %d: %s\n%s%s\n", c.Number, c.Line, c.T, verdict, c.DrawMaze(colour), times)
+}
+
+// DrawMaze returns the lines of the maze, with the path's moves numbered.
+func (c Case) DrawMaze(colour bool) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Case %d (line %d), T = %d: %s\n", c.Number, c.Line, c.T, verdict)
 	moves := map[[2]int]int{}
 	for move, cell := range c.Path {
 		moves[cell] = move
@@ -100,12 +109,9 @@ func (c Case) Draw(colour bool) string {
 				style = green
 				text = strconv.Itoa(move)
 			}
-			out.WriteString(paint(style, fmt.Sprintf("%*s", width, text)))
+			out.WriteString(paint(colour, style, fmt.Sprintf("%*s", width, text)))
 		}
 		out.WriteByte('\n')
 	}
-	if len(c.Times) == 0 {
-		return out.String() + "No T works.\n"
-	}
-	return out.String() + "T that work: " + strings.Trim(fmt.Sprint(c.Times), "[]") + "\n"
+	return out.String()
 }

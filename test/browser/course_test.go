@@ -85,7 +85,7 @@ func gradeOnDay(t *testing.T, s store.Store, day int, options ...func(*grade.Opt
 	return r
 }
 
-func withPartialCredit(h *grade.Options) { h.Partial = true }
+func withPartialCredit(h *grade.Options) { h.Partial = new(true) }
 
 // gradeClass grades twice. In between, one input gets official answers that are
 // wrong, and one student corrects a file.

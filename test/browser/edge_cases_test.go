@@ -31,7 +31,7 @@ func TestAnIncompleteRunSaysSoFirstAndGivesNoScores(t *testing.T) {
 		}
 		b.want(".banner", forbidden)
 		b.wantExactly("#status .tag")
-		b.wantExactly("#files a", "grades.csv")
+		b.wantExactly("#files a", "grades.csv", "feedback.zip")
 		b.wantExactly("#grid tbody tr", "Student 1 – ✓", "Student 2 – ?")
 		b.click(".banner a", "a.in")
 		b.want("#cell", "UNGRADED")

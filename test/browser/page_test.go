@@ -69,7 +69,7 @@ func TestPersonalInputs(t *testing.T) {
 		b.waitForPopState(func() { b.click("#close", "") })
 		b.click("#faulty a", "Student 1")
 		b.click("#cell a", "Student 1")
-		b.wantExactly("#score", "34 out of 34")
+		b.wantExactly("#score", "34 out of 34, not final")
 	})
 }
 
@@ -192,7 +192,7 @@ func TestThePageExplainsItsStatusAndVerdicts(t *testing.T) {
 		b.wantExactly(".banner")
 		b.want("#status", "This run is complete", "The maximum is 35, not 36", disputedInput)
 		b.want("#legend", "AC accepted", "WA wrong answer: only the first mistake", "JE judge error")
-		b.wantExactly("#files a", "grades.csv", "feedback.zip")
+		b.wantExactly("#files a", "grades.csv")
 		b.click("#grid td.W", "")
 		b.want("#cell", "First mistake: case 1", "The student's answer YES The right answer NO")
 	})
@@ -216,16 +216,15 @@ func TestNotesShowTheirSeverityAndLinkToTheirCells(t *testing.T) {
 		{Kind: gradebook.Class, Path: "submissions/", Message: "no student was found"},
 		{Kind: gradebook.JudgeError, Path: disputedInput, Message: "disputed"},
 		{Kind: gradebook.Copied, Student: "Student 7", Input: hardestInput, Message: "copied"},
-		{Kind: gradebook.Unmatched, Student: "Student 8", Message: "more files", Count: 40},
+		{Kind: gradebook.Unmatched, Student: "Student 8", Message: "more files"},
 		{Kind: gradebook.Warning, Message: "odd"},
 	}
-	r.Totals.Attention = 50
 	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
 		text := b.texts("body")[0]
-		if !strings.HasPrefix(text, "The class may have been misread. submissions/: no student was found") {
+		if !strings.HasPrefix(text, "Deal with this before you upload any marks. submissions/: no student was found") {
 			t.Errorf("the page starts with %.100q", text)
 		}
-		b.want("#attention", "Needs attention (50)", "counts as 40", "And 6 more")
+		b.want("#attention", "Needs attention (5)")
 		lightness := evaluate[[]int](b, `[...document.querySelectorAll("#attention .tag")].map(
 			tag => getComputedStyle(tag).backgroundColor.match(/\d+/g).reduce((sum, part) => sum + Number(part), 0))`)
 		if slices.Min(lightness[1:]) <= lightness[0] || slices.Min(lightness[2:]) <= lightness[1] {
@@ -241,19 +240,18 @@ func TestNotesShowTheirSeverityAndLinkToTheirCells(t *testing.T) {
 
 func TestEveryGuessIsShown(t *testing.T) {
 	r := classReport(t)
-	r.Roster = &gradebook.Roster{Platform: "Moodle", Students: 239, Advice: "allow updating records"}
+	r.Roster = &gradebook.Roster{Platform: "Moodle", Students: 239}
 	r.Downloads = []gradebook.Download{{Path: "submissions/week1/", StoredAt: "submissions/week1.zip", Platform: "Moodle", Students: 230, Answers: "inputs/week1/"}}
 	rowOf(r, "Student 1").Identity = gradebook.Identity{ID: "s1", FullName: "Namesake", FoundByName: true, Aliases: []string{"first_1"}}
 	rowOf(r, "Student 2").Identity = gradebook.Identity{ID: "s2", FullName: "Namesake", InDoubt: true}
 	rowOf(r, "Student 5").OffRoster = true
 	grades := rowOf(r, "Student 1").Grades
+	grades[2].ByName = true
 	grades[2].Guess = "taken for its only answers"
 	grades[3].Attempt = "May 18, the latest of several"
 	grades[4].Late = true
 	grades[5].Note = "another file was passed over"
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
-		b.want("#status", "allow updating records")
-		b.wantExactly(`#files a[href$=".csv"]`, "grades.csv", "import.csv")
 		b.want("#reading", "(Moodle) has 239 students", "submissions/week1.zip as Moodle's download", "for inputs/week1/", "4 guesses",
 			"by name, not by id", "Also taken to be first_1", "Student 5 Not on the roster", "taken for its only answers")
 		b.wantExactly("#grid th.noted", "Namesake (s1)", "Student 5")

@@ -129,11 +129,10 @@ func onEachPlatform(t *testing.T, test func(t *testing.T, b tab, c term)) {
 
 func TestATermsOverviewDoubtsOnlyWhatIsInDoubt(t *testing.T) {
 	onEachPlatform(t, func(_ *testing.T, b tab, _ term) {
-		b.wantExactly("#assignments > .list > li",
-			"week1 5 of 6 handed in 4 to import 2 withheld import.csv feedback.zip",
-			"week2 6 of 6 handed in 6 to import import.csv feedback.zip",
-			"week3 nothing has been handed in")
-		b.wantExactly("#grid tbody th:nth-child(2)", "3.67", "3", "not final 1", "1", "1", "not final 2")
+		b.wantExactly("#assignments .counts",
+			"5 of 6 handed in 1 all right 1 in import.csv 2 in missing.csv 3 withheld", "6 of 6 handed in 5 all right 6 in import.csv")
+		b.want("#assignments", "out of 10, in submissions/week1.csv", "week3 Nothing has been handed in.")
+		b.wantExactly("#grid tbody th:nth-child(2)", "3.67", "not final 3", "not final 1", "1", "1", "not final 2")
 		b.wantCount("#grid th.noted, #no-answers", 0)
 		b.want("#status", "A WA earns the share")
 		b.wantExactly("#hardest li", "week1/c.in 1 of 2 right", "week1/a.in 2 of 3 right", "week2/d.in 5 of 6 right")
@@ -150,13 +149,13 @@ func TestATermsOverviewDoubtsOnlyWhatIsInDoubt(t *testing.T) {
 func TestEachWeekOfATermListsOnlyItsOwnTrouble(t *testing.T) {
 	onEachPlatform(t, func(t *testing.T, b tab, _ term) {
 		b.click("#assignments a", "week1")
-		b.wantLinks("#files a", "week1/import.csv", "week1/feedback.zip")
-		b.wantExactly("#attention .tag", "unreadable", "unreadable", "copied", "unmatched", "withheld", "withheld")
-		b.wantExactly("#withheld a", "Charlie", "Foxtrot")
+		b.wantLinks("#files a", "week1/import.csv", "week1/missing.csv", "week1/feedback.zip")
+		b.wantExactly("#attention .tag", "unreadable", "unreadable", "copied")
+		b.wantExactly("#withheld a", "Bravo", "Charlie", "Foxtrot")
 		b.wantExactly("#nothing a", "Délta")
-		b.wantExactly("#no-answers li", "Echo 0 out of 3")
+		b.want("#no-answers li", "Echo Our mark: 0", "missing.csv")
 		b.click("#grid td.W", "")
-		b.want("#cell", "1 of 3 cases right", "Bravo handed in exactly the right answers to the file of Alpha.")
+		b.want("#cell", "1 of 3 cases right", "Bravo handed in exactly the right answers to the file of Alpha. If it is in the wrong folder, move it.")
 		page, _, _ := strings.Cut(b.address(), "#")
 		b.open(page + "#student=Foxtrot&file=week1/b.in")
 		reasons := strings.Count(b.texts("#cell")[0], "save it as plain text")
@@ -180,29 +179,23 @@ func TestALinkFromBeforeAStudentHandedInLeadsToTheirFeedback(t *testing.T) {
 		b.open(second + "#" + fragment + "&file=week2/d.in")
 		b.wantExactly("h1", "Délta")
 		pages := archivetest.Unzip(t, c.read(c.second, "week2/"+report.Feedback))
-		b.open(savePage(t, pages[b.texts("#cell .sharing b")[0]]))
-		b.wantExactly("h1, .score", "Délta", "week2: 1 / 1")
+		wantContains(t, "the file to share", pages[b.texts("#cell .sharing b")[0]], "Délta (", "Mark: 10 of 10")
 	})
 }
 
 func TestATermsFeedbackUsesTheStudentsOwnFileNames(t *testing.T) {
-	onEachPlatform(t, func(t *testing.T, b tab, c term) {
+	for _, p := range platforms {
+		c := gradeTerm(t, p)
 		pages := archivetest.Unzip(t, c.read(c.second, "week1/"+report.Feedback))
-		open := func(student int) { b.open(savePage(t, pages[c.second.Students[student].Results[0].Feedback])) }
-		open(charlie)
-		b.wantExactly("article code", "my work.rar", "a.out", "b.out", "c.out")
-		b.want("body", "This score is not final.", "the file is RAR", "make it a zip")
-		open(foxtrot)
-		b.wantExactly("article code", "b.txt", "b.out", "réponses.txt", "c.out")
-		b.want("article", "save it as plain text", "rename it")
-		open(delta)
-		b.want("article", "Nothing arrived from you")
-		open(bravo)
-		b.want("body", "week1: 2 / 3", "1 of 3, which earns 0.33 of 1 point")
-		if strings.Contains(b.texts("body")[0], "Alpha") {
+		pageOf := func(student int) string { return pages[c.second.Students[student].Results[0].Feedback] }
+		wantContains(t, p.name, pageOf(charlie), "This is not final", "my work.rar: the file is RAR", "make it a zip")
+		wantContains(t, p.name, pageOf(foxtrot), "b.txt: the file is RTF", "save it as plain text", "réponses.txt: its name", "rename it")
+		wantContains(t, p.name, pageOf(delta), "No work under your name")
+		wantContains(t, p.name, pageOf(bravo), "No mark yet", "1 of 3 cases right", "earns that share")
+		if strings.Contains(pageOf(bravo), "Alpha") {
 			t.Error("Bravo's page names Alpha")
 		}
-	})
+	}
 }
 
 func TestTheSumComesFirstIfStaffHaveNamedIt(t *testing.T) {
@@ -213,7 +206,7 @@ func TestTheSumComesFirstIfStaffHaveNamedIt(t *testing.T) {
 	r := gradeOnDay(t, s, 5, func(h *grade.Options) { h.Assignment = "Mazes" })
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.wantLinks("#files a", "grades.csv", "import.csv", "feedback.zip")
-		b.want("#status", "Marks to import: 1.")
+		b.want("#status", "1 in import.csv", "The column “Mazes”")
 	})
 }
 
@@ -224,6 +217,6 @@ func TestTheFeedbackFileToShareIsNotThatOfANearNamesake(t *testing.T) {
 	pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
 	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
 		b.click("#grid td.A", "")
-		wantContains(t, "the file to share", pages[b.texts("#cell .sharing b")[0]], "<h1>alpha</h1>")
+		wantContains(t, "the file to share", pages[b.texts("#cell .sharing b")[0]], "<bdi>alpha</bdi>")
 	})
 }

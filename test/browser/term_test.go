@@ -3,7 +3,6 @@
 package browser
 
 import (
-	"fmt"
 	"math"
 	"net/url"
 	"slices"
@@ -18,86 +17,43 @@ import (
 	"example.com/tempter/test/storetest"
 )
 
-const withheldReason = "their file work.rar is unresolved"
-
 // termReport has two assignments with work, one without, and an input outside them all.
 // In week1, Alpha is right, Bravo is wrong, Charlie is withheld, Délta hands in nothing, and Echo
-// takes no part. Bravo has a regrade in both weeks, and only his work of week2 has changed.
+// takes no part. Bravo has a higher mark than his score in week1, and a lower one in week2.
 func termReport(t *testing.T) *report.Report {
 	t.Helper()
 	s := new(storetest.Memory)
 	for _, path := range []string{"extra.in", "week1/a.in", "week1/b.in", "week2/c.in", "week10/d.in"} {
 		storetest.Write(t, s, "inputs/"+path, threeCases)
 	}
-	storetest.WriteAll(t, s,
-		"roster.csv", "id,name\ns1,Alpha\ns2,Bravo\ns3,Charlie\ns4,Délta\ns5,Echo\n",
+	const roster = "id,name,email,Week 1,Week 2\ns1,Alpha,s1@example.com,,\ns2,Bravo,s2@example.com,1.5,0\ns3,Charlie,s3@example.com,,\ns4,Délta,s4@example.com,,\n"
+	storetest.WriteAll(t, s, "submissions/week1.csv", roster, "roster.csv", roster+"s5,Echo,s5@example.com,,\n",
 		"submissions/s1/week1/a.out", correctAnswers,
 		"submissions/s1/week1/b.out", correctAnswers,
 		"submissions/s2/week1/a.out", correctAnswers,
 		"submissions/s2/week1/b.out", "NO\nYES\nNO\n",
 		"submissions/s3/week1/a.out", correctAnswers,
+		"submissions/s3/week1/work.rar", "Rar!",
 		"submissions/s5/week2/c.out", correctAnswers)
 	gradeOnDay(t, s, 5)
 	storetest.Write(t, s, "submissions/s2/week2/c.out", correctAnswers)
-	r := &report.Report{Gradebook: gradeOnDay(t, s, 6).Gradebook}
-	r.Attention = nil
-	r.Totals.Attention = 0
-	files := []string{report.Import, report.Regrade, report.Feedback}
-	r.Assignments = []gradebook.Assignment{
-		{Name: "week1", Files: files, Roster: &gradebook.Roster{Platform: "Moodle", Students: 4, Advice: "the first worksheet is old"}},
-		{Name: "week10", Note: "nothing has been handed in"},
-		{Name: "week2", Files: files, Roster: &gradebook.Roster{Platform: "Moodle", Students: 5, Advice: "the second worksheet is new"}},
-	}
-	imported := func(value string) *gradebook.Mark {
-		return &gradebook.Mark{State: gradebook.MarkImported, Value: value}
-	}
-	regraded := func(existing, value string) *gradebook.Mark {
-		return &gradebook.Mark{State: gradebook.MarkRegraded, Existing: existing, Value: value}
-	}
-	week1 := []gradebook.Result{
-		{Total: gradebook.Total{Score: 2}, HandedIn: true, Mark: imported("10")},
-		{Total: gradebook.Total{Score: 1}, HandedIn: true, Mark: regraded("8", "5")},
-		{Total: gradebook.Total{Score: 1}, HandedIn: true, InDoubt: true, Mark: &gradebook.Mark{State: gradebook.MarkWithheld, Reason: withheldReason}},
-		{Mark: imported("0")},
-		{},
-	}
-	week2 := []gradebook.Result{
-		{Mark: imported("0")},
-		{Total: gradebook.Total{Score: 1}, HandedIn: true, Mark: regraded("0", "10")},
-		{Mark: imported("0")},
-		{Mark: imported("0")},
-		{Total: gradebook.Total{Score: 1}, HandedIn: true, Mark: imported("10")},
-	}
-	for i := range r.Students {
-		student := &r.Students[i]
-		student.InDoubt = week1[i].InDoubt
-		student.OtherIDs = []string{fmt.Sprint(7000 + i), student.ID + "@example.com"}
-		week1[i].MaxScore = 2
-		week2[i].MaxScore = 1
-		if week1[i].Mark != nil {
-			week1[i].Feedback = fmt.Sprintf("%s_1%d_assignsubmission_file_/feedback.html", student.FullName, i)
-		}
-		week2[i].Feedback = fmt.Sprintf("%s_2%d_assignsubmission_file_/feedback.html", student.FullName, i)
-		student.Results = []gradebook.Result{week1[i], {MaxScore: 1}, week2[i]}
-	}
-	return r
+	return gradeOnDay(t, s, 6)
 }
+
+const withheldReason = "submissions/s3/week1/work.rar: the file is RAR, which Tempter cannot read; correct, rename or remove it"
 
 func gradeOf(r *report.Report, student, input string) *gradebook.Grade {
 	grades := rowOf(r, student).Grades
 	return &grades[slices.IndexFunc(grades, func(g gradebook.Grade) bool { return g.Input == input })]
 }
 
-func TestEachAssignmentsFilesComeBeforeThoseOfTheWholeRun(t *testing.T) {
+func TestEachAssignmentHasItsOwnFiles(t *testing.T) {
 	atBothWidths(t, renderPage(t, termReport(t)), func(_ *testing.T, b tab) {
-		b.wantLinks("#files a", "grades.csv", "feedback.zip")
-		b.wantExactly("#assignments > .list > li",
-			"week1 3 of 4 handed in 2 to import 1 to regrade 1 withheld import.csv regrade.csv feedback.zip",
-			"week2 2 of 5 handed in 4 to import 1 to regrade import.csv regrade.csv feedback.zip",
-			"week10 nothing has been handed in")
-		b.wantLinks(`#assignments a[href$="import.csv"]`, "week1/import.csv", "week2/import.csv")
-		b.click("#total-marks summary", "")
-		b.wantLinks(`#total-marks a[href$=".csv"]`, "import.csv")
+		b.wantLinks("#files a", "grades.csv")
+		b.wantExactly("#assignments .counts",
+			"3 of 4 handed in 1 all right 1 in import.csv 1 in missing.csv 1 withheld 1 left as they are",
+			"2 of 5 handed in 2 all right 1 in import.csv 1 in regrade.csv 3 in missing.csv")
+		b.wantLinks(`#assignments a[href$=".csv"]`, "week1/import.csv", "week1/missing.csv", "week2/import.csv", "week2/regrade.csv", "week2/missing.csv")
 		b.want("#grid tbody", "Charlie not final 1")
 	})
 }
@@ -105,35 +61,34 @@ func TestEachAssignmentsFilesComeBeforeThoseOfTheWholeRun(t *testing.T) {
 func TestOneAssignmentIsShownAndKeptInTheAddress(t *testing.T) {
 	r := termReport(t)
 	r.Attention = []gradebook.Note{
-		{Kind: gradebook.Warning, Path: "submissions/week1.zip", Message: "about the first"},
-		{Kind: gradebook.Warning, Student: "s2", Input: "week2/c.in", Message: "about the second"},
+		{Kind: gradebook.Warning, Assignment: "week1", Path: "submissions/week1.zip", Message: "about the first"},
+		{Kind: gradebook.Warning, Assignment: "week2", Student: "s2", Input: "week2/c.in", Message: "about the second"},
 		{Kind: gradebook.Warning, Message: "about any"},
 	}
-	r.Totals.Attention = 3
+	r.Assignments[0].Roster.Advice = "tick the box"
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.click("#assignments a", "week1")
 		b.wantExactly(":focus", "Grading report · week1")
 		b.do(chromedp.Reload())
-		b.wantLinks("#files a", "week1/import.csv", "week1/regrade.csv", "week1/feedback.zip")
-		b.want("#status", "the maximum is 2", "the first worksheet is old", "Marks to import: 2. To regrade: 1. Withheld: 1.")
+		b.wantLinks("#files a", "week1/import.csv", "week1/missing.csv", "week1/feedback.zip")
+		b.want("#status", "the maximum is 2", "tick the box", "1 in import.csv")
 		b.wantExactly("#grid thead a", "week1/a.in", "week1/b.in")
-		b.wantExactly("#grid tbody tr", "Alpha 2 ✓ ✓", "Bravo 1 ✓ ✗", "Charlie not final 1 ✓ –", "Délta 0 – –")
+		b.wantExactly(gridNames, "Alpha", "Bravo", "Charlie", "Délta")
 		b.wantExactly("#totals dd", "4", "2", "1 / 2", "1", "3", "2")
 		b.wantExactly("#attention li > :last-child", "about the first", "about any")
 		b.wantExactly("#withheld li", "Charlie "+withheldReason)
-		b.wantExactly("#regrades li", "Bravo 8 → 5; the work is unchanged since Tempter first marked it")
-		b.wantExactly("#nothing li", "Délta Mark to import: 0")
+		b.wantExactly("#nothing li", "Délta Our mark: 0. Gradebook: empty. missing.csv they handed in no answers")
 		b.wantExactly("#outsiders li", "Echo")
 		b.want("#changes", "No grade has changed")
 		b.click("#withheld a", "Charlie")
 		b.wantExactly("#score", "1 out of 2, not final")
 		b.click("#view nav a", "All their assignments")
-		b.want("#their-assignments", "week1 1 out of 2, not final Withheld: "+withheldReason, "week2 0 out of 1 Nothing handed in.")
+		b.want("#their-assignments", "week1 1 out of 2, not final Gradebook: empty. withheld "+withheldReason, "week2 0 out of 1 Nothing handed in.")
 		b.click("#view nav a", "The whole class")
 		b.run(`document.querySelector("#assignment").focus()`)
 		b.press(kb.ArrowDown, kb.ArrowDown)
 		b.wantExactly("h1", "Grading report · week2")
-		b.wantExactly("#regrades li", "Bravo 0 → 10; the work has changed since the previous run")
+		b.wantExactly("#regrades li", "Bravo 0 → 1")
 		b.press(kb.ArrowDown)
 		b.wantLinks("#files a")
 		b.want("#lists", "Nobody has handed in anything")
@@ -147,34 +102,29 @@ func TestOneAssignmentIsShownAndKeptInTheAddress(t *testing.T) {
 }
 
 func TestARunWithoutAssignmentsListsWithheldMarksAndRegrades(t *testing.T) {
-	r := termReport(t)
-	r.Assignments = nil
-	for i := range r.Students {
-		r.Students[i].Mark = r.Students[i].Results[0].Mark
-		r.Students[i].Results = nil
-	}
-	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
+	s := new(storetest.Memory)
+	storetest.WriteAll(t, s, "inputs/a.in", threeCases, "roster.csv", "id,name,Tempter\ns1,Alpha,0\ns2,Bravo,\ns3,Charlie,\n",
+		"submissions/s1/a.out", correctAnswers, "submissions/s2.rar", "Rar!")
+	atBothWidths(t, renderPage(t, gradeOnDay(t, s, 5)), func(_ *testing.T, b tab) {
 		b.wantCount("#assignment", 0)
-		b.wantLinks("#files a", "grades.csv", "import.csv", "regrade.csv", "feedback.zip")
-		b.wantExactly("#withheld li", "Charlie "+withheldReason)
-		b.wantExactly("#regrades li", "Bravo 8 → 5; the work has changed since the previous run")
-		b.wantExactly("#nothing a", "Délta")
-		b.want("#grid tbody", "Charlie not final 1")
+		b.wantLinks("#files a", "grades.csv", "import.csv", "regrade.csv", "missing.csv", "feedback.zip")
+		b.wantExactly("#withheld a", "Bravo")
+		b.wantExactly("#regrades li", "Alpha 0 → 1")
+		b.wantExactly("#nothing a", "Charlie")
 	})
 }
 
-func TestAnIncompleteRunOffersTheAssignmentsThatHaveFiles(t *testing.T) {
+func TestAnIncompleteRunScoresTheAssignmentsThatWereGraded(t *testing.T) {
 	r := termReport(t)
 	r.Complete = false
-	r.Assignments[2].Files = nil
+	r.Attention = []gradebook.Note{{Kind: gradebook.Incomplete, Assignment: "week2", Message: "access is denied"}}
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
-		b.want(".banner", "INCOMPLETE", "only for the assignments that have files")
+		b.want(".banner", "INCOMPLETE", "only for the assignments that were graded in full")
 		b.click("#assignments a", "week1")
 		b.wantLinks("#files a:first-child", "week1/import.csv")
 		b.want("#grid tbody", "Alpha 2")
 		b.back()
 		b.click("#assignments a", "week2")
-		b.wantLinks("#files a")
 		b.want("#grid tbody", "Bravo – ✓")
 	})
 }
@@ -187,6 +137,7 @@ func TestHardestFilesRanksOnlyWhatWasAttempted(t *testing.T) {
 
 func TestAStudentsLinkSurvivesANewNameAndANewID(t *testing.T) {
 	next := termReport(t)
+	next.Roster.Platform = "Moodle"
 	bravo := rowOf(next, "s2")
 	bravo.Name = "bravo_202"
 	bravo.ID = "202"
@@ -202,7 +153,7 @@ func TestAStudentsLinkSurvivesANewNameAndANewID(t *testing.T) {
 			links[fragment] = name
 			b.back()
 		}
-		b.wantLinks(`#grid tbody tr:nth-child(2) a`, "#id="+url.QueryEscape("s2@example.com"))
+		b.wantLinks(`#grid tbody tr:nth-child(2) a`, "#id="+url.QueryEscape("s2@example.com")+"&student=s2")
 		for fragment, name := range links {
 			b.open(nextAddress + "#" + fragment)
 			b.wantExactly("h1", name)
@@ -216,7 +167,7 @@ func TestALinkToACellShowsItsStudentAloneAndTheirFeedbackFile(t *testing.T) {
 	atBothWidths(t, renderPage(t, r), func(t *testing.T, b tab) {
 		page := b.address()
 		b.open(page + "#id=s4&file=week2/c.in")
-		b.want("#cell", "do not share it", "Délta_23_assignsubmission_file_/feedback.html in week2/feedback.zip")
+		b.want("#cell", "do not share it", "Délta_s4/feedback.html in week2/feedback.zip")
 		b.wantLinks("#cell .sharing a", "week2/feedback.zip")
 		b.wantExactly("h1", "Délta")
 		text := b.texts("body")[0]
@@ -226,7 +177,7 @@ func TestALinkToACellShowsItsStudentAloneAndTheirFeedbackFile(t *testing.T) {
 			}
 		}
 		b.open(page + "#id=s4&file=extra.in")
-		b.want("#cell", rowOf(r, "s4").Folder+"feedback.html in feedback.zip")
+		b.want("#cell", "a feedback file for each of these: week1, week2")
 	})
 }
 
@@ -253,6 +204,7 @@ func TestACopiedNoteLinksBothStudentsAndIsInTheirCells(t *testing.T) {
 func TestAStudentsViewPutsMistakesFirst(t *testing.T) {
 	r := termReport(t)
 	gradeOf(r, "s2", "week1/a.in").Late = true
+	r.Attention = nil
 	gradeOf(r, "s2", "extra.in").Unused = []gradebook.UnusedFile{{Name: "work.rar", Reason: "make it a zip"}}
 	atBothWidths(t, renderPage(t, r), func(_ *testing.T, b tab) {
 		b.click(gridNames, "Bravo")
@@ -260,8 +212,8 @@ func TestAStudentsViewPutsMistakesFirst(t *testing.T) {
 		b.want(".cards", "work.rar: make it a zip")
 		b.back()
 		b.click(gridNames, "Charlie")
-		b.wantExactly("#view h2", "Not handed in", "Assignments", "Verdicts")
-		b.wantExactly("#absent a", "extra.in", "week1/b.in", "week2/c.in")
+		b.wantExactly("#view h2", "Files that were not graded", "Not handed in", "Assignments", "Verdicts")
+		b.wantExactly("#absent a", "extra.in", "week2/c.in")
 	})
 }
 

@@ -54,14 +54,13 @@ var sampleEvents = map[string]eventResult{
 	"grade.json": {
 		response: `{"run":"20260105T020000.000Z","report":"reports/20260105T020000.000Z/report.html"}`,
 		written: map[string]string{
-			"outputs/sample.out":                        "NO\nYES\n",
-			"outputs/week 1/a+b.out":                    "NO\nYES\nYES\n",
-			"outputs/bad.err":                           badInputErr,
-			"reports/20260105T020000.000Z/feedback.zip": "PK",
-			"reports/20260105T020000.000Z/grades.csv":   "\ufeffstudent,score,max_score,bad.in,sample.in,week 1/a+b.in\r\nstudent1,1,2,JE,AC,MISSING\r\n",
-			"reports/20260105T020000.000Z/report.html":  "<!doctype html>",
-			"reports/20260105T020000.000Z/report.json":  `{"version":1,`,
-			"reports/latest.json":                       `{"version":1,"run":"20260105T020000.000Z"`,
+			"outputs/sample.out":                       "NO\nYES\n",
+			"outputs/week 1/a+b.out":                   "NO\nYES\nYES\n",
+			"outputs/bad.err":                          badInputErr,
+			"reports/20260105T020000.000Z/grades.csv":  "\ufeffstudent,score,max_score,bad.in,sample.in,week 1/a+b.in\r\nstudent1,1,2,JE,AC,MISSING\r\n",
+			"reports/20260105T020000.000Z/report.html": "<!doctype html>",
+			"reports/20260105T020000.000Z/report.json": `{"version":1,`,
+			"reports/latest.json":                      `{"version":1,"run":"20260105T020000.000Z"`,
 		},
 	},
 }

@@ -34,9 +34,6 @@ func TestARunDatedInTheFutureDoesNotStayLatest(t *testing.T) {
 	next := stack.GradeWithLambda(`{"task": "grade"}`)
 
 	wantComparedWith(t, next, future, correction)
-	if !hasNote(next, "warning") {
-		t.Errorf("the report has no warning: %v", next.Attention)
-	}
 	latest := blackbox.LatestRun(t, stack.Read("reports/"))
 	if latest != next.Run {
 		t.Errorf("latest.json names %s, want %s", latest, next.Run)

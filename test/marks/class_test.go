@@ -10,6 +10,8 @@ import (
 const (
 	input = "1 2 1\nSD\n1 3 2\nS.D\n0 0 0\n"
 	right = "YES\nYES\n"
+	// otherInput is one that nobody was given.
+	otherInput = "1 2 2\nSD\n1 3 2\nS.D\n0 0 0\n"
 )
 
 // Placeholder names, with accents, hyphens, middle names and other scripts.
@@ -27,10 +29,11 @@ type person struct {
 	hasDropped  bool
 	group       string
 
-	score       int
-	cell        string // in the roster's column
-	isClosed    bool
-	isSubmitted bool
+	score        int
+	cell         string // in the roster's column
+	isClosed     bool
+	isSubmitted  bool
+	hasExtension bool
 }
 
 func (p *person) name() string  { return p.first + " " + p.last }
@@ -66,10 +69,13 @@ type class struct {
 	extra        []file  // more files of the course
 	emailed      *person // whose right answers staff have put in their own folder
 	prefix       string
+	column       string // the title in the roster
 
 	damages []string
 	// mayWithhold is false while every mark can still be proved.
 	mayWithhold bool
+	// hidesWork says that nothing shows that some work is there, so missing.csv may be wrong.
+	hidesWork bool
 }
 
 func pick[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }
@@ -83,6 +89,7 @@ func plant(rng *rand.Rand, platform string) *class {
 		inputs:   []string{"a", "b", "c"}[:1+rng.IntN(3)],
 		points:   pick(rng, 1, 10, 100, 1000),
 		place:    pick(rng, "week1.zip", "week1/", "Week 01.zip", "week1/download.zip"),
+		column:   "Week 1",
 		prefix:   pick(rng, "", "week1/"),
 	}
 	c.hasPlainRoster = platform == "Gradescope" || c.oneIn(3)

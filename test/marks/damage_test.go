@@ -17,13 +17,24 @@ type damage struct {
 var damages = []damage{
 	{name: "groups", apply: formGroups},
 	{name: "namesakes", apply: addNamesake},
+	{name: "a stranger with a longer name", apply: addStranger},
 	{name: "a dropped student", apply: addDroppedStudent},
 	{name: "colliding ids", apply: collideIDs},
 	{name: "a mistyped id", apply: mistypeID},
 	{name: "an unusable file", apply: spoilFile},
 	{name: "an earlier attempt", apply: addEarlierAttempt},
+	{name: "answers in a README", apply: moveToReadme},
+	{name: "a corrected file", apply: addCorrection},
+	{name: "an extension", apply: giveExtension},
 	{name: "a file from staff", apply: addStaffFile},
 	{name: "a stale download", apply: dropFromDownload},
+	{name: "one section's download", apply: keepOneSection},
+	{name: "another week's download", apply: useOtherWeeksWork},
+	{name: "a practice download", apply: addPractice},
+	{name: "a replaced input", apply: replaceInput},
+	{name: "an input that nobody was given", apply: addLateInput},
+	{name: "a wrong official answer", apply: addWrongOfficial},
+	{name: "another title", apply: retitleColumn},
 	{name: "another week", apply: addOtherWeek},
 	{name: "a renamed download", apply: renameDownload},
 	{name: "a misplaced download", apply: misplaceDownload},
@@ -85,7 +96,7 @@ func addDroppedStudent(c *class) bool {
 	}
 	p.hasDropped = true
 	c.addWork(p)
-	return p.first == "Gone" && c.hasOwnRoster("Canvas", "Moodle", "Blackboard") // elsewhere, a name in another script may be theirs
+	return false
 }
 
 // collideIDs makes each school id equal someone else's number on the platform.
@@ -189,7 +200,6 @@ func dropFromDownload(c *class) bool {
 
 // addOtherWeek adds a download in which everyone is right, with or without its inputs.
 func addOtherWeek(c *class) bool {
-	c.prefix = "week1/"
 	other := *c
 	other.works = nil
 	for _, p := range c.people {
@@ -209,21 +219,18 @@ func addOtherWeek(c *class) bool {
 			c.extra = append(c.extra, file{name: "inputs/week2/" + stem + ".in", content: input})
 		}
 	}
-	return true
+	return c.people[0].group == "" // or no id shows whose worksheet the roster is
 }
 
 func renameDownload(c *class) bool {
 	c.place = pick(c.rng, "submissions.zip", "CS101-Week 1-42.zip", "from the TA/all.tar.gz", "hw7.zip", "")
+	c.hidesWork = true
 	return false
 }
 
-// misplaceDownload files the work under another week. Had staff added a file for this
-// week, nothing could show that the rest is not simply missing.
 func misplaceDownload(c *class) bool {
-	c.place = "week1/Week 3.zip"
-	if c.emailed == nil {
-		c.place = pick(c.rng, "week3.zip", "week3/week1.zip", c.place)
-	}
+	c.place = pick(c.rng, "week3.zip", "week3/week1.zip", "week1/Week 3.zip")
+	c.hidesWork = true
 	return false
 }
 
@@ -249,7 +256,7 @@ func addExistingMarks(c *class) bool {
 		case 1:
 			p.cell = "0.77"
 		case 2:
-			p.cell = "-"
+			p.cell = pick(c.rng, "-", "0")
 		case 3:
 			p.isClosed = c.hasOwnRoster("Canvas", "Moodle")
 		}

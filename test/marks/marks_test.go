@@ -10,47 +10,66 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/grade"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
+	"example.com/tempter/internal/grading/marks"
 	"example.com/tempter/internal/grading/report"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
 
-var classes = flag.Int("classes", 300, "how many classes to plant")
-
-// failedSeeds give rare classes that have shown a fault, and are always planted.
-var failedSeeds = map[string][]int{
-	"Blackboard": {54578}, // a group's work, uploaded by a student who has a namesake
-}
+var classes = flag.Int("classes", 720, "how many classes to plant")
 
 func TestNoImportFileHoldsAWrongMark(t *testing.T) {
 	for i, platform := range platforms {
 		t.Run(platform, func(t *testing.T) {
 			t.Parallel()
-			imported := 0
-			seeds := slices.Clone(failedSeeds[platform])
+			counts := map[marks.State]int{}
 			for seed := i; seed < *classes; seed += len(platforms) {
-				seeds = append(seeds, seed)
-			}
-			for _, seed := range seeds {
 				c := plant(rand.New(rand.NewPCG(uint64(seed), 0)), platform)
-				c.damage()
+				c.damage(seed / len(platforms))
 				r := gradeClass(t, c)
-				imported += r.checkMarks()
+				r.checkMarks(counts)
 				r.checkFeedback()
 				r.checkFilesAreAccountedFor()
 				if t.Failed() {
 					t.Fatalf("seed %d, with %q, in %q:\n%s\n%s\n%s", seed, c.damages, c.place, c.roster(), c.describeFiles(), r.Summary(strings.Clone))
 				}
 			}
-			t.Logf("%d marks were imported", imported)
+			t.Log("the marks:", counts)
+			if counts[marks.Import] == 0 {
+				t.Error("no mark was imported")
+			}
 		})
+	}
+}
+
+func TestEarlierRunsChangeNoMarkAndNoNote(t *testing.T) {
+	for seed := range *classes / 10 {
+		c := plant(rand.New(rand.NewPCG(uint64(seed), 1)), platforms[seed%len(platforms)])
+		earlier := gradeClass(t, c).grader.Store
+		c.damage(seed)
+		fresh := gradeClass(t, c)
+		s := c.store(t)
+		for _, key := range storetest.Keys(t, earlier, layout.Reports) {
+			storetest.Write(t, s, key, storetest.Read(t, earlier, key))
+		}
+		later := gradeStore(t, c, s, time.Time{}.Add(time.Hour))
+		if later.Previous == "" || !slices.Equal(later.Attention, fresh.Attention) {
+			t.Errorf("seed %d: after %q, the notes are %v, and else %v", seed, later.Previous, later.Attention, fresh.Attention)
+		}
+		for _, state := range marks.InFiles {
+			if later.read(state.File()) != fresh.read(state.File()) {
+				t.Errorf("seed %d: %s differs", seed, state.File())
+			}
+		}
 	}
 }
 
@@ -62,11 +81,13 @@ func (c *class) describeFiles() string {
 	return text.String()
 }
 
-// damage leaves about one class in five as it is.
-func (c *class) damage() {
-	odds := pick(c.rng, 1<<30, 12, 8, 5, 3)
-	for _, d := range damages {
-		if c.oneIn(odds) {
+// damage takes turns to apply nothing, one damage, a pair and a random few. With enough
+// turns, each pair comes up.
+func (c *class) damage(turn int) {
+	n := turn / 4
+	for i, d := range damages {
+		isFirst := i == n%len(damages)
+		if []bool{false, isFirst, isFirst || i == (n+1+n/len(damages))%len(damages), c.oneIn(8)}[turn%4] {
 			isHarmless := d.apply(c)
 			c.mayWithhold = c.mayWithhold || !isHarmless
 			c.damages = append(c.damages, d.name)
@@ -82,7 +103,7 @@ type run struct {
 	grader grade.Grader
 }
 
-func gradeClass(t *testing.T, c *class) run {
+func (c *class) store(t *testing.T) store.Store {
 	t.Helper()
 	s := new(storetest.Memory)
 	storetest.Write(t, s, "roster.csv", c.roster())
@@ -95,66 +116,102 @@ func gradeClass(t *testing.T, c *class) run {
 	for _, f := range append(c.download("Week 1"), c.extra...) {
 		storetest.Write(t, s, f.name, f.content)
 	}
+	return s
+}
+
+func gradeClass(t *testing.T, c *class) run {
+	t.Helper()
+	return gradeStore(t, c, c.store(t), time.Time{})
+}
+
+func gradeStore(t *testing.T, c *class, s store.Store, at time.Time) run {
+	t.Helper()
 	grader := grade.Grader{Store: s, Workers: 1}
-	r, err := grader.Run(t.Context(), grade.Options{Prefix: c.prefix, Assignment: "Week 1"})
+	r, err := grader.Run(t.Context(), grade.Options{Prefix: c.prefix, Time: at})
 	storetest.Check(t, err)
 	storetest.Check(t, r.Bundle().Save(t.Context(), s))
 	return run{Report: r, t: t, class: c, grader: grader}
 }
 
 func (r run) read(name string) string {
-	text := storetest.Read(r.t, r.grader.Store, report.Key(r.Run, name))
+	text := storetest.Read(r.t, r.grader.Store, report.Key(r.Run, "week1/"+name))
 	return strings.TrimPrefix(text, storetest.None)
 }
 
-func (r run) rowOf(p *person) *gradebook.Student {
-	return &r.Students[slices.IndexFunc(r.Students, func(s gradebook.Student) bool { return s.ID == r.class.rosterID(p) })]
+func (r run) resultOf(p *person) gradebook.Result {
+	return r.Students[slices.IndexFunc(r.Students, func(s gradebook.Student) bool { return s.ID == r.class.rosterID(p) })].Results[0]
 }
 
-// checkMarks returns how many marks are in the import file.
-func (r run) checkMarks() int {
+// checkMarks checks which file has each student, and with what mark.
+func (r run) checkMarks(counts map[marks.State]int) {
 	c := r.class
-	imports, err := c.readMarks(r.read(report.Import))
-	storetest.Check(r.t, err)
-	regrades, err := c.readMarks(r.read(report.Regrade))
-	storetest.Check(r.t, err)
+	files := map[marks.State]map[string]string{}
+	for _, state := range marks.InFiles {
+		var err error
+		files[state], err = c.readMarks(r.read(state.File()))
+		storetest.Check(r.t, err)
+	}
 	for _, p := range c.people {
 		if p.hasDropped {
 			continue
 		}
-		imported, isImported := imports[c.rosterID(p)]
-		regraded, isRegraded := regrades[c.rosterID(p)]
-		mark, err := strconv.ParseFloat(imported+regraded, 64)
-		hasMark := p.cell != "" && p.cell != "-"
-		isWithheld := func(note gradebook.Note) bool {
-			return note.Kind == gradebook.Withheld && note.Student == r.rowOf(p).Name
+		state, value := marks.Withheld, ""
+		for other, file := range files {
+			if mark, isIn := file[c.rosterID(p)]; isIn {
+				state, value = other, value+mark // which is no number if two files have them
+			}
 		}
-		isNoted := slices.ContainsFunc(r.Attention, isWithheld)
+		counts[state]++
+		if problem := r.problemWith(p, state, value); problem != "" {
+			r.t.Errorf("%s %s: %s has %q, the cell %q, and the truth is %v", p.login, problem, state, value, p.cell, c.trueMark(p))
+		}
+	}
+	if c.damages == nil && (len(r.Attention) == 0) != c.aThirdAreRight() {
+		r.t.Errorf("an undamaged class has the notes %v", r.Attention)
+	}
+}
+
+// problemWith takes [marks.Withheld] for a student who is in no file.
+func (r run) problemWith(p *person, state marks.State, value string) string {
+	c := r.class
+	mark, err := strconv.ParseFloat(value, 64)
+	existing, existingErr := strconv.ParseFloat(p.cell, 64)
+	hasMark := existingErr == nil
+	isTrue := math.Abs(mark-c.trueMark(p)) <= 0.005
+	if state == marks.Withheld {
 		switch {
-		case !isImported && !isRegraded:
-			if isNoted == (hasMark || p.isClosed) {
-				r.t.Errorf("%s has no row, and the cell %q; noted: %v", p.login, p.cell, isNoted)
-			}
-			if !p.isClosed && !r.rowOf(p).InDoubt {
-				r.t.Errorf("%s has no row, but a final score", p.login)
-			}
-			if !p.isClosed && !c.mayWithhold {
-				r.t.Errorf("%s's mark is withheld without need", p.login)
-			}
-		case err != nil || math.Abs(mark-c.trueMark(p)) > 0.005 || c.rosterOffset != 0:
-			r.t.Errorf("%s gets the wrong mark %q, for %v", p.login, imported+regraded, c.trueMark(p))
-		case p.isClosed, isImported && hasMark && imported != p.cell:
-			r.t.Errorf("%s's existing mark is changed", p.login)
-		case isRegraded && p.cell != "0.77", isNoted:
-			r.t.Errorf("%s is in the wrong place", p.login)
+		case hasMark || p.isClosed || p.hasExtension || p.isSubmitted && r.resultOf(p).NoAnswers:
+		case !c.mayWithhold:
+			return "has no mark, without need"
+		case len(r.Attention) == 0:
+			return "has no mark, and nothing needs attention"
 		}
+		return ""
 	}
-	// By chance, everyone in a small class may skip the same input. That deserves its warning.
-	isAlarm := func(n gradebook.Note) bool { return !strings.HasPrefix(n.Message, "nobody answered this input") }
-	if c.damages == nil && slices.ContainsFunc(r.Attention, isAlarm) {
-		r.t.Error("an ordinary class needs attention")
+	switch {
+	case err != nil || c.rosterOffset != 0:
+		return "is in the wrong file"
+	case p.isClosed || hasMark != (state == marks.Regrade) || hasMark && mark <= existing:
+		return "has a mark that is changed or repeated"
+	case (state == marks.Import || state == marks.Regrade) && !isTrue:
+		return "gets a wrong mark"
+	case state == marks.Missing && (mark != 0 || p.hasExtension || !isTrue && !c.hidesWork):
+		return "is not missing"
+	case state == marks.Check && !c.mayWithhold && !isTrue:
+		return "gets a wrong mark to check"
 	}
-	return len(imports)
+	return ""
+}
+
+// aThirdAreRight reports whether that holds for each input, among those who answered any.
+func (c *class) aThirdAreRight() bool {
+	answering := slices.DeleteFunc(slices.Clone(c.works), func(w *work) bool { return len(w.files) == 1 })
+	return !slices.ContainsFunc(c.inputs, func(stem string) bool {
+		isWrong := func(w *work) bool {
+			return !slices.ContainsFunc(w.files, func(f file) bool { return f.name[:1] == stem && f.content == right })
+		}
+		return 3*len(slices.DeleteFunc(slices.Clone(answering), isWrong)) < len(answering)
+	})
 }
 
 var (
@@ -165,12 +222,15 @@ var (
 
 // checkFeedback checks that whoever gets a page owns the work on it.
 func (r run) checkFeedback() {
+	if r.read(report.Feedback) == "" {
+		return
+	}
 	pages := archivetest.Unzip(r.t, r.read(report.Feedback))
 	for _, p := range r.class.people {
 		own := r.class.workOf(p)
 		for path, page := range pages {
-			isTheirs := !p.hasDropped && path == r.rowOf(p).Folder+"feedback.html"
-			if isTheirs && r.rowOf(p).InDoubt && !strings.Contains(page, "not final") {
+			isTheirs := !p.hasDropped && path == r.resultOf(p).Feedback
+			if isTheirs && r.resultOf(p).InDoubt && !strings.Contains(page, "not final") {
 				r.t.Errorf("%s does not say that the score is not final", path)
 			}
 			if moodleNumber.MatchString(path) {
@@ -202,41 +262,35 @@ func (c *class) moodleDelivers(path string, p *person) bool {
 	return c.platform == "Moodle" && m != nil && m[1] == fmt.Sprint(number)
 }
 
-// checkFilesAreAccountedFor checks that each file that may hold answers is given to an
-// input, is in doubt, or waits for its inputs with a warning.
+// checkFilesAreAccountedFor checks that each file that may hold answers is some student's, or is in a note.
 func (r run) checkFilesAreAccountedFor() {
-	ctx := r.t.Context()
-	roster, err := lms.Load(ctx, r.grader.Store, "")
+	roster, err := lms.Load(r.t.Context(), r.grader.Store, "")
 	storetest.Check(r.t, err)
-	var inputs []string
+	query := course.Query{Roster: roster}
 	for _, key := range storetest.Keys(r.t, r.grader.Store, layout.Inputs) {
-		inputs = append(inputs, strings.TrimPrefix(key, layout.Inputs))
-	}
-	listing, err := course.List(ctx, tree.New(r.grader.Store, 1), course.Root{}, inputs)
-	storetest.Check(r.t, err)
-	plan, err := listing.Read(ctx, course.Query{Inputs: inputs, Title: "Week 1", Roster: roster})
-	storetest.Check(r.t, err)
-	known := map[string]bool{}
-	for _, student := range plan.Students {
-		for _, answer := range student.Answers {
-			known[answer.Ref.String()] = true
+		if layout.IsInput(key) {
+			query.Inputs = append(query.Inputs, strings.TrimPrefix(key, layout.Inputs))
 		}
 	}
-	for _, doubt := range plan.Doubts {
-		known[doubt.Note.Path] = true
-	}
-	folder := "submissions/" + r.class.place
-	if !strings.HasSuffix(folder, "/") {
-		folder += "/"
-	}
+	class, err := course.Read(r.t.Context(), tree.New(r.grader.Store, 1), query)
+	storetest.Check(r.t, err)
 	unpacked := strings.NewReplacer(".zip/", "/", ".tar.gz/", "/")
-	for _, f := range r.class.paths("Week 1") {
-		holdsNoAnswers := nonAnswer.MatchString(f.content)
-		isWaiting := func(note gradebook.Note) bool {
-			return note.Kind == gradebook.Warning && strings.HasPrefix(unpacked.Replace(folder+f.name), unpacked.Replace(layout.AsFolder(note.Path)))
+	var known []string // the starts of paths
+	for _, student := range class.Students {
+		for _, f := range student.Work[0].Files {
+			known = append(known, unpacked.Replace(f.Ref.String()+"/"))
 		}
-		if !holdsNoAnswers && !known[folder+f.name] && !slices.ContainsFunc(plan.Notes, isWaiting) {
-			r.t.Errorf("%s is not accounted for", folder+f.name)
+	}
+	for _, note := range class.Notes {
+		if strings.Contains(note.Message, "such files") || strings.HasSuffix(note.Path, "*") { // it stands for several
+			note.Path = layout.Submissions + r.class.place
+		}
+		known = append(known, unpacked.Replace(layout.AsFolder(note.Path)))
+	}
+	for _, f := range r.class.paths("Week 1") {
+		path := unpacked.Replace(layout.AsFolder(layout.Submissions+r.class.place) + f.name + "/")
+		if !nonAnswer.MatchString(f.content) && !slices.ContainsFunc(known, func(start string) bool { return strings.HasPrefix(path, start) }) {
+			r.t.Errorf("%s is not accounted for", path)
 		}
 	}
 }

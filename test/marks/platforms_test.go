@@ -97,15 +97,15 @@ func (c *class) roster() string {
 	switch c.rosterFormat() {
 	case "Canvas":
 		rows = [][]string{
-			{"Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Quiz (7)", "Week 1 (8)"},
+			{"Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Quiz (7)", c.column + " (8)"},
 			{"    Points Possible", "", "", "", "", "5.00", strings.Replace(points, "1000", "1,000", 1)},
 		}
 	case "Moodle":
 		rows = [][]string{{"Identifier", "Full name", "Email address", "Status", "Group", "Grade", "Maximum Grade", "Grade can be changed", "Last modified (grade)", "Feedback comments"}}
 	case "Blackboard":
-		rows = [][]string{{"Last Name", "First Name", "Username", "Student ID", fmt.Sprintf("Week 1 [Total Pts: %d Score] |8", c.points)}}
+		rows = [][]string{{"Last Name", "First Name", "Username", "Student ID", fmt.Sprintf("%s [Total Pts: %d Score] |8", c.column, c.points)}}
 	case "Brightspace":
-		rows = [][]string{{"OrgDefinedId", "Username", "Last Name", "First Name", "Email", fmt.Sprintf("Week 1 Points Grade <Numeric MaxPoints:%d>", c.points), "End-of-Line Indicator"}}
+		rows = [][]string{{"OrgDefinedId", "Username", "Last Name", "First Name", "Email", fmt.Sprintf("%s Points Grade <Numeric MaxPoints:%d>", c.column, c.points), "End-of-Line Indicator"}}
 	default:
 		rows = [][]string{{"Student ID", "Name", "Username", "Email", "Week 1"}}
 	}
@@ -130,7 +130,7 @@ func (c *class) rosterRow(p *person, points string) []string {
 	case "Canvas":
 		return []string{p.last + ", " + p.first, c.rosterID(p), p.id, p.email(), "A", "3.00", when(p.isClosed, "EX", p.cell)}
 	case "Moodle":
-		status := when(p.isSubmitted, "Submitted for grading", "No submission")
+		status := when(p.isSubmitted, "Submitted for grading", when(p.hasExtension, "No submission - Extension granted until: Monday", "No submission"))
 		return []string{"Participant " + c.rosterID(p), p.name(), p.email(), status, p.group, p.cell, points, when(p.isClosed, "No", "Yes"), "-", "Good"}
 	case "Blackboard":
 		return []string{p.last, p.first, p.login, p.id, cmp.Or(p.cell, when(p.isSubmitted, "Needs Grading", ""))}

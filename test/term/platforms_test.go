@@ -104,7 +104,7 @@ func (c canvas) feedbackName(s *student, week int) string {
 	if s.work[week] == nil {
 		return ""
 	}
-	return c.uploadName(s, week, "feedback.html")
+	return c.uploadName(s, week, "feedback.txt")
 }
 
 func (c canvas) importColumns(header []string, week int) (id, mark int) {

@@ -56,9 +56,7 @@ func play(t *term) {
 	t.spoil(namesake, 1)
 	t.spoil(appellant, 1)
 	t.download(1)
-	imports := marksByWeek{1: t.fullMarksExcept(namesake, appellant)}
-	regrades := marksByWeek{}
-	t.gradeAndUpload(imports, regrades, "")
+	t.gradeAndUpload(marksByFile{"week1/import.csv": t.fullMarksExcept(namesake, appellant)}, "")
 
 	// Week 2. A student joins, who has no input for week 1. Someone's work has not come.
 	joiner := t.enrol("joiner", "Joiner")
@@ -71,43 +69,41 @@ func play(t *term) {
 	lateWork := late.work[2]
 	delete(late.work, 2)
 	t.download(2)
-	imports[2] = t.fullMarksExcept(late)
-	t.gradeAndUpload(imports, regrades, joiner.surname)
+	onTime := t.fullMarksExcept()
+	delete(onTime, late.login)
+	t.gradeAndUpload(marksByFile{"week2/import.csv": onTime, "week2/missing.csv": {late.login: "0"}}, joiner.surname)
 
 	// Week 3. The joiner makes up week 1, and an appeal is granted on the platform.
 	t.assign(1, 1)
 	t.answerHandout(1, joiner)
 	appellant.marks[1] = "7.50"
 	t.download(1)
-	imports[1][joiner.login] = "10"
-	delete(imports[1], appellant.login)
-	regrades[1] = map[string]string{appellant.login: "0"}
 	// The late work comes.
 	late.work[2] = lateWork
 	t.download(2)
-	delete(imports[2], late.login)
-	regrades[2] = map[string]string{late.login: "10"}
 	// A student skips the week.
 	t.handOut(3)
 	delete(skipper.work, 3)
 	t.download(3)
-	imports[3] = t.fullMarksExcept(skipper)
-	t.gradeAndUpload(imports, regrades, "")
+	onTime = t.fullMarksExcept()
+	delete(onTime, skipper.login)
+	t.gradeAndUpload(marksByFile{
+		"week1/import.csv": {joiner.login: "10"}, "week2/regrade.csv": {late.login: "10"}, "week3/import.csv": onTime, "week3/missing.csv": {skipper.login: "0"},
+	}, "")
 
-	// Week 4. Staff have uploaded the late work's regrade. A student leaves, whose work
-	// stays in the old downloads.
-	late.marks[2] = "10.00"
-	imports[2][late.login] = "10"
-	delete(regrades, 2)
+	// Week 4. A student leaves, whose work stays in the old downloads until course.yaml says so.
 	leaver.enrolled = false
 	for week := 1; week < weeks; week++ {
 		t.place.write(t.platform.export(t.class, week))
-		delete(imports[week], leaver.login)
 	}
 	t.handOut(4)
 	t.download(4)
-	imports[4] = t.fullMarksExcept()
-	t.gradeAndUpload(imports, regrades, leaver.surname)
+	t.gradeAndUpload(marksByFile{"week4/import.csv": t.fullMarksExcept()}, leaver.surname)
+	t.place.write(blackbox.Files{"course.yaml": "ignore: [Student Leaver]"})
+	for week := 1; week <= weeks; week++ {
+		t.place.write(t.platform.export(t.class, week))
+	}
+	t.gradeAndUpload(nil, "")
 
 	now := t.personalInputs()
 	for key, input := range assignedAhead {
@@ -194,8 +190,8 @@ func (t *term) download(week int) {
 	t.place.write(t.platform.export(t.class, week))
 }
 
-// marksByWeek has each week's marks, by login.
-type marksByWeek map[int]map[string]string
+// marksByFile has the marks in each of a run's files, by login.
+type marksByFile map[string]map[string]string
 
 func (t *term) fullMarksExcept(zeros ...*student) map[string]string {
 	marks := map[string]string{}
@@ -208,16 +204,16 @@ func (t *term) fullMarksExcept(zeros ...*student) map[string]string {
 	return marks
 }
 
-// gradeAndUpload makes a run, checks every week's files, and uploads the import files. If
+// gradeAndUpload makes a run, checks every week's files of marks, and uploads them. If
 // a surname is given, that student alone needs attention. Otherwise nobody does.
-func (t *term) gradeAndUpload(imports, regrades marksByWeek, surname string) {
+func (t *term) gradeAndUpload(want marksByFile, surname string) {
 	t.Helper()
 	t.place.grade()
 	course := t.place.read()
 	run := "reports/" + blackbox.LatestRun(t, course) + "/"
 	report := blackbox.DecodeJSON[blackbox.Report](t, course[run+"report.json"])
-	if len(report.Students) != len(t.class) {
-		t.Errorf("%d students have %d rows", len(t.class), len(report.Students))
+	if onRoster := len(enrolled(t.class)); len(report.Students) < onRoster || len(report.Students) > len(t.class) {
+		t.Errorf("%d students have %d rows", onRoster, len(report.Students))
 	}
 	isOfOthers := func(note blackbox.Note) bool {
 		return !strings.Contains(strings.ToLower(note.Student), strings.ToLower(surname))
@@ -226,19 +222,17 @@ func (t *term) gradeAndUpload(imports, regrades marksByWeek, surname string) {
 		t.Errorf("the notes are %+v, want only those about %q", report.Attention, surname)
 	}
 	for week := 1; week <= weeks; week++ {
-		folder := fmt.Sprintf("%sweek%d/", run, week)
-		imported := readMarks(t.T, t.platform, t.class, week, course[folder+"import.csv"])
-		if !maps.Equal(imported, imports[week]) {
-			t.Errorf("week %d's import.csv has %v, want %v", week, imported, imports[week])
-		}
-		regraded := readMarks(t.T, t.platform, t.class, week, course[folder+"regrade.csv"])
-		if !maps.Equal(regraded, regrades[week]) {
-			t.Errorf("week %d's regrade.csv has %v, want %v", week, regraded, regrades[week])
-		}
-		for _, s := range t.class {
-			if imported[s.login] != "" {
-				s.marks[week] = imported[s.login] + ".00"
-				t.checkFeedback(s, week, archivetest.Unzip(t, course[folder+"feedback.zip"]))
+		for _, file := range []string{"import.csv", "regrade.csv", "check.csv", "missing.csv"} {
+			name := fmt.Sprintf("week%d/%s", week, file)
+			marks := readMarks(t.T, t.platform, t.class, week, course[run+name])
+			if !maps.Equal(marks, want[name]) {
+				t.Errorf("%s has %v, want %v", name, marks, want[name])
+			}
+			for _, s := range t.class {
+				if marks[s.login] != "" {
+					s.marks[week] = marks[s.login] + ".00"
+					t.checkFeedback(s, week, archivetest.Unzip(t, course[run+path.Dir(name)+"/feedback.zip"]))
+				}
 			}
 		}
 	}

@@ -28,6 +28,9 @@ const (
 	RosterWorkbook = "roster.xlsx"
 )
 
+// Settings is the key of the file in which staff write their decisions.
+const Settings = "course.yaml"
+
 // CutExt cuts off the first of exts that ends path, in any letter case, and
 // returns it as path spells it. Without one, ext is empty.
 func CutExt(path string, exts ...string) (stem, ext string) {
@@ -112,4 +115,12 @@ func Printable(text string) string {
 		return strconv.Quote(text)
 	}
 	return text
+}
+
+// ListSome joins the first few of total names, for a message.
+func ListSome(names []string, total int) string {
+	if total > len(names) {
+		return strings.Join(names, ", ") + " and " + strconv.Itoa(total-len(names)) + " more"
+	}
+	return strings.Join(names, ", ")
 }

@@ -2,7 +2,7 @@ package layout
 
 import "strings"
 
-// PersonalRoot is the folder of inputs/ in which, with a roster, each student has a folder.
+// PersonalRoot is the folder of inputs/ in which each student has a folder.
 const PersonalRoot = "students/"
 
 // PersonalPath returns the path of a student's own version of an input.

@@ -14,18 +14,23 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/lms"
+	"example.com/tempter/internal/grading/owners"
 	"example.com/tempter/internal/setter/gen"
 )
 
-// maxAnswerTries is how often answers are drawn to give a student some that nobody else has.
-const maxAnswerTries = 10_000
+const (
+	// maxAnswerTries is how often answers are drawn to give a student some that nobody else has.
+	maxAnswerTries = 10_000
+	// maxPasses bounds the passes of Write. One fails only if another run has written first.
+	maxPasses = 10
+)
 
 // An Assignment is one personal input for a whole class.
 type Assignment struct {
@@ -63,116 +68,81 @@ func PathOf(name string) (string, error) {
 }
 
 // Write stores a file for each student who has none. It changes no other.
-func (a *Assignment) Write(ctx context.Context) (Counts, error) {
-	err := a.checkNotShared(ctx)
-	if err != nil {
-		return Counts{}, err
+func (a *Assignment) Write(ctx context.Context) (counts Counts, err error) {
+	if isShared, err := store.Exists(ctx, a.Store, layout.Inputs+a.Path); isShared || err != nil {
+		return counts, cmp.Or(err, fmt.Errorf("%s is an input for everyone already; choose another name", layout.Inputs+a.Path))
 	}
 	name := sha256.Sum256([]byte(a.Path))
-	stream := binary.LittleEndian.Uint64(name[:])
-	a.recipe, err = gen.NewRecipe(ctx, a.Options, stream)
-	if err != nil {
-		return Counts{}, err
+	if a.recipe, err = gen.NewRecipe(ctx, a.Options, binary.LittleEndian.Uint64(name[:])); err != nil {
+		return counts, err
 	}
+	for range maxPasses {
+		if err := a.writeOnce(ctx, &counts); !errors.Is(err, store.ErrChanged) {
+			counts.Existing = len(a.keys) - counts.Written
+			return counts, err
+		}
+	}
+	return counts, errors.New("other runs keep assigning this input; run this again")
+}
+
+// writeOnce records the new owners before it writes any input.
+func (a *Assignment) writeOnce(ctx context.Context, counts *Counts) error {
 	// These include the files of students who have left, whose answers stay taken.
 	existing, err := a.listExisting(ctx)
 	if err != nil {
-		return Counts{}, err
+		return err
 	}
-	entries, err := a.findOwners(ctx, existing)
+	records, err := owners.Load(ctx, a.Store, a.Path)
 	if err != nil {
-		return Counts{}, err
+		return err
 	}
-	a.keys = nil
+	entries, added, err := a.findOwners(ctx, records, existing)
+	if err != nil {
+		return err
+	}
+	taken, hasOtherOptions, err := a.readStored(ctx, slices.Collect(maps.Values(existing)))
+	if err != nil {
+		return err
+	}
+	a.keys, counts.OtherOptions = nil, 0
+	tries := map[string]int{} // which draw of answers each new file has, by its key
 	for _, e := range entries {
-		a.keys = append(a.keys, cmp.Or(existing[e.Folder], layout.Inputs+layout.PersonalPath(e.Folder, a.Path)))
-	}
-	stored := map[string]storedFile{}
-	err = a.readStored(ctx, slices.Collect(maps.Values(existing)), stored)
-	if err != nil {
-		return Counts{}, err
-	}
-	files, err := a.planFiles(stored)
-	if err != nil {
-		return Counts{}, err
-	}
-	err = a.recordOwners(ctx, entries)
-	if err != nil {
-		return Counts{}, err
-	}
-	preempted, err := a.putFiles(ctx, files)
-	if err != nil {
-		return Counts{}, err
-	}
-	err = a.readStored(ctx, preempted, stored)
-	if err != nil {
-		return Counts{}, err
-	}
-	counts := Counts{Written: len(files) - len(preempted)}
-	counts.Existing = len(a.keys) - counts.Written
-	for i, key := range a.keys {
-		if stored[key].hasOtherOptions {
+		key := cmp.Or(existing[e.Folder], layout.Inputs+layout.PersonalPath(e.Folder, a.Path))
+		a.keys = append(a.keys, key)
+		if hasOtherOptions[key] {
 			counts.OtherOptions++
 		}
-		if entries[i].MayHaveAnother && existing[entries[i].Folder] == "" {
-			counts.MayHaveAnother++
-		}
-	}
-	return counts, nil
-}
-
-func (a *Assignment) checkNotShared(ctx context.Context) error {
-	shared, err := store.Exists(ctx, a.Store, layout.Inputs+a.Path)
-	if shared {
-		return fmt.Errorf("%s is an input for everyone already; choose another name", layout.Inputs+a.Path)
-	}
-	return err
-}
-
-// A newFile is an input that is yet to be generated.
-type newFile struct {
-	key string
-	try int // which draw of answers it has
-}
-
-// planFiles chooses answers for each student without a file. They depend only on the
-// options and the key, unless another student has them already.
-func (a *Assignment) planFiles(stored map[string]storedFile) ([]newFile, error) {
-	taken := map[digest]bool{}
-	for _, file := range stored {
-		taken[file.answers] = true
-	}
-	var files []newFile
-	for _, key := range a.keys {
-		_, exists := stored[key]
-		if exists {
+		if existing[e.Folder] != "" {
 			a.advance()
 			continue
 		}
-		file, ok := a.takeAnswers(key, taken)
-		if !ok {
-			return nil, fmt.Errorf("%d cases cannot give %d students different answers; raise --cases, and any --max-cases", a.Options.Cases, len(a.keys))
+		if tries[key], err = a.takeAnswers(key, taken); err != nil {
+			return err
 		}
-		files = append(files, file)
+		if e.MayHaveAnother {
+			counts.MayHaveAnother++
+		}
 	}
-	return files, nil
+	if err := records.Append(ctx, a.Store, a.Path, a.Roster.Platform, added); err != nil {
+		return err
+	}
+	return a.putFiles(ctx, tries, counts)
 }
 
-// takeAnswers draws answers until they are not in taken, and adds them to it.
-func (a *Assignment) takeAnswers(key string, taken map[digest]bool) (_ newFile, ok bool) {
+// takeAnswers draws answers until they are not in taken, and adds them to it. So they depend
+// only on the options and the key, unless another student has them already.
+func (a *Assignment) takeAnswers(key string, taken map[digest]bool) (try int, _ error) {
 	for try := range maxAnswerTries {
-		file := newFile{key: key, try: try}
-		sum := digestOf(a.answersOf(file))
-		if !taken[sum] {
+		if sum := digestOf(a.answersOf(key, try)); !taken[sum] {
 			taken[sum] = true
-			return file, true
+			return try, nil
 		}
 	}
-	return newFile{}, false
+	return 0, fmt.Errorf("%d cases cannot give %d students different answers; raise --cases, and any --max-cases", a.Options.Cases, len(a.Roster.People))
 }
 
-func (a *Assignment) answersOf(file newFile) []bool {
-	return a.recipe.Answers(sha256.Sum256(fmt.Appendf(nil, "answers %d %q %d", a.Options.Seed, file.key, file.try)))
+func (a *Assignment) answersOf(key string, try int) []bool {
+	return a.recipe.Answers(sha256.Sum256(fmt.Appendf(nil, "answers %d %q %d", a.Options.Seed, key, try)))
 }
 
 // generate returns the input at key that has these answers.
@@ -180,31 +150,33 @@ func (a *Assignment) generate(ctx context.Context, key string, answers []bool) (
 	return a.recipe.File(ctx, sha256.Sum256(fmt.Appendf(nil, "mazes %d %q", a.Options.Seed, key)), answers)
 }
 
-// putFiles generates and stores files. It returns the keys of those that another run
-// stored first, which are kept.
-func (a *Assignment) putFiles(ctx context.Context, files []newFile) (preempted []string, _ error) {
-	var mu sync.Mutex // guards preempted
+// putFiles generates and stores all the files that it can. It returns [store.ErrChanged] if
+// another run has stored one first.
+func (a *Assignment) putFiles(ctx context.Context, tries map[string]int, counts *Counts) error {
+	var written atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(max(a.Workers, 1))
-	for _, file := range files {
+	for key, try := range tries {
 		group.Go(func() error {
 			defer a.advance()
-			input, err := a.generate(ctx, file.key, a.answersOf(file))
+			input, err := a.generate(ctx, key, a.answersOf(key, try))
 			if err != nil {
 				return err
 			}
-			_, err = a.Store.Put(ctx, file.key, store.PutInput{Body: bytes.NewReader(input), ContentType: "text/plain; charset=utf-8", Conditional: true})
-			if !errors.Is(err, store.ErrChanged) {
+			_, err = a.Store.Put(ctx, key, store.PutInput{Body: bytes.NewReader(input), ContentType: "text/plain; charset=utf-8", Conditional: true})
+			if err == nil {
+				written.Add(1)
+			} else if !errors.Is(err, store.ErrChanged) {
 				return err
 			}
-			mu.Lock()
-			defer mu.Unlock()
-			preempted = append(preempted, file.key)
 			return nil
 		})
 	}
 	err := group.Wait()
-	return preempted, err
+	if counts.Written += int(written.Load()); int(written.Load()) < len(tries) {
+		return cmp.Or(err, store.ErrChanged)
+	}
+	return err
 }
 
 func (a *Assignment) advance() {

@@ -2,7 +2,8 @@ package assign
 
 import (
 	"archive/zip"
-	"compress/flate"
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,15 +26,6 @@ const handoutMetadata = "tempter-handout"
 // run wrote it. Write must have succeeded.
 func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 	z := zip.NewWriter(w)
-	// Random mazes repeat so little that looking for repeats is not worth its time.
-	deflate, err := flate.NewWriter(nil, flate.HuffmanOnly)
-	if err != nil {
-		return err
-	}
-	z.RegisterCompressor(zip.Deflate, func(member io.Writer) (io.WriteCloser, error) {
-		deflate.Reset(member)
-		return deflate, nil
-	})
 	folders := lms.Folders{}
 	done := 0
 	for keys := range slices.Chunk(a.keys, max(a.Workers, 1)) {
@@ -43,13 +35,15 @@ func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 		}
 		for i, key := range keys {
 			_, path, _ := layout.CutPersonal(key[len(layout.Inputs):])
-			name := lms.ReturnPath(folders.Take(a.Roster.ReturnFolder(a.Roster.People[done+i])), path)
+			if a.Roster.Platform == lms.Moodle && !a.Roster.HasGroups { // it lies directly in Moodle's folder
+				path = layout.Base(path)
+			}
+			name := folders.Take(a.Roster.ReturnFolder(a.Roster.People[done+i])) + path
 			member, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
 			if err != nil {
 				return err
 			}
-			_, err = member.Write(inputs[i])
-			if err != nil {
+			if _, err := member.Write(inputs[i]); err != nil {
 				return err
 			}
 		}
@@ -98,23 +92,13 @@ func (a *Assignment) handoutKey() string {
 // readHandoutsClass returns the people whom the stored handout has a Moodle folder for. It
 // may be all that is left of the worksheet that it was made with.
 func (a *Assignment) readHandoutsClass(ctx context.Context) (*lms.Roster, error) {
-	object, err := a.Store.Get(ctx, a.handoutKey())
-	if errors.Is(err, store.ErrNotFound) {
-		return lms.RosterOfMoodlePaths(nil), nil
-	}
-	if err != nil {
+	content, _, err := store.Read(ctx, a.Store, a.handoutKey())
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
-	defer object.Close()
-	z, err := zip.NewReader(object.Body, object.Body.Size())
-	if errors.Is(err, zip.ErrFormat) {
-		return lms.RosterOfMoodlePaths(nil), nil
-	}
-	if err != nil {
-		return nil, err
-	}
+	z, _ := zip.NewReader(bytes.NewReader(content), int64(len(content))) // staff's own file may be there
 	var paths []string
-	for _, member := range z.File {
+	for _, member := range cmp.Or(z, &zip.Reader{}).File {
 		paths = append(paths, member.Name)
 	}
 	return lms.RosterOfMoodlePaths(paths), nil

@@ -13,26 +13,18 @@ import (
 	"example.com/tempter/internal/grading/owners"
 )
 
-// maxRecordTries bounds the writes of a record. One fails only if another run has written one.
-const maxRecordTries = 10
-
-// findOwners returns an entry for each person of the roster. existing has the stored inputs
-// by folder. A person keeps the input that they have, under whatever id it is.
-func (a *Assignment) findOwners(ctx context.Context, existing map[string]string) ([]owners.Owner, error) {
-	records, err := owners.Load(ctx, a.Store, a.Path)
-	if err != nil {
-		return nil, err
-	}
+// findOwners returns an entry for each person of the roster, and those that the records lack.
+// existing has the stored inputs by folder. A person keeps the input that they have, under
+// whatever id it is.
+func (a *Assignment) findOwners(ctx context.Context, records owners.Records, existing map[string]string) (entries, added []owners.Owner, _ error) {
 	var members lms.Members
 	members.Add(a.Roster)
 	entries, recorded := records.Tie(&members)
 	unrecorded := maps.Clone(existing)
 	maps.DeleteFunc(unrecorded, func(folder, _ string) bool { return recorded[folder].Folder != "" })
-	err = a.findUnrecorded(ctx, &members, entries, unrecorded)
-	if err != nil {
-		return nil, err
+	if err := a.findUnrecorded(ctx, &members, entries, unrecorded); err != nil {
+		return nil, nil, err
 	}
-
 	unclaimed := maps.Clone(existing)
 	idsAreKept := false
 	for i, p := range a.Roster.People {
@@ -41,19 +33,16 @@ func (a *Assignment) findOwners(ctx context.Context, existing map[string]string)
 	}
 	for i, p := range a.Roster.People {
 		e := &entries[i]
-		e.ID = p.ID
-		e.Name = p.Name
-		e.OtherIDs = p.OtherIDs
-		if e.Folder != "" {
-			continue
+		if e.Folder == "" {
+			e.Folder = freeFolder(p.ID, func(folder string) bool { return recorded[folder].Folder != "" || existing[folder] != "" })
+			e.MayHaveAnother = len(unclaimed) > 0 && !idsAreKept
 		}
-		e.Folder = freeFolder(p.ID, func(folder string) bool { return recorded[folder].Folder != "" || existing[folder] != "" })
-		for folder := range unclaimed {
-			mayBeTheirs := unrecorded[folder] != "" || lms.MayBeSame(recorded[folder].Person(), p)
-			e.MayHaveAnother = e.MayHaveAnother || mayBeTheirs && !idsAreKept
+		if e.ID != p.ID || e.Name != p.Name || !slices.Equal(e.OtherIDs, p.OtherIDs) {
+			e.ID, e.Name, e.OtherIDs = p.ID, p.Name, p.OtherIDs
+			added = append(added, *e)
 		}
 	}
-	return entries, nil
+	return entries, added, nil
 }
 
 // freeFolder returns the folder for an id's new input. That is ID+2 if ID has been someone
@@ -111,37 +100,6 @@ func (a *Assignment) loadClassLists(ctx context.Context) ([]*lms.Roster, error) 
 		}
 	}
 	return rosters, nil
-}
-
-// recordOwners records the entries that are new, before any input is written.
-func (a *Assignment) recordOwners(ctx context.Context, entries []owners.Owner) error {
-	var members lms.Members
-	members.Add(a.Roster)
-	for range maxRecordTries {
-		records, err := owners.Load(ctx, a.Store, a.Path)
-		if err != nil {
-			return err
-		}
-		ofMember, ofFolder := records.Tie(&members)
-		var added []owners.Owner
-		for i, e := range entries {
-			old := ofMember[i]
-			switch {
-			case old.Folder != e.Folder && (old.Folder != "" || ofFolder[e.Folder].Folder != ""):
-				return errors.New("another run has just assigned this input with another roster; run this again")
-			case old.ID != e.ID || old.Name != e.Name || !slices.Equal(old.OtherIDs, e.OtherIDs):
-				added = append(added, e)
-			}
-		}
-		if added == nil {
-			return nil
-		}
-		err = records.Append(ctx, a.Store, a.Path, a.Roster.Platform, added)
-		if !errors.Is(err, store.ErrChanged) {
-			return err
-		}
-	}
-	return errors.New("other runs keep assigning this input; run this again")
 }
 
 // listExisting returns the key of each file that is there, by its student's folder.

@@ -68,7 +68,7 @@ func TestANewFileThatMayBeASecondOneIsCounted(t *testing.T) {
 	for second, want := range map[string]int{
 		worksheet("11,S One,new@x", "12,T Two,t@x"): 1, // a changed address
 		worksheet("11,S Married,", "12,T Two,"):     1, // a changed name
-		worksheet("11,U Three,u@x", "12,T Two,t@x"): 0, // one has left, and one has joined
+		worksheet("11,U Three,u@x", "12,T Two,t@x"): 1, // one has left, and one has joined, or all has changed
 		worksheet("3,S One,new@x", "2,T Two,t@x"):   0, // a namesake has, in the same worksheet
 	} {
 		s := new(storetest.Memory)

@@ -3,7 +3,6 @@ package assign
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"example.com/tempter/internal/files/layout"
@@ -23,11 +22,8 @@ func LoadRoster(ctx context.Context, course store.Store, file, path string) (*lm
 		export, err := lms.LoadKey(ctx, course, ExportKey(path, ext))
 		switch {
 		case errors.Is(err, store.ErrNotFound):
-		case err != nil || roster == nil:
+		case err != nil || roster == nil || export.Platform == lms.Moodle:
 			return export, err
-		case export.Platform == lms.Moodle:
-			warnOfJoiners(export, roster)
-			return export, nil
 		}
 	}
 	return roster, nil
@@ -40,19 +36,4 @@ func ExportKey(path, ext string) string {
 		return ""
 	}
 	return layout.Submissions + assignment + ext
-}
-
-// warnOfJoiners warns of those whom a newer roster lists, and the export does not.
-func warnOfJoiners(export, roster *lms.Roster) {
-	if !roster.Saved.After(export.Saved) {
-		return
-	}
-	var members lms.Members
-	members.Add(export)
-	for i, member := range members.Find(roster) {
-		if member < 0 {
-			export.Warnings = append(export.Warnings, fmt.Sprintf("%q is in %s but not in this worksheet, and so gets no input; if they need one, download this worksheet again",
-				roster.People[i].Name, roster.File))
-		}
-	}
 }

@@ -1,277 +1,176 @@
 package course
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/lms"
 )
 
-// people is a sorted set of indexes into a roster.
-type people []int
-
-func (p people) has(person int) bool {
-	_, found := slices.BinarySearch(p, person)
-	return found
+// rosters is the course's roster and the assignments' exports, with their people joined.
+type rosters struct {
+	members lms.Members
+	list    []*directory // the course's own first
+	of      map[*lms.Roster]*directory
+	// everyone lists all the members. It names the work that no one export is for.
+	everyone *directory
 }
 
-func (p people) or(other people) people { return sortedSet(slices.Concat(p, other)) }
-
-func (p people) and(other people) people {
-	return slices.DeleteFunc(slices.Clone(p), func(person int) bool { return !other.has(person) })
+func newRosters(main *lms.Roster, assignments []*Assignment) *rosters {
+	r := &rosters{of: map[*lms.Roster]*directory{}}
+	for _, a := range append([]*Assignment{{Export: main}}, assignments...) {
+		if a.Export != nil {
+			r.of[a.Export] = &directory{Roster: a.Export, members: r.members.Add(a.Export)}
+			r.list = append(r.list, r.of[a.Export])
+		}
+	}
+	for _, d := range r.list {
+		d.build(&r.members)
+	}
+	if len(r.list) == 1 && r.list[0].Platform != lms.Moodle {
+		r.everyone = r.list[0]
+	} else if len(r.list) > 0 {
+		r.everyone = &directory{Roster: &lms.Roster{Platform: lms.Plain, File: "the exports"}}
+		for i, member := range r.members.List {
+			r.everyone.People = append(r.everyone.People, lms.Person{Name: member.Name})
+			r.everyone.members = append(r.everyone.members, i)
+		}
+		r.everyone.build(&r.members)
+	}
+	return r
 }
 
-// A directory finds the people of a roster.
+// hasFolder reports whether a folder's name is the id or the name of a student. That keeps
+// it from being taken for a class or a download.
+func (r *rosters) hasFolder(name string) bool {
+	return slices.ContainsFunc(r.list, func(d *directory) bool { return d.findFolder(name) != nil })
+}
+
+// needsName reports whether a login alone would not identify a student.
+func (r *rosters) needsName(login string) bool {
+	return slices.ContainsFunc(r.list, func(d *directory) bool { return d.Platform != lms.Blackboard && d.byPortableID[idKey(login)] == nil })
+}
+
+// A directory finds the people of a roster. Its maps hold indexes into People.
 type directory struct {
 	*lms.Roster
-	members     []int             // which member of the class each person is
-	byID        map[string]people // folded
-	byOtherID   map[string]people // folded
-	byName      map[string]people // by nameKey, with the words in any rotation
-	byGroup     map[string]people // by nameKey; also by that of GROUP-NAME, as older Moodles write it
-	words       [][]string        // the comparableWords of each person's name
-	isWord      map[string]bool   // whether anyone's name has it
-	byIDAndName map[string]people // by the nameKey of both, in either order
-	// namesHaveDigits says that a digit in a name is no sign of a group.
-	namesHaveDigits bool
+	members      []int            // which member of the class each person is
+	byOwnID      map[string][]int // by idKey
+	byPortableID map[string][]int // by the idKey of each id that means something in other systems
+	byName       map[string][]int // by each of nameKeys
+	byIDAndName  map[string][]int // by the nameKey of both, in either order
+	byGroup      map[string][]int // by nameKey; also by that of GROUP-NAME, as older Moodles write it
 }
+
+// idKey drops letter case, and the leading zeros that a spreadsheet may have dropped.
+func idKey(id string) string { return cmp.Or(strings.TrimLeft(lms.Fold(id), "0"), id) }
 
 // nameKey runs a name's words together, as Canvas does.
 func nameKey(name string) string { return strings.Join(lms.Words(name), "") }
 
-func newDirectory(r *lms.Roster) *directory {
-	d := &directory{
-		Roster:      r,
-		byID:        map[string]people{},
-		byOtherID:   map[string]people{},
-		byName:      map[string]people{},
-		byGroup:     map[string]people{},
-		byIDAndName: map[string]people{},
-		isWord:      map[string]bool{},
+// nameKeys returns the nameKey of a name's words in each order that platforms write them,
+// and then in sorted order.
+func nameKeys(name string) (keys []string) {
+	words := lms.Words(name)
+	for first := range min(len(words), lms.MaxNameWords) { // the last name may come first
+		keys = append(keys, strings.Join(slices.Concat(words[first:], words[:first]), ""))
 	}
-	for i, p := range r.People {
-		add := func(index map[string]people, key string) {
-			if key != "" && !index[key].has(i) {
-				index[key] = append(index[key], i)
+	if len(words) > 2 {
+		keys = append(keys, sortedNameKey(name))
+	}
+	return keys
+}
+
+func sortedNameKey(name string) string {
+	return strings.Join(slices.Sorted(slices.Values(lms.Words(name))), " ")
+}
+
+func (d *directory) build(members *lms.Members) {
+	for _, index := range []*map[string][]int{&d.byOwnID, &d.byPortableID, &d.byName, &d.byIDAndName, &d.byGroup} {
+		*index = map[string][]int{}
+	}
+	for i, p := range d.People {
+		add := func(index map[string][]int, key string) {
+			if people := index[key]; key != "" && (people == nil || people[len(people)-1] != i) {
+				index[key] = append(people, i)
 			}
 		}
-		add(d.byID, lms.Fold(p.ID))
-		add(d.byID, lms.Fold(lms.PersonalFolder(p.ID)))
-		add(d.byOtherID, lms.Fold(p.Name+"_"+p.ID))
-		add(d.byOtherID, lms.Fold(ownFolderName(p)))
-		for _, id := range p.OtherIDs {
-			add(d.byOtherID, lms.Fold(id))
+		add(d.byOwnID, idKey(p.ID))
+		add(d.byOwnID, idKey(lms.PersonalFolder(p.ID)))
+		for _, id := range slices.Concat(members.List[d.members[i]].IDs, p.OtherIDs) {
+			add(d.byPortableID, idKey(id))
 		}
 		id := nameKey(p.ID)
-		words := lms.Words(p.Name)
-		for first := range words { // the last name may come first
-			name := strings.Join(slices.Concat(words[first:], words[:first]), "")
+		for _, name := range nameKeys(p.Name) {
 			add(d.byName, name)
 			add(d.byIDAndName, id+name)
 			add(d.byIDAndName, name+id)
 		}
-		add(d.byName, nameKey(p.Alias))
+		add(d.byIDAndName, nameKey(ownFolderName(p)))
 		add(d.byGroup, nameKey(p.Group))
-		d.words = append(d.words, comparableWords(p.Name))
-		for _, word := range d.words[i] {
-			d.isWord[word] = true
-		}
-		d.namesHaveDigits = d.namesHaveDigits || strings.ContainsAny(p.Name, "0123456789")
 	}
-	for i, p := range r.People {
+	for _, p := range d.People {
 		if p.Group != "" {
-			d.byGroup[nameKey(p.Group+" "+p.Name)] = d.byGroup[nameKey(p.Group)].or(people{i})
+			d.byGroup[nameKey(p.Group+" "+p.Name)] = d.byGroup[nameKey(p.Group)]
 		}
 	}
-	return d
 }
 
 // ownFolderName returns a name for a person's folder that is nobody else's id or name.
 func ownFolderName(p lms.Person) string { return lms.SafeName(p.Name) + "_" + lms.SafeName(p.ID) }
 
-// findFolder returns everyone whom a plain folder's name may mean.
-func (d *directory) findFolder(name string) people {
-	byID := d.findFolderByID(name)
-	named := d.byName[nameKey(name)]
-	if len(byID) == 1 && named.has(byID[0]) { // the id decides between namesakes
-		return byID
-	}
-	return byID.or(named)
+// union returns the sorted set of all those people.
+func union(some ...[]int) []int {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(some...))))
 }
 
-func (d *directory) findFolderByID(name string) people {
-	found := d.byID[lms.Fold(name)].or(d.byOtherID[lms.Fold(name)])
-	if found == nil {
-		return d.byIDAndName[nameKey(name)]
+// findID returns those who have an id of any kind. Of 007 and 7, the very same one decides.
+func (d *directory) findID(id string) []int {
+	found := union(d.byOwnID[idKey(id)], d.byPortableID[idKey(id)])
+	isOther := func(person int) bool { return d.People[person].ID != id && idKey(d.People[person].ID) == idKey(id) }
+	if slices.ContainsFunc(found, func(person int) bool { return d.People[person].ID == id }) {
+		return slices.DeleteFunc(found, isOther)
 	}
 	return found
 }
 
-// findID returns those who have the id in a platform's claim. A platform's own
-// numbers are comparable only with its own roster's.
-func (d *directory) findID(id, platform string) people {
-	id = lms.Fold(id)
+// findName returns those whose whole name it is.
+func (d *directory) findName(name string) []int {
+	if found := d.byName[nameKey(name)]; found != nil {
+		return found
+	}
+	return d.byName[sortedNameKey(name)]
+}
+
+// findFolder returns everyone whom a plain folder's name may mean.
+func (d *directory) findFolder(name string) []int {
+	byID := d.findID(name)
+	named := d.findName(name)
 	switch {
-	case platform == d.Platform && platform != lms.Brightspace:
-		return d.byID[id]
-	case d.HasPlatformNumbers():
-		return d.byOtherID[id]
+	case len(byID) == 1 && slices.Contains(named, byID[0]): // the id decides between namesakes
+		return byID
+	case byID == nil && named == nil:
+		return d.byIDAndName[nameKey(name)]
 	}
-	return d.byID[id].or(d.byOtherID[id])
+	return union(byID, named)
 }
 
-// findName returns those whose whole name it is. Within one platform, José and Jose
-// are two people, so the very same spelling decides.
-func (d *directory) findName(name, platform string) people {
-	named := d.byName[nameKey(name)]
-	exact := slices.DeleteFunc(slices.Clone(named), func(person int) bool { return lms.Fold(d.People[person].Name) != lms.Fold(name) })
-	if platform == d.Platform && len(exact) > 0 {
-		return exact
+// folderOf returns a name for a folder that can mean only that person.
+func (d *directory) folderOf(person int) string {
+	name := lms.PersonalFolder(d.People[person].ID)
+	if len(d.findFolder(name)) > 1 {
+		return ownFolderName(d.People[person])
 	}
-	return named
+	return name
 }
 
-// filter returns the people for whom keep is true.
-func (d *directory) filter(keep func(person int) bool) (kept people) {
-	for person := range d.People {
-		if keep(person) {
-			kept = append(kept, person)
-		}
-	}
-	return kept
-}
-
-// isVariantOf reports whether a name is a person's, with a middle name more or less.
-func (d *directory) isVariantOf(name claimedName, person int) bool {
-	words := d.words[person]
-	if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name.key, word) }) {
-		return false
-	}
-	if strings.HasSuffix(name.text, "-"+d.People[person].Name) { // older Moodles put the group first
-		return true
-	}
-	if len(name.words) > 1 {
-		extra := slices.DeleteFunc(slices.Clone(name.words), func(word string) bool { return slices.Contains(words, word) })
-		shared := len(name.words) - len(extra)
-		return shared >= 2 && (len(extra) == 0 || shared == len(words) && d.isMiddleName(strings.Join(extra, "")))
-	}
-	// Canvas runs the words together, and a middle name comes last.
-	rest := name.key
-	found := 0
-	for range words {
-		i := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(rest, word) })
-		if i >= 0 {
-			rest = rest[len(words[i]):]
-			found++
-		}
-	}
-	return rest == "" && found >= min(2, len(words)) || found == len(words) && d.isMiddleName(rest)
-}
-
-// isMiddleName is false for what makes a group's name of a person's, such as "andbo".
-func (d *directory) isMiddleName(text string) bool {
-	partner, isJoined := strings.CutPrefix(text, "and")
-	namesPartner := d.byName[text] != nil || isJoined && (d.byName[partner] != nil || d.isWord[partner])
-	return !namesPartner && !d.suggestsGroup(text)
-}
-
-// findWithoutMiddleName returns the one person who has a name's first and last words, if
-// nobody else's name is a variant of it.
-func (d *directory) findWithoutMiddleName(name claimedName) people {
-	variants := d.filter(func(person int) bool { return d.isVariantOf(name, person) })
-	if len(variants) != 1 {
-		return nil
-	}
-	words := d.words[variants[0]]
-	isRunTogether := len(name.words) == 1
-	for _, end := range []string{words[0], words[len(words)-1]} {
-		hasEnd := end == name.words[0] || end == name.words[len(name.words)-1] || isRunTogether && strings.Contains(name.key, end)
-		if !hasEnd {
-			return nil
-		}
-	}
-	return variants
-}
-
-// comparableWords returns a name's words with the first name first, and without marks.
-func comparableWords(name string) []string {
-	last, first, _ := strings.Cut(name, ",")
-	return lms.Words(withoutMarks(norm.NFD.String(first + " " + last)))
-}
-
-// withoutMarks drops the vowel signs of scripts such as Thai, which file names may lose.
-func withoutMarks(word string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsMark(r) {
-			return -1
-		}
-		return r
-	}, word)
-}
-
-// A claimedName is the name in a claim, ready to compare.
-type claimedName struct {
-	text  string
-	key   string
-	words []string
-}
-
-func newClaimedName(name string) claimedName {
-	words := comparableWords(name)
-	return claimedName{text: name, key: strings.Join(words, ""), words: words}
-}
-
-// resembles reports whether a name could be a person's nickname, former name or name in
-// another script. It proves nothing, and only ever withholds marks or lets an id decide.
-func (d *directory) resembles(name claimedName, person int) bool {
-	isLatin := func(word string) bool {
-		return strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Latin, r) })
-	}
-	sharesWord := slices.ContainsFunc(d.words[person], func(word string) bool {
-		isRunTogether := len(name.words) == 1 && len(word) >= 3
-		isSimilar := func(other string) bool {
-			return other == word || len(word) >= 4 && other[0] == word[0] && consonants(other) == consonants(word)
-		}
-		return slices.ContainsFunc(name.words, isSimilar) || isRunTogether && strings.Contains(name.key, word)
-	})
-	return sharesWord || len(d.words[person]) == 0 || isLatin(name.key) != slices.ContainsFunc(d.words[person], isLatin)
-}
-
-// consonants is equal for such spellings as Mueller and Muller.
-func consonants(word string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("aeiouy", r) {
-			return -1
-		}
-		return r
-	}, word)
-}
-
-var groupSign = regexp.MustCompile(`(?i)team|group|grup|equip|squad|crew|(pair|duo|trio) ?\d|[组組队&+]| and |^the `)
-
-func (d *directory) suggestsGroup(name string) bool {
-	return groupSign.MatchString(name) || !d.namesHaveDigits && strings.ContainsAny(name, "0123456789")
-}
-
-// list names a few people for a message.
-func (d *directory) list(some people) string {
+// describe names a few people for a message.
+func (d *directory) describe(people []int) string {
 	var names []string
-	for _, person := range some {
-		names = append(names, strings.TrimSpace(strings.TrimSuffix(d.People[person].Name+" (id "+d.People[person].ID+")", " (id )")))
+	for _, person := range people[:min(len(people), 4)] {
+		names = append(names, strings.TrimSuffix(d.People[person].Name+" ("+d.People[person].ID+")", " ()"))
 	}
-	return listSome(names)
-}
-
-const maxListed = 3
-
-// listSome joins the first few of names.
-func listSome(names []string) string {
-	if len(names) > maxListed {
-		return strings.Join(names[:maxListed], ", ") + " and more"
-	}
-	return strings.Join(names, ", ")
+	return layout.ListSome(names, len(people))
 }

@@ -1,68 +1,75 @@
 package course
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
 )
 
-// An export is a roster that lies in submissions/ and is named after an assignment.
-type export struct {
-	key        string
-	assignment string
-	roster     *lms.Roster // nil if it cannot be read
-	err        error
-}
+func isExport(e tree.Entry) bool { return lms.MayBeExport(e.Ref.Key) && !lms.MayBeUpload(e.Path) }
 
-// A Listing is the top of submissions/, with the assignments' own exports read.
-type Listing struct {
-	tree    *tree.Tree
-	folder  *tree.Folder // without the exports; nil if an archive replaces submissions/
-	exports []export
-}
-
-// List lists submissions/, and reads each export that is named after the folder of one
-// of the inputs, such as submissions/week1.csv.
-func List(ctx context.Context, t *tree.Tree, root Root, inputs []string) (*Listing, error) {
-	l := &Listing{tree: t}
-	if root.IsArchive {
-		return l, nil
-	}
-	var err error
-	l.folder, err = t.List(ctx, layout.Submissions)
-	if err != nil {
-		return nil, err
-	}
-	names := newAssignmentNames(Query{Inputs: inputs})
-	isExport := map[string]bool{}
-	for _, e := range l.folder.Entries {
-		if !lms.MayBeExport(e.Ref.Key) {
+// readExports reads each export that is named after an assignment, such as submissions/week1.csv.
+func (s *scanner) readExports(ctx context.Context, entries []tree.Entry) (err error) {
+	for _, e := range entries {
+		if !isExport(e) {
 			continue
 		}
 		stem, _ := layout.CutExt(e.Path, ".csv", ".xlsx")
-		named := names.narrow(scope{}, stem)
-		if named.isUnclear || named.folder == "" {
-			continue
-		}
-		x := export{key: e.Ref.Key, assignment: layout.TopFolder(named.folder)}
-		x.roster, x.err = lms.LoadKey(ctx, t.Store, x.key)
-		if x.err != nil && !errors.As(x.err, new(*lms.Error)) && !tree.IsPermanent(x.err) {
-			return nil, x.err
-		}
-		if x.err == nil || lms.TitleKey(stem) == lms.TitleKey(x.assignment) { // student1_week1.csv is a loose file
-			l.exports = append(l.exports, x)
-			isExport[x.key] = true
+		switch a := s.namedByStaff(stem); {
+		case !isKnown(a):
+			s.note(gradebook.Warning, e.Ref.Key, "it is named after no folder of inputs, and was not read; rename it, or move it into its student's folder")
+		case a.Export != nil:
+			a.Problem = e.Ref.Key + " is a second export for it; remove the older one"
+		default:
+			if a.Export, err = lms.LoadKey(ctx, s.tree.Store, e.Ref.Key); errors.As(err, new(*lms.Error)) || tree.IsPermanent(err) {
+				a.Problem = err.Error()
+			} else if err != nil {
+				return err
+			}
 		}
 	}
-	l.folder.Entries = slices.DeleteFunc(l.folder.Entries, func(e tree.Entry) bool { return isExport[e.Ref.Key] })
-	return l, nil
+	return nil
 }
 
-// HasExport reports whether any assignment has an export of its own that can be read.
-func (l *Listing) HasExport() bool {
-	return slices.ContainsFunc(l.exports, func(x export) bool { return x.roster != nil })
+// chooseExport gives an assignment the export that takes its marks, and returns the directory
+// that identifies its work. A Moodle worksheet is for one assignment alone, which is the one
+// whose download has its ids.
+func (s *scanner) chooseExport(a *Assignment, byScope map[*Assignment][]*submission) *directory {
+	d := s.rosters.of[cmp.Or(a.Export, s.Roster)]
+	advice := fmt.Sprintf("save its own export from the platform as %s%s.csv", layout.Submissions, a.Name())
+	switch {
+	case a.Problem != "" || s.rosters.everyone == nil:
+	case d == nil:
+		a.Problem = advice
+	case d.Platform != lms.Moodle || s.isWorksheetOf(a, d, byScope):
+		a.Export = d.Roster
+		return d
+	case a.Export != nil || len(s.all) == 1:
+		a.Problem = fmt.Sprintf("the ids in %s are not those in its download; check that both are this assignment's", d.File)
+	default:
+		a.Problem = fmt.Sprintf("%s is not known to be its worksheet; %s", d.File, advice)
+	}
+	a.Export = nil
+	return s.rosters.everyone
+}
+
+func (s *scanner) isWorksheetOf(a *Assignment, d *directory, byScope map[*Assignment][]*submission) bool {
+	hasItsID := func(sub *submission) bool {
+		found := d.findClaim(sub)
+		return sub.platform == lms.Moodle && len(found) == 1 && d.isConfirmed(sub, found[0])
+	}
+	lacksItsID := func(sub *submission) bool { return sub.platform == lms.Moodle && d.byGroup[nameKey(sub.Name)] == nil }
+	for _, other := range s.all {
+		if a.Export == nil && other != a && slices.ContainsFunc(byScope[other], hasItsID) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(byScope[a], hasItsID) || (a.Export != nil || len(s.Assignments) == 1) && !slices.ContainsFunc(byScope[a], lacksItsID)
 }

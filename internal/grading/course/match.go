@@ -1,7 +1,7 @@
 package course
 
 import (
-	"fmt"
+	"cmp"
 	"iter"
 	"regexp"
 	"slices"
@@ -9,59 +9,39 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
 )
 
 // A Match says how a file was found to answer an input. A lower one beats a higher.
 type Match int8
 
-// The matches. See [gradebook.Match] for all but Exact.
+// The matches.
 const (
-	Exact Match = iota
-	ByBaseName
-	Renamed
-	OnlyInput
+	Exact      Match = iota
+	ByBaseName       // it has the right name, in another folder
+	Renamed          // a browser, an editor or a platform changed its name
+	OnlyInput        // there is only one input that it can answer
 )
 
 // Describe returns the match as report.json has it, for programs and for people.
-// Both are empty for Exact.
-func (m Match) Describe() (code gradebook.Match, guess string) {
-	switch m {
-	case ByBaseName:
-		return gradebook.ByBaseName, "matched by its base name, not its path"
-	case Renamed:
-		return gradebook.Renamed, "matched by a guess at what its name was"
-	case OnlyInput:
-		return gradebook.OnlyInput, "taken as the answer because there is only one input"
-	}
-	return "", ""
+func (m Match) Describe() (code, guess string) {
+	return []string{"", "base-name", "renamed", "only-input"}[m], []string{
+		"", "matched by its base name, not its path", "matched by a guess at what its name was", "taken as the answer because there is only one input",
+	}[m]
 }
 
 // An index finds inputs by the names that their answers may have. A stem is a path
 // without its extension.
 type index struct {
-	*assignmentNames
 	paths    []string
 	byStem   map[string][]int // by the stem of the answers' exact path
 	byEnding map[string][]int // by each ending of that stem
 	byFolded map[string][]int // the same, folded
-	within   map[string][]int // the inputs below each folder
 }
 
-func newIndex(q Query) *index {
-	x := &index{
-		assignmentNames: newAssignmentNames(q),
-		paths:           q.Inputs,
-		byStem:          map[string][]int{},
-		byEnding:        map[string][]int{},
-		byFolded:        map[string][]int{},
-		within:          map[string][]int{},
-	}
+func newIndex(paths []string) *index {
+	x := &index{paths: paths, byStem: map[string][]int{}, byEnding: map[string][]int{}, byFolded: map[string][]int{}}
 	for input, path := range x.paths {
-		for folder := range steps(path) {
-			x.within[folder] = append(x.within[folder], input)
-		}
 		if !layout.IsArchive(path) { // an archive is listed only if it could not be opened
 			stem, _ := layout.CutInputExt(path)
 			x.add(input, stem)
@@ -69,19 +49,16 @@ func newIndex(q Query) *index {
 	}
 	// Other names for an input count only where no input has them as its own.
 	for input, path := range x.paths {
-		alias, ok := layout.NumberedOutput(path)
-		if ok && x.byStem[alias] == nil {
+		if alias, ok := layout.NumberedOutput(path); ok && x.byStem[alias] == nil {
 			x.add(input, alias)
 		}
 		// Older handouts for Moodle had "-" for each "_" of a file's name.
 		stem, _ := layout.CutInputExt(path)
-		renamed := layout.Folder(stem) + strings.ReplaceAll(layout.Base(stem), "_", "-")
-		if x.byStem[renamed] == nil && !layout.IsArchive(path) {
-			x.addFolded(input, renamed)
-		}
-		bare, ext := layout.CutExt(path, ".txt")
-		if ext != "" && x.byStem[bare] == nil {
-			x.addFolded(input, bare)
+		bare, _ := layout.CutExt(stem, ".txt")
+		for _, alias := range lms.AppendNew([]string{bare}, layout.Folder(stem)+strings.ReplaceAll(layout.Base(stem), "_", "-")) {
+			if x.byStem[alias] == nil && !layout.IsArchive(path) {
+				x.addFolded(input, alias)
+			}
 		}
 	}
 	return x
@@ -110,130 +87,75 @@ func endings(path string) iter.Seq[string] {
 	}
 }
 
-// A matching is what the name of a student's file says about the input that it answers.
-type matching struct {
-	// inputs has several only if they conflict, which makes them JE anyway.
-	inputs []int
-	how    Match
-	// problem says why there are no inputs. With OnlyInput, it applies if the file's
-	// content turns out not to be the student's one list of answers.
-	problem string
-	// prefixes are those of the inputs that the file may have been meant for.
-	prefixes  []string
-	isUnclear bool // as for a scope
-}
-
-// match finds the input that a file answers, given its path among the student's files
-// and the scope of their submission.
-func (x *index) match(path string, home scope) matching {
-	inputs := x.matchExactly(path, home)
-	if inputs != nil {
-		return matching{inputs: inputs, how: Exact}
+// match sets a file's input, given its path among the student's files, and the scope of
+// its submission. It returns its assignment, or nil if it may be for any.
+func (s *scanner) match(file *File, path string, outer *Assignment) *Assignment {
+	x := s.index()
+	if inputs := x.matchExactly(path, outer); inputs != nil { // several conflict, and are all JE
+		file.Input = inputs[0]
+		return s.byFolder[FolderOf(s.Inputs[file.Input])]
 	}
-	s := x.narrowByPath(home, path)
-	if home.isUnclear {
-		return matching{problem: "the name of its download fits no assignment in inputs/, or fits two; rename the download", prefixes: []string{""}, isUnclear: true}
+	scope := both(outer, s.namedByStudent(layout.Folder(path)))
+	if scope == twoAssignments { // so its folders say nothing
+		return outer
 	}
-	if s.isUnclear {
-		return matching{problem: "its folders are named after different assignments; move it into the right one", prefixes: []string{""}, isUnclear: true}
+	if inputs, how := x.guess(path, scope); len(inputs) == 1 && scope != noInputsYet {
+		file.Input, file.Match = inputs[0], how
+		return s.byFolder[FolderOf(s.Inputs[file.Input])]
 	}
-	inputs, how := x.guess(path, s.folder)
-	if len(inputs) == 1 {
-		return matching{inputs: inputs, how: how}
+	a := cmp.Or(scope, s.sole())
+	file.IsSource = layout.IsProjectFile(path)
+	if isKnown(a) && len(a.Inputs) == 1 && !file.IsSource && !layout.HasExt(path, ".in") {
+		if elsewhere, _ := x.guess(path, nil); elsewhere == nil { // or it was handed in for the wrong assignment
+			file.Input, file.Match = a.Inputs[0], OnlyInput
+		}
 	}
-
-	m := matching{prefixes: []string{s.folder}}
-	if len(inputs) > 1 {
-		m.problem = fmt.Sprintf("%d inputs have this name, such as %q and %q; move it into the right folder", len(inputs), x.paths[inputs[0]], x.paths[inputs[1]])
-		return m
-	}
-	if x.within[s.folder] == nil {
-		m.problem = fmt.Sprintf("there is no %s to grade it against", layout.Inputs+s.folder)
-		return m
-	}
-	m.problem = "no input has this name; the answers must be in " + x.wantedNames(s.folder)
-	_, isNamedAsAnswers := layout.CutAnswerExt(path)
-	if !isNamedAsAnswers {
-		m.problem = "the file is not an .out, .ans or .txt"
-	}
-	elsewhere, _ := x.guess(path, "") // it may have been handed in for the wrong assignment
-	for _, input := range elsewhere {
-		m.prefixes = append(m.prefixes, x.paths[input])
-	}
-	if len(x.within[s.folder]) == 1 && elsewhere == nil && !x.namesOtherAssignment(path, s) {
-		m.inputs = x.within[s.folder]
-		m.how = OnlyInput
-		m.problem = "no input has this name, and it is not the student's one file of answers"
-	}
-	return m
-}
-
-// wantedNames lists the first few names that answers to the inputs in a folder should have.
-func (x *index) wantedNames(folder string) string {
-	var names []string
-	for _, input := range x.within[folder][:min(len(x.within[folder]), maxListed+1)] {
-		name, _ := layout.ResultPaths(x.paths[input][len(folder):])
-		names = append(names, name)
-	}
-	return listSome(names)
-}
-
-// namesOtherAssignment reports whether a file's own name, such as week2.txt, puts it
-// outside a scope that has one input.
-func (x *index) namesOtherAssignment(path string, s scope) bool {
-	named := x.narrow(s, layout.Base(path))
-	return named.isUnclear || x.within[named.folder] == nil
+	return a
 }
 
 // matchExactly takes a path from the scope's folder, or a whole path that is in it.
-func (x *index) matchExactly(path string, home scope) []int {
+func (x *index) matchExactly(path string, scope *Assignment) []int {
 	stem, ok := layout.CutAnswerExt(path)
-	isWholePath := strings.Contains(stem, "/") && strings.HasPrefix(stem, home.folder)
 	switch {
-	case ok && !home.isUnclear && x.byStem[home.folder+stem] != nil:
-		return x.byStem[home.folder+stem]
-	case ok && isWholePath:
+	case !ok:
+		return nil
+	case scope == nil:
 		return x.byStem[stem]
+	case FolderOf(stem) == scope.Folder && x.byStem[scope.Folder+stem] == nil:
+		return x.byStem[stem]
+	case FolderOf(scope.Folder+stem) == scope.Folder:
+		return x.byStem[scope.Folder+stem]
 	}
 	return nil
 }
 
-// guess returns the inputs in folder that a file may answer under another path or name.
-func (x *index) guess(path, folder string) ([]int, Match) {
+// guess returns the inputs in scope that a file may answer under another path or name.
+func (x *index) guess(path string, scope *Assignment) ([]int, Match) {
 	stem, ok := layout.CutAnswerExt(path)
-	inputs := x.lookUp(x.byEnding, stem, folder)
-	if ok && inputs != nil {
+	if inputs := x.lookUp(x.byEnding, stem, scope); ok && inputs != nil {
 		return inputs, ByBaseName
 	}
 	for stem := range earlierNames(path) {
-		inputs := x.lookUp(x.byFolded, stem, folder)
-		if inputs != nil {
+		if inputs := x.lookUp(x.byFolded, stem, scope); inputs != nil {
 			return inputs, Renamed
 		}
 	}
 	return nil, Exact
 }
 
-// lookUp returns the inputs in folder that have the stem's base name, and the most
-// of the folders just above it.
-func (x *index) lookUp(byEnding map[string][]int, stem, folder string) []int {
+// lookUp returns the inputs in scope that have the stem's base name, and the most of the
+// folders just above it.
+func (x *index) lookUp(byEnding map[string][]int, stem string, scope *Assignment) []int {
 	for ending := range endings(stem) {
 		inputs := byEnding[ending]
-		if folder != "" {
-			inputs = slices.DeleteFunc(slices.Clone(inputs), func(input int) bool { return !strings.HasPrefix(x.paths[input], folder) })
+		if scope != nil {
+			inputs = slices.DeleteFunc(slices.Clone(inputs), func(input int) bool { return FolderOf(x.paths[input]) != scope.Folder })
 		}
 		if len(inputs) > 0 {
 			return inputs
 		}
 	}
 	return nil
-}
-
-// isNamedAsInput reports whether a file has the name of an input, as a copy of one does.
-func (x *index) isNamedAsInput(path string) bool {
-	name := layout.Base(path)
-	hasName := func(input int) bool { return layout.Base(x.paths[input]) == name }
-	return layout.HasExt(path, ".in", ".in.gz") || slices.ContainsFunc(x.byEnding[name], hasName)
 }
 
 // addedToName finds the last thing that saving, copying or uploading may have added

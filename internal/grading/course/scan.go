@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -22,140 +21,122 @@ import (
 // others nothing.
 type scanner struct {
 	Query
-	*Listing
-	index       *index
-	rosters     *rosters
-	assignments []string // of all the inputs
+	Class
+	*assignments
+	tree    *tree.Tree
+	index   func() *index // a bucket that only takes uploads needs none
+	rosters *rosters
+	wrapper string // a class folder of any name; see wrapperOf
 
-	mu               sync.Mutex
-	submissions      map[submissionKey]*submission
-	loose            *submission       // the files that are in no student's folder
-	guessedEncodings map[string]string // by archive
-	missingInputs    map[string]string // for each folder that inputs/ lacks, some work that is for it
-	hasWork          map[string]bool   // by assignment
-	inaccessible     []string          // as for [Class]
-	notes            []gradebook.Note
+	mu          sync.Mutex
+	submissions map[submissionKey]*submission
+	loose       map[*Assignment][]File // in no student's folder
+	wraps       map[string]bool        // each folder that a download is in
+	noted       map[gradebook.Note]bool
 }
 
-type submissionKey struct {
-	folder   string
-	label    string
-	download *download
-}
+type submissionKey struct{ folder, label, download string }
 
-func newScanner(l *Listing, q Query) *scanner {
-	s := &scanner{
-		Query:            q,
-		Listing:          l,
-		rosters:          newRosters(q.Roster, l.exports),
-		index:            newIndex(q),
-		submissions:      map[submissionKey]*submission{},
-		loose:            &submission{},
-		guessedEncodings: map[string]string{},
-		hasWork:          map[string]bool{},
-		missingInputs:    map[string]string{},
+func newScanner(t *tree.Tree, q Query) (s *scanner, err error) {
+	s = &scanner{Query: q, tree: t, submissions: map[submissionKey]*submission{}, loose: map[*Assignment][]File{}, wraps: map[string]bool{}, noted: map[gradebook.Note]bool{}}
+	s.index = sync.OnceValue(func() *index { return newIndex(q.Inputs) })
+	if s.assignments, err = newAssignments(q.Inputs, q.Settings); err != nil {
+		return nil, err
 	}
-	for _, path := range q.Inputs {
-		s.assignments = append(s.assignments, layout.TopFolder(path))
-	}
-	s.assignments = sortedSet(s.assignments)
-	names := slices.Clone(q.Inputs)
-	for _, member := range s.rosters.members.List {
-		names = append(names, member.Name)
-	}
-	l.tree.ExpectedNames = strings.Join(names, "")
-	return s
-}
-
-// scopeOf returns the scope of a download or a class's folder in submissions/.
-func (s *scanner) scopeOf(folder string) scope {
-	if s.Root.IsArchive {
-		return s.index.scopeOf(layout.ArchiveFolder(s.Root.Name) + folder)
-	}
-	return s.index.scopeOf(layout.AsFolder(s.Root.Name) + folder)
-}
-
-func (s *scanner) note(n gradebook.Note) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.notes = append(s.notes, n)
-}
-
-// submissionOf returns the submission that e belongs to, which has that name in folder.
-func (s *scanner) submissionOf(e tree.Entry, folder, name string, claim lms.Claim, d *download) *submission {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	key := submissionKey{folder: folder, label: claim.Label, download: d}
-	sub := s.submissions[key]
-	if sub != nil {
-		return sub
-	}
-	sub = &submission{Claim: claim, folder: folder, name: name, download: d, storedAt: storedAt(folder+name, e), folderStoredAt: storedAt(folder, e)}
-	if d != nil {
-		sub.scope = d.scope
-	} else {
-		sub.scope = s.scopeOf(folder)
-	}
-	s.submissions[key] = sub
-	return sub
-}
-
-// sortedSubmissions returns what was scanned, in an order that no race decides.
-func (s *scanner) sortedSubmissions() []*submission {
-	downloadID := func(sub *submission) string {
-		if sub.download == nil {
-			return ""
+	for _, a := range s.all {
+		a.isInRun = slices.ContainsFunc(a.Inputs, func(input int) bool { return strings.HasPrefix(q.Inputs[input], q.Prefix) })
+		if a.isInRun {
+			s.Assignments = append(s.Assignments, a)
 		}
-		return sub.download.id
 	}
-	submissions := slices.SortedFunc(maps.Values(s.submissions), func(a, b *submission) int {
-		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.folder, b.folder), cmp.Compare(downloadID(a), downloadID(b)))
-	})
-	for _, sub := range submissions {
-		sub.answers = prune(sub.answers)
-		slices.SortFunc(sub.strays, func(a, b stray) int { return cmp.Compare(a.Note.Path, b.Note.Path) })
+	switch titled := s.named(q.Title); {
+	case isKnown(titled) && !slices.Equal(s.Assignments, []*Assignment{titled}):
+		s.TitleProblem = fmt.Sprintf("the title %q is that of %s, but the run grades other inputs; use the prefix %s, or another title", q.Title, layout.Inputs+titled.Folder, titled.Folder)
+	case len(s.Assignments) == 1 && q.Title != "":
+		s.Assignments[0].Column = q.Title
+		s.addTitle(q.Title, s.Assignments[0])
 	}
-	return submissions
+	return s, nil
+}
+
+// scopeOf returns the assignment that the names on the path to a download or a class give.
+func (s *scanner) scopeOf(folder string) *Assignment {
+	scope := s.namedByStaff(strings.TrimSuffix(layout.ArchiveFolder(s.Root.Name), "/"))
+	if !isKnown(scope) { // what is given to --submissions may have any name
+		scope = nil
+	}
+	for _, name := range steps(folder) {
+		scope = both(scope, s.namedByStaff(name))
+	}
+	return scope
+}
+
+// note adds a note, once. While the scan runs, the caller holds s.mu.
+func (s *scanner) note(kind gradebook.Kind, path, message string) {
+	if n := (gradebook.Note{Kind: kind, Path: path, Message: message}); !s.noted[n] {
+		s.noted[n] = true
+		s.Notes = append(s.Notes, n)
+	}
+}
+
+// noteUnplaced lists work that is no assignment's, with the move to make.
+func (s *scanner) noteUnplaced(storedAt string, scope *Assignment) {
+	if len(s.Assignments) == 0 {
+		return
+	}
+	example := layout.Submissions + s.Assignments[len(s.Assignments)-1].Folder
+	why := "its name is not that of a folder of inputs; rename it after one, move it into a folder such as " + example + ", or remove it"
+	switch scope {
+	case noInputsYet:
+		why = "its assignment has no inputs; add their folder to " + layout.Inputs + ", or rename this after the inputs that it is for"
+	case twoAssignments:
+		why = "its names are those of two assignments; rename it, or move it"
+		for _, a := range s.Assignments {
+			a.HasUnclaimed = true
+		}
+	}
+	s.note(gradebook.Warning, storedAt, "it was not graded, since "+why)
 }
 
 // A level says how to take the entries of one listing.
 type level struct {
-	classes       []string // see classes.go
-	crowded       []string // those of classes that are known to hold several folders
-	mayAddClasses bool     // the listing shows all of a folder that may wrap a class
-	isRootArchive bool
-	// budgetOf gives an owner's limits within an archive. It is nil in a store's
-	// folder, where each object has its own.
-	budgetOf func(owner string) *tree.Budget
+	isAllGiven bool // the listing is all that was given to --submissions
+	// budgets has each owner's limits within an archive. It is nil in a store's folder, where
+	// each object has its own.
+	budgets map[string]*tree.Budget
+	shared  *tree.Budget // in an inner archive: whatever that claims to hold, it counts against its owner
 }
 
 func (l level) budget(owner string) *tree.Budget {
-	if l.budgetOf == nil {
-		return tree.NewBudget()
+	budget := cmp.Or(l.shared, l.budgets[owner], tree.NewBudget())
+	if l.budgets != nil {
+		l.budgets[owner] = budget
 	}
-	return l.budgetOf(owner)
-}
-
-func budgetPerOwner() func(owner string) *tree.Budget {
-	budgets := map[string]*tree.Budget{}
-	return func(owner string) *tree.Budget {
-		if budgets[owner] == nil {
-			budgets[owner] = tree.NewBudget()
-		}
-		return budgets[owner]
-	}
+	return budget
 }
 
 func (s *scanner) scanRoot(ctx context.Context) error {
-	top := level{classes: []string{""}, mayAddClasses: true}
-	if !s.Root.IsArchive {
-		return s.scan(ctx, s.folder, s.folder.Entries, top)
+	top, err := s.tree.List(ctx, layout.Submissions)
+	if err != nil {
+		return err
 	}
-	top.isRootArchive = true
-	top.budgetOf = budgetPerOwner()
-	outside := s.tree.SingleFile(layout.Submissions + s.Root.Name)
-	err := outside.OpenArchive(ctx, outside.Entries[0], tree.ClassBudget(), func(inside *tree.Folder) error {
-		return s.scan(ctx, inside, inside.Entries, top)
+	if err := s.readExports(ctx, top.Entries); err != nil {
+		return err
+	}
+	s.rosters = newRosters(s.Roster, s.all)
+	s.Members = &s.rosters.members
+	names := slices.Clone(s.Inputs)
+	for _, member := range s.Members.List {
+		names = append(names, member.Name)
+	}
+	s.tree.ExpectedNames = strings.Join(names, "")
+	if !s.Root.IsArchive {
+		return s.scan(ctx, top, slices.DeleteFunc(top.Entries, isExport), level{isAllGiven: s.Root.Name != ""})
+	}
+	top = s.tree.SingleFile(layout.Submissions + s.Root.Name)
+	err = top.OpenArchive(ctx, top.Entries[0], tree.ClassBudget(), func(inside *tree.Folder) error {
+		s.wrapper = s.wrapperOf(inside.Entries)
+		return s.scan(ctx, inside, inside.Entries, level{isAllGiven: true, budgets: map[string]*tree.Budget{}})
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", layout.Printable(s.Root.Name), err)
@@ -165,28 +146,26 @@ func (s *scanner) scanRoot(ctx context.Context) error {
 
 // scan takes some entries of a listing, whose paths start at the top of submissions/.
 func (s *scanner) scan(ctx context.Context, f *tree.Folder, entries []tree.Entry, l level) error {
-	if l.mayAddClasses {
-		l = s.findClasses(entries, l)
-	}
-	uploads, err := s.findUploads(ctx, f, entries, l.classes)
+	uploads, err := s.findUploads(ctx, f, entries, l)
 	if err != nil {
 		return err
 	}
+	l.isAllGiven = l.isAllGiven && len(entries) == 1 // for an archive among them
 	scanEntry := func(ctx context.Context, e tree.Entry) error {
 		u := uploadOf(uploads, e.Path)
-		if u != nil && !e.Unsafe {
-			return s.scanUpload(ctx, f, e, l, u)
+		switch {
+		case u == nil && len(uploads) > 0 && lms.IsPlatformsFile(layout.Base(e.Path)):
+			return nil
+		case u == nil || e.Unsafe:
+			return s.scanPlain(ctx, f, e, l)
 		}
-		return s.scanPlain(ctx, f, e, l)
+		return s.scanUpload(ctx, f, e, l, u)
 	}
 	var archives []tree.Entry // objects of the store, which are fetched concurrently
 	for _, e := range entries {
-		if l.budgetOf == nil && layout.IsArchive(e.Path) {
+		if l.budgets == nil && layout.IsArchive(e.Path) {
 			archives = append(archives, e)
-			continue
-		}
-		err := scanEntry(ctx, e)
-		if err != nil {
+		} else if err := scanEntry(ctx, e); err != nil {
 			return err
 		}
 	}
@@ -225,36 +204,33 @@ func (s *scanner) scanUpload(ctx context.Context, f *tree.Folder, e tree.Entry, 
 
 // scanPlain takes an entry that is in no download.
 func (s *scanner) scanPlain(ctx context.Context, f *tree.Folder, e tree.Entry, l level) error {
-	class := classOf(l.classes, e.Path)
+	class := s.classOf(e.Path)
 	name, isItself, isOwned := splitOwner(e, class)
 	if !isOwned {
-		s.addLoose(e)
+		s.addLoose(e, class)
 		return nil
 	}
 	home := class + name + "/"
-	owner := func() *submission { return s.submissionOf(e, class, name, lms.Claim{Label: name}, nil) }
 	add := func(file tree.Entry) {
 		path, inHome := strings.CutPrefix(file.Path, home)
 		if !inHome {
 			path = layout.Base(file.Path)
 		}
-		s.add(owner(), file, path, lms.Upload{})
+		s.add(s.submissionOf(e, class, name, lms.Claim{Label: name}, origin{}), file, path, lms.Upload{})
 	}
 	switch {
 	case isItself && e.Link != nil && e.Link.ToFolder: // only staff can put a link here
 		return s.scanLink(ctx, f, e, l, l.budget(name))
 	case e.IsArchive() && (isItself || e.Link == nil):
 		e.Link = nil
-		e.Err = s.scanArchive(ctx, f, e, l, name, isItself)
+		e.Err = s.scanArchive(ctx, f, e, l, name)
 		if !tree.IsPermanent(e.Err) {
 			return e.Err
 		}
-		add(e)
-		if isItself && tree.IsInputError(e.Err) {
-			sub := owner()
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			sub.brokenArchive = e.Ref.String()
+		if isItself && s.isNamedAsClass(name) {
+			s.addLoose(e, home)
+		} else {
+			add(e)
 		}
 		return nil
 	}
@@ -266,14 +242,12 @@ func (s *scanner) scanPlain(ctx context.Context, f *tree.Folder, e tree.Entry, l
 }
 
 // scanArchive takes an archive, which may be a student's or hold a whole download.
-func (s *scanner) scanArchive(ctx context.Context, f *tree.Folder, e tree.Entry, l level, owner string, isInClass bool) error {
-	inner := level{classes: l.classes, crowded: l.crowded, mayAddClasses: isInClass, budgetOf: budgetPerOwner()}
-	budget := tree.ClassBudget()
-	if l.budgetOf != nil { // whatever an inner archive claims to hold, it counts against its owner
-		budget = l.budgetOf(owner)
-		inner.budgetOf = func(string) *tree.Budget { return budget }
+func (s *scanner) scanArchive(ctx context.Context, f *tree.Folder, e tree.Entry, l level, owner string) error {
+	inner := level{isAllGiven: l.isAllGiven, budgets: map[string]*tree.Budget{}}
+	if l.budgets != nil {
+		inner.shared = l.budget(owner)
 	}
-	return f.OpenArchive(ctx, e, budget, func(inside *tree.Folder) error {
+	return f.OpenArchive(ctx, e, cmp.Or(inner.shared, tree.ClassBudget()), func(inside *tree.Folder) error {
 		inside.PrefixPaths(e)
 		marker := tree.Entry{Path: layout.ArchiveFolder(e.Path), Ref: e.Ref} // even an empty archive makes a student
 		return s.scan(ctx, inside, append(inside.Entries, marker), inner)
@@ -285,14 +259,11 @@ func (s *scanner) scanLink(ctx context.Context, f *tree.Folder, link tree.Entry,
 	behind, err := f.FollowLink(ctx, link, budget)
 	if tree.IsPermanent(err) {
 		link.Err = err
-		s.addLoose(link)
+		s.addLoose(link, link.Path+"/")
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	return s.scan(ctx, f, behind, level{classes: l.classes, crowded: l.crowded, mayAddClasses: true, budgetOf: l.budgetOf})
+	return s.scan(ctx, f, behind, level{budgets: l.budgets, shared: l.shared})
 }
-
-// addLoose takes a file that is in no student's folder.
-func (s *scanner) addLoose(e tree.Entry) { s.add(s.loose, e, e.Path, lms.Upload{}) }

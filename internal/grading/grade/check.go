@@ -1,49 +1,55 @@
 package grade
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"io"
 
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
-// A check compares one file with an input's answers.
+// A check reads one file, and compares it with the answers to its input, if it has one.
 type check struct {
-	submission
-	task *task
+	*course.File
+	task *task // nil if it answers no input
 
 	answers.Comparison
-	version    string
-	err        error  // a permanent error in reading the file
-	notAnswers string // what the file is instead, if it is clearly not a list of answers
+	version string
+	err     error // a permanent error in reading the file
+	// reason says why the file is not graded, with the fix, in words for the student.
+	reason string
+	// kind is set if such a file may hold answers that should count.
+	kind gradebook.Kind
 }
 
 func (c *check) fileVersion() gradebook.FileVersion {
 	return gradebook.FileVersion{File: c.Ref.String(), Version: c.version}
 }
 
-// compareAll reads and compares the file of each check, and then calls after.
-func (w *run) compareAll(ctx context.Context, checks []check, after func()) error {
+// readAll reads the file of each check, and then calls after.
+func (w *run) readAll(ctx context.Context, checks []*check, after func()) error {
 	refs := make([]tree.Ref, 0, len(checks))
-	readable := make([]*check, 0, len(checks))
-	for i := range checks {
-		if checks[i].Problem != "" {
-			checks[i].err = tree.InputError(checks[i].Problem)
+	var readable []*check
+	for _, c := range checks {
+		c.err = c.Err
+		if c.Err != nil || c.task != nil && (c.task.key == nil || c.task.Verdict != "") {
 			after()
 			continue
 		}
-		refs = append(refs, checks[i].Ref)
-		readable = append(readable, &checks[i])
+		refs = append(refs, c.Ref)
+		readable = append(readable, c)
 	}
 	return w.tree.Visit(ctx, refs, func(_ context.Context, i int, file tree.File) error {
 		defer after()
 		c := readable[i]
 		c.version = file.Version
-		c.err = c.read(file)
-		if c.task.owner != everyone {
-			c.Misses = nil // they are not ranked, and so need not be held
+		if c.err = file.Err; c.err == nil {
+			c.err = c.read(file)
 		}
 		if tree.IsPermanent(c.err) {
 			return nil
@@ -52,58 +58,28 @@ func (w *run) compareAll(ctx context.Context, checks []check, after func()) erro
 	})
 }
 
-func (c *check) read(file tree.File) error {
-	if file.Err != nil {
-		return file.Err
+func (c *check) read(text io.Reader) (err error) {
+	if c.IsTyped {
+		if text, err = lms.TypedText(text, c.IsReceipt); err != nil {
+			return err
+		}
 	}
-	text, err := c.Text(file)
-	if err != nil {
-		return err
+	if c.task == nil || c.Match == course.OnlyInput {
+		head, err := io.ReadAll(io.LimitReader(text, maxInspected))
+		if err := cmp.Or(err, c.inspect(head, false)); err != nil || c.reason != "" || c.task == nil {
+			return err
+		}
+		text = io.MultiReader(bytes.NewReader(head), text)
 	}
 	c.Comparison, err = c.task.key.Compare(text)
-	head := c.Head
-	c.Head = nil // to save memory
-	if err != nil || head == nil {
+	if c.task.column.shared == nil {
+		c.Misses = nil // they are not ranked, and so need not be held
+	}
+	if err != nil || c.startsWithAnswer() {
 		return err
 	}
-	format := tree.DetectFormat(head)
-	if format.Name != "" {
-		return tree.UnsupportedError(format)
-	}
-	c.notAnswers = course.Describe(head)
-	if c.notAnswers == "" && c.Match == course.OnlyInput {
-		c.notAnswers = "no list of YES and NO"
-	}
-	return nil
+	return c.inspect(c.Head, true)
 }
 
-func (w *run) gradeSubmissions(ctx context.Context) error {
-	files := 0
-	for _, t := range w.tasks {
-		files += len(t.submissions)
-	}
-	checks := make([]check, 0, files)
-	for _, t := range w.tasks {
-		for _, s := range t.submissions {
-			if t.isGradable() {
-				checks = append(checks, check{submission: s, task: t})
-			} else {
-				w.advance()
-			}
-		}
-		t.submissions = nil // to save memory
-	}
-	if err := w.compareAll(ctx, checks, w.advance); err != nil {
-		return err
-	}
-	for len(checks) > 0 {
-		first := checks[0]
-		n := 1
-		for n < len(checks) && checks[n].task == first.task && checks[n].row == first.row {
-			n++
-		}
-		w.addCell(first.task, first.row, verdict(checks[:n]))
-		checks = checks[n:]
-	}
-	return nil
-}
+// startsWithAnswer reports whether a file that was compared starts with YES or NO.
+func (c *check) startsWithAnswer() bool { return c.Head == nil }

@@ -30,11 +30,11 @@ func TestDownloads(t *testing.T) {
 		"namesakes stay apart": {
 			files: term("submissions/week1.zip", zipOf(moodle("S", 1)+"a.out", "YES", moodle("S", 2)+"a.out", "NO"),
 				"submissions/week2.zip", zipOf(moodle("S", 3)+"a.out", "NO")),
-			grades: "S_1 AC MISSING S_2 WA MISSING S_3 MISSING AC", notes: []string{"warning S_1"},
+			grades: "S_1 AC MISSING S_2 WA MISSING S_3 MISSING AC",
 		},
 		"namesakes in two groups of one assignment": {
 			files:  one("submissions/g1.zip", zipOf(moodle("S", 1)+"a.out", "YES"), "submissions/g2.zip", zipOf(moodle("S", 2)+"a.out", "NO")),
-			grades: "S_1 AC S_2 WA", notes: []string{"warning S_1"},
+			grades: "S_1 AC S_2 WA",
 		},
 		"blind marking joins nobody": {
 			files:  term("submissions/week1/"+moodle("Participant", 1)+"a.out", "YES", "submissions/week2/"+moodle("Participant", 2)+"a.out", "NO"),
@@ -45,15 +45,14 @@ func TestDownloads(t *testing.T) {
 				"inputs/week1/a.in", yes, "submissions/week2.zip", zipOf("s_101_951_a.out", "NO", "t_102_952_a.out", "NO"),
 				"submissions/week3.zip", zipOf("u/a.out", "NO"),
 			},
-			grades: "s_101 MISSING t_102 MISSING u MISSING", notes: []string{"warning submissions/week2.zip", "warning submissions/week3.zip"},
+			notes: []string{"warning submissions/week2.zip", "warning submissions/week3.zip"},
 		},
 		"a download named after no inputs, beside one that is": {
 			files: []string{
 				"inputs/week1/a.in", yes, "submissions/week1/s_101_901_a.out", "YES",
 				"submissions/exam.zip", zipOf("s_101_951_a.out", "NO", "t_102_952_a.out", "NO"),
 			},
-			grades: "s_101 AC t_102 MISSING",
-			notes:  []string{"unmatched s_101 submissions/exam.zip/s_101_951_a.out", "unmatched t_102 submissions/exam.zip/t_102_952_a.out", "warning submissions/exam.zip"},
+			grades: "s_101 AC", notes: []string{"warning submissions/exam.zip"},
 		},
 		"Moodle's own names for its zips": {
 			files:  term("submissions/CS-Week 1-7.zip", zipOf(moodle("S", 1)+"a.out", "YES"), "submissions/CS-Week 2-8.zip", zipOf(moodle("S", 2)+"a.out", "NO")),
@@ -61,11 +60,11 @@ func TestDownloads(t *testing.T) {
 		},
 		"namesakes in two groups, of whom one answers nothing": {
 			files:  one("submissions/CS-HW-A-7.zip", zipOf(moodle("S", 1)+"a.out", "YES"), "submissions/CS-HW-B-7.zip", zipOf(moodle("S", 2)+"a.cpp", "")),
-			grades: "S_1 AC S_2 MISSING", notes: []string{"warning S_1"},
+			grades: "S_1 AC S_2 MISSING",
 		},
 		"a download that is cut off": {
 			files:  term("submissions/week1/s/a.out", "YES", "submissions/week2.zip", "PK"),
-			grades: "s AC MISSING week2 MISSING MISSING", notes: []string{"class submissions/week2.zip", "unreadable week2 submissions/week2.zip"},
+			grades: "s AC MISSING", notes: []string{"class submissions/week2.zip"},
 		},
 		"numbered folders and zips are not Canvas's": {
 			files:  one("submissions/cs_101_1_s/a.out", "YES", "submissions/cs_101_2_t/a.out", "NO", "submissions/u_2026_03_02.zip", zipOf("a.out", "YES")),
@@ -84,7 +83,7 @@ func TestDownloads(t *testing.T) {
 		"Gradescope's namesakes with one id, and a submission with no folder": {
 			files: one("submissions/submission_1/a.out", "YES", "submissions/submission_metadata.yml",
 				"submission_1: {':submitters': [{':name': S, ':sid': none, ':email': a}]}\nsubmission_2: {':submitters': [{':name': S, ':sid': none, ':email': b}]}"),
-			grades: "S_a AC S_b MISSING", notes: []string{"unmatched S_b submissions/submission_2"},
+			grades: "S_a AC S_b MISSING", notes: []string{"unreadable S_b submissions/submission_2"},
 		},
 		"plain folders for one week": {
 			files:  term("submissions/week2.zip", zipOf("s/a.out", "NO", "t.zip", zipOf("a.out", "YES"))),
@@ -99,10 +98,10 @@ func TestDownloads(t *testing.T) {
 		},
 		"a student's own numbered files are not Canvas's": {
 			files:  []string{"inputs/a.in", yes, "inputs/b.in", no, "submissions/s/run_1_2_a.out", "YES", "submissions/s/run_2_3_b.out", "NO"},
-			grades: "s MISSING MISSING", notes: []string{"unmatched s submissions/s/run_1_2_a.out", "unmatched s submissions/s/run_2_3_b.out"},
+			grades: "s MISSING MISSING", notes: []string{"unmatched s submissions/s/run_1_2_a.out"},
 		},
 		"typed text with two inputs in question": {
-			files:  term("submissions/S_1_assignsubmission_onlinetext/onlinetext.html", "<p>YES</p>"),
+			files:  one("inputs/b.in", no, "submissions/S_1_assignsubmission_onlinetext/onlinetext.html", "<p>YES</p>"),
 			grades: "S_1 MISSING MISSING", notes: []string{"unmatched S_1 submissions/S_1_assignsubmission_onlinetext/onlinetext.html"},
 		},
 		"Blackboard's user names with underscores": {
@@ -136,7 +135,7 @@ func TestDownloads(t *testing.T) {
 		"a student cannot hand in for another": {
 			files: one("submissions/s/a.out", "YES", "submissions/t/a.out", "YES", "submissions/t/HW_s_attempt_2030-01-01-00-00-00_a.out", "NO",
 				"submissions/"+moodle("U", 1)+"a.out", "YES", "submissions/"+moodle("V", 2)+"x.zip", zipOf(moodle("U", 1)+"a.out", "NO")),
-			grades: "U_1 AC V_2 WA s AC s (Blackboard) WA t AC", notes: []string{"warning s (Blackboard) submissions/t/"},
+			grades: "U_1 AC V_2 WA s AC t AC",
 		},
 	})
 }
@@ -187,7 +186,7 @@ func TestAClassGetsTheSameGradesHoweverItIsDressed(t *testing.T) {
 			for i := 0; i < len(files); i += 2 {
 				files[i] = wrapper + files[i]
 			}
-			place := []string{"", "week1/", "week1.zip", "any/where/it is.tar.gz", "given.zip"}[rng.IntN(5)]
+			place := []string{"submissions/", "week1/", "week1.zip", "any/Week 1/it is.tar.gz", "given.zip"}[rng.IntN(5)]
 			if place == "given.zip" {
 				g.Submissions = course.Root{Name: place, IsArchive: true}
 			}

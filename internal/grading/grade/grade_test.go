@@ -89,7 +89,7 @@ func TestThePlantedCourse(t *testing.T) {
 	submitted, _ := s.Head(t.Context(), wrong.File)
 	expectEqual(t, "the long file's mistake", r.Students[0].Grades[3].Mismatch, answers.Mismatch{Case: 11, Expected: answers.EndOfFile, Found: "NO"})
 	expectEqual(t, "the misnamed file's mark", r.Students[1].Grades[0].ByName, true)
-	expectEqual(t, "the note on its MISSING", r.Students[1].Grades[1].Note, "handed in bb.out, which could not be taken as the answer")
+	expectEqual(t, "the file beside its MISSING", r.Students[1].Grades[1].Unused[0].Name, "bb.out")
 	expectEqual(t, "the short file's end", r.Students[4].Grades[1].Case, 10)
 	expectEqual(t, "the wrong file's mistake", wrong.Mismatch, answers.Mismatch{Case: firstYes, Expected: "YES", Found: "NO"})
 	expectEqual(t, "its version", wrong.Version, submitted.ETag)

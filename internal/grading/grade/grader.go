@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/tempter/internal/files/layout"
@@ -16,6 +17,7 @@ import (
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/grading/report"
 )
 
@@ -33,7 +35,9 @@ type Grader struct {
 	Inputs      course.Root
 	Submissions course.Root
 	RosterFile  string // a local file to use in place of the course's roster
-	MaxGrades   int    // if set, the most students times inputs that fit into memory
+	// Warnings are added to what needs attention.
+	Warnings  []gradebook.Note
+	MaxGrades int // if set, the most students times inputs that fit into memory
 	// QueueInputs, if set, gets the keys of the inputs that have no result and are not solved
 	// quickly. Without it, a run solves each however long that takes.
 	QueueInputs func(ctx context.Context, keys []string) error
@@ -47,7 +51,7 @@ type Options struct {
 	Time       time.Time `json:"time"` // which names the run
 	Prefix     string    `json:"prefix"`
 	Assignment string    `json:"assignment"` // the title of the scores in import.csv
-	Partial    bool      `json:"partial"`    // give partial credit
+	Partial    *bool     `json:"partial"`    // if set, whether to give partial credit
 }
 
 func (o Options) prefix() string { return strings.TrimPrefix(o.Prefix, layout.Inputs) }
@@ -62,47 +66,45 @@ type run struct {
 	snapshot  *snapshot
 	tree      *tree.Tree
 	solutions *solutions
+	partial   *bool
+	class     course.Class
+	roster    *lms.Roster // the course's own; nil if there is none
+	parts     []*part
 	tasks     []*task
-	updates   []update
+	checks    []*check // of the students' files
+	updates   []string // the keys of the inputs whose outputs may be out of date
 	advance   func()
+	mu        sync.Mutex // guards the report's notes
 }
 
 // Run grades the course, and brings outputs/ up to date. It returns the report, for the
-// caller to save. A roster that cannot be understood gives an [*lms.Error].
+// caller to save. A roster or a course.yaml that cannot be understood gives an [*lms.Error].
 func (g *Grader) Run(ctx context.Context, o Options) (*report.Report, error) {
-	r, err := g.newReport(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	w := &run{Grader: g, report: r, solutions: newSolutions(ctx, g), advance: func() {}}
-	for _, step := range []func(context.Context) error{w.plan, w.solve, w.checkOfficial, w.gradeSubmissions, w.explainMistakes, w.updateOutputs} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
-	}
-	w.assemble()
-	return r, r.Finish(ctx, g.Store)
-}
-
-// NothingGraded returns the incomplete report of a run that could not be made.
-func (g *Grader) NothingGraded(ctx context.Context, o Options, why string) (*report.Report, error) {
-	r, err := g.newReport(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	r.Attention = append(r.Attention, gradebook.Note{Kind: gradebook.Incomplete, Message: "nothing was graded: " + why})
-	addScores(r)
-	return r, r.Finish(ctx, g.Store)
-}
-
-func (g *Grader) newReport(ctx context.Context, o Options) (*report.Report, error) {
 	r, err := report.New(ctx, g.Store, o.Time, o.prefix())
 	if err != nil {
 		return nil, err
 	}
 	r.Assignment = o.Assignment
-	r.Partial = o.Partial
-	return r, nil
+	r.Attention = append(r.Attention, g.Warnings...)
+	w := &run{Grader: g, report: r, partial: o.Partial, solutions: newSolutions(ctx, g), advance: func() {}}
+	for _, step := range []func(context.Context) error{w.plan, w.solve, w.checkOfficial, w.gradeSubmissions, w.explainMistakes, w.updateOutputs} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	w.addInputs()
+	w.addMarks()
+	return r, r.Finish(ctx, g.Store, w.roster)
+}
+
+// NothingGraded returns the incomplete report of a run that could not be made.
+func (g *Grader) NothingGraded(ctx context.Context, o Options, why string) (*report.Report, error) {
+	r, err := report.New(ctx, g.Store, o.Time, o.prefix())
+	if err != nil {
+		return nil, err
+	}
+	r.Attention = append(r.Attention, gradebook.Note{Kind: gradebook.Incomplete, Message: "nothing was graded: " + why})
+	return r, r.Finish(ctx, g.Store, nil)
 }
 
 func (g *Grader) checkSize(grades int) error {
@@ -112,4 +114,8 @@ func (g *Grader) checkSize(grades int) error {
 	return nil
 }
 
-func (w *run) note(n gradebook.Note) { w.report.Attention = append(w.report.Attention, n) }
+func (w *run) note(n gradebook.Note) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.report.Attention = append(w.report.Attention, n)
+}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
@@ -76,7 +75,7 @@ func TestStudentsFiles(t *testing.T) {
 	runScenarios(t, map[string]scenario{
 		"a base name that two inputs have": {
 			files:  []string{"inputs/1/a.in", yes, "inputs/2/a.in", yes, "submissions/s/a.out", "YES"},
-			grades: "s MISSING MISSING", notes: []string{"unmatched s submissions/s/a.out"},
+			grades: "s MISSING MISSING", notes: []string{"unmatched s submissions/s/a.out", "unmatched s submissions/s/a.out"},
 		},
 		"a folder around the right folders": {
 			files:  []string{"inputs/1/a.in", yes, "inputs/2/a.in", no, "submissions/s/hw.tgz", archivetest.TarGz("1/a.out", "YES", "2/a.out", "NO")},
@@ -127,26 +126,22 @@ func TestStudentsFiles(t *testing.T) {
 			files: two("submissions/s/a.txt", `{\rtf1 YES}`, "submissions/s/b.docx", "PK", "submissions/t.rar", "Rar!",
 				"submissions/u/a.out", "YES", "submissions/u/b.out", "NO", "submissions/u/report.pdf", "%PDF-"),
 			grades: "s MISSING MISSING t MISSING MISSING u AC AC",
-			notes:  []string{"unreadable s submissions/s/a.txt", "unreadable s submissions/s/b.docx", "unreadable t submissions/t.rar"},
+			notes:  []string{"unreadable s submissions/s/a.txt", "unreadable t submissions/t.rar"},
 		},
 		"zips on both sides": {
 			files: []string{
 				"inputs/w.zip", zipOf("a.in", yes, "a.ans", "YES"), "inputs/a.in", no, "submissions/s/w.ZIP", zipOf("w/a.out", "YES", "../a.out", "NO"),
 			},
-			grades: "s MISSING AC", notes: []string{"unreadable s submissions/s/w.ZIP/../a.out"},
+			grades: "s MISSING AC", notes: []string{"unreadable submissions/s/w.ZIP/../a.out"},
 		},
 		"nobody is dropped": {
 			files:  two("submissions/broken.zip", "?", "submissions/empty/", "", "submissions/void.zip", zipOf(), "submissions/loose.out", "YES"),
 			grades: "broken MISSING MISSING empty MISSING MISSING void MISSING MISSING",
 			notes:  []string{"unreadable broken submissions/broken.zip", "unmatched submissions/loose.out"},
 		},
-		"students whose names end as a class's does": {
-			files:  two("submissions/s_submissions.zip", zipOf("hw/a.out", "YES"), "submissions/t_submissions.zip", zipOf("hw/a.out", "NO")),
-			grades: "s_submissions AC MISSING t_submissions WA MISSING",
-		},
-		"two sections in students' places": {
-			files:  two("submissions/A/s/a.out", "YES", "submissions/A/t/out/a.out", "YES", "submissions/u/src/a.out", elf, "submissions/u/out/a.out", "YES"),
-			grades: "A AC MISSING u AC MISSING", notes: []string{"class A"},
+		"a tar with a member twice": {
+			files:  two("submissions/s.tgz", archivetest.TarGz("a.out", "NO", "./a.out", "YES")+strings.Repeat("\x00", 512)),
+			grades: "s AC MISSING",
 		},
 		"a broken archive that nothing is lacking for": {
 			files:  two("submissions/s/a.out", "YES", "submissions/s/b.out", "NO", "submissions/s/lib.zip", "?"),
@@ -154,11 +149,11 @@ func TestStudentsFiles(t *testing.T) {
 		},
 		"no student": {
 			files: two("submissions/a.out", "YES"),
-			notes: []string{"class submissions/", "unmatched submissions/a.out"},
+			notes: []string{"unmatched submissions/a.out"},
 		},
 		"a class in one student's place": {
-			files:  two("submissions/class.zip", zipOf("s/a.out", "YES", "t/a.out", "YES")),
-			grades: "class AC MISSING", notes: []string{"class class"},
+			files:  two("submissions/class.zip", zipOf("s/a.out", "YES", "t/a.out", "NO", "s/b.out", "YES", "t/b.out", "NO")),
+			grades: "class WA WA", notes: []string{"conflict class submissions/class.zip/s/a.out"},
 		},
 	})
 }
@@ -167,19 +162,17 @@ func TestEachRenameIsAShownGuess(t *testing.T) {
 	for _, name := range []string{"é-1.out", "é (1).out", "É.OUT", "é.out.txt", "é.txt.txt", "é.in.out", "e\u0301.out", "é - Copy (2).txt"} {
 		r := gradeAt(t, courseOf(t, "inputs/é.in", yes, "inputs/b.in", no, "submissions/s/"+name, "YES"), 1, "")
 		expectGrades(t, r, "s MISSING AC")
-		expectEqual(t, "the match", r.Students[0].Grades[1].Match, gradebook.Renamed)
+		expectEqual(t, "the match", r.Students[0].Grades[1].Match, "renamed")
 		if !strings.Contains(r.Students[0].Grades[1].Guess, "guess") {
 			t.Errorf("%s: the guess is not shown", name)
 		}
 	}
 }
 
-func TestTheCountOfAttentionIsTrueWhereTheListIsCut(t *testing.T) {
+func TestManyStraysAreOneNote(t *testing.T) {
 	s := courseOf(t, "inputs/a.in", yes, "inputs/b.in", no)
 	for i := range 250 {
-		storetest.Write(t, s, fmt.Sprint("submissions/s/stray", i), "YES")
+		storetest.WriteAll(t, s, fmt.Sprint("submissions/s/stray", i), "YES", fmt.Sprint("submissions/stray", i), "YES")
 	}
-	r := gradeAt(t, s, 1, "")
-	expectEqual(t, "the count", r.Totals.Attention, 250)
-	expectEqual(t, "the length of the list", len(r.Attention), 103)
+	expectNotes(t, gradeAt(t, s, 1, ""), "unmatched submissions/stray0", "unmatched s submissions/s/stray0")
 }

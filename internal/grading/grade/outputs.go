@@ -3,6 +3,7 @@ package grade
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -14,70 +15,72 @@ import (
 	"example.com/tempter/internal/pipeline/results"
 )
 
-// An update is an object whose outputs are to be brought up to date.
-type update struct {
-	key         string
-	hasConflict bool
+// listUpdates lists each object that holds a wanted input, unless it is answered and need not be read.
+func (w *run) listUpdates(inputs []tree.Entry, isRead map[string]bool) {
+	isWanted := map[string]bool{}
+	for _, e := range inputs {
+		canBeRead := e.Err == nil || errors.As(e.Err, new(tree.InputError)) && e.Link == nil
+		isWanted[e.Ref.Key] = isWanted[e.Ref.Key] || canBeRead && w.isWanted(e.Path)
+	}
+	keys := slices.Sorted(maps.Keys(isWanted))
+	conflicts := layout.Conflicts(keys)
+	for i, key := range keys {
+		if isWanted[key] && (isRead[key] || !w.snapshot.isAnswered(key)) {
+			w.updates = append(w.updates, key)
+			w.solutions.of(key).hasConflict = conflicts[i] != nil
+		}
+	}
 }
 
 // updateOutputs brings outputs/ up to date, or leaves that to the queue. It runs last, because
 // it may move official answers that lie where an output goes, and those must be checked first.
 func (w *run) updateOutputs(ctx context.Context) error {
 	updater := results.NewUpdater()
-	notes := make([][]gradebook.Note, len(w.updates))
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(w.tree.Workers)
-	for i, u := range w.updates {
-		group.Go(func() (err error) {
+	for _, key := range w.updates {
+		group.Go(func() error {
 			defer w.advance()
-			notes[i], err = w.updateOutput(groupCtx, updater, u)
-			return err
+			return w.updateOutput(groupCtx, updater, key)
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	w.report.Attention = append(w.report.Attention, slices.Concat(notes...)...)
-	var slow []string
-	for _, u := range w.updates {
-		if known := w.solutions.of(u.key); known.isSlow && known.unusable == nil {
-			slow = append(slow, u.key)
-		}
-	}
-	if slow == nil {
+	slow := slices.DeleteFunc(w.updates, func(key string) bool { return !w.solutions.of(key).isSlow || w.solutions.of(key).unusable != nil })
+	if len(slow) == 0 {
 		return nil
 	}
 	return w.QueueInputs(ctx, slow)
 }
 
 // updateOutput turns a failure that no retry would fix into a note.
-func (w *run) updateOutput(ctx context.Context, updater *results.Updater, u update) (notes []gradebook.Note, _ error) {
-	known := w.solutions.of(u.key)
-	isSolvedAtLast := errors.Is(known.unusable, results.ErrGivenUp) && len(known.byName) > 0
-	switch {
-	case errors.Is(known.unusable, results.ErrEdited):
-		out, _ := layout.ResultKeys(u.key)
-		return []gradebook.Note{{Kind: gradebook.Warning, Path: out, Message: "it has been edited, and was not used; delete it, and the next run writes it again"}}, nil
-	case ctx.Err() != nil, known.isCurrent, known.isSlow, known.unusable != nil && !isSolvedAtLast:
-		return nil, ctx.Err()
+func (w *run) updateOutput(ctx context.Context, updater *results.Updater, key string) error {
+	warn := func(path, message string) {
+		w.note(gradebook.Note{Kind: gradebook.Warning, Path: path, Message: message})
 	}
-	var options results.Options
-	options.Solve = func(ctx context.Context, key string, input *store.Object) (results.Output, error) {
-		return updater.Solve(ctx, key, input, w.solutions.solverFor(key))
+	known := w.solutions.of(key)
+	if out, _ := layout.ResultKeys(key); errors.Is(known.unusable, results.ErrEdited) {
+		warn(out, "it has been edited, and was not used; delete it, and the next run writes it again")
+	}
+	isSolvedAtLast := errors.Is(known.unusable, results.ErrGivenUp) && len(known.byName) > 0
+	if ctx.Err() != nil || known.isCurrent || known.isSlow || known.unusable != nil && !isSolvedAtLast {
+		return ctx.Err()
 	}
 	write := updater.Refresh
-	if u.hasConflict {
+	if known.hasConflict {
 		write = updater.Update
 	}
-	done, err := write(ctx, w.Store, u.key, options)
-	if errors.Is(err, errNoAnswers) {
-		return nil, nil
-	}
+	done, err := write(ctx, w.Store, key, results.Options{Solve: func(ctx context.Context, key string, input *store.Object) (results.Output, error) {
+		return updater.Solve(ctx, key, input, w.solutions.solverFor(key))
+	}})
 	for _, kept := range done.Backups {
-		notes = append(notes, gradebook.Note{Kind: gradebook.Warning, Path: kept.Key, Message: kept.Warning})
+		warn(kept.Key, kept.Warning)
 	}
-	if !errors.Is(err, results.ErrNeedsRename) && !tree.IsPermanent(err) {
-		return notes, err
+	if errors.Is(err, results.ErrNeedsRename) || tree.IsPermanent(err) {
+		warn(key, "its output was not written: "+err.Error())
+	} else if !errors.Is(err, errNoAnswers) {
+		return err
 	}
-	return append(notes, gradebook.Note{Kind: gradebook.Warning, Path: u.key, Message: "its output was not written: " + err.Error()}), nil
+	return nil
 }

@@ -1,197 +1,143 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/owners"
-	"example.com/tempter/internal/grading/report"
 )
 
 // A column of the gradebook is one shared input, or a personal input for each student.
 type column struct {
-	path   string
-	shared *task
-	own    map[string]*task // by the student's folder
-	byRow  map[int]*task    // the same
-	// mayHaveAnother has the rows that may have been handed another input than their task's.
-	mayHaveAnother map[int]bool
+	path    string
+	index   int // among the report's inputs, if it is in the run
+	hasWork bool
+	shared  *task
+	own     map[string]*task // by the student's folder, until it is given to a row
+	byRow   map[int]*task
 }
 
-// columnsOf groups tasks by their column. Inputs are personal only if there is a roster.
-func columnsOf(tasks []*task, hasRoster bool) []*column {
+// columnsOf groups tasks by their column.
+func columnsOf(tasks []*task) []*column {
 	byPath := map[string]*column{}
-	var columns []*column
-	for i := range tasks {
-		folder, path, isPersonal := layout.CutPersonal(tasks[i].Path)
-		if !hasRoster {
-			path = tasks[i].Path
+	for _, t := range tasks {
+		folder, path, isPersonal := layout.CutPersonal(t.Path)
+		t.column = cmp.Or(byPath[path], &column{path: path})
+		c := t.column
+		byPath[path] = c
+		switch {
+		case !isPersonal:
+			c.shared = t
+		case c.own == nil:
+			c.own = map[string]*task{folder: t}
+		default:
+			c.own[folder] = t
 		}
-		c := byPath[path]
-		if c == nil {
-			c = &column{path: path}
-			byPath[path] = c
-			columns = append(columns, c)
-		}
-		if hasRoster && isPersonal {
-			if c.own == nil {
-				c.own = map[string]*task{}
-			}
-			c.own[folder] = tasks[i]
-		} else {
-			c.shared = tasks[i]
+		if c.shared != nil && c.own != nil {
+			c.shared.setVerdict(gradebook.JE, "students have files of their own under this path too")
 		}
 	}
-	slices.SortFunc(columns, func(a, b *column) int { return strings.Compare(a.path, b.path) })
-	for _, c := range columns {
-		if c.shared != nil && len(c.own) > 0 {
-			c.shared.setVerdict(gradebook.JE, "students have files of their own under this path too; rename or remove one or the other")
-		}
-	}
-	return columns
+	return slices.SortedFunc(maps.Values(byPath), func(a, b *column) int { return cmp.Compare(a.path, b.path) })
 }
 
-// taskOf returns the task in which a row is graded, or nil if it has none.
+// taskOf returns the task in which a row is graded.
 func (c *column) taskOf(row int) *task {
-	if c.shared != nil {
-		return c.shared
+	if t := cmp.Or(c.shared, c.byRow[row]); t != nil {
+		return t
 	}
-	return c.byRow[row]
+	return &task{column: c, Input: gradebook.Input{Path: c.path, Verdict: gradebook.JE, Problem: "this student has no personal input for " + c.path}}
 }
 
-// findOwners gives each of a column's personal inputs to at most one row: to the person
-// whom its record names, or else to the row whose likeliest id is its folder.
-func (g *Grader) findOwners(ctx context.Context, c *column, class course.Class) error {
-	if c.shared != nil {
-		return nil
+// addTasks adds a column's tasks to the run. It gives each personal input to at most one row: to
+// the person whom its record names, or else to the row whose likeliest id is its folder.
+func (w *run) addTasks(ctx context.Context, c *column, p *part) (err error) {
+	var records owners.Records
+	if c.shared == nil {
+		records, err = owners.Load(ctx, w.Store, c.path)
 	}
-	records, err := owners.Load(ctx, g.Store, c.path)
 	if tree.IsPermanent(err) || errors.Is(err, store.ErrMalformed) {
-		c.shared = &task{owner: everyone, Input: gradebook.Input{Path: c.path, Verdict: gradebook.Ungraded, Problem: "its owners are not known: " + err.Error()}}
-		return nil
-	}
-	if err != nil {
+		c.shared = &task{column: c, Input: gradebook.Input{Path: c.path, Verdict: gradebook.Ungraded, Problem: "its owners are not known: " + err.Error()}}
+	} else if err != nil {
 		return err
 	}
-	recorded, ofFolder := records.Tie(class.Members)
+	if c.shared != nil {
+		w.tasks = append(w.tasks, c.shared)
+		return nil
+	}
+	recorded, ofFolder := records.Tie(w.class.Members)
+	candidates := make([][]string, len(p.works)) // by row, the likeliest first
+	for row, student := range w.class.Students {
+		candidates[row] = slices.DeleteFunc(slices.Clone(p.works[row].PersonalFolders), func(folder string) bool {
+			return c.own[folder] == nil || ofFolder[folder].Folder != "" && student.Member >= 0
+		})
+	}
 	c.byRow = map[int]*task{}
-	c.mayHaveAnother = map[int]bool{}
-	free := maps.Clone(c.own)
-	give := func(row int, folder string) {
-		if c.byRow[row] == nil && free[folder] != nil {
-			c.byRow[row] = free[folder]
-			delete(free, folder)
+	give := func(row int, folder string, mayHaveAnother bool) {
+		if t := c.own[folder]; t != nil && c.byRow[row] == nil {
+			t.mayHaveAnother = mayHaveAnother
+			c.byRow[row] = t
+			w.tasks = append(w.tasks, t)
+			delete(c.own, folder)
 		}
 	}
-	var byID [][]rowFolder // by how likely the id is
-	for row, student := range class.Students {
-		if !student.OffRoster && recorded[student.Member].Folder != "" {
-			give(row, recorded[student.Member].Folder)
-			c.mayHaveAnother[row] = recorded[student.Member].MayHaveAnother
-			continue
-		}
-		var folders []string
-		for _, folder := range student.PersonalFolders {
-			isOthers := ofFolder[folder.Name].Folder != "" && !student.OffRoster
-			if strings.HasPrefix(c.path, folder.Prefix) && c.own[folder.Name] != nil && !isOthers && !slices.Contains(folders, folder.Name) {
-				folders = append(folders, folder.Name)
-			}
-		}
-		c.mayHaveAnother[row] = len(folders) > 1
-		for rank, folder := range folders {
-			if rank == len(byID) {
-				byID = append(byID, nil)
-			}
-			byID[rank] = append(byID[rank], rowFolder{row: row, folder: folder})
+	for row, student := range w.class.Students {
+		if student.Member >= 0 && recorded[student.Member].Folder != "" {
+			give(row, recorded[student.Member].Folder, recorded[student.Member].MayHaveAnother)
+			candidates[row] = nil
 		}
 	}
-	for _, candidate := range slices.Concat(byID...) {
-		give(candidate.row, candidate.folder)
+	for row, folders := range candidates {
+		if len(folders) > 0 {
+			give(row, folders[0], len(folders) > 1)
+		}
 	}
 	return nil
 }
 
-type rowFolder struct {
-	row    int
-	folder string
-}
-
-// addPersonalInput stores a personal input in its student's grade.
-func addPersonalInput(r *report.Report, c *task) {
-	g := &r.Students[c.owner].Grades[c.column]
-	g.Own = &c.Input
-	if c.mayHaveAnother && g.Verdict == gradebook.WA {
-		message := fmt.Sprintf("these may be the answers to another of the personal inputs, since ids, names or addresses have changed; "+
-			"if the student's handout is not %s, run `tempter assign` again, or copy their file there", c.File)
-		r.Class.Doubts = append(r.Class.Doubts, course.Doubt{
-			Note:     gradebook.Note{Kind: gradebook.Unmatched, Student: r.Students[c.owner].Name, Input: r.Inputs[c.column].Path, Path: g.File, Message: message},
-			Rows:     []int{c.owner},
-			IsOwn:    true,
-			Prefixes: []string{r.Inputs[c.column].Path},
-			From:     r.Origins[c.owner][c.column],
-			Affects:  course.LostPoints,
-		})
+// doubtPersonalInput doubts a grade whose personal input is bad, or may not be the one that was answered.
+func (k *work) doubtPersonalInput(g *gradebook.Grade, t *task) {
+	g.Own = &t.Input
+	switch {
+	case t.File == "":
+		k.addDoubt(gradebook.JudgeError, g.Input, "", t.Problem+"; with the roster in place, run its `tempter assign` again, or excuse them on the platform")
+	case t.Verdict == gradebook.Ungraded:
+		k.addDoubt(gradebook.Incomplete, g.Input, t.File, t.Problem)
+	case t.Verdict == gradebook.JE:
+		k.addDoubt(gradebook.JudgeError, g.Input, t.File, t.Problem+adviceForJE)
+	case t.mayHaveAnother && g.Verdict == gradebook.WA:
+		k.addDoubt(gradebook.Unmatched, g.Input, g.File, fmt.Sprintf("these may be the answers to another of the personal inputs, since ids, names or addresses have changed; "+
+			"if the student's handout is not %s, run `tempter assign` again, or copy their file there", t.File))
 	}
 }
 
-// markUncounted leaves a personal input that is bad or missing out of its
-// student's score.
-func markUncounted(r *report.Report, row int) {
-	student := &r.Students[row]
-	for column, input := range r.Inputs {
-		g := &student.Grades[column]
-		if !input.Personal || input.Verdict != "" {
-			continue
-		}
-		if g.Own == nil {
-			g.Own = &gradebook.Input{Verdict: gradebook.JE, Problem: fmt.Sprintf(
-				"this student has no personal input for %s; run its `tempter assign` again", input.Path)}
-		}
-		if g.Own.Verdict == "" {
-			continue
-		}
-		g.Verdict = g.Own.Verdict
-		student.Uncounted++
-		if g.Own.Path != "" || r.Class.IsExpected(row, input.Path) {
-			r.Attention = append(r.Attention, gradebook.Note{
-				Kind: kindOf(g.Verdict), Student: student.Name, Input: input.Path, Path: g.Own.File, Message: g.Own.Problem,
-			})
-		}
-	}
-}
-
-// noteCopies finds each wrong file that is exactly another student's right answers.
-func noteCopies(r *report.Report, columns []*task) {
+// doubtCopies doubts each wrong file that is exactly another student's right answers.
+func (p *part) doubtCopies() {
 	type answers struct {
-		column int
+		column *column
 		digest string
 	}
-	rightRows := map[answers]int{}
-	for _, c := range columns {
-		key := answers{column: c.column, digest: c.key.Digest()}
-		row, known := rightRows[key]
-		if c.owner != everyone && (!known || c.owner < row) {
-			rightRows[key] = c.owner
+	owners := map[answers]*work{}
+	for _, k := range p.works {
+		for _, c := range p.columns {
+			if t := c.byRow[k.row]; t != nil && t.key != nil {
+				owners[answers{column: c, digest: t.key.Digest()}] = k
+			}
 		}
 	}
-	for _, c := range columns {
-		for _, cell := range c.cells {
-			owner, isCopy := rightRows[answers{column: c.column, digest: cell.digest}]
-			if isCopy && cell.Verdict == gradebook.WA && owner != cell.row {
-				name := r.Students[cell.row].Name
-				r.Attention = append(r.Attention, gradebook.Note{
-					Kind: gradebook.Copied, Student: name, OtherStudent: r.Students[owner].Name, Input: r.Inputs[c.column].Path, Path: cell.File,
-					Message: fmt.Sprintf("%s handed in exactly the right answers to the file of %s", name, r.Students[owner].Name),
-				})
+	for _, k := range p.works {
+		for _, lost := range k.losses {
+			if owner := owners[answers{column: lost.column, digest: cmp.Or(lost.chosen, &check{}).Digest}]; owner != nil && k.doubt.Kind == "" {
+				k.addDoubt(gradebook.Copied, lost.column.path, lost.chosen.Ref.String(), fmt.Sprintf(
+					"it has exactly the right answers to the file of %s; if it is in the wrong folder, move it, and otherwise enter the mark by hand", owner.student.Name))
+				k.doubt.OtherStudent = owner.student.Name
 			}
 		}
 	}

@@ -61,25 +61,16 @@ func TestPersonalInputsMakeOneColumn(t *testing.T) {
 	r := gradeAt(t, s, 1, "w/")
 	storetest.Expect(t, s, report.Key(r.Run, report.CSV), "\ufeffstudent,score,max_score,w/a.in,w/shared.in\r\n"+
 		"copier,0,2,WA,WA\r\nlate,1,1,JE,AC\r\nleft,1,2,AC,MISSING\r\nright,2,2,AC,AC\r\nspoilt,0,1,JE,MISSING\r\nwrong,0,2,WA,MISSING\r\n")
-	storetest.Expect(t, s, report.Key(r.Run, report.Import),
-		"id,name,w\r\nright,Name-Right,2\r\ncopier,Name-Copier,0\r\nwrong,<i>Name-Wrong,0\r\n")
+	storetest.Expect(t, s, report.Key(r.Run, "import.csv"),
+		"id,name,w\r\nright,Name-Right,2\r\nwrong,<i>Name-Wrong,0\r\n")
 	storetest.Expect(t, s, "outputs/students/right/w/a.out", "YES\nNO\nNO\n")
 	expectNotes(t, r, "judge-error late", "judge-error spoilt inputs/students/spoilt/w/a.in", "copied copier submissions/copier.zip/a.out",
-		"unmatched left submissions/left", "withheld late", "withheld spoilt")
-	expectEqual(t, "the note", r.Attention[2].Message, "copier handed in exactly the right answers to the file of right")
+		"unmatched left submissions/left")
+	expectEqual(t, "whose answers were copied", r.Attention[2].OtherStudent, "right")
 }
 
-func TestPersonalInputsWithoutARosterShowNobodyAnothersID(t *testing.T) {
-	s := courseOf(t, personalCourse[2:]...)
-	r := gradeAt(t, s, 1, "")
-	expectEqual(t, "the count of columns", len(r.Inputs), 6)
-	expectEqual(t, "the first note", r.Attention[0].Kind, gradebook.Class)
-	expectEqual(t, "that it asks for the roster", strings.Contains(r.Attention[0].Message, "need the roster"), true)
-	for name, page := range archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback))) {
-		if strings.Contains(page, "students/") || !strings.Contains(page, "w/shared.in") || !strings.Contains(page, "not final") {
-			t.Errorf("%s is\n%s", name, page)
-		}
-	}
+func TestWithoutARosterAPersonalInputIsItsFoldersOwn(t *testing.T) {
+	expectGrades(t, gradeAt(t, courseOf(t, personalCourse[2:]...), 1, ""), "copier WA WA late JE AC left AC MISSING right AC AC wrong WA MISSING")
 }
 
 func TestNoFeedbackPageHoldsAnythingOfAnotherStudent(t *testing.T) {
@@ -93,7 +84,7 @@ func TestNoFeedbackPageHoldsAnythingOfAnotherStudent(t *testing.T) {
 		"%3Ci%3EName-Wrong_wrong/": {"Name-Wrong", "wrong/", `"S...D"`, "&lt;b&gt;"},
 		"Name-Late_late/":          {"Name-Late", "late/"},
 		"Name-Spoilt_spoilt/":      {"Name-Spoilt", "spoilt"},
-		"left/":                    {"<h1>left", "left/", `"S....D"`},
+		"left/":                    {"<bdi>left", "left/", `"S....D"`},
 	}
 	if len(pages) != len(marks) {
 		t.Fatalf("the pages are %q", slices.Collect(maps.Keys(pages)))
@@ -113,7 +104,7 @@ func TestNoFeedbackPageHoldsAnythingOfAnotherStudent(t *testing.T) {
 			t.Errorf("%s holds markup that is not ours", folder)
 		}
 	}
-	for _, want := range []string{"0 / 2", `"S...D"`, "<bdi>&lt;b&gt;</bdi>", "yours is YES", "YES for T = 4."} {
+	for _, want := range []string{"Mark: 0 of 2", `"S...D"`, "&lt;b&gt;", "You answered YES", "YES if T were 4."} {
 		if !strings.Contains(pages["%3Ci%3EName-Wrong_wrong/feedback.html"], want) {
 			t.Errorf("a WA's page lacks %s", want)
 		}

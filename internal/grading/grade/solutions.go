@@ -36,7 +36,8 @@ type solutions struct {
 
 // objectSolutions are those of the inputs in the version of an object that was read last.
 type objectSolutions struct {
-	hasWork bool
+	hasWork     bool
+	hasConflict bool // with another object, for the same output
 
 	mu        sync.Mutex
 	etag      string // empty until it is read

@@ -95,7 +95,7 @@ func TestASlowInputIsQueuedAndMattersOnlyIfItHasWork(t *testing.T) {
 		r, queued = runInLambda(t, slowly)
 		expectGrades(t, r, "s AC UNGRADED AC MISSING t AC UNGRADED AC MISSING")
 		expectNotes(t, r, "incomplete week1/slow.in")
-		expectAssignmentFiles(t, s, r, "week2/feedback.zip week2/import.csv")
+		expectAssignmentFiles(t, s, r, "week1/feedback.zip week2/feedback.zip week2/import.csv")
 		expectEqual(t, "the inputs left to the solve function", fmt.Sprint(queued), "[inputs/week1/slow.in]")
 	})
 }

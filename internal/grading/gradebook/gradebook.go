@@ -5,12 +5,12 @@ package gradebook
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/explain"
+	"example.com/tempter/internal/grading/marks"
 )
 
 // Version is the format version of report.json and latest.json.
@@ -20,30 +20,30 @@ const Version = 1
 // for each input.
 type Gradebook struct {
 	Header
-	Complete  bool   `json:"complete"`
-	Totals    Totals `json:"totals"`
-	Attention []Note `json:"attention"` // the most severe first
-	// Decided has the paths of unresolved work whose marks staff have entered by hand.
-	Decided     []string     `json:"decided,omitempty"`
+	Complete    bool         `json:"complete"`
+	Totals      Totals       `json:"totals"`
+	Attention   []Note       `json:"attention"` // the most severe first
 	Roster      *Roster      `json:"roster,omitempty"`
 	Downloads   []Download   `json:"downloads,omitempty"`
 	Assignments []Assignment `json:"assignments,omitempty"` // sorted by name
-	Changes     []Change     `json:"changes"`
-	Inputs      []Input      `json:"inputs"`   // sorted by path
-	Students    []Student    `json:"students"` // sorted by name
+	// Whole describes the top-level files of marks and feedback, if the run is one assignment.
+	Whole    *Assignment `json:"whole,omitempty"`
+	Changes  []Change    `json:"changes"`
+	Inputs   []Input     `json:"inputs"`   // sorted by path
+	Students []Student   `json:"students"` // sorted by name
 }
 
 // MaxScore returns the most that a student could have scored.
 func (g *Gradebook) MaxScore(s *Student) int { return g.Totals.MaxScore - s.Uncounted }
 
-// Columns returns the range of the inputs whose paths start with prefix.
-func (g *Gradebook) Columns(prefix string) (from, to int) {
-	from, _ = slices.BinarySearchFunc(g.Inputs, prefix, func(input Input, prefix string) int { return cmp.Compare(input.Path, prefix) })
-	to = from
-	for to < len(g.Inputs) && strings.HasPrefix(g.Inputs[to].Path, prefix) {
-		to++
+// MaxScore returns how many of the inputs count.
+func MaxScore(inputs []Input) (points int) {
+	for i := range inputs {
+		if inputs[i].Verdict == "" {
+			points++
+		}
 	}
-	return from, to
+	return points
 }
 
 // A Header identifies a run.
@@ -55,7 +55,7 @@ type Header struct {
 	Previous string    `json:"previous"` // the run that Changes compares with
 	// Assignment, if set, is the title of the scores in the import file.
 	Assignment string `json:"assignment,omitempty"`
-	// Partial says that a WA earns the share of its point that its right cases have.
+	// Partial says that in some assignment a WA earns the share of its point that its right cases have.
 	Partial bool `json:"partial,omitempty"`
 }
 
@@ -68,7 +68,7 @@ type Totals struct {
 	Students  int             `json:"students"`
 	MaxScore  int             `json:"max_score"`
 	Verdicts  map[Verdict]int `json:"verdicts"`
-	Attention int             `json:"attention,omitempty"` // includes the notes that are not listed
+	Attention int             `json:"attention,omitempty"`
 }
 
 // A Roster describes the class list that a run used.
@@ -89,6 +89,11 @@ type Assignment struct {
 	Files  []string `json:"files,omitempty"`
 	Roster *Roster  `json:"roster,omitempty"` // the one that its import file is for
 	Note   string   `json:"note,omitempty"`   // why it has no files, or no import file
+	// Column is the title of its marks in that roster, and Points what they are out of.
+	Column  string  `json:"column,omitempty"`
+	Points  float64 `json:"points,omitempty"`
+	Partial bool    `json:"partial,omitempty"`
+	Closed  bool    `json:"closed,omitempty"`
 }
 
 // A Total adds up one student's grades.
@@ -113,8 +118,11 @@ type Result struct {
 	HandedIn bool  `json:"handed_in,omitempty"` // anything at all
 	InDoubt  bool  `json:"in_doubt,omitempty"`
 	Mark     *Mark `json:"mark,omitempty"`
-	// NeverMarked says that no earlier run gave the student a mark for the assignment.
-	NeverMarked bool `json:"never_marked,omitempty"`
+	// NoAnswers says that the student handed in only such files as sources and programs.
+	NoAnswers bool `json:"no_answers,omitempty"`
+	ByHand    bool `json:"by_hand,omitempty"` // staff placed some of their work
+	// Unused are the first few of the student's files that were not graded.
+	Unused []UnusedFile `json:"unused,omitempty"`
 	// Feedback is the path of the student's page in the assignment's feedback.zip. It is
 	// empty if they take no part in the assignment, having joined later or left.
 	Feedback string `json:"feedback,omitempty"`
@@ -178,29 +186,18 @@ type Student struct {
 	Uncounted int `json:"uncounted,omitempty"`
 	// NoAnswers says that the student handed in only such files as sources and programs.
 	NoAnswers bool     `json:"no_answers,omitempty"`
-	Mark      *Mark    `json:"mark,omitempty"`        // for a student on the roster, in a complete run
+	Mark      *Mark    `json:"mark,omitempty"`        // in the top-level files
 	Results   []Result `json:"assignments,omitempty"` // one for each assignment, in the same order
 	Grades    []Grade  `json:"grades"`                // one for each input, in the same order
 }
 
 // A Mark says what an import does to one student's mark on the platform.
 type Mark struct {
-	State    MarkState `json:"state"`
-	Value    string    `json:"value,omitempty"`    // the score, scaled to the column's points
-	Existing string    `json:"existing,omitempty"` // the mark that the roster has
-	Reason   string    `json:"reason,omitempty"`   // why there is no Value
+	State    marks.State `json:"state"`
+	Value    string      `json:"value,omitempty"`    // the score, scaled to the column's points, unless it is in doubt
+	Existing string      `json:"existing,omitempty"` // the mark that the roster has
+	Reason   string      `json:"reason,omitempty"`   // why it is not in import.csv or regrade.csv
 }
-
-// A MarkState says which file has a student's mark.
-type MarkState string
-
-// The states.
-const (
-	MarkImported MarkState = "import"   // it is in import.csv
-	MarkRegraded MarkState = "regrade"  // it is in regrade.csv, since the roster has another mark
-	MarkWithheld MarkState = "withheld" // it is in neither, since the score is not proved
-	MarkKept     MarkState = "kept"     // it is in neither, since staff have decided it
-)
 
 // An Identity says who a row is.
 type Identity struct {
@@ -229,7 +226,7 @@ type Grade struct {
 	// ByName says that the file's path is not the exact one. Match says how it was
 	// matched instead, and Guess says the same for people.
 	ByName  bool   `json:"matched_by_name,omitempty"`
-	Match   Match  `json:"match,omitempty"`
+	Match   string `json:"match,omitempty"`
 	Guess   string `json:"guess,omitempty"`
 	Attempt string `json:"attempt,omitempty"` // which of several attempts was graded
 	Late    bool   `json:"late,omitempty"`
@@ -251,10 +248,6 @@ type Grade struct {
 	Unused []UnusedFile `json:"unused,omitempty"`
 	Note   string       `json:"note,omitempty"`
 	Own    *Input       `json:"own,omitempty"` // in a personal column
-	// ChangedIn is the last run in which new work changed the grade, after it had been given a mark.
-	ChangedIn string `json:"changed_in,omitempty"`
-	// Removed says that the file is missing, but was graded in an earlier run.
-	Removed bool `json:"removed,omitempty"`
 }
 
 // AddedByStaff is the [Grade.Attempt] of a file that staff put in place of the student's.
@@ -277,16 +270,6 @@ type UnusedFile struct {
 	Name   string `json:"name"`   // what the student called it
 	Reason string `json:"reason"` // with what they can do about it, in words meant for them
 }
-
-// A Match says how a file without the exact path was matched to an input.
-type Match string
-
-// The matches.
-const (
-	ByBaseName Match = "base-name"  // it has the right name, in another folder
-	Renamed    Match = "renamed"    // a browser, an editor or a platform changed its name
-	OnlyInput  Match = "only-input" // there is only one input that it can answer
-)
 
 // A Change is a grade that differs from the previous run's. A verdict is empty
 // if the student or the input was not in that run.

@@ -5,12 +5,11 @@ import (
 	"testing"
 )
 
-func TestNotesAreSortedBySeverityAndAllCounted(t *testing.T) {
+func TestNotesAreSortedBySeverity(t *testing.T) {
 	want := []Note{
 		{Kind: Incomplete},
 		{Kind: Class},
 		{Kind: Unmatched, Student: "a", Path: "z"},
-		{Kind: Unmatched, Student: "a", Count: 50},
 		{Kind: Unmatched, Student: "b"},
 		{Kind: Warning},
 	}
@@ -19,9 +18,5 @@ func TestNotesAreSortedBySeverityAndAllCounted(t *testing.T) {
 	SortNotes(notes)
 	if !slices.Equal(notes, want) {
 		t.Errorf("got %v", notes)
-	}
-	got := CountNotes(notes)
-	if got != 55 {
-		t.Errorf("they count for %d", got)
 	}
 }

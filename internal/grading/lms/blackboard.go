@@ -34,10 +34,6 @@ var (
 // receiptName is the file name given to a receipt, which has none.
 const receiptName = "receipt"
 
-func (blackboard) name() string { return Blackboard }
-
-func (blackboard) mayBeUpload(name string) bool { return strings.Contains(name, "_attempt_") }
-
 func (b blackboard) uploads(folder Folder) (map[string]Upload, error) {
 	uploads := map[string]Upload{}
 	starts := map[string]string{}   // TITLE_USERNAME, by the upload's name
@@ -48,8 +44,7 @@ func (b blackboard) uploads(folder Folder) (map[string]Upload, error) {
 			continue
 		}
 		u := Upload{File: m[4], IsReceipt: m[3] != "", Attempt: &Attempt{}}
-		at, err := time.Parse("2006-01-02-15-04-05", m[2])
-		if err == nil {
+		if at, err := time.Parse("2006-01-02-15-04-05", m[2]); err == nil {
 			u.Attempt = &Attempt{Order: at.Unix(), Label: at.Format(time.DateTime)}
 		}
 		if u.IsReceipt {
@@ -92,8 +87,8 @@ func (blackboard) findUsers(folder Folder, starts []string, receipts map[string]
 			}
 		}
 		user = strings.TrimPrefix(start, title)
-		claim := Claim{Label: user, ID: user, IDKind: Login, Account: user}
-		if folder.NeedsName(user) {
+		claim := Claim{Label: user, ID: user, IDKind: Login}
+		if folder.NeedsName(user) && !strings.Contains(user, " ") { // a group's receipt names only its uploader
 			claim.Name = name
 		}
 		users[start] = claim
@@ -129,10 +124,6 @@ func (blackboard) person(t table, row []string) (Person, bool) {
 
 func (blackboard) column(r *Roster, title string) *Column {
 	c := findColumn(r, title, blackboardHeading)
-	if c.index < 0 {
-		c.Advice = fmt.Sprintf("the roster has no column %q, so Blackboard will add the scores as text, which no total can use; "+
-			"make that column there, and export the roster again", title)
-	}
 	if blackboardNoPoints.MatchString(c.heading) {
 		c.Problem = fmt.Sprintf("the column %q does not hold points; set its primary display to Score, and export the roster again", c.heading)
 	}
@@ -140,11 +131,5 @@ func (blackboard) column(r *Roster, title string) *Column {
 }
 
 func (blackboard) importRows(c *Column, marks []string) [][]string {
-	t := c.roster.table()
-	fields := append(t.textFields("Last Name", "First Name"), t.idFields("Username")...)
-	rows := c.rows(fields, marks)
-	if c.index < 0 {
-		rows[0][len(fields)] += fmt.Sprintf(" [Total Pts: %d Score]", c.maxScore)
-	}
-	return rows
+	return c.rows(marks, c.roster.intact("Last Name", "First Name", "Username")...)
 }

@@ -35,10 +35,6 @@ var otherMonths = map[string]string{
 	"aoû": "Aug", "ago": "Aug", "set": "Sep", "out": "Oct", "okt": "Oct", "déc": "Dec", "dic": "Dec", "dez": "Dec",
 }
 
-func (brightspace) name() string { return Brightspace }
-
-func (brightspace) mayBeUpload(name string) bool { return strings.Count(name, " - ") >= 2 }
-
 func (b brightspace) uploads(folder Folder) (map[string]Upload, error) {
 	uploads := map[string]Upload{}
 	for _, name := range folder.Names {
@@ -46,10 +42,8 @@ func (b brightspace) uploads(folder Folder) (map[string]Upload, error) {
 		if m == nil {
 			continue
 		}
-		claim := claimWithID(m[2], m[1], UnlistedNumber)
-		claim.Account = claim.ID
 		uploads[name] = Upload{
-			Claims:       []Claim{claim},
+			Claims:       []Claim{claimWithID(m[2], m[1], UnlistedNumber)},
 			File:         m[4],
 			Attempt:      &Attempt{Order: b.parseTime(m[3]), Label: m[3]},
 			ReturnPrefix: strings.TrimSuffix(name, " - "+m[4]) + "/",
@@ -96,7 +90,7 @@ func (brightspace) column(r *Roster, title string) *Column {
 }
 
 func (brightspace) importRows(c *Column, marks []string) [][]string {
-	rows := c.rows(c.roster.table().idFields("OrgDefinedId", "Username"), marks)
+	rows := c.rows(marks, c.roster.intact("OrgDefinedId", "Username")...)
 	rows[0] = append(rows[0], endOfLine)
 	for i := 1; i < len(rows); i++ {
 		rows[i] = append(rows[i], "#")

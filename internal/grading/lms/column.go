@@ -5,47 +5,43 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/tempter/internal/grading/marks"
 )
 
 // A Column is where one assignment's marks are in a roster, or where they will go.
 type Column struct {
-	Cells   []Cell // one for each of the roster's people
-	Problem string // why no mark can be imported
-	Advice  string // what to know before an upload
+	Title string
+	// Others has the quoted titles of a platform's columns, if none is the one that was asked for.
+	Others  []string
+	Cells   []marks.Cell // one for each of the roster's people
+	Problem string       // why no mark can be imported
+	Advice  string       // what to know before an upload
 
-	roster      *Roster
-	otherTitles []string
-	index       int    // in the roster's header; -1 for a new column
-	heading     string // in the import file
-	maxScore    int
-	points      string // the column's maximum, as the roster gives it
-	decimals    int    // the most that any of its marks has
+	roster   *Roster
+	index    int    // in the roster's header; -1 for a new column
+	heading  string // in the import file
+	maxScore int
+	points   string // the column's maximum, as the roster gives it
+	decimals int    // the most that any of its marks has
 	// hasFixedDecimals says that numbers have two decimals and no thousands separator.
 	hasFixedDecimals bool
 }
 
-// A Cell is what a roster says about one student's work for an assignment.
-type Cell struct {
-	Mark        string // empty if there is none
-	Closed      string // why no mark may be imported, such as "excused"
-	IsSubmitted bool
-}
-
 var (
 	// Blackboard may follow "Needs Grading" with the mark of an earlier attempt.
-	ungradedCell = regexp.MustCompile(`(?i)^(?:-|(needs grading)|in progress)\s*(?:\((.*)\))?$`)
-	closedCells  = map[string]string{"ex": "excused", "excused": "excused", "exempt": "excused", "n/a": "not assigned"}
+	ungradedCell = regexp.MustCompile(`(?i)^(?:-|(needs grading|needs marking)|in progress)\s*(?:\((.*)\))?$`)
+	excusedCells = map[string]string{"ex": "excused", "excused": "excused", "exempt": "excused", "n/a": "not assigned"}
 )
 
 // Column returns the column for the assignment with that title, whose scores are
 // out of maxScore.
 func (r *Roster) Column(title string, maxScore int) *Column {
-	c := r.format().column(r, title)
+	c := r.format.column(r, title)
 	c.maxScore = maxScore
 	points, isNumber := c.parse(c.points)
 	if c.points != "" && !isNumber {
@@ -62,28 +58,13 @@ func (r *Roster) Column(title string, maxScore int) *Column {
 	return c
 }
 
-// OtherTitles returns the titles of the roster's other assignments, if it has this one.
-func (r *Roster) OtherTitles(title string) []string {
-	header := Roster{Platform: r.Platform, Header: r.Header, People: r.People[:1]}
-	return header.Column(title, 0).otherTitles
-}
-
-func (r *Roster) format() exportFormat {
-	return exportFormats[slices.IndexFunc(exportFormats, func(format exportFormat) bool { return format.name() == r.Platform })]
-}
-
 func newColumn(r *Roster, index int, heading string) *Column {
-	c := &Column{roster: r, index: index, heading: heading}
-	for _, p := range r.People {
-		text := at(p.Cells, index)
-		if text == "" { // as most are
-			c.Cells = append(c.Cells, Cell{})
-			continue
-		}
-		cell := Cell{Mark: text, Closed: closedCells[strings.ToLower(text)]}
-		ungraded := ungradedCell.FindStringSubmatch(text)
-		if ungraded != nil {
-			cell = Cell{Mark: ungraded[2], IsSubmitted: ungraded[1] != ""}
+	c := &Column{Title: heading, roster: r, index: index, heading: heading}
+	for _, row := range r.rows {
+		text := at(row, index)
+		cell := marks.Cell{Mark: text, Excused: excusedCells[strings.ToLower(text)]}
+		if ungraded := ungradedCell.FindStringSubmatch(text); ungraded != nil {
+			cell = marks.Cell{Mark: ungraded[2], IsSubmitted: ungraded[1] != ""}
 		}
 		c.Cells = append(c.Cells, cell)
 	}
@@ -95,7 +76,7 @@ func newColumn(r *Roster, index int, heading string) *Column {
 func findColumn(r *Roster, title string, pattern *regexp.Regexp) *Column {
 	var exact, similar []int
 	var others []string
-	for i, heading := range r.Header {
+	for i, heading := range r.header {
 		itsTitle := at(pattern.FindStringSubmatch(norm.NFKC.String(heading)), 1)
 		switch {
 		case heading == title || itsTitle == title:
@@ -103,7 +84,7 @@ func findColumn(r *Roster, title string, pattern *regexp.Regexp) *Column {
 		case TitleKey(title) != "" && TitleKey(cmp.Or(itsTitle, heading)) == TitleKey(title):
 			similar = append(similar, i)
 		case itsTitle != "":
-			others = append(others, itsTitle)
+			others = append(others, strconv.Quote(itsTitle))
 		}
 	}
 	found := exact
@@ -112,31 +93,33 @@ func findColumn(r *Roster, title string, pattern *regexp.Regexp) *Column {
 	}
 	if len(found) != 1 {
 		c := newColumn(r, -1, title)
-		if found == nil && others != nil && r.Platform != Plain {
-			c.Advice = fmt.Sprintf("the roster has no column %q, so the import will add one", title)
+		if found == nil && r.Platform != Plain { // its import would add one, out of the wrong points
+			c.Problem = fmt.Sprintf("%s has no column %q; if the platform has none yet, make the assignment there, and export again", r.File, title)
+			c.Others = others
 		}
 		if len(found) > 1 {
-			c.Problem = fmt.Sprintf("the roster has the columns %q and %q; rename one, or grade this assignment by its prefix, with one of those as its title", r.Header[found[0]], r.Header[found[1]])
+			c.Problem = fmt.Sprintf("the roster has the columns %q and %q; give one of those whole headings as its column", r.header[found[0]], r.header[found[1]])
 		}
 		return c
 	}
-	c := newColumn(r, found[0], r.Header[found[0]])
+	c := newColumn(r, found[0], r.header[found[0]])
 	c.points = at(pattern.FindStringSubmatch(norm.NFKC.String(c.heading)), 2)
-	c.otherTitles = others
+	c.Title = cmp.Or(at(pattern.FindStringSubmatch(c.heading), 1), c.heading)
 	return c
 }
 
-// Exists reports whether the roster has the column already.
-func (c *Column) Exists() bool { return c.index >= 0 }
-
-// Mark returns a score as the column needs it, scaled to the column's points. If the
-// cell has an equal mark, it returns that very text, so that an import changes nothing.
-func (c *Column) Mark(cell Cell, score float64) string {
+// Points returns what the column's marks are out of.
+func (c *Column) Points() float64 {
 	points, _ := c.parse(c.points)
-	if points.value == 0 {
-		points.value = float64(c.maxScore)
-	}
-	step := points.value / float64(c.maxScore)
+	return cmp.Or(points.value, float64(c.maxScore))
+}
+
+// Mark returns a score as the column needs it, scaled to the column's points, and whether the
+// cell has a lower mark. If the cell has an equal one, it returns that very text.
+func (c *Column) Mark(cell marks.Cell, score float64) (_ string, isLower bool) {
+	points, _ := c.parse(c.points)
+	points.value = c.Points()
+	step := points.value / float64(max(c.maxScore, 1))
 	exact := step * score
 	// Moodle silently skips a mark above the maximum, so never round past that.
 	rounded := min(math.Round(100*exact), math.Floor(100*points.value+1e-6)) / 100
@@ -147,7 +130,7 @@ func (c *Column) Mark(cell Cell, score float64) string {
 	difference := math.Abs(existing.value - exact)
 	isRoundedExact := difference <= 0.5*math.Pow10(-min(c.decimals, 2))+1e-9 && difference < step/2
 	if isNumber && (isRoundedExact || existing.value == rounded) {
-		return cell.Mark
+		return cell.Mark, false
 	}
 
 	text := strconv.FormatFloat(rounded, 'f', -1, 64)
@@ -155,9 +138,9 @@ func (c *Column) Mark(cell Cell, score float64) string {
 		text = strconv.FormatFloat(rounded, 'f', 2, 64)
 	}
 	if points.hasDecimalComma {
-		return strings.Replace(text, ".", ",", 1)
+		text = strings.Replace(text, ".", ",", 1)
 	}
-	return text
+	return text, isNumber && existing.value < rounded
 }
 
 // A number is a mark or a maximum, with the way that it was written.
@@ -174,18 +157,20 @@ var (
 	otherGroupMarks = regexp.MustCompile(`[.\pZ']`)
 )
 
-// parse is parseNumber, but also reads thousands separators: "1,000.00", "1.000,00".
-func (c *Column) parse(text string) (number, bool) {
+// withoutGrouping removes the thousands separators from "1,000.00" or "1.000,00".
+func (c *Column) withoutGrouping(text string) string {
 	text = norm.NFKC.String(text) // for full-width digits
 	switch {
 	case c.hasFixedDecimals:
 	case groupedByCommas.MatchString(text):
-		text = strings.ReplaceAll(text, ",", "")
+		return strings.ReplaceAll(text, ",", "")
 	case groupedByOthers.MatchString(text):
-		text = otherGroupMarks.ReplaceAllString(text, "")
+		return otherGroupMarks.ReplaceAllString(text, "")
 	}
-	return parseNumber(text)
+	return text
 }
+
+func (c *Column) parse(text string) (number, bool) { return parseNumber(c.withoutGrouping(text)) }
 
 // parseNumber reads a number with a decimal point or a decimal comma.
 func parseNumber(text string) (number, bool) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+
+	"example.com/tempter/internal/grading/marks"
 )
 
 func canvasColumn(t *testing.T, title, points, cell string) *Column {
@@ -17,6 +19,7 @@ func TestAScoreIsScaledAndAnEqualMarkIsLeftAsItIs(t *testing.T) {
 		points, existing string
 		score            float64
 		want             string
+		isLower          bool
 	}{
 		{points: "100.00", existing: "", score: 2, want: "66.67"},
 		{points: "1,000.00", existing: "", score: 3, want: "1000"},
@@ -27,23 +30,25 @@ func TestAScoreIsScaledAndAnEqualMarkIsLeftAsItIs(t *testing.T) {
 		{points: "100.0", existing: "66.7", score: 2, want: "66.7"},
 		{points: "100", existing: "67", score: 2, want: "67"},
 		{points: "100.00", existing: "67", score: 2, want: "66.67"},
+		{points: "100.00", existing: "66.66", score: 2, want: "66.67", isLower: true},
 		{points: "1", existing: "1", score: 2, want: "0.67"}, // 1 is another score, not this one rounded
 		{points: "1,000.00", existing: "1,000.00", score: 3, want: "1,000.00"},
 		{points: "100.00", existing: "complete", score: 3, want: "100"},
 	} {
 		column := canvasColumn(t, "week1", c.points, c.existing)
-		got := column.Mark(column.Cells[0], c.score)
-		if got != c.want {
+		got, isLower := column.Mark(column.Cells[0], c.score)
+		if got != c.want || isLower != c.isLower {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
 }
 
 func TestWhatACellSays(t *testing.T) {
-	for text, want := range map[string]Cell{
+	for text, want := range map[string]marks.Cell{
 		"": {}, "-": {}, "0": {Mark: "0"}, "In Progress": {},
 		"Needs Grading": {IsSubmitted: true}, "Needs Grading(8.00)": {Mark: "8.00", IsSubmitted: true},
-		"EX": {Mark: "EX", Closed: "excused"}, "N/A": {Mark: "N/A", Closed: "not assigned"},
+		"Needs Marking": {IsSubmitted: true}, "Needs Marking (8.00)": {Mark: "8.00", IsSubmitted: true},
+		"EX": {Mark: "EX", Excused: "excused"}, "N/A": {Mark: "N/A", Excused: "not assigned"},
 	} {
 		got := canvasColumn(t, "Week 1", "10", text).Cells[0]
 		if got != want {
@@ -53,7 +58,7 @@ func TestWhatACellSays(t *testing.T) {
 }
 
 func TestWhatAWorksheetSays(t *testing.T) {
-	want := []Cell{{IsSubmitted: true}, {Closed: "locked"}}
+	want := []marks.Cell{{IsSubmitted: true}, {Excused: "locked"}}
 	for _, export := range []string{
 		"Identifier,Status,Grade,Grade can be changed\nParticipant 1,Submitted for grading,,Yes\nParticipant 2,Draft (not submitted),,No\n",
 		"ID,Status,Bewertung,Bewertung kann geändert werden,Zuletzt geändert (Bewertung)\nT1,Zur Bewertung abgegeben,,Ja,-\nT2,Entwurf (nicht abgegeben),,Nein,-\n",
@@ -69,7 +74,10 @@ func TestWhatAWorksheetSays(t *testing.T) {
 
 func TestAColumnThatWouldNotTakeTheMarksIsRefused(t *testing.T) {
 	percentages, _ := people(t, "Username,HW [Total Pts: 10 Percentage] |1\ns,\n")
-	for _, column := range []*Column{canvasColumn(t, "Final Score Quiz", "1", ""), canvasColumn(t, "Week 1", "1E+03", ""), percentages.Column("HW", 1)} {
+	for _, column := range []*Column{
+		canvasColumn(t, "Final Score Quiz", "1", ""), canvasColumn(t, "Week 1", "1E+03", ""),
+		canvasColumn(t, "Week 1", "1", "incomplete"), canvasColumn(t, "Week 2", "1", ""), percentages.Column("HW", 1),
+	} {
 		if column.Problem == "" {
 			t.Errorf("%q is taken", column.heading)
 		}

@@ -1,6 +1,11 @@
 package lms
 
-import "slices"
+import (
+	"cmp"
+	"strings"
+
+	"example.com/tempter/internal/files/layout"
+)
 
 // A Folder is a folder that may be a download.
 type Folder struct {
@@ -15,7 +20,6 @@ type Folder struct {
 	AnswersInput func(name string) bool
 	// ReadFile returns the start of a file, or nothing if it is missing or damaged.
 	ReadFile func(name string, limit int64) ([]byte, error)
-	Warn     func(message string)
 }
 
 // An Upload is one file or folder at the top of a download.
@@ -31,7 +35,7 @@ type Upload struct {
 	// ReturnPrefix, if set, goes before the name of a file in the zip that returns
 	// feedback on this upload.
 	ReturnPrefix string
-	Problem      string // why it cannot be graded, if its name shows that
+	Err          error // why it cannot be graded, if its name shows that
 }
 
 // A Claim is what a name says about whose work it is. It may be wrong.
@@ -41,8 +45,6 @@ type Claim struct {
 	ID     string
 	IDKind IDKind
 	Email  string
-	// Account, if set, is the same in all of the person's downloads from this platform.
-	Account string
 }
 
 func claimWithID(name, id string, kind IDKind) Claim {
@@ -61,6 +63,8 @@ const (
 	// UserNumber is the platform's own number, and its roster lists it. The work of
 	// a group has the group's name, and the number of one member.
 	UserNumber
+	// JoinedNumber is a UserNumber that follows a name directly, so it may have been cut wrongly.
+	JoinedNumber
 	// AssignmentNumber is the platform's own number for a person or a group in one
 	// assignment. Only that assignment's roster lists it.
 	AssignmentNumber
@@ -77,20 +81,31 @@ type Attempt struct {
 
 // MayBeUpload is a quick test of whether some platform gives an upload such a name.
 func MayBeUpload(name string) bool {
-	return slices.ContainsFunc(downloadFormats, func(format downloadFormat) bool { return format.mayBeUpload(name) })
+	hasIDs := strings.Count(name, "_") >= 2 && strings.ContainsAny(name, "0123456789")
+	return hasIDs || strings.Count(name, " - ") >= 2 || strings.HasPrefix(name, "submission_") || strings.Contains(name, moodleMarker)
 }
 
 // ReadDownload returns a folder's platform, and its uploads by name. It returns no
 // uploads if the folder is not a download.
 func ReadDownload(folder Folder) (platform string, uploads map[string]Upload, err error) {
 	for _, format := range downloadFormats {
-		if !slices.ContainsFunc(folder.Names, format.mayBeUpload) {
-			continue
-		}
-		uploads, err = format.uploads(folder)
-		if err != nil || len(uploads) > 0 {
-			return format.name(), uploads, err
+		if uploads, err = format.uploads(folder); err != nil || len(uploads) > 0 {
+			return format.platform, uploads, err
 		}
 	}
 	return "", nil, nil
+}
+
+// IsPlatformsFile reports whether a file beside the uploads is one that the platform adds.
+func IsPlatformsFile(name string) bool { return name == "index.html" || name == gradescopeMetadata }
+
+// IsBetterForFeedback reports whether feedback should be returned on u, and not on other.
+// Canvas shows it under the name of that upload, so there a text file is best.
+func (u Upload) IsBetterForFeedback(other Upload) bool {
+	_, isText := layout.CutAnswerExt(u.File)
+	_, isOtherText := layout.CutAnswerExt(other.File)
+	if isText != isOtherText && !layout.IsFolder(u.ReturnPrefix) && other.Attempt != nil {
+		return isText
+	}
+	return other.Attempt == nil || cmp.Or(cmp.Compare(u.Attempt.Order, other.Attempt.Order), cmp.Compare(u.ReturnPrefix, other.ReturnPrefix)) > 0
 }

@@ -50,15 +50,6 @@ func (r *Roster) ReturnFolder(p Person) string {
 	return SafeName(p.Name) + "_" + SafeName(p.ID) + "/"
 }
 
-// ReturnPath returns where a file goes in such a folder. For Moodle it lies
-// directly in the folder.
-func ReturnPath(folder, path string) string {
-	if strings.Contains(folder, moodleMarker) {
-		return folder + layout.Base(path)
-	}
-	return folder + path
-}
-
 // Folders keeps the folders of one zip distinct, even where letter case is ignored.
 type Folders map[string]bool
 

@@ -2,22 +2,18 @@ package lms
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// gradescope numbers its folders, and names their owners in a file beside them:
+// Gradescope numbers its folders, and names their owners in a file beside them:
 //
 //	assignment_N_export/submission_N/a.out
 //	assignment_N_export/submission_metadata.yml
-type gradescope struct{}
-
 const (
 	gradescopeMetadata    = "submission_metadata.yml"
 	maxGradescopeMetadata = 64 << 20 // it holds the autograder's output too
@@ -36,11 +32,7 @@ type gradescopeEntry struct {
 	} `yaml:":submitters"`
 }
 
-func (gradescope) name() string { return Gradescope }
-
-func (gradescope) mayBeUpload(name string) bool { return strings.HasPrefix(name, "submission_") }
-
-func (gradescope) uploads(folder Folder) (map[string]Upload, error) {
+func gradescopeUploads(folder Folder) (map[string]Upload, error) {
 	if !slices.Contains(folder.Names, gradescopeMetadata) && !gradescopeExport.MatchString(folder.Path) {
 		return nil, nil
 	}
@@ -49,12 +41,8 @@ func (gradescope) uploads(folder Folder) (map[string]Upload, error) {
 		return nil, err
 	}
 	var entries map[string]gradescopeEntry
-	err = yaml.Unmarshal(text, &entries)
-	if err != nil {
-		folder.Warn(fmt.Sprintf("%s cannot be understood (%v); download it again", gradescopeMetadata, err))
-	}
+	_ = yaml.Unmarshal(text, &entries) // a submission that it does not name goes by its number, and is unclaimed
 	uploads := map[string]Upload{}
-	unnamed := 0
 	claims := gradescopeClaims(entries)
 	// The metadata may name a submission that has no folder.
 	for _, name := range slices.AppendSeq(slices.Clone(folder.Names), maps.Keys(entries)) {
@@ -69,41 +57,28 @@ func (gradescope) uploads(folder Folder) (map[string]Upload, error) {
 		}
 		if u.Claims == nil {
 			u.Claims = []Claim{{Label: m[1]}}
-			unnamed++
 		}
 		uploads[name] = u
-	}
-	if unnamed > 0 {
-		folder.Warn(fmt.Sprintf("%s is missing, or does not name everyone, so some rows go by the submission's number", gradescopeMetadata))
 	}
 	return uploads, nil
 }
 
-// IsGeneratedName reports whether a platform made up a folder's name, so that its
-// words and numbers say nothing about the assignment.
-func IsGeneratedName(name string) bool { return gradescopeExport.MatchString(name) }
-
 // gradescopeClaims returns each submission's owners. A student id is free text,
 // so where two people have the same, their addresses tell them apart.
 func gradescopeClaims(entries map[string]gradescopeEntry) map[string][]Claim {
-	emails := map[string]string{}
-	isShared := map[string]bool{}
+	emails := map[string][]string{}
 	for _, entry := range entries {
 		for _, s := range entry.Submitters {
-			other, ok := emails[s.SID]
-			if ok && other != s.Email {
-				isShared[s.SID] = true
-			}
-			emails[s.SID] = s.Email
+			emails[s.SID] = AppendNew(emails[s.SID], s.Email)
 		}
 	}
 	claims := map[string][]Claim{}
 	for submission, entry := range entries {
 		for _, s := range entry.Submitters {
-			if isShared[s.SID] {
+			if len(emails[s.SID]) > 1 {
 				s.SID = ""
 			}
-			claim := Claim{Label: s.Name + "_" + cmp.Or(s.SID, s.Email, submission), Name: s.Name, ID: s.SID, Email: s.Email, Account: s.Email}
+			claim := Claim{Label: s.Name + "_" + cmp.Or(s.SID, s.Email, submission), Name: s.Name, ID: s.SID, Email: s.Email}
 			claims[submission] = append(claims[submission], claim)
 		}
 	}

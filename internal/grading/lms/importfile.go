@@ -2,6 +2,7 @@ package lms
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"regexp"
 	"slices"
@@ -13,7 +14,7 @@ import (
 // each of the roster's people. Those with an empty mark get no row, because Canvas
 // erases the existing mark of a blank cell.
 func (c *Column) File(marks []string) []byte {
-	rows := c.roster.format().importRows(c, marks)
+	rows := c.roster.format.importRows(c, marks)
 	var out bytes.Buffer
 	if c.roster.Platform == Blackboard { // which quotes every cell
 		for _, row := range rows {
@@ -33,52 +34,37 @@ func (c *Column) File(marks []string) []byte {
 	return out.Bytes()
 }
 
-// A field is a column of an import file that identifies the student.
-type field struct {
-	heading string
-	value   func(Person) string
-}
-
-// textFields returns a field for each of the headings that the table has.
-func (t table) textFields(headings ...string) (fields []field) {
-	for _, heading := range headings {
+// intact returns those of the headings that the table has, except a column of ids that a
+// spreadsheet has damaged. [Read] has checked the main id.
+func (t table) intact(headings ...string) []string {
+	return slices.DeleteFunc(headings, func(heading string) bool {
 		column := t.column(heading)
-		if column >= 0 {
-			fields = append(fields, field{heading: AsText(heading), value: func(p Person) string { return AsText(p.Cells[column]) }})
-		}
-	}
-	return fields
+		return column < 0 || heading == "" || slices.ContainsFunc(t.rows, func(row []string) bool { return reformatted.MatchString(row[column]) })
+	})
 }
 
-// idFields is textFields for ids, which must go back unchanged. It leaves out a
-// column that a spreadsheet has damaged. [Read] has checked the main id.
-func (t table) idFields(headings ...string) (fields []field) {
-	for _, heading := range headings {
-		column := t.column(heading)
-		isDamaged := func(row []string) bool { return reformatted.MatchString(row[column]) }
-		if column >= 0 && !slices.ContainsFunc(t.rows, isDamaged) {
-			fields = append(fields, field{heading: AsText(heading), value: func(p Person) string { return p.Cells[column] }})
-		}
+// rows returns a header, and for each mark the student's cells under those headings, and then the mark.
+func (c *Column) rows(marks []string, headings ...string) [][]string {
+	rows := [][]string{append(slices.Clone(headings), c.heading)}
+	for i, heading := range rows[0] {
+		rows[0][i] = AsText(heading)
 	}
-	return fields
-}
-
-// rows returns a header and a row for each mark: the fields, and then the mark.
-func (c *Column) rows(fields []field, marks []string) [][]string {
-	var header []string
-	for _, f := range fields {
-		header = append(header, f.heading)
-	}
-	rows := [][]string{append(header, AsText(c.heading))}
-	for i, mark := range marks {
-		if mark == "" {
+	for i, p := range c.roster.People {
+		if marks[i] == "" {
 			continue
 		}
 		var row []string
-		for _, f := range fields {
-			row = append(row, f.value(c.roster.People[i]))
+		for _, heading := range headings {
+			cell := c.roster.cell(c.roster.rows[i], heading)
+			if heading == "Student" {
+				cell = cmp.Or(cell, p.Name)
+			}
+			if cell != p.ID && !strings.HasPrefix(heading, "SIS ") { // an id must go back unchanged
+				cell = AsText(cell)
+			}
+			row = append(row, cell)
 		}
-		rows = append(rows, append(row, mark))
+		rows = append(rows, append(row, marks[i]))
 	}
 	return rows
 }

@@ -23,18 +23,8 @@ const (
 	Plain       = "plain" // a class list that is no platform's
 )
 
-// A downloadFormat is the way that one platform names the work that was handed in.
-type downloadFormat interface {
-	name() string
-	// mayBeUpload is a quick test of whether a file or folder may be a student's upload.
-	mayBeUpload(name string) bool
-	// uploads returns a folder's uploads by name, or none if it is not a download.
-	uploads(folder Folder) (map[string]Upload, error)
-}
-
 // An exportFormat is the way that one platform exports a class and imports marks.
 type exportFormat interface {
-	name() string
 	isExport(t table) bool
 	// person reads a row. It returns false if the row is not a student's.
 	person(t table, row []string) (Person, bool)
@@ -44,11 +34,21 @@ type exportFormat interface {
 	importRows(c *Column, marks []string) [][]string
 }
 
-// Both lists have the most specific format first.
+// Both lists have the most specific platform first.
 var (
-	downloadFormats = []downloadFormat{moodle{}, blackboard{}, brightspace{}, gradescope{}, canvas{}}
-	exportFormats   = []exportFormat{canvas{}, moodle{}, brightspace{}, blackboard{}, plain{}}
+	downloadFormats = []struct {
+		platform string
+		// uploads returns a folder's uploads by name, or none if it is not a download.
+		uploads func(Folder) (map[string]Upload, error)
+	}{{Moodle, moodle{}.uploads}, {Blackboard, blackboard{}.uploads}, {Brightspace, brightspace{}.uploads}, {Gradescope, gradescopeUploads}, {Canvas, canvas{}.uploads}}
+
+	exportFormats = []platformFormat{{Canvas, canvas{}}, {Moodle, moodle{}}, {Brightspace, brightspace{}}, {Blackboard, blackboard{}}, {Plain, plain{}}}
 )
+
+type platformFormat struct {
+	platform string
+	exportFormat
+}
 
 // plainLetters has the Latin letters whose accent Unicode does not separate.
 var plainLetters = map[rune]string{'ł': "l", 'ø': "o", 'đ': "d", 'ð': "d", 'ß': "ss", 'æ': "ae", 'œ': "oe", 'þ': "th"}

@@ -39,12 +39,11 @@ const (
 	joinKinds
 )
 
-// IsAddress reports whether an id is an e-mail address.
-func IsAddress(id string) bool { return strings.Contains(id, "@") }
+func isAddress(id string) bool { return strings.Contains(id, "@") }
 
-// portableIDs returns a person's ids, except a platform's own number.
+// portableIDs returns a person's ids, except a platform's own number, which means nothing in another system.
 func (r *Roster) portableIDs(p Person) []string {
-	if r.HasPlatformNumbers() {
+	if r.Platform == Canvas || r.Platform == Moodle {
 		return p.OtherIDs
 	}
 	return append([]string{p.ID}, p.OtherIDs...)
@@ -52,13 +51,9 @@ func (r *Roster) portableIDs(p Person) []string {
 
 func (r *Roster) memberKeys(p Person) (keys []memberKey) {
 	add := func(kind joinKind, parts ...string) {
-		key := memberKey{kind: kind, text: strings.Join(parts, "\n")}
-		if !slices.Contains(keys, key) {
-			keys = append(keys, key)
-		}
+		keys = AppendNew(keys, memberKey{kind: kind, text: strings.Join(parts, "\n")})
 	}
-	words := Words(p.Name)
-	slices.Sort(words)
+	words := slices.Sorted(slices.Values(Words(p.Name)))
 	name := strings.Join(words, " ")
 	if name != "" {
 		add(byName, name)
@@ -68,7 +63,7 @@ func (r *Roster) memberKeys(p Person) (keys []memberKey) {
 	}
 	add(byIDAndName, Fold(p.ID), name)
 	for _, id := range r.portableIDs(p) {
-		if IsAddress(id) {
+		if isAddress(id) {
 			add(byAddress, Fold(id))
 			continue
 		}
@@ -115,7 +110,7 @@ func (m *Members) Find(r *Roster) []int {
 
 // contradicts reports whether p would have matched the member by more than a name.
 func (m Member) contradicts(r *Roster, p Person) bool {
-	bothHaveAddresses := slices.ContainsFunc(m.IDs, IsAddress) && slices.ContainsFunc(r.portableIDs(p), IsAddress)
+	bothHaveAddresses := slices.ContainsFunc(m.IDs, isAddress) && slices.ContainsFunc(r.portableIDs(p), isAddress)
 	return bothHaveAddresses || r.Platform != Moodle && slices.Contains(m.platforms, r.Platform)
 }
 
@@ -131,32 +126,21 @@ func (m *Members) Add(r *Roster) []int {
 			m.List = append(m.List, Member{Name: p.Name})
 		}
 		member := &m.List[found[i]]
-		member.platforms = appendNew(member.platforms, r.Platform)
-		member.IDs = appendNew(member.IDs, r.portableIDs(p)...)
+		member.platforms = AppendNew(member.platforms, r.Platform)
+		member.IDs = AppendNew(member.IDs, r.portableIDs(p)...)
 		for _, key := range r.memberKeys(p) {
-			m.byKey[key] = appendNew(m.byKey[key], found[i])
+			m.byKey[key] = AppendNew(m.byKey[key], found[i])
 		}
 	}
 	return found
 }
 
-// appendNew appends the values that list does not have yet.
-func appendNew[T comparable](list []T, values ...T) []T {
+// AppendNew appends the values that list does not have yet.
+func AppendNew[T comparable](list []T, values ...T) []T {
 	for _, value := range values {
 		if !slices.Contains(list, value) {
 			list = append(list, value)
 		}
 	}
 	return list
-}
-
-// MayBeSame reports whether two people whom nothing joins may yet be one, whose name or
-// address has changed, or who has a namesake.
-func MayBeSame(a, b Person) bool {
-	wordsOfB := Words(b.Name)
-	if !slices.ContainsFunc(a.OtherIDs, IsAddress) || !slices.ContainsFunc(b.OtherIDs, IsAddress) {
-		return slices.ContainsFunc(Words(a.Name), func(word string) bool { return slices.Contains(wordsOfB, word) })
-	}
-	sharesID := slices.ContainsFunc(a.OtherIDs, func(id string) bool { return slices.Contains(b.OtherIDs, id) })
-	return sharesID || slices.Equal(Words(a.Name), wordsOfB)
 }

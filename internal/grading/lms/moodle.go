@@ -30,14 +30,9 @@ var (
 	// moodleIdentifier matches "Participant 11", in any language.
 	moodleIdentifier = regexp.MustCompile(`^(\pL\D*?)(\d+)$`)
 	moodleSubmitted  = regexp.MustCompile(`(?i)^(submitted|(zur bewertung )?abgegeben)`)
+	moodleAwaited    = regexp.MustCompile(`(?i)reopened|extension|geöffnet|verläng`)
 	moodleNo         = regexp.MustCompile(`(?i)^(no|nein|non|nee|não|nej|nie|нет|否|いいえ)$`)
-	// moodleZip finds the assignment's number in COURSE-ASSIGNMENT[-GROUP]-NUMBER.zip.
-	moodleZip = regexp.MustCompile(`-[^/]*-(\d+)/$`)
 )
-
-func (moodle) name() string { return Moodle }
-
-func (moodle) mayBeUpload(name string) bool { return strings.Contains(name, moodleMarker) }
 
 func (moodle) uploads(folder Folder) (map[string]Upload, error) {
 	uploads := map[string]Upload{}
@@ -63,10 +58,6 @@ func (moodle) uploads(folder Folder) (map[string]Upload, error) {
 	}
 	return uploads, nil
 }
-
-// AssignmentNumberOf returns the assignment's number in the name of a download's
-// folder, or "" if it has none.
-func AssignmentNumberOf(folder string) string { return at(moodleZip.FindStringSubmatch(folder), 1) }
 
 // MoodleFolder returns the folder by which Moodle knows whose files are in an
 // uploaded zip. Moodle splits it at each "_", so the name may hold none.
@@ -138,9 +129,10 @@ func (m moodle) person(t table, row []string) (Person, bool) {
 }
 
 func (m moodle) column(r *Roster, _ string) *Column {
-	t := r.table()
+	t := r.table
 	grade, maximum := m.gradeColumns(t)
 	c := newColumn(r, grade, "")
+	c.Title = at(t.header, grade)
 	c.points = at(t.rows[0], maximum)
 	c.hasFixedDecimals = true
 	c.Advice = `tick "Allow updating records that have been modified more recently in Moodle than in the spreadsheet", or Moodle may skip rows`
@@ -156,8 +148,9 @@ func (m moodle) column(r *Roster, _ string) *Column {
 	}
 	for i, row := range t.rows {
 		if moodleNo.MatchString(at(row, canChange)) {
-			c.Cells[i].Closed = "locked"
+			c.Cells[i].Excused = "locked"
 		}
+		c.Cells[i].IsAwaited = moodleAwaited.MatchString(t.cell(row, "Status"))
 		hasDate := strings.ContainsAny(at(row, submittedAt), "0123456789")
 		c.Cells[i].IsSubmitted = moodleSubmitted.MatchString(t.cell(row, "Status")) || hasDate && !m.hasKnownHeadings(t)
 	}
@@ -177,7 +170,7 @@ func (m moodle) lastDate(t table) int {
 // importRows leaves out the feedback comments. Importing them would erase any
 // comment that was written after the export.
 func (m moodle) importRows(c *Column, marks []string) [][]string {
-	t := c.roster.table()
+	t := c.roster.table
 	comments := t.column("Feedback comments", "Feedback als Kommentar")
 	width := len(t.header)
 	if comments < 0 {

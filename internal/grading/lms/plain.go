@@ -24,8 +24,6 @@ var (
 // moodleGradesHeading matches "Assignment: TITLE (Real)".
 var moodleGradesHeading = regexp.MustCompile(`^[^:]+: (.*) \(Real\)()$`)
 
-func (plain) name() string { return Plain }
-
 func (plain) isExport(t table) bool {
 	hasNames := t.has(nameHeadings...) || t.has(lastNameHeadings...)
 	return t.has(idHeadings...) && hasNames || t.has("Username")
@@ -60,26 +58,17 @@ func (p plain) person(t table, row []string) (Person, bool) {
 
 func (p plain) column(r *Roster, title string) *Column {
 	c := findColumn(r, title, moodleGradesHeading)
-	if p.isMoodleGrades(r.table()) {
-		c.heading = title // under Moodle's own heading, an unscaled score could pass for a mark
-		c.Advice = "the roster is Moodle's Grades > Export, which is read only as a class list; " +
-			"an import into Moodle needs the assignment's grading worksheet as the roster"
+	if p.isMoodleGrades(r.table) {
+		c.Problem = "the roster is Moodle's Grades > Export, which is read only as a class list; an import needs the assignment's grading worksheet"
 	}
 	return c
 }
 
 func (p plain) importRows(c *Column, marks []string) [][]string {
-	t := c.roster.table()
-	if t.has("id") && t.has("name") && !t.has(lastNameHeadings...) {
-		return c.rows(append(t.idFields("id"), t.textFields("name", "email")...), marks)
+	t := c.roster.table
+	headings := []string{p.idHeading(t)}
+	for _, names := range [][]string{nameHeadings, firstNameHeadings, lastNameHeadings, {"email", "Email address"}} {
+		headings = AppendNew(headings, at(t.header, t.column(names...)))
 	}
-	id := p.idHeading(t)
-	fields := t.idFields(id)
-	for _, headings := range [][]string{nameHeadings, firstNameHeadings, lastNameHeadings, {"email", "Email address"}} {
-		heading := at(t.header, t.column(headings...))
-		if heading != "" && heading != id {
-			fields = append(fields, t.textFields(heading)...)
-		}
-	}
-	return c.rows(fields, marks)
+	return c.rows(marks, t.intact(headings...)...)
 }

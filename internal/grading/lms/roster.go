@@ -10,17 +10,17 @@ import (
 
 // A Roster is a class list.
 type Roster struct {
-	Platform string
-	Header   []string
-	People   []Person
-	// OtherRows are the rows that are not students', such as Canvas's points.
-	OtherRows [][]string
-
+	Platform  string
+	People    []Person
 	HasGroups bool
 
 	File     string
 	Saved    time.Time // when the file was last written
 	Warnings []string
+
+	table                // with a row for each of People
+	otherRows [][]string // such as Canvas's points
+	format    exportFormat
 }
 
 // A Person is one student of a roster.
@@ -30,20 +30,6 @@ type Person struct {
 	Alias    string   // what a download calls them under blind marking
 	OtherIDs []string // logins, student numbers and addresses
 	Group    string   // with whom they hand in this assignment
-	Cells    []string // their row, as it was exported
-}
-
-// HasPlatformNumbers reports whether the ids are the platform's own numbers, which
-// mean nothing in another system.
-func (r *Roster) HasPlatformNumbers() bool { return r.Platform == Canvas || r.Platform == Moodle }
-
-// table returns the header and the students' rows.
-func (r *Roster) table() table {
-	t := newTable(r.Header)
-	for _, p := range r.People {
-		t.rows = append(t.rows, p.Cells)
-	}
-	return t
 }
 
 // An Error says why a roster cannot be understood.
@@ -65,24 +51,23 @@ func Read(content []byte) (*Roster, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Roster{Platform: format.name(), Header: t.header, Warnings: warnings}
+	r := &Roster{Platform: format.platform, Warnings: warnings, table: newTable(t.header), format: format}
 	lineOfID := map[string]int{}
 	for i, row := range t.rows {
 		line := t.lines[i]
 		p, isStudent := format.person(t, row)
 		if !isStudent {
-			r.OtherRows = append(r.OtherRows, row)
+			r.otherRows = append(r.otherRows, row)
 			continue
 		}
-		p.Cells = row
 		p.Name = strings.Join(strings.Fields(p.Name), " ")
 		p.OtherIDs = slices.DeleteFunc(p.OtherIDs, func(id string) bool { return id == "" })
-		problem := r.problemWith(p, lineOfID)
-		if problem != "" {
+		if problem := r.problemWith(p, row, lineOfID); problem != "" {
 			return nil, &Error{Line: line, Problem: problem}
 		}
 		lineOfID[strings.ToLower(p.ID)] = line
 		r.People = append(r.People, p)
+		r.rows = append(r.rows, row)
 		r.HasGroups = r.HasGroups || p.Group != ""
 	}
 	if len(r.People) == 0 {
@@ -95,12 +80,14 @@ func Read(content []byte) (*Roster, error) {
 var reformatted = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$|^\d{1,3}([,\pZ']\d{3})+$|^\d+[.,]0+$`)
 
 // problemWith says what is wrong with the next person of the roster, if anything.
-func (r *Roster) problemWith(p Person, lineOfID map[string]int) string {
+func (r *Roster) problemWith(p Person, row []string, lineOfID map[string]int) string {
 	isBare := func(p Person) bool { return p.Name == "" && len(p.OtherIDs) == 0 }
 	earlier, isRepeated := lineOfID[strings.ToLower(p.ID)]
 	switch {
 	case p.ID == "":
-		return fmt.Sprintf("the row %q has no id; fill it in, or remove the row", strings.Join(p.Cells, ","))
+		return fmt.Sprintf("the row %q has no id; fill it in, or remove the row", strings.Join(row, ","))
+	case len(Words(p.Name)) > MaxNameWords:
+		return fmt.Sprintf("the name has more than %d words; check the row's commas and quotes", MaxNameWords)
 	case isRepeated:
 		return fmt.Sprintf("the id %q is on line %d too; each student needs one row, and an id of their own", p.ID, earlier)
 	case reformatted.MatchString(p.ID):

@@ -23,15 +23,19 @@ var exports = []struct{ platform, export, people, file, remark string }{
 		export: "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),HW (8),Final Score\n,,,,,Manual Posting,,\n    Points Possible,,,,,5,\"1,000.00\",(read only)\n" +
 			"\"Un, Élève\",101,007,-e1,A,4,,80\n=Two,102,,,A,5,9,90\n",
 		people: "101 Un, Élève|102 =Two",
-		file:   "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,HW (8)\nPoints Possible,,,,,\"1,000.00\"\n\"Un, Élève\",101,007,-e1,A,666.67\n",
+		file:   "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,HW (8)\nPoints Possible,,,,,1000.00\n\"Un, Élève\",101,007,-e1,A,666.67\n",
 	},
 	{
 		platform: Canvas, export: "Student,ID,SIS User ID,Quiz (7)\nMögliche Punkte,,,5\n=One,101,7,\nTwo,102,8,\n", people: "101 =One|102 Two",
-		file: "Student,ID,Section,HW\nPoints Possible,,,3\n'=One,101,,2\n", remark: "the import will add one",
+		remark: `has no column "HW"`,
 	},
 	{
 		platform: Canvas, export: "Student,ID,SIS User ID,SIS Login ID,HW (1),HW (2)\nOne,101,1.2E+11,s1,,\nTwo,102,,,,\n", people: "101 One|102 Two",
-		file: "Student,ID,SIS Login ID,Section,HW\nPoints Possible,,,,3\nOne,101,s1,,2\n", remark: "one of those as its title",
+		remark: "one of those whole headings",
+	},
+	{
+		platform: Canvas, export: "Student,ID,SIS User ID,SIS Login ID,HW (1)\nMögliche Punkte,,,,6\n=One,101,1.2E+11,s1,\nTwo,102,,,\n", people: "101 =One|102 Two",
+		file: "Student,ID,SIS Login ID,Section,HW (1)\nPoints Possible,,,,6\n'=One,101,s1,,4\n",
 	},
 	{
 		platform: Moodle, people: "11 +One|12 Two", remark: "Allow updating records",
@@ -50,7 +54,6 @@ var exports = []struct{ platform, export, people, file, remark string }{
 	},
 	{
 		platform: Moodle, export: "Identifier,Grade,Scale\nParticipant 1,,Pass\nParticipant 2,,Pass\n", people: "1 |2 ", remark: "scale of words",
-		file: "Identifier,Grade,Scale\nParticipant 1,2,Pass\n",
 	},
 	{
 		platform: Blackboard,
@@ -59,8 +62,7 @@ var exports = []struct{ platform, export, people, file, remark string }{
 		file:     `"Last Name","First Name","Username","HW [Total Pts: 30 Score] |2"` + "\n" + `"One","Student","s1","20"` + "\n",
 	},
 	{
-		platform: Blackboard, export: "Username,Other |1\ns1,\ns2,\n", people: "s1 |s2 ", remark: "as text",
-		file: `"Username","HW [Total Pts: 3 Score]"` + "\n" + `"s1","2"` + "\n",
+		platform: Blackboard, export: "Username,Other |1\ns1,\ns2,\n", people: "s1 |s2 ", remark: `has no column "HW"`,
 	},
 	{
 		platform: Brightspace,
@@ -73,7 +75,7 @@ var exports = []struct{ platform, export, people, file, remark string }{
 	{platform: Plain, export: "Surname,First name,Username\nOne,S,s1\nTwo,T,s2\n", people: "s1 S One|s2 T Two", file: "Username,First name,Surname,HW\ns1,S,One,2\n"},
 	{platform: Plain, export: "ID,Name,Surname\n1,S,One\n2,T Two,Two\n", people: "1 S One|2 T Two", file: "ID,Name,Surname,HW\n1,S,One,2\n"},
 	{
-		platform: Plain, people: "s@x S One|t@x T Two", remark: "grading worksheet", file: "Email address,First name,Surname,HW\ns@x,S,One,2\n",
+		platform: Plain, people: "s@x S One|t@x T Two", remark: "grading worksheet",
 		export: "First name,Surname,ID number,Email address,Assignment: HW (Real),Last downloaded from this course\nS,One,,s@x,-,1\nT,Two,7,t@x,-,1\n",
 	},
 }
@@ -98,9 +100,10 @@ func TestEachPlatformGetsItsOwnDialectBack(t *testing.T) {
 			t.Errorf("%s's passes for %s's", c.platform, r.Platform)
 		}
 		column := r.Column("HW", 3)
-		file := column.File([]string{column.Mark(column.Cells[0], 2), ""})
+		mark, _ := column.Mark(column.Cells[0], 2)
+		file := column.File([]string{mark, ""})
 		want := strings.ReplaceAll(c.file, "\n", "\r\n")
-		if string(file) != want {
+		if column.Problem == "" && string(file) != want {
 			t.Errorf("%s:\n got %q\nwant %q", c.platform, file, want)
 		}
 		remark := column.Problem + column.Advice
@@ -206,6 +209,54 @@ func TestARosterIsTakenWholeOrNotAtAll(t *testing.T) {
 		_, err := Read([]byte(text))
 		if !errors.As(err, new(*Error)) || !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestARosterOverALimitIsRefused(t *testing.T) {
+	var rows strings.Builder
+	for id := range maxRows + 1 {
+		fmt.Fprintf(&rows, "%d,S\n", id)
+	}
+	wide := excelize.NewFile()
+	storetest.Check(t, wide.SetCellStr("Sheet1", "XFD1", "x"))
+	farCell, err := wide.WriteToBuffer()
+	storetest.Check(t, err)
+	for _, c := range [][2]string{
+		{"id,name\n" + rows.String(), "line 100002: the file has more than 100000 rows"},
+		{"id,name" + strings.Repeat(",h", maxColumns) + "\n1,S\n", "line 1: the row has more than 2000 columns"},
+		{"id,name" + strings.Repeat(",h", maxColumns-2) + "\n" + rows.String(), "line 2503: the file has more than 5000000 cells"},
+		{"id,name\n1,S" + strings.Repeat(",", maxCells), "line 1: the file has more than 5000000 cells"},
+		{"id,name,note\n1,S," + strings.Repeat("x", maxCellBytes+1), "line 2: a cell has more than 100000 bytes"},
+		{"id,name\n1," + strings.Repeat("S ", MaxNameWords+1), "line 2: the name has more than 30 words"},
+		{workbook(t, "id,name\n1,"+strings.Repeat("x", maxSharedText+1)), "line 1: a cell of the workbook has more than 10000 bytes"},
+		{farCell.String(), "line 1: the row has more than 2000 columns"},
+	} {
+		if _, err := Read([]byte(c[0])); !errors.As(err, new(*Error)) || !strings.HasPrefix(err.Error(), c[1]) {
+			t.Errorf("got %.200v, want %s", err, c[1])
+		}
+	}
+}
+
+func TestAStyleDoesNotChangeANumber(t *testing.T) {
+	for _, c := range []struct {
+		value        float64
+		format, want string
+	}{
+		{value: 202612345678901, format: "General", want: "202612345678901"},
+		{value: 202612345678, format: "0.00E+00", want: "202612345678"},
+		{value: 1234567, format: "#,##0.00", want: "1234567"},
+		{value: 123, format: "00000", want: "00123"},
+		{value: 66.67, format: "0", want: "66.67"},
+		{value: 46027.5, format: "yyyy-mm-dd", want: "2026-01-05"},
+	} {
+		book := excelize.NewFile()
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &c.format, Font: &excelize.Font{Bold: true}})
+		storetest.Check(t, errors.Join(err, book.SetCellFloat("Sheet1", "A1", c.value, -1, 64), book.SetCellStyle("Sheet1", "A1", "A1", style)))
+		content, err := book.WriteToBuffer()
+		storetest.Check(t, err)
+		if got, err := workbookAsCSV(content.Bytes()); string(got) != c.want+",\n" {
+			t.Errorf("%v as %s: got %q, %v", c.value, c.format, got, err)
 		}
 	}
 }

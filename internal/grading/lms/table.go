@@ -1,6 +1,7 @@
 package lms
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -10,8 +11,34 @@ import (
 	"unicode"
 )
 
-// maxTitleLines is how far down the header may be.
-const maxTitleLines = 30
+// The limits on a roster are well above any real gradebook's.
+const (
+	maxBytes     = 32 << 20
+	maxRows      = 100_000
+	maxColumns   = 2_000
+	maxCells     = 5_000_000
+	maxCellBytes = 100_000
+	// MaxNameWords bounds the orders in which a name's words are tried.
+	MaxNameWords = 30
+
+	// The header is within maxTitleLines, and the first sampleBytes show whose it is.
+	maxTitleLines = 30
+	sampleBytes   = 256 << 10
+)
+
+func overLimit(line int, what string, limit int, unit string) error {
+	return &Error{Line: line, Problem: fmt.Sprintf("%s has more than %d %s, which is the limit; remove what a class list does not need, and save it as CSV", what, limit, unit)}
+}
+
+func checkRow(row []string, line int) error {
+	switch {
+	case len(row) > maxColumns:
+		return overLimit(line, "the row", maxColumns, "columns")
+	case slices.ContainsFunc(row, func(cell string) bool { return len(cell) > maxCellBytes }):
+		return overLimit(line, "a cell", maxCellBytes, "bytes")
+	}
+	return nil
+}
 
 var separators = []rune{',', ';', '\t', '|'}
 
@@ -35,8 +62,7 @@ func newTable(header []string) table {
 // column returns the column of the first of the headings that the table has, or -1.
 func (t table) column(headings ...string) int {
 	for _, heading := range headings {
-		i := slices.Index(t.keys, headingKey(heading))
-		if i >= 0 {
+		if i := slices.Index(t.keys, headingKey(heading)); i >= 0 {
 			return i
 		}
 	}
@@ -56,11 +82,6 @@ func at(row []string, column int) string {
 	return row[column]
 }
 
-// fullName joins the two columns in which some lists keep a name.
-func (t table) fullName(row []string) string {
-	return t.cell(row, firstNameHeadings...) + " " + t.cell(row, lastNameHeadings...)
-}
-
 // headingKey drops letter case, spaces and punctuation.
 func headingKey(heading string) string {
 	return strings.Map(func(r rune) rune {
@@ -71,15 +92,24 @@ func headingKey(heading string) string {
 	}, heading)
 }
 
+// fullName joins the two columns in which some lists keep a name.
+func (t table) fullName(row []string) string {
+	return t.cell(row, firstNameHeadings...) + " " + t.cell(row, lastNameHeadings...)
+}
+
 // findTable finds the first line that is a header, with any of the separators.
-func findTable(text string) (table, exportFormat, error) {
+func findTable(text string) (table, platformFormat, error) {
 	problem := `found no header of a class list; give it a column of ids and one of names, and head them "id" and "name"`
 	rest := text
 	for line := 1; line <= maxTitleLines && rest != ""; line++ {
+		sample := rest
+		if len(rest) > sampleBytes {
+			sample = rest[:cmp.Or(strings.LastIndexByte(rest[:sampleBytes], '\n')+1, sampleBytes)]
+		}
 		for _, separator := range separators {
-			t, err := readTable(rest, separator, line)
-			i := slices.IndexFunc(exportFormats, func(format exportFormat) bool { return format.isExport(t) })
-			if i >= 0 {
+			t, _ := readTable(sample, separator, line)
+			if i := slices.IndexFunc(exportFormats, func(format platformFormat) bool { return format.isExport(t) }); i >= 0 {
+				t, err := readTable(rest, separator, line)
 				return t, exportFormats[i], err
 			}
 			if (blackboard{}).hasGradeColumn(t) {
@@ -88,12 +118,15 @@ func findTable(text string) (table, exportFormat, error) {
 		}
 		_, rest, _ = strings.Cut(rest, "\n")
 	}
-	return table{}, nil, &Error{Line: 1, Problem: problem}
+	return table{}, platformFormat{}, &Error{Line: 1, Problem: problem}
 }
 
 // readTable reads from a header, on that line of the file. With an error it still
 // returns as much as it read.
 func readTable(text string, separator rune, firstLine int) (table, error) {
+	if strings.Count(text, string(separator)) > maxCells {
+		return table{}, overLimit(firstLine, "the file", maxCells, "cells")
+	}
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma = separator
 	r.FieldsPerRecord = -1
@@ -104,8 +137,7 @@ func readTable(text string, separator rune, firstLine int) (table, error) {
 		if errors.Is(err, io.EOF) {
 			return t, nil
 		}
-		bad, isBad := errors.AsType[*csv.ParseError](err)
-		if isBad {
+		if bad, isBad := errors.AsType[*csv.ParseError](err); isBad {
 			return t, &Error{Line: firstLine - 1 + bad.StartLine, Problem: `a quote is not closed, or is in the middle of a cell; write a cell that has one as "a ""b"""`}
 		}
 		line, _ := r.FieldPos(0)
@@ -116,8 +148,12 @@ func readTable(text string, separator rune, firstLine int) (table, error) {
 		case t.header == nil && (len(row) == 0 || line > firstLine):
 			return t, nil
 		case t.header == nil:
-			t = newTable(row)
+			t = newTable(row[:min(len(row), maxColumns)])
 			t.headerLine = firstLine
+		case len(t.rows) == maxRows:
+			return t, overLimit(line, "the file", maxRows, "rows")
+		case len(t.rows)*len(t.header) > maxCells:
+			return t, overLimit(line, "the file", maxCells, "cells")
 		case len(row) == 0 || slices.Equal(row, t.header):
 		case len(row) > len(t.header):
 			return t, &Error{Line: line, Problem: fmt.Sprintf("the row has %d cells and the header %d; put a name that holds %q in quotes", len(row), len(t.header), separator)}
@@ -126,6 +162,9 @@ func readTable(text string, separator rune, firstLine int) (table, error) {
 		default:
 			t.rows = append(t.rows, append(row, make([]string, len(t.header)-len(row))...))
 			t.lines = append(t.lines, line)
+		}
+		if err := checkRow(row, line); err != nil {
+			return t, err
 		}
 	}
 }

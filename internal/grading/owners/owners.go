@@ -44,9 +44,6 @@ type Owner struct {
 	MayHaveAnother bool `json:"may_have_another,omitempty"`
 }
 
-// Person returns the owner as a roster would list them.
-func (o Owner) Person() lms.Person { return lms.Person{ID: o.ID, Name: o.Name, OtherIDs: o.OtherIDs} }
-
 // Records are all the records of one path, oldest first.
 type Records []Record
 
@@ -74,9 +71,12 @@ func Load(ctx context.Context, s store.Store, path string) (records Records, _ e
 	}
 }
 
-// Append stores the next record of a path. It returns [store.ErrChanged] if another run
+// Append stores the next record of a path, if there are any owners. It returns [store.ErrChanged] if another run
 // has stored one since the records were loaded.
 func (records Records) Append(ctx context.Context, s store.Store, path, platform string, owners []Owner) error {
+	if len(owners) == 0 {
+		return nil
+	}
 	_, err := store.WriteJSON(ctx, s, recordKey(path, len(records)+1), Record{Version: formatVersion, Platform: platform, Owners: owners}, "")
 	return err
 }
@@ -91,7 +91,7 @@ func (records Records) Tie(members *lms.Members) (ofMember []Owner, ofFolder map
 	for _, record := range slices.Backward(records) {
 		roster := &lms.Roster{Platform: record.Platform}
 		for _, owner := range record.Owners {
-			roster.People = append(roster.People, owner.Person())
+			roster.People = append(roster.People, lms.Person{ID: owner.ID, Name: owner.Name, OtherIDs: owner.OtherIDs})
 		}
 		for i, member := range members.Find(roster) {
 			owner := record.Owners[i]

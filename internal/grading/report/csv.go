@@ -11,13 +11,9 @@ import (
 func csvCell(name string) string { return lms.AsText(validUTF8(name)) }
 
 func (r *Report) writeCSV(w io.Writer) error {
-	_, err := io.WriteString(w, "\ufeff") // Excel needs it to read UTF-8
-	if err != nil {
-		return err
-	}
 	out := csv.NewWriter(w)
 	out.UseCRLF = true
-	row := []string{"student", "score", "max_score"}
+	row := []string{"\ufeffstudent", "score", "max_score"} // Excel needs the byte-order mark to read UTF-8
 	for _, input := range r.Inputs {
 		row = append(row, csvCell(input.Path))
 	}

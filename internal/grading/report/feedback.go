@@ -5,118 +5,82 @@ import (
 	"bufio"
 	"io"
 	"slices"
+	"strings"
 
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
 )
 
 const (
-	feedbackPage = "feedback.html"
+	feedbackHTML = "feedback.html"
+	feedbackText = "feedback.txt"
 	// maxUncompressedGrades make a zip of about 40 MB. Compressing a smaller one would only
 	// halve it, and add a third to the time of the whole run.
 	maxUncompressedGrades = 100_000
 )
 
-// A studentPage is one student's feedback, or one group's.
-type studentPage struct {
-	path    string
-	student gradebook.Student
-}
-
-// writeFeedback writes the zip for the whole run.
-func (r *Report) writeFeedback(w io.Writer) error {
-	isUntied := slices.ContainsFunc(r.Inputs, r.isUntiedPersonalInput)
-	paths := newPagePaths()
-	var pages []studentPage
-	for _, student := range r.Students {
-		student.InDoubt = student.InDoubt || isUntied
-		pages = append(pages, studentPage{path: paths.take(student.Folder, student.Group), student: student})
-	}
-	return r.writePages(w, pages)
-}
-
-// addFeedbackPaths says where each student's page is in an assignment's zip.
-func (r *Report) addFeedbackPaths(assignment int) {
-	paths := newPagePaths()
-	for row, student := range r.Class.Students {
-		to := student.Returns[assignment]
-		if to.Prefix != "" {
-			result := &r.Students[row].Results[assignment]
-			result.Feedback = paths.take(to.Prefix, to.Group)
-			result.Group = to.Group
+// addFeedbackPaths gives each page of a sheet's zip a path of its own. A group shares one, if
+// its members' pages are the same.
+//
+// Canvas, whose names are flat, unpacks the zip into one folder, and shows each page under the
+// name of the student's own upload. So there every page is plain text, and in no folder.
+func (r *Report) addFeedbackPaths(s *Sheet) {
+	isFlat := slices.ContainsFunc(s.Results, func(result gradebook.Result) bool { return !layout.IsFolder(result.Feedback) })
+	isPersonal := slices.ContainsFunc(s.Columns, func(column int) bool { return r.Inputs[column].Personal })
+	taken := lms.Folders{}
+	pathOfGroup := map[string]string{}
+	for row := range s.Results {
+		result := &s.Results[row]
+		hasOwnMark := result.Mark != nil && result.Mark.Existing != "" && result.Mark.Existing != result.Mark.Value
+		if result.Group != "" && (isPersonal || result.ByHand || hasOwnMark) {
+			result.Group = ""
+			result.Feedback = new(lms.Roster).ReturnFolder(s.Export.People[s.People[row]])
+		}
+		switch {
+		case !s.isOpen() || result.Feedback == "":
+			result.Feedback = ""
+		case result.Group != "" && pathOfGroup[result.Group] != "":
+			result.Feedback = pathOfGroup[result.Group]
+		case isFlat:
+			result.Feedback = taken.Take(strings.ReplaceAll(result.Feedback, "/", "_")) + feedbackText
+		default:
+			result.Feedback = taken.Take(result.Feedback) + feedbackHTML
+			pathOfGroup[result.Group] = result.Feedback
 		}
 	}
 }
 
-// writeAssignmentFeedback writes a zip whose pages show only one assignment.
-func (r *Report) writeAssignmentFeedback(w io.Writer, assignment int) error {
-	a := r.Assignments[assignment]
-	from, to := r.Columns(a.Name + "/")
-	view := Report{Gradebook: gradebook.Gradebook{Header: r.Header, Inputs: r.Inputs[from:to], Totals: gradebook.Totals{MaxScore: a.MaxScore}}}
-	if len(r.Assignments) > 1 || r.Assignment == "" {
-		view.Assignment = a.Name
-	}
-	var pages []studentPage
-	for _, student := range r.Students {
-		result := student.Results[assignment]
-		student.Grades = student.Grades[from:to]
-		student.Total = result.Total
-		student.Uncounted = a.MaxScore - result.MaxScore
-		student.InDoubt = result.InDoubt
-		student.Group = result.Group
-		if result.Feedback != "" {
-			pages = append(pages, studentPage{path: result.Feedback, student: student})
-		}
-	}
-	return view.writePages(w, pages)
-}
-
-// pagePaths gives each page of a zip a path of its own, except that a group shares one.
-type pagePaths struct {
-	taken   lms.Folders
-	ofGroup map[string]string
-}
-
-func newPagePaths() pagePaths { return pagePaths{taken: lms.Folders{}, ofGroup: map[string]string{}} }
-
-func (p pagePaths) take(prefix, group string) string {
-	if group != "" && p.ofGroup[prefix] != "" {
-		return p.ofGroup[prefix]
-	}
-	path := p.taken.Take(prefix) + feedbackPage
-	if group != "" {
-		p.ofGroup[prefix] = path
-	}
-	return path
-}
-
-// writePages writes a zip of pages, one at a time. Of those with one path, it writes the first.
-func (r *Report) writePages(w io.Writer, pages []studentPage) error {
+// writeFeedback writes a sheet's zip of pages, one at a time.
+func (r *Report) writeFeedback(w io.Writer, s *Sheet) error {
 	z := zip.NewWriter(w)
 	method := zip.Store
-	if len(pages)*len(r.Inputs) > maxUncompressedGrades {
+	if len(s.Results)*len(s.Columns) > maxUncompressedGrades {
 		method = zip.Deflate
 	}
-	isInDoubt := map[string]bool{}
-	for _, p := range pages {
-		isInDoubt[p.path] = isInDoubt[p.path] || p.student.InDoubt || p.student.OffRoster
-	}
-	isWritten := map[string]bool{}
+	order := collate.New(language.Und, collate.Numeric)
+	columns := slices.SortedFunc(slices.Values(s.Columns), func(a, b int) int { return order.CompareString(r.Inputs[a].Path, r.Inputs[b].Path) })
+	isWritten := map[string]bool{"": true}
 	buffered := bufio.NewWriter(nil)
-	for _, p := range pages {
-		if isWritten[p.path] {
+	for row, result := range s.Results {
+		if isWritten[result.Feedback] {
 			continue
 		}
-		isWritten[p.path] = true
-		member, err := z.CreateHeader(&zip.FileHeader{Name: p.path, Method: method, Modified: r.Time})
+		isWritten[result.Feedback] = true
+		member, err := z.CreateHeader(&zip.FileHeader{Name: result.Feedback, Method: method, Modified: r.Time})
 		if err != nil {
 			return err
 		}
 		buffered.Reset(member)
-		p.student.InDoubt = isInDoubt[p.path]
-		r.writeFeedbackPage(buffered, &p.student)
-		err = buffered.Flush()
-		if err != nil {
+		if page := r.feedbackPage(s, columns, row); strings.HasSuffix(result.Feedback, feedbackText) {
+			page.writeText(buffered)
+		} else {
+			page.writeHTML(buffered)
+		}
+		if err := buffered.Flush(); err != nil {
 			return err
 		}
 	}

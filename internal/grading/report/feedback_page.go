@@ -1,139 +1,190 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
-	_ "embed"
 	"fmt"
-	"html"
+	"math"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"example.com/tempter/internal/explain"
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
+	"example.com/tempter/internal/grading/marks"
 )
 
-//go:embed feedback.css
-var feedbackStyle string
+// feedbackPage reads only this student's row and the inputs, so that nothing of anyone else
+// can reach it. It shows no note and no doubt, since those are worded for staff.
+func (r *Report) feedbackPage(s *Sheet, columns []int, row int) feedbackPage {
+	student, result := &r.Students[row], s.Results[row]
+	p := feedbackPage{title: layout.Printable(s.Title), student: cmp.Or(student.FullName, student.Name), date: "Graded on " + r.Time.Format(time.DateOnly)}
+	if s.Column != "" && s.Export.Platform != lms.Moodle { // whose column is always "Grade"
+		p.title = layout.Printable(s.Column)
+	}
+	if s.Export != nil && s.People[row] >= 0 { // on Moodle, the id is this assignment's alone
+		p.student += " (" + s.Export.People[s.People[row]].ID + ")"
+	}
+	p.student = layout.Printable(cmp.Or(result.Group, p.student))
+	result.InDoubt = result.InDoubt || student.OffRoster
+	p.mark, p.remark = describeMark(s, result)
 
-// A feedbackFile is a student's grade for one input, with what their page needs of the input.
-type feedbackFile struct {
-	*gradebook.Grade
-	column int
-	cases  int
-	maze   *explain.Case // of the first miss; nil if there is none
+	missing := section{class: "missing", heading: "No answers"}
+	unused := section{class: "missing", heading: "Files that were not graded"}
+	faulty := section{class: "other", heading: "Not graded, through no fault of yours"}
+	right := section{class: "right", heading: "All right"}
+	for _, column := range columns {
+		g := &student.Grades[column]
+		path := layout.Printable(g.Input)
+		switch {
+		case g.Verdict == gradebook.AC:
+			right.paragraphs = append(right.paragraphs, path+": every answer is right."+whichFile(g))
+		case g.Case != 0:
+			p.sections = append(p.sections, explainWrong(g, cmp.Or(g.Own, &r.Inputs[column]), result.PartialScore != nil))
+		case g.Verdict == gradebook.WA || g.Verdict == gradebook.Missing:
+			missing.paragraphs = append(missing.paragraphs, fmt.Sprintf("%s: no file could be taken as its answers. The name wanted is %s.", path, wantedName(g)))
+		default:
+			faulty.paragraphs = append(faulty.paragraphs, path)
+		}
+	}
+	if missing.paragraphs != nil && !result.HandedIn {
+		missing.paragraphs = slices.Insert(missing.paragraphs, 0, "No work under your name has been graded. If you did hand some in, tell the staff.")
+	}
+	for _, file := range result.Unused {
+		unused.paragraphs = append(unused.paragraphs, layout.Printable(file.Name)+": "+layout.Printable(file.Reason)+".")
+	}
+	p.sections = slices.DeleteFunc(append(p.sections, missing, unused, faulty, right), func(s section) bool { return s.paragraphs == nil })
+	return p
 }
 
-// isUntiedPersonalInput reports whether an input is some student's own, in a run that has
-// no roster to say whose. Its path holds that student's id, so no page may show it.
-func (r *Report) isUntiedPersonalInput(input gradebook.Input) bool {
-	_, _, isPersonal := layout.CutPersonal(input.Path)
-	return isPersonal && r.Roster == nil
+// studentsReasons words the reasons for which a student has no mark.
+var studentsReasons = map[string]string{
+	marks.NotDownloaded: "your work has been handed in, but has not been graded yet",
+	marks.Unclaimed:     "some work is not yet tied to its student, and may be yours",
+	marks.Awaited:       "your work was reopened, or you have an extension",
+	"locked":            "the staff will enter it",
 }
 
-// feedbackFiles returns the grades that a student's page shows, in natural order.
-func (r *Report) feedbackFiles(s *gradebook.Student) []feedbackFile {
-	files := make([]feedbackFile, 0, len(s.Grades))
-	for column := range s.Grades {
-		if r.isUntiedPersonalInput(r.Inputs[column]) {
-			continue
-		}
-		g := &s.Grades[column]
-		input := cmp.Or(g.Own, &r.Inputs[column])
-		f := feedbackFile{Grade: g, column: column, cases: input.Cases}
-		i := slices.IndexFunc(input.Wrong, func(c explain.Case) bool { return c.Number == g.FirstMiss })
-		if i >= 0 && g.Verdict == gradebook.WA {
-			f.maze = &input.Wrong[i]
-		}
-		files = append(files, f)
+// zeroDecimals is what a gradebook adds to a whole number.
+var zeroDecimals = regexp.MustCompile(`[.,]00?$`)
+
+// describeMark returns the mark as the gradebook will show it, and why that is not final.
+func describeMark(s *Sheet, result gradebook.Result) (mark, remark string) {
+	m := cmp.Or(result.Mark, &gradebook.Mark{})
+	outOf := func(value string) string {
+		return "Mark: " + layout.Printable(zeroDecimals.ReplaceAllString(value, "")) + " of " + strconv.FormatFloat(s.Points, 'f', -1, 64)
 	}
-	slices.SortFunc(files, func(a, b feedbackFile) int { return compareNaturally(a.Input, b.Input) })
-	return files
+	const notFinal = "This is not final: "
+	switch {
+	case m.Reason == "excused" || m.Reason == "not assigned":
+		return "You are excused from this assignment.", ""
+	case m.Existing != "" && s.Points == 0:
+		return "The staff have given you the mark in the gradebook.", ""
+	case m.State == marks.Regrade:
+		return outOf(m.Existing), notFinal + "it is the gradebook's mark, and the staff will decide whether the work below raises it."
+	case m.Existing != "" && m.Existing != m.Value:
+		return outOf(m.Existing), "The staff gave you this mark."
+	case m.State == marks.Check:
+		return outOf(m.Value), notFinal + "the staff are checking an input that few students got right."
+	case m.State == marks.Missing:
+		return outOf(m.Value), notFinal + "it counts only if no answers of yours are found."
+	case m.State == marks.Import || m.Existing != "":
+		return outOf(m.Value), ""
+	case result.Mark == nil && !result.InDoubt:
+		hundredths := min(math.Round(100*result.Points()), 100*math.Floor(result.Points()+1e-9)+99) // never up to a point that was not earned
+		return fmt.Sprintf("Score: %v of %d", hundredths/100, result.MaxScore), ""
+	}
+	why := "the staff need to look at your work"
+	if s.Rule.Problem != "" {
+		why = "the staff must first correct something, through no fault of yours"
+	} else if result.Unused != nil {
+		why += ", and at the files below that were not graded"
+	}
+	return "No mark yet", notFinal + cmp.Or(studentsReasons[m.Reason], why) + "."
 }
 
-// writeFeedbackPage reads only this student's row and the inputs, so that nothing
-// of anyone else can reach it. It shows no [gradebook.Grade.Note], since those are for
-// staff. Errors show when w is flushed.
-func (r *Report) writeFeedbackPage(w *bufio.Writer, s *gradebook.Student) {
-	name := html.EscapeString(validUTF8(cmp.Or(s.Group, s.FullName, s.Name)))
-	fmt.Fprintf(w, `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>%[1]s: %[2]s</title>
-<style>%[3]s</style>
-<h1>%[2]s</h1>
-<p class="score">%[1]s: <b>%[4]s / %[5]d</b></p>
-`, html.EscapeString(r.Title()), name, feedbackStyle, formatPoints(s.Points()), r.MaxScore(s))
-	if s.InDoubt {
-		fmt.Fprint(w, "<p><b>This score is not final.</b></p>\n")
+// wantedName returns the path that the answers should have, within the assignment.
+func wantedName(g *gradebook.Grade) string { return layout.Printable(course.WantedName(g.Input)) }
+
+// whichFile says which of the student's files was graded, if that is not obvious.
+func whichFile(g *gradebook.Grade) (text string) {
+	if name := layout.Printable(cmp.Or(g.Name, layout.Base(g.File))); g.ByName && name != layout.Base(wantedName(g)) {
+		text = fmt.Sprintf(" Your file %s was graded. The name wanted is %s.", name, wantedName(g))
 	}
-	files := r.feedbackFiles(s)
-	writeLosses(w, s, files)
-	writeMazes(w, files)
-	fmt.Fprint(w, "<h2>All files</h2>\n<table>\n")
-	for _, f := range files {
-		fmt.Fprintf(w, "<tr><th>%s<td class=%[2]s>%[2]s<td>%s%s\n", escapeName(f.Input), f.Verdict, f.summary(s), f.whichFile())
+	switch g.Attempt {
+	case "":
+		return text
+	case gradebook.AddedByStaff:
+		return text + " The staff added this file, in place of the one that you uploaded."
 	}
-	fmt.Fprint(w, "</table>\n")
+	return text + " Of your attempts, the latest was graded."
 }
 
-// writeLosses lists what lost points, with the reason and the fix.
-func writeLosses(w *bufio.Writer, s *gradebook.Student, files []feedbackFile) {
-	groups := groupLosses(files)
-	if len(groups) == 0 {
-		return
+func explainWrong(g *gradebook.Grade, input *gradebook.Input, isPartial bool) section {
+	s := section{class: "wrong", heading: fmt.Sprintf("%s: %d of %d cases right", layout.Printable(g.Input), *g.Right, input.Cases)}
+	earns := "A file earns its point only if every answer is right."
+	if isPartial {
+		earns = "The file earns that share of its point."
 	}
-	fmt.Fprint(w, "<h2>What lost points</h2>\n")
-	for _, group := range groups {
-		f := group[0]
-		var inputs []string
-		for _, member := range group {
-			inputs = append(inputs, escapeName(member.Input))
-		}
-		fmt.Fprintf(w, "<article class=%s>\n<h3><span>%[1]s</span> %s</h3>\n", f.Verdict, joinList(inputs, "and"))
-		var paragraphs []string
-		if f.Verdict == gradebook.WA {
-			paragraphs = f.explainWrong(s)
-		} else {
-			paragraphs = explainMissing(group, files)
-		}
-		for _, paragraph := range paragraphs {
-			fmt.Fprintf(w, "<p>%s</p>\n", paragraph)
-		}
-		fmt.Fprint(w, "</article>\n")
+	s.paragraphs = []string{earns + whichFile(g)}
+	if g.Format != "" {
+		s.paragraphs = append(s.paragraphs, explainFormat(g, input.Cases)+" Write only YES or NO, one for each case, in order.")
 	}
+	i := slices.IndexFunc(input.Wrong, func(c explain.Case) bool { return c.Number == g.FirstMiss })
+	if i < 0 {
+		return s
+	}
+	s.maze = &input.Wrong[i]
+	proof := "You answered NO, but it is YES: this path wins."
+	if s.maze.Path == nil {
+		proof = fmt.Sprintf("You answered YES, but it is NO (%s). %s", s.maze.Why, describeTimes(s.maze.Times))
+	}
+	s.paragraphs = append(s.paragraphs, fmt.Sprintf("The first wrong answer is to case %d, on line %d of the input, with T = %d.", g.FirstMiss, s.maze.Line, s.maze.T), proof)
+	return s
 }
 
-// groupLosses returns a group for each WA, and one for all of an assignment's files that
-// are missing for the same reason, so that one unreadable archive is explained once.
-func groupLosses(files []feedbackFile) (groups [][]feedbackFile) {
-	for _, f := range files {
-		if f.Verdict != gradebook.WA && f.Verdict != gradebook.Missing {
-			continue
-		}
-		i := slices.IndexFunc(groups, func(group []feedbackFile) bool {
-			other := group[0]
-			areMissing := f.Verdict == gradebook.Missing && other.Verdict == gradebook.Missing
-			return areMissing && f.assignment() == other.assignment() && f.hasArrived() == other.hasArrived() && slices.Equal(f.Unused, other.Unused)
-		})
-		if i < 0 {
-			groups = append(groups, []feedbackFile{f})
-		} else {
-			groups[i] = append(groups[i], f)
-		}
+func explainFormat(g *gradebook.Grade, cases int) string {
+	switch g.Format {
+	case gradebook.EmptyFile:
+		return "Your file is empty."
+	case gradebook.TooFewAnswers:
+		return fmt.Sprintf("Your file ends after answer %d of %d.", g.Answers, cases)
+	case gradebook.TooManyAnswers:
+		return fmt.Sprintf("Your file has %d answers, but the last case is number %d. The closing 0 0 0 is not a case.", g.Answers, cases)
+	case gradebook.FileTooLong:
+		return "Your file is over a megabyte too long. Check that your program stops at the end of the input."
 	}
-	return groups
+	text := fmt.Sprintf(`Word %d of your file is "%s".`, g.TokenAt, g.Token)
+	if g.Answers < g.TokenAt && g.TokenAt < cases {
+		text += " Nothing after it was counted."
+	}
+	if strconv.QuoteToASCII(g.Token) != `"`+g.Token+`"` {
+		text += " Use English letters, and save the file as plain text in UTF-8."
+	}
+	return text
 }
 
-func writeMazes(w *bufio.Writer, files []feedbackFile) {
-	heading := "<h2>The first wrong answer in each file</h2>\n"
-	for _, f := range files {
-		if f.maze != nil {
-			fmt.Fprint(w, heading)
-			heading = ""
-			writeMistake(w, f)
-		}
+// describeTimes gives a range for four or more values in a row. All have the same parity.
+func describeTimes(times []int) string {
+	if len(times) == 0 {
+		return "No value of T would work."
 	}
+	var ranges []string
+	for len(times) > 0 {
+		n := 1
+		for n < len(times) && times[n] == times[0]+2*n {
+			n++
+		}
+		text := fmt.Sprintf("any %s number from %d to %d", []string{"even", "odd"}[times[0]%2], times[0], times[n-1])
+		if n < 4 {
+			n, text = 1, strconv.Itoa(times[0])
+		}
+		ranges = append(ranges, text)
+		times = times[n:]
+	}
+	return "It would be YES if T were " + strings.Join(ranges, " or ") + "."
 }

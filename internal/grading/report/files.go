@@ -5,18 +5,15 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io"
-	"slices"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
 )
 
-// The files of a report. JSON is written last, so it shows that the others are there.
+// The files of a report, besides those of marks.
 const (
 	CSV      = "grades.csv"
-	Import   = "import.csv"   // of a complete run with a roster
-	Regrade  = "regrade.csv"  // if the roster has marks that differ from the scores
-	Feedback = "feedback.zip" // of a complete run
+	Feedback = "feedback.zip"
 	HTML     = "report.html"
 	JSON     = "report.json"
 )
@@ -24,23 +21,11 @@ const (
 // Key returns where one of a run's files is.
 func Key(run, file string) string { return layout.Reports + run + "/" + file }
 
-// assignmentFiles returns the files in an assignment's own folder of the report.
-func (r *Report) assignmentFiles(i int) []File {
-	folder := r.Assignments[i].Name + "/"
-	feedback := File{Name: folder + Feedback, Write: func(w io.Writer) error { return r.writeAssignmentFeedback(w, i) }}
-	return append(r.importFiles(folder), feedback)
-}
-
 // Bundle returns the files of a finished report.
 func (r *Report) Bundle() Bundle {
-	files := append([]File{{Name: CSV, Write: r.writeCSV}}, r.importFiles("")...)
-	if r.Complete {
-		files = append(files, File{Name: Feedback, Write: r.writeFeedback})
-	}
-	for i, a := range r.Assignments {
-		if a.Files != nil {
-			files = append(files, r.assignmentFiles(i)...)
-		}
+	files := append([]File{{Name: CSV, Write: r.writeCSV}}, r.sheetFiles(r.WholeSheet, "")...)
+	for _, s := range r.Sheets {
+		files = append(files, r.sheetFiles(s, s.Name+"/")...)
 	}
 	files = append(files, File{Name: HTML, Write: r.WritePage}, File{Name: JSON, Write: r.writeJSON})
 	return Bundle{Run: r.Run, Previous: r.history.previous, IsLatest: r.Complete && r.Prefix == "", Files: files}
@@ -63,14 +48,11 @@ func (r *Report) Digest() string {
 		_ = encoder.Encode(input)
 	}
 	for _, student := range r.Students {
-		student.Results = slices.Clone(student.Results)
-		for i := range student.Results {
-			student.Results[i].NeverMarked = false
-		}
 		_ = encoder.Encode(student)
 	}
-	for _, s := range r.sheets {
-		for _, file := range r.importFiles(s.Folder) {
+	for _, s := range r.distinctSheets() {
+		_ = encoder.Encode(s.Note)
+		for _, file := range s.markFiles() {
 			_ = file.Write(sum)
 		}
 	}

@@ -1,12 +1,10 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -37,10 +35,9 @@ func RunID(at time.Time, prefix string) string {
 
 // A history is what the runs before one are.
 type history struct {
-	// previous is the newest complete run over everything, or over the same prefix.
+	// previous is the newest complete run over everything, or else a later one over the same prefix.
 	previous string
-	last     string   // the newest run over the same prefix, complete or not
-	others   []string // the newest run over each other prefix, since previous
+	last     string // the newest run over the same prefix, complete or not
 }
 
 // isUnusable reports whether err means that a file of an earlier run is gone, damaged or
@@ -61,30 +58,14 @@ func readHistory(ctx context.Context, s store.Store, run string) (h history, _ e
 		return history{}, err
 	}
 	prefixHash := func(run string) string { return run[min(len(run), len(runTime)):] }
-	seen := map[string]bool{"": true, prefixHash(run): true}
-	for _, key := range slices.Backward(keys) {
+	for _, key := range keys {
 		other, isReport := strings.CutSuffix(key[len(layout.Reports):], "/"+JSON)
-		if !isReport || layout.IsJunk(other) || other >= run {
-			continue
+		if isReport && !layout.IsJunk(other) && other < run && prefixHash(other) == prefixHash(run) {
+			h.last = other
 		}
-		isSamePrefix := prefixHash(other) == prefixHash(run)
-		if isSamePrefix {
-			h.last = cmp.Or(h.last, other)
-		}
-		switch {
-		case other <= h.previous && h.previous < run:
-		case isSamePrefix && prefixHash(run) != "":
-			r, _, err := store.ReadJSON[struct{ Complete bool }](ctx, s, key)
-			if err != nil && !isUnusable(err) {
-				return history{}, err
-			}
-			if r.Complete {
-				h.previous = other
-			}
-		case !seen[prefixHash(other)] && other > h.previous:
-			seen[prefixHash(other)] = true
-			h.others = append(h.others, other)
-		}
+	}
+	if prefixHash(run) != "" && h.last != "" && (h.last > h.previous || h.previous > run) {
+		h.previous = h.last
 	}
 	return h, nil
 }

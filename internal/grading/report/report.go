@@ -7,23 +7,23 @@ package report
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/grading/lms"
 )
 
 // A Report is a gradebook, with what else its files and its announcement need.
 type Report struct {
 	gradebook.Gradebook
-	// Class and Origins are the evidence for [course.Reconcile].
-	Class   course.Class      `json:"-"`
-	Origins [][]course.Origin `json:"-"`
+	// Sheets has one for each assignment. WholeSheet is for the top-level files, and is nil
+	// unless the run is one assignment. It may be the only one of Sheets.
+	Sheets     []*Sheet `json:"-"`
+	WholeSheet *Sheet   `json:"-"`
 
-	sheets      []*course.Sheet // one for each import file
-	history     history
-	hasNewNotes bool // since the previous report
+	history history
 }
 
 // New returns the empty report of the run at a time, and finds the runs before it.
@@ -38,18 +38,26 @@ func New(ctx context.Context, s store.Store, at time.Time, prefix string) (*Repo
 	return r, nil
 }
 
-// Finish compares a graded report with the previous one, and decides the marks.
-func (r *Report) Finish(ctx context.Context, s store.Store) error {
-	before, err := r.compare(ctx, s)
-	if err != nil {
-		return err
-	}
-	if err := r.findRemovedSince(ctx, s); err != nil {
-		return err
-	}
-	r.reconcile(before)
+// Finish adds what follows from a graded report's sheets, and compares it with the previous one.
+// roster is the course's own, if it has one.
+func (r *Report) Finish(ctx context.Context, s store.Store, roster *lms.Roster) error {
+	r.Roster = describeRoster(roster)
+	r.addSheets()
 	gradebook.SortNotes(r.Attention)
-	r.Totals.Attention = gradebook.CountNotes(r.Attention)
-	r.hasNewNotes = before.lacksAny(r.Attention)
-	return nil
+	r.Attention = slices.Compact(r.Attention)
+	r.Complete = len(r.Attention) == 0 || r.Attention[0].Kind != gradebook.Incomplete
+	r.Totals = gradebook.Totals{
+		Inputs:    len(r.Inputs),
+		Students:  len(r.Students),
+		MaxScore:  gradebook.MaxScore(r.Inputs),
+		Verdicts:  map[gradebook.Verdict]int{gradebook.AC: 0, gradebook.WA: 0, gradebook.Missing: 0, gradebook.JE: 0},
+		Attention: len(r.Attention),
+	}
+	for _, student := range r.Students {
+		r.Partial = r.Partial || student.PartialScore != nil
+		for i := range student.Grades {
+			r.Totals.Verdicts[student.Grades[i].Verdict]++
+		}
+	}
+	return r.compare(ctx, s)
 }

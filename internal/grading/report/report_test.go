@@ -47,13 +47,13 @@ func TestChangesSinceAVersion1Report(t *testing.T) {
 		{Student: "student2", Input: "week2/traps.in", Before: gradebook.JE, Cause: gradebook.RemovedInput},
 		{Student: "student5", Input: "x.in", After: gradebook.AC, Cause: gradebook.AddedStudent},
 	}
-	_, err := r.compare(t.Context(), s)
+	err := r.compare(t.Context(), s)
 	if err != nil || !slices.Equal(r.Changes, want) {
 		t.Errorf("got %v, %v", r.Changes, err)
 	}
 	storetest.Write(t, s, Key("2026", JSON), "damaged")
-	_, err = r.compare(t.Context(), s)
-	if err != nil || len(r.Changes) != 0 || r.Attention[len(r.Attention)-1].Kind != gradebook.Warning {
+	err = r.compare(t.Context(), s)
+	if err != nil || len(r.Changes) != 0 || r.Previous != "" {
 		t.Errorf("after a damaged report: %v, %v", r.Changes, err)
 	}
 }

@@ -64,6 +64,9 @@ func (h *Handler) Handle(ctx context.Context, payload json.RawMessage) (_ Respon
 	if task.Kind != "grade" {
 		return Response{}, fmt.Errorf(`the task %q is not "grade"`, task.Kind)
 	}
+	if task.Partial != nil && !*task.Partial { // the template cannot leave it out
+		task.Partial = nil
+	}
 	run, err = h.run(ctx, task)
 	return Response{Run: run, Report: h.Base + report.Key(run, report.HTML)}, err
 }

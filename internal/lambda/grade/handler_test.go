@@ -92,7 +92,7 @@ func TestTheTaskTitlesTheScores(t *testing.T) {
 	a := newAccount(t)
 	storetest.Write(t, a.bucket, "roster.csv", "id,name\ns,S\nt,T\n")
 	r := a.invoke(a.handler(a.bucket), taskAt(night, `, "assignment": "Mazes"`))
-	storetest.Expect(t, a.bucket, report.Key(r.Run, report.Import), "id,name,Mazes\r\ns,S,1\r\nt,T,1\r\n")
+	storetest.Expect(t, a.bucket, report.Key(r.Run, "import.csv"), "id,name,Mazes\r\ns,S,1\r\nt,T,1\r\n")
 }
 
 func TestABadRosterGivesAnIncompleteReport(t *testing.T) {
@@ -137,9 +137,9 @@ func TestAScheduledRunStoresAndSendsOnlyWhatIsNew(t *testing.T) {
 			{},
 			{isByHand: true, isStored: true},
 			{},
-			{files: []string{"submissions/s/week1/a.out", "NO"}, isStored: true, message: "Grades changed since run"},
+			{files: []string{"submissions/s/week1/a.out", "NO"}, isStored: true, message: "Grades changed since the previous run: 1."},
 			{},
-			{files: []string{"roster.csv", "id,name,week1\ns,S,\nt,T,1\n"}, isStored: true},
+			{files: []string{"roster.csv", "id,name,week1\ns,S,\nt,T,1\n"}, isStored: true, message: "Upload week1/import.csv."},
 			{files: []string{"submissions/week1/a.out", "YES"}, isStored: true, message: "submissions/week1"},
 			{},
 		} {

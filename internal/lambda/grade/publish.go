@@ -50,8 +50,13 @@ func (h *Handler) run(ctx context.Context, task Task) (string, error) {
 			return run, fmt.Errorf("grade: %w", err)
 		}
 		p := h.publicationOf(ctx, r)
-		if last := r.RepeatOf(ctx, h.Store, p.Digest); last != "" && task.Scheduled {
+		last := r.RepeatOf(ctx, h.Store, p.Digest)
+		if last != "" && task.Scheduled {
 			return last, nil
+		}
+		if last == "" && len(r.Students)+len(r.Attention) > 0 {
+			p.Subject = r.Headline()
+			p.Message = r.Summary(h.Locate)
 		}
 		err = store.PutStream(ctx, h.Store, key, store.PutInput{Conditional: true, IfMatch: etag}, p.writeZip)
 		if err != nil && !errors.Is(err, store.ErrChanged) {
@@ -81,10 +86,6 @@ func (h *Handler) publicationOf(ctx context.Context, r *report.Report) publicati
 	metric.Log(ctx, h.Log, "report", problem, values, slog.String("run", r.Run))
 	p := publication{Bundle: r.Bundle()}
 	p.Digest = r.Digest()
-	if r.HasNews() {
-		p.Subject = r.Headline()
-		p.Message = r.Summary(h.Locate)
-	}
 	return p
 }
 

@@ -1,21 +1,22 @@
 // The address holds all that is shown, so that links, Back and reload keep it:
-// assignment, id or student (a name), file (a path), q (the search), order and page.
+// assignment, id and student (a name), file (a path), q (the search), show (a group), order and page.
 // A place always has the student's name in this run.
 function currentPlace() {
   const { id, student, ...place } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  const key = id || student;
-  if (!key) {
+  if (!id && !student) {
     return place;
   }
   // Moodle's number at the end of a name may be that of a worksheet that has been replaced.
-  const found = (id && studentWithId(id)) || studentNamed.get(key) || studentWithId(key) || studentOnceNamed(key) ||
-    (hasWorksheets ? studentOnceNamed(key.replace(/_\d+$/, "")) : undefined);
-  return { ...place, student: found?.name ?? key };
+  const find = key => key && (studentNamed.get(key) || studentWithId(key) || studentOnceNamed(key) || strangerCalled(key) ||
+    (hasWorksheets ? studentOnceNamed(key.replace(/_\d+$/, "")) : undefined));
+  const found = (id && studentWithId(id)) || find(student) || find(id);
+  return { ...place, student: found?.name ?? (student || id) };
 }
 
+// addressOf gives the name too, which is all that is left of a student who leaves the roster.
 function addressOf({ assignment, student, ...rest }) {
   const id = studentNamed.has(student) && lastingId(studentNamed.get(student));
-  const parts = { assignment, id, student: !id && student, ...rest };
+  const parts = { assignment, id, student, ...rest };
   return "#" + new URLSearchParams(Object.entries(parts).filter(([, value]) => value));
 }
 
@@ -25,13 +26,13 @@ const isCell = place => Boolean(place.student && place.file);
 // or, from a link, over its student alone.
 function placeBeneath() {
   const place = currentPlace();
-  return isCell(place) ? history.state?.beneath ?? { student: place.student } : place;
+  return isCell(place) ? history.state?.beneath ?? { assignment: place.assignment, student: place.student } : place;
 }
 
-// go opens a student, a file, a cell or the overview, and keeps the search.
-// It keeps the assignment too, unless it is given one.
-function go({ student, file, ...change }) {
-  const place = { ...currentPlace(), ...change, student, file };
+// go opens a student, a file, a cell or the overview. It keeps the assignment, unless it is
+// given one. The search stays behind in the history, so that a shared link does not carry it.
+function go(change) {
+  const place = { assignment: currentPlace().assignment, ...change };
   history.pushState(isCell(place) ? { beneath: placeBeneath() } : null, "", addressOf(place));
   dispatchEvent(new Event("moved"));
   if (!isCell(place)) {

@@ -40,12 +40,12 @@ function drawGroup(changes, by) {
 
 function drawCause({ cause, heading, by }, changes) {
   const labelOf = key => by === "student" ? studentNamed.get(key)?.label ?? key : key;
-  const groups = [...Map.groupBy(changes, change => change[by])];
-  groups.sort(([a], [b]) => naturally(labelOf(a), labelOf(b)));
+  const sets = [...Map.groupBy(changes, change => change[by])];
+  sets.sort(([a], [b]) => naturally(labelOf(a), labelOf(b)));
   const linkTo = by === "student" ? studentLink : fileLink;
   return make("div", { id: "cause-" + cause },
     make("h3", {}, heading),
-    list(groups, ([key, group]) => [linkTo(key), drawGroup(group, by), drawPoints(group)]));
+    list(sets, ([key, group]) => [linkTo(key), drawGroup(group, by), drawPoints(group)]));
 }
 
 function drawChanges() {

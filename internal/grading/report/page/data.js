@@ -14,7 +14,12 @@ const inputs = (report.inputs ?? []).map((input, column) => ({ ...input, column 
 inputs.sort((a, b) => naturally(a.path, b.path));
 const inputAt = new Map(inputs.map(input => [input.path, input]));
 
-const students = report.students;
+const students = report.students ?? [];
+for (const student of students) {
+  const handedIn = /[AW]/.test(student.verdicts) || student.assignments?.some(result => result.handed_in);
+  const sum = { ...student, max_score: totals.max_score - (student.uncounted ?? 0), handed_in: handedIn };
+  student.whole ??= report.whole ? student.assignments[0] : sum;
+}
 const studentNamed = new Map(students.map(student => [student.name, student]));
 for (const [name, namesakes] of Map.groupBy(students, student => student.full_name ?? student.name)) {
   for (const student of namesakes) {
@@ -35,6 +40,8 @@ function indexStudents(keysOf) {
 }
 
 const studentWithId = indexStudents(student => [student.id, ...student.other_ids ?? []]);
+// Someone who is off the roster has only the name and the id that their work came under.
+const strangerCalled = indexStudents(student => student.off_roster ? student.name.match(/^(.*)_([^_]*)$/)?.slice(1) ?? [] : []);
 const studentOnceNamed = indexStudents(student => [
   ...student.aliases ?? [],
   student.full_name,
@@ -50,34 +57,17 @@ function lastingId(student) {
   return [...addresses, ...logins, ...others, student.id].find(id => id && studentWithId(id) === student);
 }
 
-// assignmentOfNote returns nothing for a note that may be about any assignment.
-function assignmentOfNote(note) {
-  if (note.input) {
-    return assignmentOf(note.input);
-  }
-  // A download's path is that of a folder, even if it is an archive.
-  const download = report.downloads?.find(({ path }) => [path, path.replace(/\/$/, ".")].some(start => note.path?.startsWith(start)));
-  const names = note.path?.split("/").flatMap(part => [part, part.split(".")[0]]) ?? [];
-  return assignmentOf(download?.answers) ?? assignmentNamed.get(names.find(name => assignmentNamed.has(name)));
-}
-
-function isNoteAbout(assignment, note) {
-  if (note.kind === "withheld" && studentNamed.has(note.student)) {
-    const { mark } = resultIn(assignment, studentNamed.get(note.student));
-    return mark?.state === "withheld" && note.message.includes(mark.reason);
-  }
-  return (assignmentOfNote(note) ?? assignment) === assignment;
-}
-
+const isNoteAbout = (assignment, note) => (note.assignment ?? assignment.name) === assignment.name;
 const notesAbout = student => notes.filter(note => note.student === student.name || note.other_student === student.name);
 const copiedNotesByInput = Map.groupBy(notes.filter(note => note.kind === "copied"), note => note.input);
 const copiedNotes = (student, input) => (copiedNotesByInput.get(input.path) ?? [])
   .filter(note => note.student === student.name || note.other_student === student.name);
 
 // Without an assignment, these are about the whole run.
-const resultIn = (assignment, student) => report.results[assignment ? student.results?.[assignment.index] : student.total] ?? { score: 0, max: 0 };
-const hasScores = assignment => report.complete || Boolean(assignment?.files.length);
-const takesPart = (assignment, student) => !assignment?.files.includes("feedback.zip") || resultIn(assignment, student).has_feedback;
+const resultIn = (assignment, student) => (assignment ? student.assignments?.[assignment.index] : student.whole) ?? { score: 0, max_score: 0 };
+const pointsOf = result => result.partial_score ?? result.score;
+const hasScores = assignment => report.complete || Boolean(assignment) && !notes.some(note => note.kind === "incomplete" && isNoteAbout(assignment, note));
+const takesPart = (assignment, student) => !assignment?.files.includes("feedback.zip") || Boolean(resultIn(assignment, student).feedback);
 
 const isStarted = assignment => !assignment || students.some(student => resultIn(assignment, student).handed_in);
 
@@ -87,11 +77,24 @@ function doubtIn(assignment, student) {
   if (!inDoubt) {
     return false;
   }
-  // The whole run's own mark is withheld as long as any assignment is still to come.
-  const open = assignment ? [] : assignments.filter(one => doubtIn(one, student));
+  const open = assignment || report.whole ? [] : assignments.filter(one => doubtIn(one, student));
   const reasons = open.map(one => `in ${one.name}, ${doubtIn(one, student)}`);
-  return reasons.join("; ") || (mark?.reason ?? "other work may be theirs");
+  return reasons.join("; ") || (mark?.reason ?? "something needs attention");
 }
+
+// The groups of students that a count opens to. Those after the first two are the states of a mark.
+const groups = {
+  "handed-in": { words: "handed in", has: result => result.handed_in },
+  right: { words: "all right", has: result => result.handed_in && result.score === result.max_score && result.score > 0 },
+  import: { words: "in import.csv", colour: "A" },
+  regrade: { words: "in regrade.csv", colour: "guess" },
+  check: { words: "in check.csv", colour: "doubtful" },
+  missing: { words: "in missing.csv", colour: "slight" },
+  withheld: { words: "withheld", colour: "serious" },
+  kept: { words: "left as they are", colour: "slight" },
+};
+const isInGroup = (name, result) => groups[name].has?.(result) || result.mark?.state === name;
+const groupOf = place => Object.hasOwn(groups, place.show) ? place.show : undefined;
 
 // scopeOf returns the part of the report that is about an assignment, or else all of it.
 function scopeOf(assignment) {
@@ -101,7 +104,9 @@ function scopeOf(assignment) {
     inputs: shown,
     students: students.filter(student => takesPart(assignment, student)),
     notes: notes.filter(note => !assignment || isNoteAbout(assignment, note)),
-    roster: assignment ? assignment.roster : report.roster,
+    // sheet describes the files of marks. The whole run has none unless it is one assignment.
+    sheet: assignment ?? (report.whole && { files: [], ...report.whole }),
+    hasMarks: students.some(student => resultIn(assignment, student).mark),
     max: assignment ? shown.filter(input => input.verdict !== "JE").length : totals.max_score,
     hasScores: hasScores(assignment),
   };
@@ -117,12 +122,12 @@ const verdicts = {
   A: { name: "AC", mark: "✓", meaning: "accepted: every answer is right" },
   W: { name: "WA", mark: "✗", meaning: "wrong answer: only the first mistake is shown" },
   M: { name: "MISSING", mark: "–", meaning: "no file that can be read" },
-  J: { name: "JE", mark: "!", meaning: "judge error: the course's file is at fault, and does not count" },
+  J: { name: "JE", mark: "!", meaning: "judge error: the course's file is at fault" },
   U: { name: "UNGRADED", mark: "?", meaning: "the run could not grade it" },
 };
 
 const letterOf = (student, input) => student.verdicts[input.column];
-const gradeOf = (student, input) => student.details[input.column] ?? {};
+const gradeOf = (student, input) => student.grades[input.column] ?? {};
 const studentsWith = (letter, input) => scope.students.filter(student => letterOf(student, input) === letter);
 const isGuessed = grade => Boolean(grade.guess || grade.matched_by_name);
 const guessOf = grade => grade.guess ?? "matched by its name";

@@ -45,11 +45,18 @@ const studentLink = name => studentNamed.has(name) ? link({ student: name }, stu
 const fileLink = path => inputAt.has(path) ? link({ file: path }, path) : path;
 const cellLink = (name, path, text = path) => studentNamed.has(name) && inputAt.has(path) ? link({ student: name, file: path }, text) : text;
 
-const assignmentLink = ({ name }, student) => link({ assignment: name, student: student?.name, page: "" }, name);
+const assignmentLink = ({ name }, student) => link({ assignment: name, student: student?.name }, name);
 
 // reportFile links to one of the files of an assignment, or of the whole run.
 function reportFile(assignment, name, text = name) {
   return make("a", { href: (assignment ? encodeURIComponent(assignment.name) + "/" : "") + encodeURIComponent(name) }, text);
+}
+
+// describePlace says which file has a mark, or why none does.
+function describePlace({ state, reason }) {
+  const isInFile = state !== "withheld" && state !== "kept";
+  const label = isInFile ? state + ".csv" : { withheld: "withheld", kept: "no file" }[state];
+  return [tag(groups[state].colour, label), reason && [" ", make("span", { className: "others" }, reason)]];
 }
 
 function bar(side, share) {

@@ -22,22 +22,35 @@ function gridRow(student, columns) {
   const guesses = guessesAbout(student);
   const name = reachable(studentLink(student.name));
   const result = resultOf(student);
-  const score = formatScore(result.score) + (result.max === scope.max ? "" : `/${result.max}`);
+  const score = formatScore(pointsOf(result)) + (result.max_score === scope.max ? "" : `/${result.max_score}`);
+  const markCell = (className, ...parts) => make("th", { className }, parts);
   return make("tr", {},
     make("th", { scope: "row", className: guesses.length > 0 ? "noted" : "", title: [student.label, ...guesses].join("\n") }, name),
     make("th", {}, scope.hasScores ? [doubtOf(student) && make("small", { className: "quiet" }, "not final "), score] : "–"),
-    columns.map(input => gridCell(student, input)));
+    columns.map(input => gridCell(student, input)),
+    scope.hasMarks && [
+      markCell("mark", result.mark?.value ?? "–"),
+      markCell("mark", result.mark?.existing ?? "–"),
+      markCell("place", result.mark ? describePlace(result.mark) : [tag("slight", "no file"), " the export does not list them"]),
+    ]);
 }
 
 function gridParts(rows, columns) {
   const heading = input => make("th", { scope: "col", title: input.path }, reachable(link({ file: input.path }, headings.get(input.path))));
   return [
-    make("thead", {}, make("tr", {}, reachable(make("th", {}, "Student")), make("th", {}, "Score"), columns.map(heading))),
+    make("thead", {}, make("tr", {}, reachable(make("th", {}, "Student")), make("th", {}, "Score"), columns.map(heading),
+      scope.hasMarks && [["mark", "Our mark"], ["mark", "Gradebook"], ["place", "File"]].map(([className, text]) => make("th", { scope: "col", className }, text)))),
     make("tbody", {}, rows.map(student => gridRow(student, columns))),
   ];
 }
 
-function describeFound(found, query) {
+function describeFound(found, place) {
+  const query = place.q?.trim();
+  const group = groupOf(place) && [`: ${groups[groupOf(place)].words}. `, link({}, "Show everyone")];
+  return [describeMatches(found, query), group];
+}
+
+function describeMatches(found, query) {
   if (!query) {
     return count(found, "student");
   }
@@ -57,7 +70,7 @@ function drawGrid(place) {
   fill(grid, rows.length > 0 && gridParts(rows, scope.inputs));
   grid.parentNode.scrollTop = 0;
   grid.querySelector("tbody a")?.setAttribute("tabindex", 0);
-  fill(byId("range"), pages > 1 && `${first + 1}–${first + rows.length} of `, describeFound(found.length, place.q?.trim()));
+  fill(byId("range"), pages > 1 && `${first + 1}–${first + rows.length} of `, describeFound(found.length, place));
   byId("legend").hidden = rows.length === 0;
   byId("pager").hidden = pages <= 1;
   // A button that is really disabled would lose the focus.
@@ -68,7 +81,7 @@ function drawGrid(place) {
 // drawPrintedGrid has no pager and cannot scroll, so it has every row, and a table for each pageful of columns.
 function drawPrintedGrid(place) {
   const found = findStudents(place);
-  fill(byId("printed"), quiet(describeFound(found.length, place.q?.trim())));
+  fill(byId("printed"), quiet(describeFound(found.length, place)));
   for (let first = 0; first < scope.inputs.length; first += printedColumns) {
     add(byId("printed"), make("table", { className: "grid" }, gridParts(found, scope.inputs.slice(first, first + printedColumns))));
   }

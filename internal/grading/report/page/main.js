@@ -19,7 +19,7 @@ function showScope(place) {
 }
 
 function showGrid(place) {
-  const key = addressOf({ q: place.q, order: place.order, page: place.page });
+  const key = addressOf({ q: place.q, show: place.show, order: place.order, page: place.page });
   if (key === drawn.grid) {
     return;
   }
@@ -28,7 +28,7 @@ function showGrid(place) {
     byId("search").value = place.q ?? "";
   }
   byId("order").value = ["low", "high"].includes(place.order) ? place.order : "";
-  byId("overview").classList.toggle("searching", Boolean(place.q?.trim()));
+  byId("overview").classList.toggle("searching", Boolean(place.q?.trim() || groupOf(place)));
   drawGrid(place);
 }
 
@@ -85,18 +85,23 @@ function show() {
     focusInOverview = document.activeElement;
   }
   showScope(place);
-  showGrid(place);
-  showView(opensCell ? placeBeneath() : place);
+  const beneath = opensCell ? placeBeneath() : place;
+  // The grid stays as it was behind a student or a file, for Back.
+  if (!beneath.student && !beneath.file) {
+    showGrid(beneath);
+  }
+  showView(beneath);
   document.body.classList.toggle("one-student", Boolean(student));
   if (opensCell) {
     fill(byId("story"), drawCell(student, input));
     byId("cell").showModal();
+    byId("cell").scrollTop = 0;
   }
 }
 
 byId("search").oninput = event => amend({ q: event.target.value, page: "" });
 byId("order").onchange = event => amend({ order: event.target.value, page: "" });
-byId("assignment").onchange = event => go({ assignment: event.target.value, page: "" });
+byId("assignment").onchange = event => go({ ...currentPlace(), assignment: event.target.value, page: "" });
 byId("back").onclick = event => event.target.ariaDisabled === "false" && amend({ page: shownPage - 1 });
 byId("forward").onclick = event => event.target.ariaDisabled === "false" && amend({ page: shownPage + 1 });
 byId("close").onclick = () => byId("cell").close();

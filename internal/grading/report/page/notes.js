@@ -8,11 +8,8 @@ const gravity = {
   conflict: "doubtful",
   unmatched: "doubtful",
   withheld: "serious",
+  check: "doubtful",
 };
-
-const countNotes = some => some.reduce((sum, note) => sum + (note.count ?? 1), 0);
-const unlistedNotes = (totals.attention ?? countNotes(notes)) - countNotes(notes);
-const attentionCount = () => countNotes(scope.notes) + unlistedNotes;
 
 function subjectOf(note) {
   if (!note.student) {
@@ -22,7 +19,8 @@ function subjectOf(note) {
 }
 
 function describeCopy(note) {
-  return [studentLink(note.student), " handed in exactly the right answers to the file of ", studentLink(note.other_student), "."];
+  return [studentLink(note.student), " handed in exactly the right answers to the file of ", studentLink(note.other_student),
+    ". If it is in the wrong folder, move it. Otherwise decide, and enter the mark by hand."];
 }
 
 function messageOf(note) {
@@ -30,7 +28,6 @@ function messageOf(note) {
   return [
     note.path && !pathIsSubject && `${note.path}: `,
     note.kind === "copied" && note.other_student ? describeCopy(note) : note.message,
-    note.count > 1 && make("span", { className: "quiet" }, ` (counts as ${note.count.toLocaleString()})`),
   ];
 }
 
@@ -40,12 +37,11 @@ function listNotes(some) {
 }
 
 function drawAttention() {
-  const total = attentionCount();
+  const total = scope.notes.length;
   const nothing = students.length > 0 ? "Nothing." : "No student was found. Check the submissions and the roster.";
   fill(byId("attention"),
     make("h2", {}, "Needs attention", total > 0 && ` (${total.toLocaleString()})`),
-    total > 0 ? listNotes(scope.notes) : quiet(nothing),
-    unlistedNotes > 0 && quiet(`And ${unlistedNotes.toLocaleString()} more, not listed.`));
+    total > 0 ? listNotes(scope.notes) : quiet(nothing));
 }
 
 // drawAlerts says, above all else, why the grades may not be what they seem.
@@ -54,11 +50,11 @@ function drawAlerts() {
   function banner(kind, headline) {
     const some = notes.filter(note => note.kind === kind);
     const lines = some.slice(0, shown).map(note => paragraph((note.student || note.path) && [subjectOf(note), ": "], messageOf(note)));
-    const more = some.length > shown && paragraph(`And ${countNotes(some.slice(shown)).toLocaleString()} more, under “Needs attention”.`);
+    const more = some.length > shown && paragraph(`And ${(some.length - shown).toLocaleString()} more, under “Needs attention”.`);
     return box("banner", bold(headline), box("others", lines, more));
   }
-  const outcome = assignments.some(hasScores) ? "it gives scores only for the assignments that have files" : "it gives no scores";
+  const outcome = assignments.some(hasScores) ? "it gives scores only for the assignments that were graded in full" : "it gives no scores";
   fill(byId("alerts"),
     !report.complete && banner("incomplete", `INCOMPLETE: this run did not finish, so ${outcome}.`),
-    notes.some(note => note.kind === "class") && banner("class", "The class may have been misread."));
+    notes.some(note => note.kind === "class") && banner("class", "Deal with this before you upload any marks."));
 }

@@ -13,16 +13,18 @@ function fold(text) {
     .replace(/[\s\p{P}]+/gu, " ");
 }
 
-// findStudents returns those who have every word of the search, in the order asked for.
-function findStudents({ q = "", order }) {
+// findStudents returns those in the group who have every word of the search, in the order asked for.
+function findStudents(place) {
+  const { q = "", order } = place;
   const words = fold(q).split(" ").filter(Boolean);
-  const found = scope.students.filter(student => words.every(word => {
+  const group = groupOf(place);
+  const found = scope.students.filter(student => (!group || isInGroup(group, resultOf(student))) && words.every(word => {
     student.searched ??= fold([student.name, student.full_name, student.id, student.other_ids, student.aliases].join(" "));
     return student.searched.includes(word);
   }));
   if (scope.hasScores && (order === "low" || order === "high")) {
     const sign = order === "low" ? 1 : -1;
-    found.sort((a, b) => sign * (resultOf(a).score - resultOf(b).score));
+    found.sort((a, b) => sign * (pointsOf(resultOf(a)) - pointsOf(resultOf(b))));
   }
   return found;
 }

@@ -72,21 +72,18 @@ const drawGuesses = student => guessesAbout(student).map(guess => paragraph(tag(
 
 // feedbackFile says where a student's own page is, for an assignment or for the whole run.
 function feedbackFile(assignment, student) {
-  if (assignment && resultIn(assignment, student).has_feedback && assignment.files.includes("feedback.zip")) {
-    const { start, middles, end } = student.feedback;
-    return [bold(start + middles[assignment.index] + end), " in ", reportFile(assignment, "feedback.zip", `${assignment.name}/feedback.zip`)];
-  }
-  return report.complete && student.folder && [bold(student.folder + "feedback.html"), " in ", reportFile(undefined, "feedback.zip")];
+  const { feedback } = resultIn(assignment, student);
+  return feedback && [bold(feedback), " in ", reportFile(assignment, "feedback.zip", (assignment ? assignment.name + "/" : "") + "feedback.zip")];
 }
 
 // drawSharing warns that a link to one student is still the page of the whole class.
 function drawSharing(assignment, student) {
   const file = feedbackFile(assignment, student);
-  const narrower = assignment || assignments.length < 2 ? [] : assignments.filter(one => resultIn(one, student).has_feedback);
+  const narrower = assignment || assignments.length < 2 ? [] : assignments.filter(one => resultIn(one, student).feedback);
   return make("p", { className: "sharing screen" },
     "This page holds the whole class's grades, so do not share it or its link with a student. ",
-    file ? ["Share their feedback file: ", file, "."] : "This run has no feedback file for them.",
-    narrower.length > 0 && [" They also have one for each of these: ", withCommas(narrower.map(one => assignmentLink(one, student))), "."]);
+    file ? ["Share their feedback file: ", file, "."] : narrower.length === 0 && "This run has no feedback file for them.",
+    narrower.length > 0 && [" They have a feedback file for each of these: ", withCommas(narrower.map(one => assignmentLink(one, student))), "."]);
 }
 
 function drawDoubt(assignment, student) {

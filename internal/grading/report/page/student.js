@@ -6,7 +6,7 @@ function drawScore(student) {
   if (!takesPart(scope.assignment, student)) {
     return paragraph(`They take no part in ${scope.assignment.name}.`);
   }
-  const { score, max } = resultOf(student);
+  const [score, max] = [pointsOf(resultOf(student)), resultOf(student).max_score];
   const uncounted = scope.inputs.length - max;
   return [
     make("p", { id: "score" }, bold(formatScore(score)), ` out of ${max}`, doubtOf(student) && ", not final"),
@@ -14,13 +14,8 @@ function drawScore(student) {
   ];
 }
 
-function describeMark({ mark, work_change: workChange }) {
-  return mark && {
-    import: `Mark to import: ${mark.value}`,
-    regrade: `To regrade: ${mark.existing} → ${mark.value}; ${workChange}`,
-    withheld: ["Withheld: ", make("span", { className: "others" }, mark.reason)],
-    kept: ["Left as it is", mark.existing && ` (${mark.existing})`, mark.reason && make("span", { className: "others" }, `: ${mark.reason}`)],
-  }[mark.state];
+function describeMark({ mark }) {
+  return mark && [mark.value && `Our mark: ${mark.value}. `, `Gradebook: ${mark.existing ?? "empty"}. `, describePlace(mark)];
 }
 
 function drawTheirAssignments(student) {
@@ -32,7 +27,7 @@ function drawTheirAssignments(student) {
     if (!isStarted(assignment)) {
       return [assignmentLink(assignment, student), "–", "Nobody has handed it in."];
     }
-    const score = [`${formatScore(result.score)} out of ${result.max}`, doubtIn(assignment, student) && ", not final"];
+    const score = [`${formatScore(pointsOf(result))} out of ${result.max_score}`, doubtIn(assignment, student) && ", not final"];
     return [assignmentLink(assignment, student), hasScores(assignment) ? score : "–", [!result.handed_in && "Nothing handed in. ", describeMark(result)]];
   }
   return section("their-assignments", "Assignments", list(assignments, cellsOf, assignments.length));
@@ -49,6 +44,8 @@ function drawStudent(student) {
   const withVerdict = letters => scope.inputs.filter(input => letters.includes(letterOf(student, input)));
   const isDue = assignment => isStarted(assignment) && takesPart(assignment, student);
   const absent = withVerdict("M").filter(input => !hasStory(input) && isDue(assignmentOf(input.path)));
+  const results = scope.assignment || !student.assignments ? [resultOf(student)] : student.assignments;
+  const unused = results.flatMap(result => result.unused ?? []);
   const theirNotes = notesAbout(student).filter(note => scope.notes.includes(note));
   const names = [student.id && `id ${student.id}`, ...student.other_ids ?? [], student.name !== student.label && `${student.name} in grades.csv`];
   return [
@@ -57,15 +54,15 @@ function drawStudent(student) {
         title(student.label, scope.assignment && ` · ${scope.assignment.name}`),
         quiet(names.filter(Boolean).join(" · ")),
         quiet(aboutRun()),
-        drawDoubt(scope.assignment, student),
-        scope.assignment && !doubtOf(student) && paragraph(describeMark(resultOf(student))),
+        resultOf(student).mark ? paragraph(describeMark(resultOf(student))) : drawDoubt(scope.assignment, student),
         drawGuesses(student)),
       box("", drawScore(student))),
     drawSharing(scope.assignment, student),
     cards([...withVerdict("W"), ...withVerdict("M")].filter(hasStory)),
+    unused.length > 0 && section("unused", "Files that were not graded", list(unused, file => [file.name, file.reason])),
     absent.length > 0 && section("absent", "Not handed in", verdictList(absent)),
     theirNotes.length > 0 && box("others", section("their-notes", "Needs attention", listNotes(theirNotes))),
-    !scope.assignment && assignments.length > 0 && drawTheirAssignments(student),
+    !scope.assignment && assignments.length > 1 && drawTheirAssignments(student),
     section("verdicts", "Verdicts", box("legend", legend()), verdictList(scope.inputs)),
     cards(withVerdict("AJU").filter(hasStory)),
   ];

@@ -2,132 +2,96 @@
 function explainMaximum() {
   const faulty = scope.inputs.filter(input => input.verdict === "JE");
   const named = faulty.slice(0, 5).map(input => fileLink(input.path));
-  const lowered = scope.students.filter(student => resultOf(student).max < scope.max).length;
+  const lowered = scope.students.filter(student => resultOf(student).max_score < scope.max).length;
   return [
     faulty.length === 0 ? `Each file is worth a point, so the maximum is ${scope.max}.` : [
-      `The maximum is ${scope.max}, not ${scope.inputs.length}, because a file with a judge error counts for nobody: `,
+      `The maximum is ${scope.max}, not ${scope.inputs.length}, while these files have a judge error: `,
       withCommas(named),
       faulty.length > named.length && ` and ${faulty.length - named.length} more`,
       ".",
     ],
     lowered > 0 && ` It is lower for ${count(lowered, "student")} whose own file is missing or has a judge error.`,
-    report.partial && " A WA earns the share of its point that it has right.",
+    (scope.sheet ?? report).partial && " A WA earns the share of its point that it has right.",
   ];
 }
 
-const withMark = (assignment, state) => students.filter(student => resultIn(assignment, student).mark?.state === state);
-const importsByAssignment = !report.imports_whole && assignments.some(assignment => assignment.files.includes("import.csv"));
+const withMark = state => scope.students.filter(student => resultOf(student).mark?.state === state);
 
 function drawFiles() {
-  const { assignment } = scope;
-  if (assignment) {
-    return assignment.files.map(name => reportFile(assignment, name, `${assignment.name}/${name}`));
-  }
-  const names = ["grades.csv", !importsByAssignment && markFilesOfRun(), report.complete && "feedback.zip"];
-  return names.flat().filter(Boolean).map(name => reportFile(undefined, name));
+  const { assignment, sheet } = scope;
+  const prefix = assignment ? assignment.name + "/" : "";
+  return [!assignment && reportFile(undefined, "grades.csv"), sheet?.files.map(name => reportFile(assignment, name, prefix + name))];
 }
 
-function markFilesOfRun() {
-  return [report.complete && report.roster && "import.csv", withMark(undefined, "regrade").length > 0 && "regrade.csv"].filter(Boolean);
+// drawCounts gives each count of an assignment, or of the whole run, as a link to its students.
+function drawCounts(assignment) {
+  const taking = students.filter(student => takesPart(assignment, student));
+  return make("p", { className: "counts" }, Object.entries(groups).map(([name, { words, colour }]) => {
+    const n = taking.filter(student => isInGroup(name, resultIn(assignment, student))).length;
+    const text = `${n.toLocaleString()} ${name === "handed-in" ? `of ${taking.length.toLocaleString()} ` : ""}${words}`;
+    return (n > 0 || !colour) && [link({ assignment: assignment?.name, show: name }, colour ? tag(colour, text) : text), " "];
+  }));
+}
+
+function describeSheet({ column, points, roster, note, files }) {
+  const saved = roster?.saved && `, saved ${formatTime(roster.saved)}`;
+  return [
+    roster && files.length > 0 && quiet(column && `The column “${column}”, out of ${points}, in `, roster.file, saved, "."),
+    note && quiet(note[0].toUpperCase(), note.slice(1), "."),
+  ];
 }
 
 function drawStatus() {
-  const note = scope.assignment?.note && paragraph(tag("doubtful", "note"), " ", scope.assignment.note);
+  const { assignment, sheet } = scope;
+  const about = sheet && [isStarted(assignment) && drawCounts(assignment), describeSheet(sheet)];
   if (!scope.hasScores) {
-    const isPartial = !scope.assignment && assignments.some(hasScores);
-    return [paragraph(isPartial ? "Only the assignments that have files below are complete." : "There is no feedback and nothing to import until a run is complete."), note];
+    return [paragraph("There are no scores until all can be graded. A mark that could depend on what is ungraded is withheld."), about];
   }
   if (students.length === 0) {
-    return [paragraph(tag("doubtful", "Nobody was graded."), " This run found no students."), note];
+    return paragraph(tag("doubtful", "Nobody was graded."), " This run found no students.");
   }
-  const state = report.complete ? "✓ This run is complete." : "✓ This assignment is complete.";
   return [
-    paragraph(tag("A", state), " ", explainMaximum()),
-    note,
-    !scope.assignment && importsByAssignment ? paragraph("Each assignment has its own files to upload, below.") : drawAdvice(),
-  ];
-}
-
-// drawAdvice says where the marks are, and what to know before uploading them.
-function drawAdvice() {
-  const marks = state => withMark(scope.assignment, state).length;
-  return [
-    scope.roster?.advice && paragraph(bold("Before uploading import.csv: "), scope.roster.advice),
-    students.some(student => resultOf(student).mark) && paragraph(
-      `Marks to import: ${marks("import")}. To regrade: ${marks("regrade")}. `,
-      `Withheld: ${marks("withheld")}. Left as they are: ${marks("kept")}.`),
+    paragraph(tag("A", report.complete ? "✓ This run is complete." : "✓ This assignment is complete."), " ", explainMaximum()),
+    about,
+    assignment && sheet.roster?.advice && paragraph(bold("When you upload: "), sheet.roster.advice),
   ];
 }
 
 function listStudents(id, heading, some, cellsOf) {
   return some.length > 0 && make("div", { id },
     make("h3", {}, `${heading} (${some.length.toLocaleString()})`),
-    list(some, student => [studentLink(student.name), ...cellsOf(resultOf(student))]));
-}
-
-function drawMarks() {
-  return [
-    listStudents("withheld", "Withheld, and in no import file", withMark(scope.assignment, "withheld"), ({ mark }) => [mark.reason]),
-    listStudents("regrades", "These scores differ from the roster's marks, and are only in regrade.csv", withMark(scope.assignment, "regrade"),
-      result => [[bold(`${result.mark.existing} → ${result.mark.value}`), `; ${result.work_change}`]]),
-  ];
+    list(some, student => [studentLink(student.name), cellsOf(resultOf(student))], 5));
 }
 
 // drawLists lists the students whom staff should look over before an upload.
 function drawLists() {
-  if (!scope.hasScores) {
+  if (!scope.sheet || scope.sheet.closed) {
     return [];
   }
-  const absent = scope.students.filter(student => !resultOf(student).handed_in);
-  const isUnstarted = !isStarted(scope.assignment);
-  const withoutAnswers = scope.students.filter(student => resultOf(student).no_answers);
-  const outsiders = students.filter(student => !takesPart(scope.assignment, student));
+  if (!isStarted(scope.assignment)) {
+    return [paragraph("Nobody has handed in anything for this assignment.")];
+  }
+  const those = test => scope.students.filter(student => test(resultOf(student)));
   return [
-    (scope.assignment || !importsByAssignment) && drawMarks(),
-    isUnstarted ? paragraph("Nobody has handed in anything for this assignment.") :
-      listStudents("nothing", "Handed in nothing", absent, result => [result.mark?.state === "withheld" ? "Withheld" : (scope.assignment || !importsByAssignment) && describeMark(result)]),
-    listStudents("no-answers", "Handed in no answers, only files such as source code", withoutAnswers, ({ max }) => [`0 out of ${max}`]),
-    listStudents("outsiders", "Take no part in this assignment, having joined later or left", outsiders, () => []),
-  ].flat().filter(Boolean);
+    listStudents("withheld", "Withheld, and in no file", withMark("withheld"), ({ mark }) => mark.reason),
+    listStudents("regrades", "Higher than the gradebook's mark", withMark("regrade"), ({ mark }) => bold(`${mark.existing} → ${mark.value}`)),
+    listStudents("by-hand", "Work that staff placed by hand", those(result => result.by_hand), describeMark),
+    listStudents("no-answers", "Handed in no answers, only files such as source code", those(result => result.no_answers), describeMark),
+    listStudents("nothing", "Handed in nothing", those(result => !result.handed_in), describeMark),
+    listStudents("outsiders", "Take no part in this assignment, having joined later or left", students.filter(student => !takesPart(scope.assignment, student)), () => ""),
+  ].filter(Boolean);
 }
 
 function summarizeAssignment(assignment) {
-  const taking = students.filter(student => takesPart(assignment, student));
-  const handedIn = taking.filter(student => resultIn(assignment, student).handed_in);
-  const tally = (state, className, words) => {
-    const n = withMark(assignment, state).length;
-    return n > 0 && [" ", tag(className, `${n.toLocaleString()} ${words}`)];
-  };
-  if (!isStarted(assignment) && assignment.note) {
-    return [assignmentLink(assignment), make("span", { className: "quiet" }, assignment.note)];
-  }
   return [
     assignmentLink(assignment),
-    [
-      `${handedIn.length.toLocaleString()} of ${taking.length.toLocaleString()} handed in `,
-      tally("import", "A", "to import"),
-      tally("regrade", "doubtful", "to regrade"),
-      tally("withheld", "serious", "withheld"),
-      assignment.note && quiet(assignment.note),
-    ],
+    [isStarted(assignment) && !assignment.closed && drawCounts(assignment), describeSheet(assignment)],
     assignment.files.map(name => [reportFile(assignment, name), " "]),
   ];
 }
 
-// drawAssignments folds the whole run's marks away, since they are seldom the ones to upload.
-function drawAssignments() {
-  const files = markFilesOfRun();
-  return section("assignments", "Assignments",
-    list(assignments, summarizeAssignment, assignments.length),
-    importsByAssignment && files.length > 0 && make("details", { id: "total-marks" },
-      make("summary", {}, "One mark for all the assignments together"),
-      paragraph("These add up every assignment: ", withCommas(files.map(name => reportFile(undefined, name))), "."),
-      drawAdvice(),
-      drawMarks()));
-}
-
 function drawTotals() {
-  const scores = scope.students.map(student => resultOf(student).score).sort((a, b) => a - b);
+  const scores = scope.students.map(student => pointsOf(resultOf(student))).sort((a, b) => a - b);
   const median = (scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2;
   const cellsWith = letter => scope.inputs.reduce((sum, input) => sum + studentsWith(letter, input).length, 0);
   fill(byId("totals"), [
@@ -136,7 +100,7 @@ function drawTotals() {
     ["Median score", scores.length > 0 && scope.hasScores ? `${formatScore(median)} / ${scope.max}` : "–"],
     ["Wrong", cellsWith("W")],
     ["Missing", cellsWith("M")],
-    ["Need attention", attentionCount()],
+    ["Need attention", scope.notes.length],
   ].map(([label, value]) => box("", make("dt", {}, label), make("dd", {}, value.toLocaleString()))));
 }
 
@@ -147,7 +111,7 @@ function drawSpread() {
   const step = Math.ceil((scope.max + 1) / (scope.max < 13 ? 13 : 8));
   const counts = Array(Math.floor(scope.max / step) + 1).fill(0);
   for (const student of scope.students) {
-    counts[Math.floor(resultOf(student).score / step)]++;
+    counts[Math.floor(pointsOf(resultOf(student)) / step)]++;
   }
   const columns = box("columns", counts.map((n, i) => {
     const [low, high] = [i * step, Math.min((i + 1) * step - 1, scope.max)];
@@ -177,7 +141,7 @@ function drawReading() {
     ...guessesAbout(student).map(text => ({ student, text })),
     ...scope.inputs.filter(input => isGuessed(gradeOf(student, input))).map(input => ({ student, input, text: guessOf(gradeOf(student, input)) })),
   ]);
-  const roster = scope.roster ?? report.roster;
+  const roster = scope.sheet?.roster ?? report.roster;
   const downloads = report.downloads?.filter(download => !scope.assignment || (assignmentOf(download.answers) ?? scope.assignment) === scope.assignment);
   return [
     roster ? paragraph(`The roster${roster.file ? " " + roster.file : ""} (${roster.platform}) has ${count(roster.students, "student")}.`) :
@@ -200,7 +164,10 @@ function drawSummary() {
   fill(byId("about"), aboutRun());
   fill(byId("files"), drawFiles());
   fill(byId("status"), drawStatus());
-  fill(byId("term"), !scope.assignment && assignments.length > 0 && drawAssignments());
+  fill(byId("term"), !scope.assignment && [
+    assignments.length > (report.whole ? 1 : 0) && section("assignments", "Assignments", list(assignments, summarizeAssignment, assignments.length)),
+    report.steps && section("steps", "What to do next", make("ol", {}, report.steps.map(step => make("li", {}, step)))),
+  ]);
   fill(byId("lists"), lists.length > 0 && section("students", "Students to look over", lists));
   drawTotals();
   fillSection("spread", drawSpread());
