@@ -70,7 +70,7 @@ func TestEveryCountOpensToItsStudentsAndEachRowSaysWhereItsMarkIs(t *testing.T) 
 	atBothWidths(t, storetest.Read(t, s, report.Key(r.Run, report.HTML)), func(_ *testing.T, b tab) {
 		b.want("#assignments", "It is closed.", "out of 10, in submissions/week2.csv, saved Jan 3, 2026")
 		b.want("#attention", "correct or remove the file", "put the answers that should count in submissions/week2/2006/a.out", "upload that file too")
-		b.want("#steps", "Check that the work placed by hand is theirs: Student 25 (", "Upload week2/import.csv.")
+		b.want("#steps", "Check that the work placed by hand is theirs: Student 25 (2025) in week2", "Upload week2/import.csv.")
 		for count, first := range map[string]string{
 			"191 of 200 handed in": "Student 1 2 ✓ ✓ 10.00 – import.csv",
 			"31 all right":         "Student 1 2 ✓ ✓ 10.00 – import.csv",

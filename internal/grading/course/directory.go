@@ -74,7 +74,7 @@ func nameKey(name string) string { return strings.Join(lms.Words(name), "") }
 // and then in sorted order.
 func nameKeys(name string) (keys []string) {
 	words := lms.Words(name)
-	for first := range min(len(words), lms.MaxNameWords) { // the last name may come first
+	for first := range min(len(words), 8) { // the last name may come first
 		keys = append(keys, strings.Join(slices.Concat(words[first:], words[:first]), ""))
 	}
 	if len(words) > 2 {

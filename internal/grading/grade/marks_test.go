@@ -336,8 +336,8 @@ func TestTheSummarySaysWhatToDoInOrder(t *testing.T) {
 week1  3 of 4     2          1       1        0      2        0         Week 1, out of 1
 
 Next:
-  1. Check that the work placed by hand is theirs: T Two (2, week1).
-  2. Look at those who handed in no answers, only such files as sources: U Three (3, week1).
+  1. Check that the work placed by hand is theirs: T Two (2) in week1.
+  2. Look at those who handed in no answers, only such files as sources: U Three (3) in week1.
   3. If marks were entered since roster.csv (saved 2026-01-02 12:00 UTC), export again and grade again.
   4. Upload week1/import.csv.
   5. If you accept the higher marks, such as for late work, upload week1/regrade.csv.

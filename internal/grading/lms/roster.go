@@ -86,8 +86,8 @@ func (r *Roster) problemWith(p Person, row []string, lineOfID map[string]int) st
 	switch {
 	case p.ID == "":
 		return fmt.Sprintf("the row %q has no id; fill it in, or remove the row", strings.Join(row, ","))
-	case len(Words(p.Name)) > MaxNameWords:
-		return fmt.Sprintf("the name has more than %d words; check the row's commas and quotes", MaxNameWords)
+	case len(Words(p.Name)) > maxNameWords:
+		return fmt.Sprintf("the name has more than %d words; check the row's commas and quotes", maxNameWords)
 	case isRepeated:
 		return fmt.Sprintf("the id %q is on line %d too; each student needs one row, and an id of their own", p.ID, earlier)
 	case reformatted.MatchString(p.ID):

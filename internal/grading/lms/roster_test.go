@@ -228,7 +228,7 @@ func TestARosterOverALimitIsRefused(t *testing.T) {
 		{"id,name" + strings.Repeat(",h", maxColumns-2) + "\n" + rows.String(), "line 2503: the file has more than 5000000 cells"},
 		{"id,name\n1,S" + strings.Repeat(",", maxCells), "line 1: the file has more than 5000000 cells"},
 		{"id,name,note\n1,S," + strings.Repeat("x", maxCellBytes+1), "line 2: a cell has more than 100000 bytes"},
-		{"id,name\n1," + strings.Repeat("S ", MaxNameWords+1), "line 2: the name has more than 30 words"},
+		{"id,name\n1," + strings.Repeat("S ", maxNameWords+1), "line 2: the name has more than 30 words"},
 		{workbook(t, "id,name\n1,"+strings.Repeat("x", maxSharedText+1)), "line 1: a cell of the workbook has more than 10000 bytes"},
 		{farCell.String(), "line 1: the row has more than 2000 columns"},
 	} {

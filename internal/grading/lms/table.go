@@ -18,8 +18,7 @@ const (
 	maxColumns   = 2_000
 	maxCells     = 5_000_000
 	maxCellBytes = 100_000
-	// MaxNameWords bounds the orders in which a name's words are tried.
-	MaxNameWords = 30
+	maxNameWords = 30
 
 	// The header is within maxTitleLines, and the first sampleBytes show whose it is.
 	maxTitleLines = 30

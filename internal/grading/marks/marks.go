@@ -66,7 +66,7 @@ const (
 func Decide(a Assignment, w Work, c Cell) (_ State, reason string) {
 	ifEmpty := func(state State, reason string) (State, string) {
 		if c.Mark != "" {
-			return Kept, reason
+			return Kept, "the gradebook has a mark, and " + reason
 		}
 		return state, reason
 	}

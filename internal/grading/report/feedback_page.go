@@ -22,14 +22,10 @@ import (
 // can reach it. It shows no note and no doubt, since those are worded for staff.
 func (r *Report) feedbackPage(s *Sheet, columns []int, row int) feedbackPage {
 	student, result := &r.Students[row], s.Results[row]
-	p := feedbackPage{title: layout.Printable(s.Title), student: cmp.Or(student.FullName, student.Name), date: "Graded on " + r.Time.Format(time.DateOnly)}
+	p := feedbackPage{title: layout.Printable(s.Title), student: layout.Printable(cmp.Or(result.Group, r.nameIn(s, row))), date: "Graded on " + r.Time.Format(time.DateOnly)}
 	if s.Column != "" && s.Export.Platform != lms.Moodle { // whose column is always "Grade"
 		p.title = layout.Printable(s.Column)
 	}
-	if s.Export != nil && s.People[row] >= 0 { // on Moodle, the id is this assignment's alone
-		p.student += " (" + s.Export.People[s.People[row]].ID + ")"
-	}
-	p.student = layout.Printable(cmp.Or(result.Group, p.student))
 	result.InDoubt = result.InDoubt || student.OffRoster
 	p.mark, p.remark = describeMark(s, result)
 

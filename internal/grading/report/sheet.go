@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"time"
@@ -27,6 +28,15 @@ type Sheet struct {
 }
 
 func (s *Sheet) isOpen() bool { return s.HasWork && !s.Closed }
+
+// nameIn returns a student's name, with their id in a sheet's export. On Moodle that is the assignment's alone.
+func (r *Report) nameIn(s *Sheet, row int) string {
+	name := cmp.Or(r.Students[row].FullName, r.Students[row].Name)
+	if s.Export == nil || s.People[row] < 0 {
+		return name
+	}
+	return name + " (" + s.Export.People[s.People[row]].ID + ")"
+}
 
 // count returns how many marks are in that state.
 func (s *Sheet) count(state marks.State) (n int) {

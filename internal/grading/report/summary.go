@@ -103,7 +103,7 @@ func (r *Report) writeNotes(out *strings.Builder) {
 	}
 	for _, note := range r.Attention[:min(maxShown, len(r.Attention))] {
 		subject := layout.Printable(cmp.Or(note.Path, note.Student))
-		if note.Student != "" && !strings.Contains(subject, note.Student) {
+		if name, _, _ := strings.Cut(note.Student, "_"); !strings.Contains(subject, name) {
 			subject = layout.Printable(note.Student) + ", " + subject
 		}
 		// Only lines to paste keep their line ends, and those have no user's text unquoted.
@@ -134,8 +134,7 @@ func (r *Report) nextSteps() (steps []string) {
 	for _, s := range r.openSheets() {
 		folder := layout.AsFolder(s.Name)
 		for row, result := range s.Results {
-			student := r.Students[row]
-			name := strings.TrimSuffix(fmt.Sprintf("%s (%s)", cmp.Or(student.FullName, student.Name), strings.Trim(student.ID+", "+s.Name, ", ")), " ()")
+			name := strings.TrimSuffix(r.nameIn(s, row)+" in "+s.Name, " in ")
 			isUnmarked := result.Mark == nil || result.Mark.Existing == ""
 			if result.ByHand && (isUnmarked || result.Mark.State == marks.Regrade) {
 				byHand = append(byHand, name)
