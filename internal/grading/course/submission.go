@@ -128,15 +128,14 @@ func (s *scanner) add(sub *submission, e tree.Entry, path string, u lms.Upload) 
 
 // addLoose takes a file that is in no student's folder, but in that of a class.
 func (s *scanner) addLoose(e tree.Entry, class string) {
-	if e.Err == nil && (layout.IsFolder(e.Path) || layout.IsProjectFile(e.Path)) {
-		return
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if a := s.scopeOf(class); a == nil || a.isInRun {
-		s.loose[a] = append(s.loose[a], newFile(e, e.Path, lms.Upload{}))
-	} else if !isKnown(a) {
+	switch a := s.scopeOf(class); {
+	case e.Err == nil && layout.IsFolder(e.Path):
+	case a != nil && !isKnown(a):
 		s.noteUnplaced(storedAt(class, e), a)
+	case (a == nil || a.isInRun) && (e.Err != nil || !layout.IsProjectFile(e.Path)):
+		s.loose[a] = append(s.loose[a], newFile(e, e.Path, lms.Upload{}))
 	}
 }
 

@@ -76,7 +76,7 @@ func (r *Report) writeTable(out *strings.Builder) {
 			if result.HandedIn {
 				handedIn++
 			}
-			if result.Score == len(s.Columns) {
+			if result.Score > 0 && result.Score == result.MaxScore {
 				allRight++
 			}
 		}
