@@ -21,7 +21,7 @@ const (
 	maxEmptyReads = 100      // in a row, before the input counts as stuck
 )
 
-// A decodeError says that the input is too large or is broken gzip. The Reader
+// A decodeError says that the input is too large or cannot be unpacked. The Reader
 // turns it into an [*Error] by adding the position.
 type decodeError struct{ problem, hint string }
 
@@ -52,7 +52,7 @@ func (d *decoder) Read(p []byte) (int, error) {
 		return n, nil
 	case d.input.err != nil && d.input.err != io.EOF: //nolint:errorlint // only a bare EOF is a clean end
 		return n, d.input.err
-	case err == io.EOF: //nolint:errorlint // as above
+	case err == io.EOF, errors.As(err, new(*decodeError)): //nolint:errorlint // as above
 		return n, err
 	}
 	problem := fmt.Sprintf("the gzip stream is broken (%v)", err)
@@ -78,17 +78,24 @@ func (d *decoder) decode(p []byte) (n int, err error) {
 	return n, err
 }
 
-// open buffers the input, and decompresses it if it is gzip.
+// open buffers the input, decompresses it if it is gzip, and refuses one that is packed otherwise.
 func (d *decoder) open() error {
 	d.buffered = bufio.NewReader(&d.input)
 	start, _ := d.buffered.Peek(len(gzipMagic)) // an error comes again at the next read
 	d.compressed = string(start) == gzipMagic
-	if !d.compressed {
-		return nil
+	if d.compressed {
+		unzipped, err := gunzip.NewReader(d.buffered)
+		d.buffered = bufio.NewReader(unzipped)
+		if err != nil {
+			return err
+		}
+		_, _ = d.buffered.Peek(1)
 	}
-	unzipped, err := gunzip.NewReader(d.buffered)
-	d.buffered = bufio.NewReader(unzipped)
-	return err
+	head, _ := d.buffered.Peek(d.buffered.Buffered()) // it must not wait for more from a terminal
+	if format := gunzip.OtherFormat(head); format != "" {
+		return &decodeError{problem: "the file is " + format + ", which cannot be read", hint: "unpack it, or pack it as NAME.in.gz, NAME.zip or NAME.tar.gz"}
+	}
+	return nil
 }
 
 // A stickyReader keeps returning the input's first error. That error also tells a

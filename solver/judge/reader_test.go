@@ -307,3 +307,18 @@ func TestAllEndsAtAnErrorAndCanBeResumed(t *testing.T) {
 		t.Errorf("got %q, want %s", got, want)
 	}
 }
+
+func TestAFileThatIsPackedOtherwiseIsNamedForWhatItIs(t *testing.T) {
+	for input, format := range map[string]string{
+		"\xfd7zXZ\x00\x00":         "xz",
+		"\x28\xb5\x2f\xfd\x24":     "Zstandard",
+		"BZh91AY&SY\x66":           "bzip2",
+		"7z\xbc\xaf\x27\x1c":       "7z",
+		archivetest.TarGz("a", ""): "a tar archive",
+	} {
+		err := read(input).err
+		if !errors.As(err, new(*Error)) || !strings.Contains(err.Error(), "the file is "+format+", which cannot be read; unpack it") {
+			t.Errorf("%s gave %v", format, err)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/gunzip"
 )
 
 // maxInMemory is the largest archive that is read with one pass, into memory.
@@ -76,8 +77,8 @@ func (a *archive) withNested(ref Ref, budget *Budget, use func(*archive) error) 
 	index := a.indexOf(ref)
 	size := a.header(index).size
 	switch {
-	case budget.members < 0 || budget.directory < 0:
-		return errTooManyMembers
+	case budget.check() != nil:
+		return budget.check()
 	case size > maxNested || int64(size) > budget.unpacked:
 		return errTooLarge
 	}
@@ -115,16 +116,15 @@ func readAll(r io.Reader, size int64) (*bytes.Reader, error) {
 // load reads the list of members. It detects the format by content, not by extension.
 func (a *archive) load(content io.ReaderAt, size int64, budget *Budget) error {
 	src := &trackedReader{r: content}
-	head := make([]byte, min(size, 8))
+	head := make([]byte, min(size, gunzip.HeadSize))
 	n, err := src.ReadAt(head, 0)
 	if n < len(head) {
 		return src.explainError(err)
 	}
-	format := DetectFormat(head)
-	switch format {
-	case gzipFormat:
+	switch format := DetectFormat(head); {
+	case format == gzipFormat:
 		a.formatReader, err = readTar(src, size, budget, a.memory)
-	case sevenZipFormat, rarFormat:
+	case format.isArchive:
 		err = UnsupportedError(format)
 	default:
 		a.formatReader, err = readZip(src, size, budget, a.memory)

@@ -23,6 +23,7 @@ const (
 
 var (
 	errTooManyMembers = InputError(fmt.Sprintf("the archive exceeds the limit of %d members; leave out what is not needed, or split it", MaxMembers))
+	errListTooLarge   = InputError(fmt.Sprintf("the archive's list of members exceeds the limit of %d MiB; shorten their names, leave some out, or split it", maxDirectory>>20))
 	errTooLarge       = InputError(fmt.Sprintf("the archive exceeds the limit of %d MiB for one within another, or %d GiB unpacked in all; unpack it", maxNested>>20, maxUnpacked>>30))
 	errTooDeep        = InputError(fmt.Sprintf("the archive is nested in %d others; unpack it", maxDepth))
 	errLinkLoop       = InputError("the link leads to a loop, or through too many other links; replace it with its target")
@@ -30,7 +31,7 @@ var (
 
 // IsOverLimit reports whether err refuses an archive for its size.
 func IsOverLimit(err error) bool {
-	return errors.Is(err, errTooManyMembers) || errors.Is(err, errTooLarge)
+	return errors.Is(err, errTooManyMembers) || errors.Is(err, errListTooLarge) || errors.Is(err, errTooLarge)
 }
 
 // A Budget is what is left of one person's limits. Once it is used up, that person's
@@ -45,6 +46,17 @@ type Budget struct {
 // NewBudget returns the limits of one student, or of one archive of inputs.
 func NewBudget() *Budget {
 	return &Budget{members: MaxMembers, directory: maxDirectory, unpacked: maxUnpacked, folderLinks: maxFolderLinks}
+}
+
+// check returns an error if the members that have been listed are too many.
+func (b *Budget) check() error {
+	switch {
+	case b.members < 0:
+		return errTooManyMembers
+	case b.directory < 0:
+		return errListTooLarge
+	}
+	return nil
 }
 
 // ClassBudget returns the limits for opening an archive that may hold many

@@ -3,8 +3,10 @@ package tree
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/gunzip"
 )
 
 // A Format is a kind of file that people submit where plain text is expected.
@@ -25,25 +27,24 @@ var (
 	officeFormat     = Format{Name: "an office document", advice: saveAsText}
 	pdfFormat        = Format{Name: "PDF", advice: "copy its answers into a plain text file"}
 	renamedZipFormat = Format{Name: "a zip, or a Word document, under another name", advice: "give it its own extension, or " + saveAsText}
-	sevenZipFormat   = Format{Name: "7z", advice: unpack, isArchive: true}
-	rarFormat        = Format{Name: "RAR", advice: unpack, isArchive: true}
-	gzipFormat       = Format{Name: "gzip", advice: unpack, isArchive: true}
-	tarballFormat    = Format{Name: "a tar archive without gzip", advice: unpack, isArchive: true}
+	gzipFormat       = packedAs("gzip")
 )
+
+func packedAs(name string) Format { return Format{Name: name, advice: unpack, isArchive: true} }
 
 var formatsByMagic = map[string]Format{
 	`{\rtf`: rtfFormat, "\xd0\xcf\x11\xe0": wordFormat, "PK\x03\x04": renamedZipFormat, "%PDF-": pdfFormat,
-	"7z\xbc\xaf": sevenZipFormat, "Rar!\x1a": rarFormat, "\x1f\x8b": gzipFormat,
+	"\x1f\x8b": gzipFormat,
 }
 
 var formatsByExt = map[string]Format{
 	".rtf": rtfFormat, ".doc": wordFormat, ".docx": wordFormat, ".pdf": pdfFormat,
 	".odt": officeFormat, ".pages": officeFormat, ".xls": officeFormat, ".xlsx": officeFormat,
-	".7z": sevenZipFormat, ".rar": rarFormat, ".gz": gzipFormat,
-	".tar": tarballFormat, ".tar.xz": tarballFormat, ".tar.bz2": tarballFormat,
+	".gz": gzipFormat, ".7z": packedAs("7z"), ".rar": packedAs("RAR"), ".tar": packedAs("a tar archive"),
+	".xz": packedAs("xz"), ".bz2": packedAs("bzip2"), ".zst": packedAs("Zstandard"),
 }
 
-// DetectFormat recognises a format by a file's first eight bytes. It returns the zero
+// DetectFormat recognises a format by a file's first bytes. It returns the zero
 // Format if there is no match.
 func DetectFormat(head []byte) Format {
 	if len(head) == 0 || head[0] == 'Y' || head[0] == 'N' { // as nearly every file starts
@@ -53,6 +54,9 @@ func DetectFormat(head []byte) Format {
 		if bytes.HasPrefix(head, []byte(magic)) {
 			return format
 		}
+	}
+	if name := gunzip.OtherFormat(head); name != "" {
+		return packedAs(name)
 	}
 	return Format{}
 }
@@ -72,5 +76,17 @@ func UnsupportedError(f Format) InputError {
 	return InputError(fmt.Sprintf("the file is %s, which Tempter cannot read; %s", f.Name, f.advice))
 }
 
-// IsArchive reports whether files of the format hold other files.
-func (f Format) IsArchive() bool { return f.isArchive }
+// IsAnyArchive is like [layout.IsArchive], but is true even for a format that cannot be read.
+func IsAnyArchive(path string) bool { return layout.IsArchive(path) || FormatByExt(path).isArchive }
+
+// UnpackedFolder returns the folder that a file would be if it were unpacked.
+func UnpackedFolder(path string) string {
+	switch {
+	case layout.IsArchive(path):
+		return layout.ArchiveFolder(path)
+	case FormatByExt(path).isArchive:
+		stem, _ := layout.CutExt(path[:strings.LastIndexByte(path, '.')], ".tar")
+		return stem + "/"
+	}
+	return layout.AsFolder(path)
+}

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"fmt"
 	"path"
 	"strings"
 	"unicode/utf8"
@@ -17,7 +18,8 @@ const (
 )
 
 var (
-	errUnsafeName = InputError("the name leads outside the archive, or is too long; rename it")
+	errUnsafeName = InputError("the name leads outside the archive, or cannot be a file's; rename it")
+	errLongName   = InputError(fmt.Sprintf("the name exceeds the limit of %d bytes; shorten it", maxName))
 	errBrokenLink = InputError("the link leads outside the archive, or to nothing; include the file itself")
 )
 
@@ -36,9 +38,12 @@ func (a *archive) entries(expectedNames string) ([]Entry, error) {
 		name = strings.ReplaceAll(name, `\`, "/")
 		e := Entry{Size: h.size, Err: h.err, GuessedEncoding: guess, Unsafe: isUnsafe(name)}
 		if e.Unsafe {
-			name = strings.ToValidUTF8(name[:min(len(name), maxName)], "")
-			e.Path = strings.ReplaceAll(name, "/", `\`) // so that it has no folder
 			e.Err = errUnsafeName
+			if len(name) > maxName {
+				name = strings.ToValidUTF8(name[:maxName], "")
+				e.Err = errLongName
+			}
+			e.Path = strings.ReplaceAll(name, "/", `\`) // so that it has no folder
 		} else {
 			name = cleanName(name)
 			e.Path = name

@@ -59,8 +59,8 @@ func readTar(src *trackedReader, size int64, budget *Budget, memory *memoryLease
 		budget.members--
 		budget.directory -= names
 		budget.directory -= tarBlock / 8 // as much as a zip's list would have
-		if budget.members < 0 || budget.directory < 0 {
-			return nil, errTooManyMembers
+		if err := budget.check(); err != nil {
+			return nil, err
 		}
 		err = memory.add(memoryPerTarMember + names)
 		if err != nil {

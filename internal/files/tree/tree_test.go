@@ -245,3 +245,15 @@ func TestAnIOErrorIsNotReportedAsABrokenArchive(t *testing.T) {
 		}
 	}
 }
+
+func TestAnArchiveIsRefusedForItsTrueReason(t *testing.T) {
+	long := strings.Repeat("n", maxName)
+	expect(t, contents(t, inMemory(t, "w.zip", archivetest.Zip(long+"n", "A")), trusted()), map[string]string{"w/" + long: "!" + errLongName.Error()})
+	for name, content := range map[string]string{"w.zip": archivetest.Zip(long, "A"), "w.tgz": archivetest.TarGz(long, "A")} {
+		options := trusted()
+		options.Budget.directory = maxName / 2
+		expect(t, contents(t, inMemory(t, name, content), options), map[string]string{name: "!" + errListTooLarge.Error()})
+	}
+	got := contents(t, inMemory(t, "w.tgz", "\xfd7zXZ\x00"), trusted())
+	expect(t, got, map[string]string{"w.tgz": "!the file is xz, which Tempter cannot read; unpack it, or make it a zip or a .tar.gz"})
+}

@@ -32,7 +32,7 @@ func readZip(src *trackedReader, size int64, budget *Budget, memory *memoryLease
 	src.onRead = func(bytes int) error {
 		budget.directory -= int64(bytes)
 		if budget.directory < 0 {
-			return errTooManyMembers
+			return errListTooLarge
 		}
 		return memory.add(int64(bytes) * memoryPerListByte)
 	}
