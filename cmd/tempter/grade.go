@@ -132,7 +132,7 @@ func mount(grader *grade.Grader, folder, path string) (course.Root, error) {
 		return course.Root{}, err
 	}
 	grader.Store, err = tree.Mount(grader.Store, folder, path)
-	isArchive := layout.IsArchive(path) || tree.FormatByExt(path).IsArchive() && folder == layout.Submissions
+	isArchive := layout.IsArchive(path) || tree.IsAnyArchive(path) && folder == layout.Submissions
 	return course.Root{Name: filepath.Base(absolute), IsArchive: isArchive && !stat.IsDir()}, err
 }
 

@@ -91,7 +91,7 @@ func TestOneAssignmentIsShownAndKeptInTheAddress(t *testing.T) {
 		b.wantExactly("#regrades li", "Bravo 0 → 1")
 		b.press(kb.ArrowDown)
 		b.wantLinks("#files a")
-		b.want("#lists", "Nobody has handed in anything")
+		b.want("#lists", "No work has been graded")
 		b.back()
 		b.wantExactly("h1", "Grading report · week2")
 		b.open(strings.Replace(b.address(), "week2", "week3", 1))

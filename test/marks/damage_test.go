@@ -160,6 +160,7 @@ func addEarlierAttempt(c *class) bool {
 			w.earlier = append(w.earlier, file{name: c.lastAnswered(w) + ".out", content: "NO\n" + w.token})
 		case f.content == right:
 			w.earlier = append(w.earlier, file{name: f.name[:1] + ".out", content: "NO\n" + w.token})
+		case strings.HasPrefix(f.content, `{\rtf1`): // a right file would count, as nothing readable replaces it
 		case strings.HasSuffix(f.content, w.token):
 			w.earlier = append(w.earlier, file{name: f.name[:1] + ".out", content: right})
 		}

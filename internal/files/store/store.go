@@ -5,9 +5,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"time"
 )
 
@@ -83,9 +86,45 @@ func Keys(ctx context.Context, s Store, prefix string) ([]string, error) {
 	return keys, err
 }
 
+// Find returns a key's entry in a sorted listing, or else the zero value.
+func Find(listing []ListEntry, key string) ListEntry {
+	i, isListed := slices.BinarySearchFunc(listing, key, func(e ListEntry, key string) int { return cmp.Compare(e.Key, key) })
+	if !isListed {
+		return ListEntry{}
+	}
+	return listing[i]
+}
+
+// errFirstPage ends a listing early.
+var errFirstPage = errors.New("only the first page is needed")
+
+// ListOne returns the entry of one key, or [ErrNotFound]. Unlike Head, it works for an
+// object that the caller cannot read.
+func ListOne(ctx context.Context, s Store, key string) (_ ListEntry, err error) {
+	var listing []ListEntry
+	if pager, isPager := s.(Pager); isPager {
+		_, err = pager.ListPages(ctx, key, func(page []ListEntry) error {
+			listing = page
+			return errFirstPage
+		})
+	} else {
+		listing, err = s.List(ctx, key)
+	}
+	if err != nil && !errors.Is(err, errFirstPage) {
+		return ListEntry{}, err
+	}
+	if len(listing) == 0 || listing[0].Key != key { // it would come first
+		return ListEntry{}, fmt.Errorf("%s: %w", key, ErrNotFound)
+	}
+	return listing[0], nil
+}
+
 // Exists reports whether there is an object at key.
 func Exists(ctx context.Context, s Store, key string) (bool, error) {
 	_, err := s.Head(ctx, key)
+	if errors.Is(err, ErrUnreadable) {
+		_, err = ListOne(ctx, s, key)
+	}
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}

@@ -143,7 +143,9 @@ func (x *assignments) namedByStaff(name string) *Assignment {
 	a := x.named(name)
 	if m := moodleName.FindStringSubmatch(name); m != nil {
 		for rest := m[1]; rest != "" && a == nil; _, rest, _ = strings.Cut(rest, "-") {
-			a = x.named(rest)
+			if rest[0] != ' ' { // Moodle puts no blank after its own "-"
+				a = x.named(rest)
+			}
 		}
 	}
 	return a

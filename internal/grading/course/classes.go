@@ -51,13 +51,8 @@ func splitOwner(e tree.Entry, class string) (name string, isItself, ok bool) {
 		return "", false, false
 	case inFolder:
 		return name, false, true
-	case isAnyArchive(name):
-		return strings.TrimSuffix(archiveFolder(name), "/"), true, true
+	case tree.IsAnyArchive(name):
+		return strings.TrimSuffix(tree.UnpackedFolder(name), "/"), true, true
 	}
 	return name, true, e.Link != nil && e.Link.ToFolder
-}
-
-// isAnyArchive is true even for an archive that cannot be read.
-func isAnyArchive(path string) bool {
-	return layout.IsArchive(path) || tree.FormatByExt(path).IsArchive()
 }

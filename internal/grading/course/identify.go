@@ -16,6 +16,8 @@ type ownership struct {
 	byName    bool   // nothing but the name says so
 	byAlias   bool
 	isIgnored bool
+	// hasOthersID says that the platform would return its feedback to another student.
+	hasOthersID bool
 	// problem says why there are no owners, or why there may be more.
 	problem  string
 	disputed []int // those whom it points to, if it is not proved to be anyone's
@@ -26,10 +28,10 @@ func (d *directory) identify(submissions []*submission, settings Settings) []own
 	usesIDs := map[string]bool{}    // by download
 	labels := map[string][]string{} // by nameKey
 	for _, sub := range submissions {
+		// A platform's own export has the ids of everyone who is in the class.
+		usesIDs[sub.download] = usesIDs[sub.download] || sub.platform == d.Platform && sub.IDKind != lms.UnlistedNumber
 		if sub.download != "" && !settings.ignores(sub.Label, sub.ID) && settings.ownerOf(sub.Label, sub.ID) == "" {
-			// A platform's own export has the ids of everyone who is in the class.
-			isOwnExport := sub.platform == d.Platform && sub.IDKind != lms.UnlistedNumber
-			usesIDs[sub.download] = usesIDs[sub.download] || isOwnExport || d.findClaim(sub) != nil
+			usesIDs[sub.download] = usesIDs[sub.download] || d.findClaim(sub) != nil
 			labels[nameKey(sub.Name)] = lms.AppendNew(labels[nameKey(sub.Name)], sub.Label)
 		}
 	}
@@ -53,9 +55,11 @@ func (d *directory) identify(submissions []*submission, settings Settings) []own
 		switch found := d.findID(alias); {
 		case o.owners != nil && o.problem == "":
 		case len(found) == 1:
-			*o = ownership{owners: found, byAlias: true}
+			*o = ownership{owners: found, byAlias: true, hasOthersID: len(union(found, d.findClaim(sub))) > 1}
 		case alias != "":
 			o.problem = fmt.Sprintf("%s gives it to %q, which is not the id of one student in %s; give their login or address", layout.Settings, alias, d.File)
+		case o.owners != nil:
+			o.problem += fmt.Sprintf(". Once they have their marks, or if it is no group's, confirm it in %s with aliases: {%q: %q}", layout.Settings, sub.Label, sub.ID)
 		case settings.ignores(sub.Label, sub.ID, sub.Email) || o.disputed == nil && settings.ignores(sub.Name):
 			*o = ownership{isIgnored: true}
 		default:

@@ -105,10 +105,12 @@ func (s *scanner) match(file *File, path string, outer *Assignment) *Assignment 
 	}
 	a := cmp.Or(scope, s.sole())
 	file.IsSource = layout.IsProjectFile(path)
+	if elsewhere, _ := x.guess(path, nil); elsewhere != nil && isKnown(a) && s.sole() == nil { // it may be in the wrong assignment's folder
+		return outer
+	}
 	if isKnown(a) && len(a.Inputs) == 1 && !file.IsSource && !layout.HasExt(path, ".in") {
-		if elsewhere, _ := x.guess(path, nil); elsewhere == nil { // or it was handed in for the wrong assignment
-			file.Input, file.Match = a.Inputs[0], OnlyInput
-		}
+		file.Input = a.Inputs[0]
+		file.Match = OnlyInput
 	}
 	return a
 }
@@ -170,8 +172,7 @@ func earlierNames(path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		stem, ok := layout.CutAnswerExt(path)
 		if !ok {
-			format := tree.FormatByExt(path)
-			if format.Name == "" || format.IsArchive() {
+			if tree.FormatByExt(path).Name == "" || tree.IsAnyArchive(path) {
 				return
 			}
 			stem = path[:strings.LastIndexByte(path, '.')] // a document, such as a.docx

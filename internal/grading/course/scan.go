@@ -64,6 +64,8 @@ func (s *scanner) scopeOf(folder string) *Assignment {
 	scope := s.namedByStaff(strings.TrimSuffix(layout.ArchiveFolder(s.Root.Name), "/"))
 	if !isKnown(scope) { // what is given to --submissions may have any name
 		scope = nil
+	} else if len(s.Assignments) == 1 {
+		scope = s.Assignments[0]
 	}
 	for _, name := range steps(folder) {
 		scope = both(scope, s.namedByStaff(name))
@@ -84,8 +86,7 @@ func (s *scanner) noteUnplaced(storedAt string, scope *Assignment) {
 	if len(s.Assignments) == 0 {
 		return
 	}
-	example := layout.Submissions + s.Assignments[len(s.Assignments)-1].Folder
-	why := "its name is not that of a folder of inputs; rename it after one, move it into a folder such as " + example + ", or remove it"
+	why := "its name is not that of a folder of inputs; rename it after the one that it answers, move it into " + layout.Submissions + "FOLDER/, or remove it"
 	switch scope {
 	case noInputsYet:
 		why = "its assignment has no inputs; add their folder to " + layout.Inputs + ", or rename this after the inputs that it is for"

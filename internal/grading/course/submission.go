@@ -91,8 +91,8 @@ func (s *scanner) add(sub *submission, e tree.Entry, path string, u lms.Upload) 
 	file := newFile(e, path, u)
 	file.Download = sub.download
 	isLeftOut := e.Err != nil && (e.Link != nil || e.Unsafe)
-	if isLeftOut || isAnyArchive(path) { // its name does not say what is in it
-		path = archiveFolder(path)
+	if isLeftOut || tree.IsAnyArchive(path) { // its name does not say what is in it
+		path = tree.UnpackedFolder(path)
 	}
 	a := s.match(&file, path, sub.scope)
 	room := len(s.Inputs) + maxExtraFiles
@@ -150,7 +150,7 @@ func (s *scanner) noteLoose() {
 		for _, f := range files {
 			if tree.IsInaccessible(f.Err) {
 				unopened, note.Kind, note.Message = f.Ref.String(), gradebook.Incomplete, f.Err.Error()
-			} else if f.Err != nil && isAnyArchive(f.OwnName()) && unopened == "" {
+			} else if f.Err != nil && tree.IsAnyArchive(f.OwnName()) && unopened == "" {
 				unopened, note.Kind, note.Message = f.Ref.String(), gradebook.Class, f.Err.Error()
 			}
 		}
@@ -165,19 +165,16 @@ func (s *scanner) noteLoose() {
 	}
 }
 
-// archiveFolder returns the folder that a file would be if it were unpacked.
-func archiveFolder(path string) string {
-	switch {
-	case layout.IsArchive(path):
-		return layout.ArchiveFolder(path)
-	case tree.FormatByExt(path).IsArchive():
-		stem, _ := layout.CutExt(path[:strings.LastIndexByte(path, '.')], ".tar")
-		return stem + "/"
-	}
-	return layout.AsFolder(path)
-}
-
 // compareFiles puts the latest first, and then the best match.
 func compareFiles(a, b File) int {
 	return cmp.Or(cmp.Compare(b.order(), a.order()), cmp.Compare(a.Match, b.Match), cmp.Compare(a.Ref.Key, b.Ref.Key), slices.Compare(a.Ref.At[:], b.Ref.At[:]))
+}
+
+// mayBeAClass reports whether a plain folder has several files for one input.
+func (sub *submission) mayBeAClass(a *Assignment) bool {
+	files := map[int]int{}
+	return sub.download == "" && slices.ContainsFunc(sub.files[a], func(f File) bool {
+		files[f.Input]++
+		return f.isNamed() && files[f.Input] > 1
+	})
 }

@@ -27,7 +27,7 @@ func (s *scanner) addWork(i int, submissions []*submission, d *directory, strang
 			continue
 		}
 		note := gradebook.Note{Kind: gradebook.Unmatched, Assignment: a.Name(), Path: sub.storedAt, Message: o.problem}
-		if o.owners == nil {
+		if o.owners == nil && (d == nil || !sub.mayBeAClass(a)) {
 			stranger := strangerOf(sub)
 			note.Student = stranger.Name
 			stranger.Work[i].IsNoted = o.problem != ""
@@ -79,7 +79,7 @@ func (s *scanner) addPeople(i int, d *directory) {
 	}
 }
 
-const errNoFiles = tree.InputError("the download has this submission, but none of its files; download it again")
+const errNoFiles = tree.InputError("no file could be found in it; hand it in, or download it, again")
 
 func (s *scanner) addSubmission(work *Work, a *Assignment, sub *submission, o ownership) {
 	if len(sub.files) == 0 {
@@ -95,6 +95,7 @@ func (s *scanner) addSubmission(work *Work, a *Assignment, sub *submission, o ow
 
 	// Moodle delivers a folder by its number, which is a group's in a group assignment.
 	switch {
+	case o.hasOthersID:
 	case sub.lastUpload.ReturnPrefix != "":
 		work.Feedback = sub.lastUpload.ReturnPrefix
 	case sub.IDKind == lms.AssignmentNumber && sub.ID != "":

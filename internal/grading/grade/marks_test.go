@@ -218,6 +218,7 @@ func TestADownloadIsAnAssignmentsOnlyIfTheirNamesAreEqual(t *testing.T) {
 	for name, isGraded := range map[string]bool{
 		"week1.zip": true, "WEEK_01.zip": true, "CS101-Week 1-42.zip": true, "submissions.zip": true, "week1/download.zip": true,
 		"CS101-Week 2-43.zip": false, "Midterm.zip": false, "Quiz 1.zip": false, "Homework 1.zip": false, "week1 practice.zip": false,
+		"CS101-Practice - Week 1-41.zip": false,
 	} {
 		c := markCase{roster: plainRoster, files: []string{"week1/1/a.out", "YES", name, zipOf(moodle("T Two", 7)+"a.out", "YES")}, marks: "1 missing missing"}
 		if isGraded {
@@ -244,6 +245,9 @@ func TestStaffsDecisionsLast(t *testing.T) {
 		"an alias for each of two": {
 			roster: "id,name\n1,S One\n2,S One\n", files: []string{moodle("S One", 7) + "a.out", "YES", moodle("S One", 8) + "a.out", "NO"},
 			settings: `aliases: {S One_7: 2, S One_8: 1}`, marks: "0 1", isQuiet: true,
+		},
+		"ignore, and work that has a student's id": {
+			roster: canvasRoster, files: []string{"week1/leeann_101_9000_a.out", "YES"}, settings: `ignore: [leeann_101]`, marks: "1 withheld withheld",
 		},
 		"an alias to nobody": {roster: plainRoster, files: files, settings: `aliases: {T Married: 9}`, marks: "1 withheld withheld"},
 		"one who has left":   {roster: plainRoster, files: files, settings: `ignore: [T Married]`, marks: "1 missing missing", isQuiet: true},
@@ -273,6 +277,7 @@ func TestMoodleGroupsShareAMarkAndAPage(t *testing.T) {
 		pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(r.Run, report.Feedback)))
 		expectEqual(t, "the pages", fmt.Sprint(slices.Sorted(maps.Keys(pages))), "["+folder+"feedback.html U Three_3/feedback.html]")
 		expectEqual(t, "that it is the group's", strings.Contains(pages[folder+"feedback.html"], "<bdi>Red</bdi>"), true)
+		expectEqual(t, "that the mark is the group's", strings.Contains(pages[folder+"feedback.html"], "s mark: 10 of 10"), true)
 	}
 }
 
@@ -336,7 +341,7 @@ func TestTheSummarySaysWhatToDoInOrder(t *testing.T) {
 week1  3 of 4     2          1       1        0      2        0         Week 1, out of 1
 
 Next:
-  1. Check that the work placed by hand is theirs: T Two (2) in week1.
+  1. Check that the work placed by hand is theirs: T Two (2) in week1 (it scores 1, and the gradebook has 0).
   2. Look at those who handed in no answers, only such files as sources: U Three (3) in week1.
   3. If marks were entered since roster.csv (saved 2026-01-02 12:00 UTC), export again and grade again.
   4. Upload week1/import.csv.
@@ -346,4 +351,29 @@ Next:
 
 Report: reports/20260105T130000.000Z/report.html
 `)
+}
+
+func TestAQuizsQuestionsAreNoAttempts(t *testing.T) {
+	files := []string{"week1/ones101_question_5_9003_a.out", "YES", "week1/ones101_question_6_9004_a.out", "NO", "week1/twot102_question_5_9005_a.out", "YES"}
+	runMarkCases(t, map[string]markCase{"two files": {roster: canvasRoster, files: files, marks: "withheld 1 missing"}})
+}
+
+func TestAnswersInAnotherAssignmentsFolderAreNotIgnored(t *testing.T) {
+	s := courseOf(t, "roster.csv", plainRoster, "inputs/week1/a.in", yes, "inputs/week2/b.in", yes,
+		"submissions/1/week1/a.out", "YES", "submissions/1/week1/b.out", "YES", "submissions/2/week2/b.out", "YES")
+	expectEqual(t, "the marks", marksOf(gradeAt(t, s, 1, "")), "1 missing missing; withheld 1 missing")
+}
+
+func TestAClassInAnUnknownLayoutIsNoStudent(t *testing.T) {
+	r := gradeAt(t, courseOf(t, "roster.csv", plainRoster, "inputs/week1/a.in", yes,
+		"submissions/week1.zip", zipOf("export/files/1/a.out", "YES", "export/files/2/a.out", "NO")), 1, "")
+	expectEqual(t, "the students", len(r.Students), 3)
+	expectEqual(t, "the notes", len(r.Attention), 1)
+}
+
+func TestNoPageIsReturnedUnderAnotherStudentsID(t *testing.T) {
+	s := courseOf(t, "roster.csv", canvasRoster, "course.yaml", "aliases: {twot_103: 102}", "inputs/week1/a.in", yes,
+		"submissions/week1.zip", zipOf("twot_103_9002_a.out", "YES", "ones_101_9003_a.c", "", "ones_101_9004_a.zip", zipOf("a.out", "YES")))
+	pages := archivetest.Unzip(t, storetest.Read(t, s, report.Key(gradeAt(t, s, 1, "").Run, "week1/feedback.zip")))
+	expectEqual(t, "the pages", strings.Join(slices.Sorted(maps.Keys(pages)), "|"), "Three, U_103_feedback.txt|Two, T_102_feedback.txt|ones_101_9003_feedback.txt")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
@@ -100,7 +101,7 @@ func (w *run) skipAnswered() (isRead map[string]bool) {
 	for _, t := range w.tasks {
 		t.isUnread = !t.column.hasWork && t.official == nil && w.snapshot.isAnswered(t.ref.Key)
 		if t.isUnread {
-			t.Version = find(w.snapshot.inputs, t.ref.Key).ETag
+			t.Version = store.Find(w.snapshot.inputs, t.ref.Key).ETag
 			continue
 		}
 		isRead[t.ref.Key] = true

@@ -1,9 +1,7 @@
 package grade
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
@@ -134,19 +132,10 @@ func (s *snapshot) List(ctx context.Context, prefix string) ([]store.ListEntry, 
 // input at key. Those of a local folder never do, since copying a file may keep its time.
 func (s *snapshot) isAnswered(key string) bool {
 	outKey, errKey := layout.ResultKeys(key)
-	if layout.IsArchive(key) && find(s.outputs, errKey).Key != "" { // some members may be refused
+	if layout.IsArchive(key) && store.Find(s.outputs, errKey).Key != "" { // some members may be refused
 		return false
 	}
-	out := find(s.outputs, outKey)
-	input := find(s.inputs, key)
+	out := store.Find(s.outputs, outKey)
+	input := store.Find(s.inputs, key)
 	return !input.Modified.IsZero() && !out.Modified.Before(input.Modified)
-}
-
-// find returns the zero entry if the key is not listed.
-func find(listing []store.ListEntry, key string) store.ListEntry {
-	i, isListed := slices.BinarySearchFunc(listing, key, func(e store.ListEntry, key string) int { return cmp.Compare(e.Key, key) })
-	if !isListed {
-		return store.ListEntry{}
-	}
-	return listing[i]
 }

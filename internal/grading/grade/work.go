@@ -158,7 +158,8 @@ func (w *run) explainLoss(k *work, g *gradebook.Grade, chosen *check, checks []*
 			continue
 		}
 		cause, _, _ := strings.Cut(c.reason, "; ") // the rest is advice for the student
-		fix := fmt.Sprintf("put the answers that should count in %s, or an empty file if there are none", w.submissionsFolder()+k.OwnFolder+course.WantedName(g.Input))
+		folder := cmp.Or(layout.AsFolder(w.Submissions.Name), layout.Submissions) + k.OwnFolder
+		fix := fmt.Sprintf("put the answers that should count in %s, or an empty file if there are none", folder+course.WantedName(g.Input))
 		switch {
 		case c.kind == gradebook.Incomplete:
 			*g = gradebook.Grade{Input: g.Input, Own: g.Own, Verdict: gradebook.Ungraded, FileVersion: c.fileVersion(), Note: c.err.Error()}
@@ -170,14 +171,6 @@ func (w *run) explainLoss(k *work, g *gradebook.Grade, chosen *check, checks []*
 		}
 		k.addDoubt(c.kind, g.Input, c.Ref.String(), cause+"; "+fix)
 	}
-}
-
-// submissionsFolder returns where staff can add a student's folder.
-func (w *run) submissionsFolder() string {
-	if w.Submissions.IsArchive {
-		return layout.Submissions
-	}
-	return cmp.Or(layout.AsFolder(w.Submissions.Name), layout.Submissions)
 }
 
 // hardInput returns an input on which a work loses points, and that fewer than a third of its

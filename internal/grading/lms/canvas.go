@@ -89,7 +89,9 @@ func (canvas) parse(name string) (Upload, bool) {
 		u.Err = tree.InputError("it is a link, which is not followed; hand in the file itself")
 	default:
 		u.File = canvasTarball.ReplaceAllString(attachment[2], ".tar.gz")
-		u.Attempt.Order, _ = strconv.ParseInt(attachment[1], 10, 64) // attachments are numbered in order
+		if u.Claims[0].IDKind != JoinedNumber { // a quiz's files answer its questions, and none replaces another
+			u.Attempt.Order, _ = strconv.ParseInt(attachment[1], 10, 64) // attachments are numbered in order
+		}
 		u.Attempt.Label = "attachment " + attachment[1]
 		u.ReturnPrefix = u.Claims[0].Label + "_" + attachment[1] + "_"
 	}

@@ -102,10 +102,17 @@ func IsPlatformsFile(name string) bool { return name == "index.html" || name == 
 // IsBetterForFeedback reports whether feedback should be returned on u, and not on other.
 // Canvas shows it under the name of that upload, so there a text file is best.
 func (u Upload) IsBetterForFeedback(other Upload) bool {
-	_, isText := layout.CutAnswerExt(u.File)
-	_, isOtherText := layout.CutAnswerExt(other.File)
-	if isText != isOtherText && !layout.IsFolder(u.ReturnPrefix) && other.Attempt != nil {
-		return isText
+	return other.Attempt == nil || cmp.Or(cmp.Compare(u.textRank(), other.textRank()), cmp.Compare(u.Attempt.Order, other.Attempt.Order), cmp.Compare(u.ReturnPrefix, other.ReturnPrefix)) > 0
+}
+
+// textRank is highest for answers, and next for sources, where a page takes the upload's name.
+func (u Upload) textRank() int {
+	switch _, isAnswers := layout.CutAnswerExt(u.File); {
+	case layout.IsFolder(u.ReturnPrefix):
+	case isAnswers:
+		return 2
+	case layout.IsProjectFile(u.File):
+		return 1
 	}
-	return other.Attempt == nil || cmp.Or(cmp.Compare(u.Attempt.Order, other.Attempt.Order), cmp.Compare(u.ReturnPrefix, other.ReturnPrefix)) > 0
+	return 0
 }

@@ -13,6 +13,7 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
+	"example.com/tempter/internal/grading/marks"
 )
 
 const (
@@ -35,7 +36,7 @@ func (r *Report) addFeedbackPaths(s *Sheet) {
 	pathOfGroup := map[string]string{}
 	for row := range s.Results {
 		result := &s.Results[row]
-		hasOwnMark := result.Mark != nil && result.Mark.Existing != "" && result.Mark.Existing != result.Mark.Value
+		hasOwnMark := result.Mark != nil && result.Mark.Existing != result.Mark.Value && (result.Mark.Existing != "" || result.Mark.State == marks.Kept)
 		if result.Group != "" && (isPersonal || result.ByHand || hasOwnMark) {
 			result.Group = ""
 			result.Feedback = new(lms.Roster).ReturnFolder(s.Export.People[s.People[row]])
@@ -63,13 +64,17 @@ func (r *Report) writeFeedback(w io.Writer, s *Sheet) error {
 	}
 	order := collate.New(language.Und, collate.Numeric)
 	columns := slices.SortedFunc(slices.Values(s.Columns), func(a, b int) int { return order.CompareString(r.Inputs[a].Path, r.Inputs[b].Path) })
-	isWritten := map[string]bool{"": true}
+	rowOf := map[string]int{} // a group's page is that of a member whose mark is not final, if there is one
+	for row, result := range s.Results {
+		if _, hasRow := rowOf[result.Feedback]; !hasRow || result.InDoubt {
+			rowOf[result.Feedback] = row
+		}
+	}
 	buffered := bufio.NewWriter(nil)
 	for row, result := range s.Results {
-		if isWritten[result.Feedback] {
+		if result.Feedback == "" || rowOf[result.Feedback] != row {
 			continue
 		}
-		isWritten[result.Feedback] = true
 		member, err := z.CreateHeader(&zip.FileHeader{Name: result.Feedback, Method: method, Modified: r.Time})
 		if err != nil {
 			return err

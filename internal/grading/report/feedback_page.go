@@ -62,6 +62,7 @@ var studentsReasons = map[string]string{
 	marks.NotDownloaded: "your work has been handed in, but has not been graded yet",
 	marks.Unclaimed:     "some work is not yet tied to its student, and may be yours",
 	marks.Awaited:       "your work was reopened, or you have an extension",
+	"not assigned":      "the gradebook takes no mark of yours for this assignment now",
 	"locked":            "the staff will enter it",
 }
 
@@ -71,12 +72,16 @@ var zeroDecimals = regexp.MustCompile(`[.,]00?$`)
 // describeMark returns the mark as the gradebook will show it, and why that is not final.
 func describeMark(s *Sheet, result gradebook.Result) (mark, remark string) {
 	m := cmp.Or(result.Mark, &gradebook.Mark{})
+	label := "Mark: "
+	if result.Group != "" { // a member who has a mark of their own gets this page too
+		label = "The group's mark: "
+	}
 	outOf := func(value string) string {
-		return "Mark: " + layout.Printable(zeroDecimals.ReplaceAllString(value, "")) + " of " + strconv.FormatFloat(s.Points, 'f', -1, 64)
+		return label + layout.Printable(zeroDecimals.ReplaceAllString(value, "")) + " of " + strconv.FormatFloat(s.Points, 'f', -1, 64)
 	}
 	const notFinal = "This is not final: "
 	switch {
-	case m.Reason == "excused" || m.Reason == "not assigned":
+	case m.Reason == "excused":
 		return "You are excused from this assignment.", ""
 	case m.Existing != "" && s.Points == 0:
 		return "The staff have given you the mark in the gradebook.", ""

@@ -101,7 +101,9 @@ func (b Bundle) MoveLatest(ctx context.Context, s store.Store) error {
 		case errors.Is(err, store.ErrNotFound):
 			err = nil
 		case tree.IsInaccessible(err): // a lifecycle rule may have archived it
-			etag, err = listedETag(ctx, s, latestKey)
+			var listed store.ListEntry
+			listed, err = store.ListOne(ctx, s, latestKey)
+			etag = listed.ETag
 		case last.Run >= b.Run && last.Run != b.Previous:
 			return nil
 		case last.Run == "" && etag != "": // someone else wrote the file
@@ -115,12 +117,4 @@ func (b Bundle) MoveLatest(ctx context.Context, s store.Store) error {
 		}
 	}
 	return fmt.Errorf("the report is written, but %s keeps changing", latestKey)
-}
-
-func listedETag(ctx context.Context, s store.Store, key string) (string, error) {
-	listing, err := s.List(ctx, key)
-	if err != nil || len(listing) == 0 {
-		return "", err
-	}
-	return listing[0].ETag, nil
 }

@@ -135,11 +135,13 @@ func (r *Report) nextSteps() (steps []string) {
 		folder := layout.AsFolder(s.Name)
 		for row, result := range s.Results {
 			name := strings.TrimSuffix(r.nameIn(s, row)+" in "+s.Name, " in ")
-			isUnmarked := result.Mark == nil || result.Mark.Existing == ""
-			if result.ByHand && (isUnmarked || result.Mark.State == marks.Regrade) {
+			switch m := cmp.Or(result.Mark, &gradebook.Mark{}); {
+			case !slices.Contains(r.Sheets, s): // its parts have named them
+			case result.ByHand && m.Existing == "":
 				byHand = append(byHand, name)
-			}
-			if result.NoAnswers && isUnmarked {
+			case result.ByHand && m.Existing != m.Value:
+				byHand = append(byHand, fmt.Sprintf("%s (it scores %s, and the gradebook has %s)", name, cmp.Or(m.Value, "nothing yet"), layout.Printable(m.Existing)))
+			case result.NoAnswers && m.Existing == "":
 				noAnswers = append(noAnswers, name)
 			}
 		}

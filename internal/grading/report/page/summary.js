@@ -69,7 +69,7 @@ function drawLists() {
     return [];
   }
   if (!isStarted(scope.assignment)) {
-    return [paragraph("Nobody has handed in anything for this assignment.")];
+    return [paragraph("No work has been graded for this assignment.")];
   }
   const those = test => scope.students.filter(student => test(resultOf(student)));
   return [
