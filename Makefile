@@ -1,9 +1,8 @@
 .DEFAULT_GOAL := help
-include infra/tools.mk
+include infra/tools.mk infra/deploy.mk
 
 export SAM_CLI_TELEMETRY := 0
 
-ARCH ?= arm64
 PORT ?= 4566
 LAMBDA_OS ?= linux
 LAMBDA_ARCH ?= arm64
@@ -13,10 +12,10 @@ VERSION ?= $(shell git -C "$$(dirname '$(SAM_MAKEFILE)')" describe --tags --alwa
 # without a check at run time. .goreleaser.yml repeats the build flags.
 GO_BUILD := CGO_ENABLED=0 GOAMD64=v2 go build -trimpath -buildvcs=false
 
-.PHONY: help build run local invoke run-grading deploy dist test test-race test-mutants test-long test-aws test-deploy test-sam test-browser test-package cover lint vuln fuzz bench clean bin/stack
+.PHONY: help build run local invoke run-grading dist test test-race test-mutants test-long test-aws test-deploy test-sam test-browser test-package cover lint vuln fuzz bench clean bin/stack
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile infra/tools.mk
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile infra/deploy.mk infra/tools.mk
 
 build: build-cli ## Build the command line, bin/tempter
 
@@ -40,15 +39,6 @@ dist: $(GORELEASER) ## Build the release archives into dist/
 	rm -rf dist
 	mkdir dist
 	cp bin/goreleaser/*.tar.gz bin/goreleaser/*.zip bin/goreleaser/checksums.txt dist/
-
-# PARAMS reaches SAM as one word, with its quotes. SAM silently drops whatever
-# is not Name=value, such as the rest of a value after a space, so that is refused first.
-deploy: export PARAMS_FORM := ^ *(file://.+|([A-Za-z0-9]+=("[^"]*"|'[^']*'|([^ "'\]|\\.)+)( +|$$))*)$$
-deploy: ## Build and deploy to AWS [ARCH=arm64|x86_64] [PARAMS='Name=value Name="a value" …']
-	@printf '%s\n' "$$PARAMS" | grep -Eq "$$PARAMS_FORM" || \
-		{ echo 'PARAMS must be Name=value pairs. Quote a value that is empty or has a space: GradePrefix="week 1/"' >&2; exit 1; }
-	sam build --parameter-overrides Architecture=$(ARCH)
-	sam deploy --parameter-overrides Architecture=$(ARCH) $${PARAMS:+"$$PARAMS"}
 
 # -count=1: Go's test cache cannot see the binaries that tests build and run.
 # -short: the fault simulations run a tenth of their seeds; test-mutants runs them all.
@@ -102,7 +92,7 @@ fuzz: ## Fuzz the reader [FUZZTIME=10m]
 	go test ./solver/judge -run '^$$' -fuzz FuzzReader -fuzzminimizetime 100x -fuzztime $(or $(FUZZTIME),10m)
 
 # Only the part `wide` needs the baseline solvers.
-bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [CLIMB=1m] [ONLY=solver,wide,climb,stream,pipeline,split,soak,client,grading,downloads,personal,million]
+bench: build $(if $(findstring wide,$(or $(ONLY),wide)),$(SOLVERS)) ## Measure speed, memory and scale [PEER=path] [MAZES=folder] [SAMPLE=50] [SEED=1] [CLIMB=1m] [ONLY=solver,wide,climb,stream,pipeline,split,soak,client,retry,grading,downloads,personal,million]
 	@GOAMD64=v2 go run ./bench -peer "$$PEER" -python '$(dir $(SOLVERS))python' -mazes "$$MAZES" -sample "$${SAMPLE:-50}" -seed "$${SEED:-1}" -climb-for "$${CLIMB:-1m}" -only "$$ONLY"
 
 clean: ## Remove what was built

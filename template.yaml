@@ -22,9 +22,9 @@ Parameters:
     Type: String
     Default: ""
     # No wildcard of IAM, and nothing that an event's key or a notification's filter would encode.
-    AllowedPattern: ^([A-Za-z0-9_-][A-Za-z0-9_.-]*/)*$
+    AllowedPattern: ^(/|([A-Za-z0-9_-][A-Za-z0-9_.-]*/)*)$
     ConstraintDescription: must end in a slash, as courses/algo/ does, and its folders' names may hold only letters, digits, _, - and, after the first character, dots
-    Description: The folder that holds inputs/ and all the others, with its last slash, such as courses/algo/. Empty is the top of the bucket.
+    Description: The folder that holds inputs/ and all the others, with its last slash, such as courses/algo/. Empty is the top of a new bucket, and / that of an existing one.
   KmsKeyArn:
     Type: String
     Default: ""
@@ -118,11 +118,17 @@ Rules:
     Assertions:
       - Assert: !Or [!Equals [!Ref BucketName, ""], !Equals [!Ref ExistingBucket, ""]]
         AssertDescription: Give BucketName for a new bucket or ExistingBucket, not both.
+  BasePrefixOfAnExistingBucket:
+    Assertions:
+      - Assert: !Or [!Equals [!Ref ExistingBucket, ""], !Not [!Equals [!Ref BasePrefix, ""]]]
+        AssertDescription: Give ExistingBucket a BasePrefix, such as tempter/. BasePrefix=/ lets Tempter take over its top-level inputs/, outputs/ and other folders.
+      - Assert: !Or [!Not [!Equals [!Ref ExistingBucket, ""]], !Not [!Equals [!Ref BasePrefix, /]]]
+        AssertDescription: BasePrefix=/ is for ExistingBucket. For the top of a new bucket, leave it empty.
 
 Conditions:
   CreatesBucket: !Equals [!Ref ExistingBucket, ""]
   HasExistingBucket: !Not [!Equals [!Ref ExistingBucket, ""]]
-  HasBasePrefix: !Not [!Equals [!Ref BasePrefix, ""]]
+  HasBasePrefix: !Not [!Or [!Equals [!Ref BasePrefix, ""], !Equals [!Ref BasePrefix, /]]]
   HasKmsKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
   HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
   HasReportEmail: !Not [!Equals [!Ref ReportEmail, ""]]
@@ -141,7 +147,8 @@ Globals:
         BASE_PREFIX: !Ref BasePrefix
 
 # CloudFormation has no variables. So a statement on several folders names the bucket
-# once in a !Sub, and splits that at the spaces, which BasePrefix cannot hold.
+# once in a !Sub, and splits that at the spaces, which BasePrefix cannot hold. P is
+# the base prefix, where / stands for none.
 Resources:
   Bucket:
     Type: AWS::S3::Bucket
@@ -222,6 +229,7 @@ Resources:
             Prefix: !Sub ${BasePrefix}runs/
             ExpirationInDays: 14
             NoncurrentVersionExpiration: {NoncurrentDays: 1}
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 7}
       NotificationConfiguration:
         EventBridgeConfiguration: {EventBridgeEnabled: true} # for the users' own rules
         QueueConfigurations:
@@ -231,6 +239,16 @@ Resources:
               S3Key:
                 Rules: [{Name: prefix, Value: !Sub "${BasePrefix}inputs/"}]
           - Event: s3:ObjectRemoved:* # which is all that restoring an old version sends
+            Queue: !GetAtt SolveQueue.Arn
+            Filter:
+              S3Key:
+                Rules: [{Name: prefix, Value: !Sub "${BasePrefix}inputs/"}]
+          - Event: s3:ObjectRestore:Completed
+            Queue: !GetAtt SolveQueue.Arn
+            Filter:
+              S3Key:
+                Rules: [{Name: prefix, Value: !Sub "${BasePrefix}inputs/"}]
+          - Event: s3:LifecycleExpiration:* # which may end a clash
             Queue: !GetAtt SolveQueue.Arn
             Filter:
               S3Key:
@@ -264,12 +282,12 @@ Resources:
       Description: Tells Tempter of each change to its inputs.
       EventPattern:
         source: [aws.s3]
-        detail-type: [Object Created, Object Deleted]
+        detail-type: [Object Created, Object Deleted, Object Restore Completed]
         detail:
           bucket:
             name: [!Ref ExistingBucket]
           object:
-            key: [{prefix: !Sub "${BasePrefix}inputs/"}]
+            key: [{prefix: !If [HasBasePrefix, !Sub "${BasePrefix}inputs/", inputs/]}]
       Targets: [{Id: solve, Arn: !GetAtt SolveQueue.Arn}]
 
   SolveQueue:
@@ -378,14 +396,14 @@ Resources:
               - Effect: Allow
                 Action: [s3:GetObject]
                 Resource:
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
               - Effect: Allow
-                Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+                Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload]
                 Resource: !Split
                   - " "
                   - !Sub
-                    - ${Base}outputs/* ${Base}runs/split/* ${Base}runs/progress/*
-                    - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                    - ${Base}outputs/* ${Base}runs/split/* ${Base}runs/progress/* ${Base}runs/failed/*
+                    - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
               - Effect: Allow # without it, a missing key is a 403
                 Action: [s3:ListBucket]
                 Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
@@ -396,6 +414,7 @@ Resources:
                         - !Sub ${BasePrefix}inputs/*
                         - !Sub ${BasePrefix}outputs/*
                         - !Sub ${BasePrefix}runs/split/*
+                        - !Sub ${BasePrefix}runs/failed/*
                   - !Ref AWS::NoValue
               - !If
                 - HasKmsKey
@@ -480,18 +499,18 @@ Resources:
                   - " "
                   - !Sub
                     - ${Base}inputs/* ${Base}submissions/* ${Base}roster.csv ${Base}roster.xlsx ${Base}course.yaml
-                    - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                    - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
               - Effect: Allow
-                Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+                Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload]
                 Resource:
-                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                  - !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}outputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
               - Effect: Allow
-                Action: [s3:GetObject, s3:PutObject]
+                Action: [s3:GetObject, s3:PutObject, s3:AbortMultipartUpload]
                 Resource: !Split
                   - " "
                   - !Sub
                     - ${Base}reports/* ${Base}runs/reports/*
-                    - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                    - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
               - Effect: Allow
                 Action: [s3:ListBucket]
                 Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
@@ -552,11 +571,18 @@ Resources:
               - " "
               - !Sub
                 - ${Base}inputs/* ${Base}outputs/* ${Base}submissions/* ${Base}reports/* ${Base}handouts/* ${Base}roster.csv ${Base}roster.xlsx ${Base}course.yaml
-                - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
           - Effect: Allow
             Action: [s3:GetObject]
             Resource:
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}runs/progress/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}runs/progress/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
+          - Effect: Allow # for tempter retry, as is the next
+            Action: [s3:GetObject, s3:DeleteObject]
+            Resource:
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}runs/failed/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
+          - Effect: Allow
+            Action: [sqs:SendMessage]
+            Resource: [!GetAtt SolveQueue.Arn]
           - Effect: Allow
             Action: [s3:ListBucket]
             Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
@@ -585,30 +611,29 @@ Resources:
           - Effect: Allow # no reading: the official answers lie among the inputs
             Action: [s3:PutObject, s3:AbortMultipartUpload]
             Resource:
-              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+              - !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}inputs/*", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
           - Effect: Allow
             Action: [s3:GetObject]
             Resource: !Split
               - " "
               - !Sub
-                - ${Base}outputs/* ${Base}runs/progress/*
-                - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                - ${Base}outputs/* ${Base}runs/progress/* ${Base}runs/failed/*
+                - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
           - Effect: Deny # the students' personal inputs, and their answers
             Action: [s3:GetObject, s3:PutObject, s3:AbortMultipartUpload]
             Resource: !Split
               - " "
               - !Sub
                 - ${Base}inputs/students/* ${Base}outputs/students/*
-                - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+                - Base: !Sub ["arn:${AWS::Partition}:s3:::${B}/${P}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
           - Effect: Allow
             Action: [s3:ListBucket]
             Resource: [!Sub ["arn:${AWS::Partition}:s3:::${B}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]]
             Condition:
               StringLike:
-                s3:prefix:
-                  - !Sub ${BasePrefix}inputs/*
-                  - !Sub ${BasePrefix}outputs/*
-                  - !Sub ${BasePrefix}runs/progress/*
+                s3:prefix: !Split
+                  - " "
+                  - !Sub ["${P}inputs/* ${P}outputs/* ${P}runs/progress/* ${P}runs/failed/*", {P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
           - !If
             - HasKmsKey
             - Effect: Allow
@@ -647,10 +672,44 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  # A message that keeps failing is tried after 0.5, 1.5, 3.5 and 7.5 minutes. The age of its
+  # queue cannot show that, since SQS leaves out a message that has been received three times.
+  SolveFailuresAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Uploads keep failing. tempter status has the error; see docs/operating.md.
+      Namespace: Tempter
+      MetricName: failed
+      Dimensions: [{Name: function, Value: !Ref SolveFunction}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 10
+      DatapointsToAlarm: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SolveErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The solve function keeps crashing, or cannot start; see its log.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref SolveFunction}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 15
+      DatapointsToAlarm: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   SolveDeadLetterAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: An upload has no result. The solve function's log has the cause; see docs/operating.md.
+      AlarmDescription: An upload failed every try. tempter status has the error; see docs/operating.md.
       Namespace: AWS/SQS
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt SolveDeadLetterQueue.QueueName}]
@@ -674,6 +733,21 @@ Resources:
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanThreshold
       Threshold: 1800
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SolvePartBacklogAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A part of a heavy file has waited for over two hours; see docs/operating.md.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt SolvePartQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 7200 # one file may keep the queue busy for over half an hour
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
@@ -740,7 +814,7 @@ Resources:
 Outputs:
   Location:
     Description: What the command line takes. Upload to its inputs/, and read from its outputs/.
-    Value: !Sub ["s3://${B}/${BasePrefix}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket]}]
+    Value: !Sub ["s3://${B}/${P}", {B: !If [CreatesBucket, !Ref Bucket, !Ref ExistingBucket], P: !If [HasBasePrefix, !Ref BasePrefix, ""]}]
   BucketName:
     Condition: CreatesBucket
     Description: The bucket that the stack created.
@@ -750,6 +824,7 @@ Outputs:
   SolveLogGroup:
     Value: !Ref SolveLogs
   SolveQueueUrl:
+    Description: What tempter retry takes as --queue.
     Value: !Ref SolveQueue
   SolvePartQueueUrl:
     Value: !Ref SolvePartQueue

@@ -57,9 +57,7 @@ func (b *bench) client() {
 		})))
 	})))
 	defer slow.Close()
-	for name, value := range map[string]string{"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true"} {
-		check(os.Setenv(name, value))
-	}
+	useDummyCredentials()
 	printHeader("Command", "Pages listed", "Other requests", "Time", "The delays alone", "With the server's own time")
 	for _, args := range [][]string{{"submit", folder, "--bucket", s.Name}, {"status", "s3://" + s.Name}} {
 		best := time.Hour
@@ -86,3 +84,9 @@ type requestStats struct{ requests, served atomic.Int64 }
 // criticalPath divides the cost of requests by how many run concurrently. The pages
 // of a listing are sequential, and inputs/ and outputs/ are listed concurrently.
 func criticalPath(listings, others int64) int64 { return listings/2 + others/client.Workers }
+
+func useDummyCredentials() {
+	for name, value := range map[string]string{"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true"} {
+		check(os.Setenv(name, value))
+	}
+}

@@ -63,6 +63,7 @@ func main() {
 		{name: "split", run: b.split},
 		{name: "soak", run: b.soak},
 		{name: "client", run: b.client},
+		{name: "retry", run: b.retry},
 		{name: "grading", run: b.grading},
 		{name: "downloads", run: b.downloads},
 		{name: "personal", run: b.personal},

@@ -10,12 +10,13 @@ import (
 	"example.com/tempter/test/storetest"
 )
 
-// makeDeploy runs `make deploy` with a fake sam that prints its arguments, one a line.
-func makeDeploy(t *testing.T, params string) proctest.Result {
+// makeDeploy runs `make deploy` in a copy of the project, with a fake sam that prints its arguments, one a line.
+func makeDeploy(t *testing.T, project string, args ...string) proctest.Result {
 	t.Helper()
 	dir := t.TempDir()
 	storetest.Check(t, os.WriteFile(filepath.Join(dir, "sam"), []byte("#!/bin/sh\nprintf '%s\\n' \"$@\"\n"), 0o700))
-	cmd := proctest.Make(t, "deploy", "PARAMS="+params)
+	cmd := proctest.Make(t, append([]string{"deploy"}, args...)...)
+	cmd.Dir = project
 	cmd.Env = []string{
 		"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"AWS_ENDPOINT_URL=http://127.0.0.1:9",
@@ -27,6 +28,7 @@ func makeDeploy(t *testing.T, params string) proctest.Result {
 }
 
 func TestMakeDeployPassesParametersUnchanged(t *testing.T) {
+	project := proctest.CopyProject(t)
 	for _, params := range []string{
 		"",
 		"AlarmEmail=staff@example.com GradeTimeZone=Europe/Paris",
@@ -35,7 +37,7 @@ func TestMakeDeployPassesParametersUnchanged(t *testing.T) {
 		`GradePrefix=week\ 1/`,
 		"file://my settings.yaml",
 	} {
-		got := makeDeploy(t, params)
+		got := makeDeploy(t, project, "PARAMS="+params)
 		got.WantCode(t, 0)
 		want := strings.TrimSpace("Architecture=arm64\n"+params) + "\n"
 		if !strings.HasSuffix(got.Stdout, want) {
@@ -45,11 +47,26 @@ func TestMakeDeployPassesParametersUnchanged(t *testing.T) {
 }
 
 func TestMakeDeployRefusesParametersThatSAMWouldTruncate(t *testing.T) {
+	project := proctest.CopyProject(t)
 	for _, params := range []string{"GradePrefix=week 1/", "GradeSchedule=cron(0 3 * * ? *)", `GradePrefix="week 1/`, "AlarmEmail="} {
-		got := makeDeploy(t, params)
+		got := makeDeploy(t, project, "PARAMS="+params)
 		got.WantCode(t, 2)
 		got.WantStdout(t, "")
 		got.WantInStderr(t, "Quote a value")
+	}
+}
+
+func TestEachDeploymentKeepsItsOwnSettings(t *testing.T) {
+	project := proctest.CopyProject(t)
+	live := makeDeploy(t, project, "DEPLOYMENT=live", "STACK=algo", "REGION=eu-west-3", "PROFILE=campus", "ARCH=x86_64", `TAGS=Team=cs Room="A #1"`)
+	live.WantInStdout(t, "deploy\n--stack-name\nalgo\n--region\neu-west-3\n--profile\ncampus\n--tags\nTeam=cs Room=\"A #1\"\n--parameter-overrides\nArchitecture=x86_64\n")
+	makeDeploy(t, project, "DEPLOYMENT=test").WantInStdout(t, "deploy\n--stack-name\ntempter-test\n--parameter-overrides\nArchitecture=arm64\n")
+	makeDeploy(t, project, "DEPLOYMENT=live").WantStdout(t, live.Stdout)
+
+	for args, want := range map[string]string{"": "There are: live test", "DEPLOYMENT=live REGION=eu-west-1": "another stack or region"} {
+		refused := makeDeploy(t, project, strings.Fields(args)...)
+		refused.WantStdout(t, "")
+		refused.WantInStderr(t, want)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"example.com/tempter/infra/local"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/lambda/metric"
+	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/test/storetest"
 )
 
@@ -78,6 +79,52 @@ func TestAnExistingBucket(t *testing.T) {
 	require(t, send[0].Resource[0] == rule.Targets[0].Arn, "the queue's policy is for the rule's target")
 }
 
+func TestAnExistingBucketIsTakenWholeOnlyOnRequest(t *testing.T) {
+	_, err := cfn.Load("../template.yaml", "stack", map[string]string{"ExistingBucket": "theirs"})
+	require(t, err != nil && strings.Contains(err.Error(), "BasePrefix=/"), "an existing bucket needs a base prefix")
+	rule := load(t, map[string]string{"ExistingBucket": "theirs", "BasePrefix": "/"}).Resources["UploadRule"].Properties
+	require(t, rule.EventPattern.Detail.Object.Key[0].Prefix == layout.Inputs, "/ is the top of the bucket")
+}
+
+func TestARestoreIsAnnounced(t *testing.T) {
+	rule := load(t, map[string]string{"ExistingBucket": "theirs", "BasePrefix": "c/"}).Resources["UploadRule"].Properties
+	require(t, slices.Contains(rule.EventPattern.DetailType, "Object Restore Completed"), "the rule takes a restore")
+	var events []string
+	for _, c := range load(t, nil).Resources["Bucket"].Properties.NotificationConfiguration.QueueConfigurations {
+		events = append(events, c.Event)
+	}
+	require(t, slices.Contains(events, "s3:ObjectRestore:Completed"), "the bucket sends a restore")
+}
+
+func TestNothingIsPublicOrUnencrypted(t *testing.T) {
+	const key = "arn:aws:kms:us-east-1:000000000000:key/k"
+	for given, algorithm := range map[string]string{"": "AES256", key: "aws:kms"} {
+		template := load(t, map[string]string{"BucketName": "bucket", "KmsKeyArn": given})
+		b := template.Resources["Bucket"].Properties
+		for _, setting := range []string{"BlockPublicAcls", "BlockPublicPolicy", "IgnorePublicAcls", "RestrictPublicBuckets"} {
+			require(t, b.PublicAccessBlockConfiguration[setting], "the bucket has "+setting)
+		}
+		encryption := b.BucketEncryption.ServerSideEncryptionConfiguration[0].ServerSideEncryptionByDefault
+		require(t, encryption["SSEAlgorithm"] == algorithm, "the bucket is encrypted with "+algorithm)
+		require(t, encryption["KMSMasterKeyID"] == given, "the bucket is encrypted under the given key")
+		for _, queue := range template.OfType(cfn.QueueType) {
+			require(t, template.Resources[queue].Properties.SqsManagedSseEnabled, queue+" is encrypted")
+		}
+		demandsTLS := func(s cfn.Statement) bool {
+			isForAll := slices.Equal(s.Action, []string{"s3:*"}) && slices.Equal(s.Resource, []string{"arn:aws:s3:::bucket", "arn:aws:s3:::bucket/*"})
+			return s.Effect == "Deny" && isForAll && slices.Equal(s.Condition["Bool"]["aws:SecureTransport"], cfn.StringList{"false"})
+		}
+		require(t, slices.ContainsFunc(template.Statements("BucketPolicy"), demandsTLS), "the bucket demands TLS")
+	}
+}
+
+func TestOnlyStaffMayRetry(t *testing.T) {
+	template := load(t, nil)
+	queue := template.Resources["SolveFunction"].Properties.Events["Uploads"].Properties.Queue
+	require(t, template.Allows("StaffPolicy", "sqs:SendMessage", queue), "staff may send to the solve queue")
+	require(t, !template.Allows("UploaderPolicy", "sqs:SendMessage", queue), "uploaders may not")
+}
+
 var functions = []string{"SolveFunction", "GradeFunction"}
 
 // identities are the functions and the managed policies.
@@ -94,6 +141,7 @@ func TestS3PermissionMatrix(t *testing.T) {
 		"reports/latest.json":      {"", "gp", "gpd", ""},
 		"runs/reports/a.zip":       {"", "gp", "", ""},
 		"runs/split/a/results/0":   {"gpd", "", "", ""},
+		"runs/failed/a/b":          {"gpd", "", "gd", "g"},
 		"runs/progress/a":          {"gpd", "", "g", "g"},
 		"handouts/s.zip":           {"", "", "gpd", ""},
 		"roster.csv":               {"", "g", "gpd", ""},
@@ -102,12 +150,20 @@ func TestS3PermissionMatrix(t *testing.T) {
 		"other":                    {"", "", "", ""},
 	}
 	actions := map[string]string{"g": "s3:GetObject", "p": "s3:PutObject", "d": "s3:DeleteObject"}
-	for _, parameters := range []map[string]string{{"BucketName": "bucket"}, {"ExistingBucket": "bucket", "BasePrefix": "c/algo/"}} {
+	for _, parameters := range []map[string]string{{"BucketName": "bucket"}, {"ExistingBucket": "bucket", "BasePrefix": "c/algo/"}, {"ExistingBucket": "bucket", "BasePrefix": "/"}} {
 		template := load(t, parameters)
+		base := layout.AsFolder(parameters["BasePrefix"])
+		for _, identity := range []string{"StaffPolicy", "UploaderPolicy"} {
+			for _, folder := range []string{layout.Inputs, layout.Outputs, pending.ProgressFolder, pending.FailureFolder} {
+				require(t, template.AllowsList(identity, "arn:aws:s3:::bucket", base+folder), identity+" can list "+base+folder)
+			}
+		}
 		for key, granted := range permissions {
 			for i, identity := range identities {
+				mayAbort := template.Allows(identity, "s3:AbortMultipartUpload", "arn:aws:s3:::bucket/"+base+key)
+				require(t, mayAbort == strings.Contains(granted[i], "p"), identity+" may abort an upload to "+key+" if it may start one")
 				for letter, action := range actions {
-					got := template.Allows(identity, action, "arn:aws:s3:::bucket/"+parameters["BasePrefix"]+key)
+					got := template.Allows(identity, action, "arn:aws:s3:::bucket/"+base+key)
 					if got != strings.Contains(granted[i], letter) {
 						t.Errorf("with %v, %s on %s by %s: got %v", parameters, action, key, identity, got)
 					}
@@ -245,6 +301,16 @@ func TestAlarmsWatchMetricsThatExist(t *testing.T) {
 	}
 	require(t, hasAlarm(metric.Namespace, "unfinished", "stack-SolveFunction"), "an upload that is given up raises an alarm")
 	require(t, hasAlarm(metric.Namespace, "incomplete", "stack-GradeFunction"), "an incomplete run raises an alarm")
+	for _, queue := range []string{"stack-SolveQueue", "stack-SolvePartQueue"} {
+		require(t, hasAlarm("AWS/SQS", "ApproximateAgeOfOldestMessage", queue), "a backlog in "+queue+" raises an alarm")
+	}
+	require(t, hasAlarm(metric.Namespace, "failed", "stack-SolveFunction"), "an outage raises an alarm")
+	require(t, hasAlarm("AWS/Lambda", "Errors", "stack-SolveFunction"), "crashes raise an alarm")
+	for _, id := range []string{"SolveFailuresAlarm", "SolveErrorsAlarm"} {
+		alarm := template.Resources[id].Properties
+		require(t, alarm.Period*alarm.EvaluationPeriods <= 15*60, id+" needs no more than 15 minutes")
+		require(t, alarm.DatapointsToAlarm > 1, id+" needs more than one failure")
+	}
 	for _, queue := range []string{"stack-SolveDeadLetterQueue", "stack-GradeDeadLetterQueue"} {
 		require(t, hasAlarm("AWS/SQS", "ApproximateNumberOfMessagesVisible", queue), queue+" raises an alarm")
 	}

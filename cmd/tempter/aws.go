@@ -7,6 +7,7 @@ import (
 	"net"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/smithy-go"
 	"github.com/spf13/cobra"
@@ -16,7 +17,10 @@ import (
 )
 
 // awsFlags are named as the AWS CLI names them.
-type awsFlags struct{ profile, region, endpoint string }
+type awsFlags struct {
+	profile, region, endpoint string
+	loaded                    *aws.Config
+}
 
 func (f *awsFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.profile, "profile", "", "use this AWS profile")
@@ -26,20 +30,37 @@ func (f *awsFlags) addTo(cmd *cobra.Command) {
 
 // open returns the bucket at location, which is BUCKET or BUCKET/BASE, with or without s3://.
 func (f *awsFlags) open(ctx context.Context, location string) (*s3store.Bucket, error) {
-	bucket, base, _ := strings.Cut(strings.TrimPrefix(location, "s3://"), "/")
+	bucket, base := splitLocation(location)
 	if bucket == "" {
 		return nil, fmt.Errorf("%q names no bucket; give s3://BUCKET, or s3://BUCKET/BASE", location)
+	}
+	cfg, err := f.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s3store.New(s3store.NewClient(cfg), bucket, base), nil
+}
+
+func splitLocation(location string) (bucket, path string) {
+	bucket, path, _ = strings.Cut(strings.TrimPrefix(location, "s3://"), "/")
+	return bucket, path
+}
+
+// load reads the settings once.
+func (f *awsFlags) load(ctx context.Context) (aws.Config, error) {
+	if f.loaded != nil {
+		return *f.loaded, nil
 	}
 	cfg, err := s3store.LoadConfig(ctx, config.WithSharedConfigProfile(f.profile), config.WithRegion(f.region),
 		config.WithDefaultRegion("us-east-1"), config.WithBaseEndpoint(f.endpoint))
 	if err != nil {
-		return nil, err
+		return cfg, err
 	}
-	_, err = cfg.Credentials.Retrieve(ctx)
-	if err != nil {
-		return nil, errors.New("found no valid AWS credentials: log in, pass --profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
+	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
+		return cfg, errors.New("found no valid AWS credentials: log in, pass --profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	}
-	return s3store.New(s3store.NewClient(cfg), bucket, base), nil
+	f.loaded = &cfg
+	return cfg, nil
 }
 
 func isNetworkError(err error) bool { return errors.As(err, new(*net.OpError)) }

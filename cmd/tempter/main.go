@@ -94,7 +94,7 @@ to stop, the code is 130.`,
 		DisableAutoGenTag: true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(solveCommand(), validateCommand(), explainCommand(), genCommand(), testCommand(), packageCommand(), submitCommand(), statusCommand(), assignCommand(), gradeCommand(), manCommand())
+	root.AddCommand(solveCommand(), validateCommand(), explainCommand(), genCommand(), testCommand(), packageCommand(), submitCommand(), statusCommand(), retryCommand(), assignCommand(), gradeCommand(), manCommand())
 	return root
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -16,7 +17,7 @@ import (
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/client"
 	"example.com/tempter/internal/pipeline/local"
-	"example.com/tempter/internal/pipeline/split"
+	"example.com/tempter/internal/pipeline/pending"
 )
 
 type submitOptions struct {
@@ -89,8 +90,8 @@ func (s *submitOptions) run(ctx context.Context, paths []string) error {
 	receipts, skipped, err := client.UploadAll(ctx, bucket, uploads, s.timeout, bar.advance)
 	bar.stop()
 	var worst exitCode
-	for _, conflict := range skipped {
-		warnOnStderr(conflict.Error() + ". It was not uploaded")
+	for _, refusal := range skipped {
+		warnOnStderr(refusal.Error() + ". It was not uploaded")
 		worst = badInput
 	}
 	if err != nil {
@@ -133,20 +134,22 @@ func (s *submitOptions) waitForResults(ctx context.Context, bucket store.Store, 
 	}
 	waiter := client.Waiter{Store: bucket, IdleTimeout: s.timeout, SkipAnswers: s.hasFolder && saver == nil}
 	shownTenths := map[string]int{}
-	waiter.Progress = func(receipt client.Receipt, p split.Progress) {
+	waiter.Progress = func(receipt client.Receipt, p pending.Progress) {
 		shown, wasShown := shownTenths[receipt.Key]
 		if p.Cases > 0 && (!wasShown || p.Percent()/10 > shown) {
 			shownTenths[receipt.Key] = p.Percent() / 10
-			bar.println(client.DescribeProgress(receipt.Key, p))
+			bar.println(p.Describe(receipt.Key))
 		}
 	}
+	var firstFailure sync.Once
+	waiter.Failed = func(status client.InputStatus) { firstFailure.Do(func() { bar.println(status.Message) }) }
 	waiter.Done = func(receipt client.Receipt, r client.Results, failure error) error {
 		bar.advance(1)
 		if len(receipts) == 1 { // the bar would garble its answers
 			bar.stop()
 		}
 		switch {
-		case errors.As(failure, new(client.ConflictError)):
+		case errors.As(failure, new(client.RefusalError)):
 			bar.println(failure.Error())
 			worst.record(bar, true, nil)
 		case failure != nil:
@@ -170,5 +173,5 @@ func (s *submitOptions) waitForResults(ctx context.Context, bucket store.Store, 
 		others = fmt.Sprintf(" and %d more", len(remaining)-1)
 	}
 	return worst, fmt.Errorf("no result for %q%s after %v; the upload is safe: see `tempter status` later, "+
-		"or the solve function's log and its dead-letter queue (the stack's Outputs name them)", remaining[0].Key, others, s.timeout)
+		"and if it stays pending, run `tempter retry`", remaining[0].Key, others, s.timeout)
 }

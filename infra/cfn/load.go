@@ -47,6 +47,13 @@ func Load(path, stack string, parameters map[string]string) (t Template, _ error
 	if err != nil {
 		return t, fmt.Errorf("%s: %w", path, err)
 	}
+	for _, rule := range t.Rules {
+		for _, a := range rule.Assertions {
+			if !a.Assert {
+				return t, fmt.Errorf("%s: %s", path, a.AssertDescription)
+			}
+		}
+	}
 	return t, nil
 }
 

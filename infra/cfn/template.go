@@ -26,6 +26,13 @@ type Template struct {
 	Stack     string
 	Globals   struct{ Function Properties }
 	Resources map[string]Resource
+	Rules     map[string]struct{ Assertions []Assertion }
+}
+
+// An Assertion is what a deploy demands of the parameters.
+type Assertion struct {
+	Assert            bool
+	AssertDescription string
 }
 
 // A Resource is an entry of the template's Resources, of any type.
@@ -37,7 +44,11 @@ type Resource struct {
 // Properties holds the properties that callers read, for all resource types.
 type Properties struct {
 	// Buckets
-	BucketName             string
+	BucketName                     string
+	PublicAccessBlockConfiguration map[string]bool
+	BucketEncryption               struct {
+		ServerSideEncryptionConfiguration []struct{ ServerSideEncryptionByDefault map[string]string }
+	}
 	LifecycleConfiguration struct {
 		Rules []struct {
 			Prefix           string
@@ -52,9 +63,16 @@ type Properties struct {
 	}
 
 	// EventBridge rules
-	Targets []struct{ Arn string }
+	Targets      []struct{ Arn string }
+	EventPattern struct {
+		DetailType []string `json:"detail-type"`
+		Detail     struct {
+			Object struct{ Key []struct{ Prefix string } }
+		}
+	}
 
 	// Queues
+	SqsManagedSseEnabled                      bool
 	VisibilityTimeout, MessageRetentionPeriod int
 	RedrivePolicy                             struct {
 		DeadLetterTargetArn string `json:"deadLetterTargetArn"`
@@ -80,9 +98,10 @@ type Properties struct {
 	PermissionsBoundary string
 
 	// Alarms
-	Namespace, MetricName string
-	Dimensions            []NameValue
-	AlarmActions          []string
+	Namespace, MetricName                        string
+	Dimensions                                   []NameValue
+	AlarmActions                                 []string
+	Period, EvaluationPeriods, DatapointsToAlarm int
 }
 
 // A NameValue is a notification's filter rule or an alarm's dimension.

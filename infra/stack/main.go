@@ -8,17 +8,23 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"os/signal"
 	"strings"
 	"syscall"
 
+	"example.com/tempter/infra/cfn"
 	"example.com/tempter/infra/local"
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/pipeline/client"
 )
 
 // fixtureDir holds the objects that the events in events/ name.
 const fixtureDir = "events/bucket"
+
+// outageFile makes an outage for as long as it exists.
+const outageFile = "bin/outage"
 
 // errInputRefused sets the exit code. It is not printed, because the .err file already was.
 var errInputRefused = errors.New("refused")
@@ -106,7 +112,7 @@ func seedAndSolve(ctx context.Context, s *local.Stack, folder string) error {
 
 // serve keeps a stack running on a port until ctx ends.
 func serve(ctx context.Context, port string, parameters map[string]string) error {
-	s, err := local.Start(ctx, local.Options{Address: net.JoinHostPort(local.Loopback, port), Logs: os.Stderr, Parameters: parameters})
+	s, err := local.Start(ctx, local.Options{Address: net.JoinHostPort(local.Loopback, port), Logs: os.Stderr, Parameters: parameters, Middleware: denyDuringOutage})
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return fmt.Errorf("port %s is in use; choose another with PORT=", port)
 	}
@@ -114,6 +120,7 @@ func serve(ctx context.Context, port string, parameters map[string]string) error
 		return err
 	}
 	defer s.Close()
+	_ = os.Remove(outageFile) // there is seldom one
 	samHint, err := listenForSAM(ctx, s, port)
 	if err != nil {
 		return err
@@ -129,12 +136,25 @@ func serve(ctx context.Context, port string, parameters map[string]string) error
   aws s3 cp examples/sample.in s3://%[2]s/inputs/mine.in
   aws s3 cp s3://%[2]s/outputs/mine.out -
 
+SolveQueueUrl is %[5]s
+
 %[4]s
 
 The bucket starts with the files of %[3]s. It keeps everything in memory. Ctrl-C stops it.
-`, s.URL, s.Name, fixtureDir, samHint)
+`, s.URL, s.Name, fixtureDir, samHint, cfn.QueueURL(s.Name+"-SolveQueue"))
 	<-ctx.Done()
 	return nil
+}
+
+// denyDuringOutage keeps the functions from writing results, as a wrong bucket policy would.
+func denyDuringOutage(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := os.Stat(outageFile); err == nil && r.Method == http.MethodPut && strings.Contains(r.URL.Path, "/"+layout.Outputs) {
+			http.Error(w, "<Error><Code>AccessDenied</Code><Message>"+outageFile+" exists</Message></Error>", http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 // listenForSAM lets the containers of `sam local invoke` reach the stack, and returns

@@ -22,6 +22,14 @@ type Solution struct {
 	Refused  bool
 }
 
+// Reason returns why the input is refused, or "" if it is not.
+func (s Solution) Reason() string {
+	if !s.Refused || len(s.Messages) == 0 {
+		return ""
+	}
+	return s.Messages[len(s.Messages)-1]
+}
+
 // Refusal returns the solution of an input that is refused as a whole.
 func Refusal(name, reason string) Solution {
 	return Solution{Answers: &Bits{}, Messages: []string{layout.Printable(name) + ": " + reason}, Refused: true}

@@ -53,10 +53,11 @@ func TestAnExistingBucket(t *testing.T) {
 		"PermissionsBoundary": boundary,
 	})
 	s.create(readFile(t, currentTemplate))
-	s.runCLI(rootUser, t.TempDir(), "status", s.outputs["Location"]).WantCode(t, 3) // before.in is pending
+	engineer := s.createUser("engineer", s.outputs["StaffPolicyArn"])
+	s.runCLI(engineer, t.TempDir(), "retry", s.outputs["Location"], "--queue", s.outputs["SolveQueueUrl"]).WantStdout(t, "Inputs: 1. Sent: 1.\n")
+	blackbox.Must(t, s.checkAnswer("before", "NO\n"))
 	s.put(bucket, "inputs/outside.in", blackbox.Yes)
 	s.exercise()
-	blackbox.Must(t, s.checkAnswer("before", "NO\n")) // by the run
 
 	if strings.Contains(s.logOf("SolveLogGroup"), "outside.in") {
 		t.Error("the solve function was notified of a key outside the base")
@@ -77,6 +78,18 @@ func TestAnExistingBucket(t *testing.T) {
 	if !reflect.DeepEqual(after, before) {
 		t.Errorf("the bucket's settings went from %+v to %+v", before, after)
 	}
+}
+
+func TestTheWholeOfAnExistingBucket(t *testing.T) {
+	t.Parallel()
+	a := newAccount(t)
+	a.createSharedBucket("campus")
+	s := a.newStack(map[string]string{"ExistingBucket": "campus", "BasePrefix": "/"})
+	s.create(readFile(t, currentTemplate))
+	if s.outputs["Location"] != "s3://campus/" {
+		t.Errorf("the location is %s", s.outputs["Location"])
+	}
+	s.checkUploaderPolicy()
 }
 
 // createSharedBucket creates an encrypted bucket that has its own policy,
@@ -264,10 +277,10 @@ Outputs:
 	s.create(readFile(t, currentTemplate))
 }
 
-func TestAnUploadFailsWithoutAPermission(t *testing.T) {
+func TestAnUploadFailsWithoutAPermissionAndStaffRetryIt(t *testing.T) {
 	t.Parallel()
 	s := newAccount(t).newStack(nil)
-	s.create(editedTemplate(t, `s3:PutObject, `, "")) // the solve role's
+	s.create(editedTemplate(t, `\$\{Base\}outputs/\* \$\{Base\}runs/split`, "${Base}runs/split")) // the solve role's
 	err := s.checkUpload()
 	if !errors.Is(err, errDeadLetter) {
 		t.Fatalf("got %v, want a dead letter", err)
@@ -275,6 +288,13 @@ func TestAnUploadFailsWithoutAPermission(t *testing.T) {
 	if !regexp.MustCompile(`AccessDenied.*s3:PutObject`).MatchString(err.Error()) {
 		t.Errorf("the log does not name the missing permission: %v", err)
 	}
+	uploader := s.createUser("uploader", s.outputs["UploaderPolicyArn"])
+	s.runCLI(uploader, t.TempDir(), "status", s.outputs["Location"], "--wait").WantInStdout(t, "try 10 failed")
+
+	s.update(readFile(t, currentTemplate))
+	staff := s.createUser("staff", s.outputs["StaffPolicyArn"])
+	s.runCLI(staff, t.TempDir(), "retry", s.outputs["Location"], "--queue", s.outputs["SolveQueueUrl"]).WantCode(t, 0)
+	s.runCLI(staff, t.TempDir(), "status", s.outputs["Location"], "--wait").WantCode(t, 0)
 }
 
 func TestAnUploadFailsWithoutTheNotification(t *testing.T) {

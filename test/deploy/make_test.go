@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tempter/infra/cfn"
 	"example.com/tempter/infra/local"
 	"example.com/tempter/test/blackbox"
 	"example.com/tempter/test/proctest"
@@ -14,7 +15,7 @@ import (
 func TestMakeDeploy(t *testing.T) {
 	t.Parallel()
 	s := &stack{account: newAccount(t)}
-	cmd := proctest.Make(t, "deploy", "ARCH="+local.HostArchitecture(),
+	cmd := proctest.Make(t, "deploy", "ARCH="+local.HostArchitecture(), "STACK="+stackName, "REGION="+cfn.Region, `TAGS=Team=cs Room="A 1"`,
 		`PARAMS=GradeSchedule="cron(0 3 * * ? *)" GradePrefix="week 1/" GradeScheduleState=DISABLED`)
 	cmd.Dir = proctest.CopyProject(t)
 	cmd.Env = append(proctest.SAMEnvironment(t), s.environment(rootUser)...)
@@ -27,6 +28,9 @@ func TestMakeDeploy(t *testing.T) {
 		if got[name] != want {
 			t.Errorf("%s is %q, want %q", name, got[name], want)
 		}
+	}
+	if tags := s.callQueryAPI("cloudformation", "DescribeStacks", "StackName", stackName).table("Key", "Value"); tags["Team"] != "cs" || tags["Room"] != "A 1" {
+		t.Errorf("the tags are %q", tags)
 	}
 	blackbox.Must(t, s.checkUpload())
 }

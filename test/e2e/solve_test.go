@@ -65,7 +65,7 @@ func TestOnlyUnprocessableMessagesBecomeDeadLetters(t *testing.T) {
 	_, err := s.SQS.SendMessage(t.Context(), junk)
 	storetest.Check(t, err)
 	uploadAndWait(t, s, "a.IN", storetest.No, strings.Repeat("k", 1015), storetest.Yes, "b.in", storetest.No)
-	wantOutputs(t, s, 3, "a.out", "YES\n", "b.out", "NO\n")
+	wantOutputs(t, s, 1, "a.out", "YES\n", "b.out", "NO\n")
 	for _, cause := range []string{"not an S3 notification", "belongs to", "1024 bytes"} {
 		if !strings.Contains(s.Log(), cause) {
 			t.Errorf("the log does not say %q", cause)

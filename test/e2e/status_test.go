@@ -26,7 +26,7 @@ func TestSubmitADirectoryAndCheckItsStatus(t *testing.T) {
 
 	got := s.RunCLI(t.TempDir(), "status", bucket, "--json")
 	got.WantCode(t, 0)
-	got.WantStdout(t, `{"version":1,"inputs":[{"key":"inputs/w/a.in","state":"answered"},{"key":"inputs/w/sub/b.in","state":"answered"}]}`+"\n")
+	got.WantStdout(t, `{"version":1,"inputs":[{"key":"inputs/w/a.in","state":"answered"},{"key":"inputs/w/sub/b.in","state":"answered"}],"passed_over":1}`+"\n")
 
 	got = s.RunCLI(t.TempDir(), "submit", filepath.Join(dir, "a.in.gz"), "--bucket", bucket, "--prefix", "w")
 	got.WantCode(t, 1)

@@ -63,7 +63,7 @@ func TestSubmitAcceptsOnlyAResultForTheSameContent(t *testing.T) {
 	got := s.RunCLI(proctest.ModuleRoot(t), "submit", "examples/sample.in", "--bucket", s.Name, "--timeout", "200ms")
 	got.WantCode(t, 2)
 	got.WantStdout(t, "")
-	got.WantInStderr(t, "dead-letter queue")
+	got.WantInStderr(t, "tempter retry")
 
 	// A result for the same content is accepted.
 	solve()

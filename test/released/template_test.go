@@ -76,7 +76,7 @@ func TestTemplateOutputs(t *testing.T) {
 		}
 	}
 	location := declared["Location"].Value.Content
-	if len(location) == 0 || location[0].Value != "s3://${B}/${BasePrefix}" {
+	if len(location) == 0 || location[0].Value != "s3://${B}/${P}" {
 		t.Error("Location is no longer the bucket's URL with the base prefix")
 	}
 }

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -44,6 +45,19 @@ func ConflictCandidates(path string) (prefix, bare string) {
 	bare, _ = CutInputExt(path)
 	stem, _ := CutExt(bare, ".zip") // a.zip.in and a.zip both want a.zip.err
 	return stem + ".", bare
+}
+
+// WidenPrefix returns the start of prefix that the results of its inputs have too, and so do
+// the inputs that conflict with them. It cuts off what may be a part of an extension. If the
+// result then ends in a dot, an input named like the rest of it conflicts too.
+func WidenPrefix(prefix string) string {
+	for at := len(Folder(prefix)); at < len(prefix); at++ {
+		isStartOf := func(ext string) bool { return strings.HasPrefix(ext, strings.ToLower(prefix[at:])) }
+		if isStartOf(".zip.in.gz") || slices.ContainsFunc(inputExts, isStartOf) {
+			return prefix[:at+1]
+		}
+	}
+	return prefix
 }
 
 // ConflictMessage returns the error text for an input that conflicts with other.

@@ -18,7 +18,7 @@ const (
 	Outputs     = "outputs/"
 	Submissions = "submissions/"
 	Reports     = "reports/"
-	Runs        = "runs/"     // the working files of grading
+	Runs        = "runs/"     // working files
 	Handouts    = "handouts/" // the zips of personal inputs
 )
 

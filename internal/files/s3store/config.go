@@ -89,9 +89,7 @@ type slowDownRetryer struct{ aws.Retryer }
 func (slowDownRetryer) MaxAttempts() int { return maxSlowDowns }
 
 func (r slowDownRetryer) RetryDelay(attempt int, err error) (time.Duration, error) {
-	response, _ := errors.AsType[*awshttp.ResponseError](err)
-	isSlowDown := response != nil && response.HTTPStatusCode() == http.StatusServiceUnavailable
-	if attempt >= maxAttempts && !isSlowDown {
+	if attempt >= maxAttempts && statusOf(err) != http.StatusServiceUnavailable {
 		return 0, err
 	}
 	return r.Retryer.RetryDelay(attempt, err)

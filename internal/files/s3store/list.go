@@ -23,6 +23,9 @@ func (b *Bucket) List(ctx context.Context, prefix string) ([]store.ListEntry, er
 
 // ListPages implements [store.Pager].
 func (b *Bucket) ListPages(ctx context.Context, prefix string, use func([]store.ListEntry) error) ([]store.ListEntry, error) {
+	if !store.Fits(b, prefix) {
+		return nil, nil
+	}
 	in := b.listRequest(prefix)
 	var listing []store.ListEntry
 	for {

@@ -19,6 +19,8 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
+var errNoConditions = errors.New("the server does not support conditional writes (If-Match and If-None-Match), which Tempter needs; upgrade it, or use another")
+
 // A Bucket is a store in S3: a whole bucket, or all that is under a base prefix.
 type Bucket struct {
 	client *s3.Client
@@ -35,9 +37,12 @@ func New(client *s3.Client, name, base string) *Bucket {
 // URL returns the s3:// URL of a key.
 func (b *Bucket) URL(key string) string { return "s3://" + b.name + "/" + b.base + key }
 
+// Base returns the prefix of all its keys.
+func (b *Bucket) Base() string { return b.base }
+
 // fullKey returns a key with the base prefix.
 func (b *Bucket) fullKey(key string) (*string, error) {
-	if len(b.base)+len(key) > store.MaxKeyLength {
+	if !store.Fits(b, key) {
 		return nil, b.wrapError("use", key, store.ErrKeyTooLong)
 	}
 	return aws.String(b.base + key), nil
@@ -107,6 +112,9 @@ func (b *Bucket) Put(ctx context.Context, key string, input store.PutInput) (str
 	if err == nil {
 		return unquoteETag(out.ETag), nil
 	}
+	if input.Conditional && statusOf(err) == http.StatusNotImplemented {
+		err = errNoConditions
+	}
 	err = b.wrapError("write", key, err)
 	if in.IfMatch != nil && errors.Is(b.notFoundIfUnlisted(ctx, key, err), store.ErrNotFound) {
 		err = b.wrapError("write", key, store.ErrChanged) // If-Match on a deleted object
@@ -121,6 +129,9 @@ func (b *Bucket) Delete(ctx context.Context, key, etag string) error {
 		return err
 	}
 	_, err = b.client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &b.name, Key: fullKey, IfMatch: quoteETag(etag)})
+	if etag != "" && statusOf(err) == http.StatusNotImplemented {
+		err = errNoConditions
+	}
 	err = b.notFoundIfUnlisted(ctx, key, b.wrapError("delete", key, err))
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
@@ -151,20 +162,31 @@ func (b *Bucket) wrapError(verb, key string, err error) error {
 	}
 	api, ok := errors.AsType[smithy.APIError](err)
 	if ok {
-		response, _ := errors.AsType[*awshttp.ResponseError](err)
 		code := api.ErrorCode()
 		switch {
 		case code == "NoSuchKey" || code == "NotFound":
 			err = store.ErrNotFound
 		case code == "PreconditionFailed":
 			err = store.ErrChanged
-		case response != nil && response.HTTPStatusCode() == http.StatusForbidden:
+		case code == "InvalidObjectState":
+			err = store.ErrArchived
+		case verb == "read" && (code == "InvalidRequest" || code == "InvalidArgument"): // by S3, and by SeaweedFS
+			err = store.ErrCustomerKey
+		case statusOf(err) == http.StatusForbidden:
 			err = fmt.Errorf("%w: %w", store.ErrAccessDenied, api)
 		case (verb == "read" || verb == "check") && code != "NoSuchBucket":
 			err = fmt.Errorf("%w: %s (%s)", store.ErrUnreadable, api.ErrorMessage(), code)
 		}
 	}
 	return fmt.Errorf("%s %s: %w", verb, b.URL(key), err)
+}
+
+// statusOf returns the HTTP status that caused an error, or 0.
+func statusOf(err error) int {
+	if response, ok := errors.AsType[*awshttp.ResponseError](err); ok {
+		return response.HTTPStatusCode()
+	}
+	return 0
 }
 
 func unquoteETag(etag *string) string { return strings.Trim(aws.ToString(etag), `"`) }

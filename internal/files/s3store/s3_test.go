@@ -157,7 +157,10 @@ func TestS3ErrorCodesBecomeTheStoresErrors(t *testing.T) {
 			{404, "NoSuchBucket", nil, nil},
 			{409, "ConditionalRequestConflict", nil, nil},
 			{412, "PreconditionFailed", store.ErrChanged, store.ErrChanged},
-			{403, "InvalidObjectState", store.ErrAccessDenied, store.ErrAccessDenied},
+			{403, "InvalidObjectState", store.ErrArchived, store.ErrArchived},
+			{400, "InvalidRequest", store.ErrCustomerKey, nil},
+			{400, "ExpiredToken", nil, nil},
+			{501, "NotImplemented", nil, errNoConditions},
 			{403, "AccessDenied", store.ErrAccessDenied, store.ErrAccessDenied},
 		} {
 			s := serve(t, func(_ int64, w http.ResponseWriter, _ *http.Request) { refuse(w, c.status, c.code) })
@@ -166,7 +169,7 @@ func TestS3ErrorCodesBecomeTheStoresErrors(t *testing.T) {
 			if get == nil || put == nil {
 				t.Fatalf("%s was taken for a success", c.code)
 			}
-			for _, known := range []error{store.ErrNotFound, store.ErrChanged, store.ErrAccessDenied} {
+			for _, known := range []error{store.ErrNotFound, store.ErrChanged, store.ErrAccessDenied, store.ErrArchived, store.ErrCustomerKey, errNoConditions} {
 				if errors.Is(get, known) != errors.Is(c.get, known) {
 					t.Errorf("%s: Get gave %v", c.code, get)
 				}

@@ -24,13 +24,27 @@ var (
 	ErrChanged = errors.New("changed concurrently")
 	// ErrAccessDenied means that permission is missing. The object itself may be fine.
 	ErrAccessDenied = errors.New("access denied")
-	// ErrUnreadable means that the server will not give one object, such as one that
-	// is encrypted with a customer's key.
+	// ErrUnreadable means that the server did not give one object. See also [ObjectError].
 	ErrUnreadable = errors.New("cannot be read")
 	ErrKeyTooLong = errors.New("the key is too long")
 	// ErrNotFile means that a name in a folder is a pipe, a device or a broken link.
 	ErrNotFile = errors.New("not a regular file")
 )
+
+// An ObjectError is the [ErrUnreadable] that is due to how an object is stored. No retry
+// cures it, and its text tells the object's owner what will.
+type ObjectError string
+
+// The ways in which an object may be stored so that it cannot be read.
+const (
+	ErrArchived    ObjectError = "it is archived, as in Glacier, and cannot be read; restore it, or upload it again in another storage class"
+	ErrCustomerKey ObjectError = "it cannot be read without the key that it was uploaded with (SSE-C); upload it again without one"
+)
+
+func (e ObjectError) Error() string { return string(e) }
+
+// Is makes it match [ErrUnreadable].
+func (ObjectError) Is(target error) bool { return target == ErrUnreadable }
 
 // A Store holds objects by key. Each write is atomic, and visible immediately.
 type Store interface {
@@ -76,6 +90,14 @@ type Link struct {
 	IsCycle  bool // the target is a folder that contains the link
 }
 
+// Fits reports whether a key is short enough for a store, which may put a prefix before it.
+func Fits(s Store, key string) bool {
+	if prefixed, ok := s.(interface{ Base() string }); ok {
+		key = prefixed.Base() + key
+	}
+	return len(key) <= MaxKeyLength
+}
+
 // Keys returns the keys that start with prefix.
 func Keys(ctx context.Context, s Store, prefix string) ([]string, error) {
 	listing, err := s.List(ctx, prefix)
@@ -98,25 +120,31 @@ func Find(listing []ListEntry, key string) ListEntry {
 // errFirstPage ends a listing early.
 var errFirstPage = errors.New("only the first page is needed")
 
-// ListOne returns the entry of one key, or [ErrNotFound]. Unlike Head, it works for an
-// object that the caller cannot read.
-func ListOne(ctx context.Context, s Store, key string) (_ ListEntry, err error) {
+// First returns the first entry of a listing, or else the zero value.
+func First(ctx context.Context, s Store, prefix string) (_ ListEntry, err error) {
 	var listing []ListEntry
 	if pager, isPager := s.(Pager); isPager {
-		_, err = pager.ListPages(ctx, key, func(page []ListEntry) error {
+		_, err = pager.ListPages(ctx, prefix, func(page []ListEntry) error {
 			listing = page
 			return errFirstPage
 		})
 	} else {
-		listing, err = s.List(ctx, key)
+		listing, err = s.List(ctx, prefix)
 	}
 	if err != nil && !errors.Is(err, errFirstPage) {
 		return ListEntry{}, err
 	}
-	if len(listing) == 0 || listing[0].Key != key { // it would come first
+	return append(listing, ListEntry{})[0], nil
+}
+
+// ListOne returns the entry of one key, or [ErrNotFound]. Unlike Head, it works for an
+// object that the caller cannot read.
+func ListOne(ctx context.Context, s Store, key string) (ListEntry, error) {
+	first, err := First(ctx, s, key)
+	if err == nil && first.Key != key {
 		return ListEntry{}, fmt.Errorf("%s: %w", key, ErrNotFound)
 	}
-	return listing[0], nil
+	return first, err
 }
 
 // Exists reports whether there is an object at key.

@@ -35,13 +35,13 @@ func (w *run) listUpdates(inputs []tree.Entry, isRead map[string]bool) {
 // updateOutputs brings outputs/ up to date, or leaves that to the queue. It runs last, because
 // it may move official answers that lie where an output goes, and those must be checked first.
 func (w *run) updateOutputs(ctx context.Context) error {
-	updater := results.NewUpdater()
+	walker := results.NewWalker()
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(w.tree.Workers)
 	for _, key := range w.updates {
 		group.Go(func() error {
 			defer w.advance()
-			return w.updateOutput(groupCtx, updater, key)
+			return w.updateOutput(groupCtx, walker, key)
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -55,7 +55,7 @@ func (w *run) updateOutputs(ctx context.Context) error {
 }
 
 // updateOutput turns a failure that no retry would fix into a note.
-func (w *run) updateOutput(ctx context.Context, updater *results.Updater, key string) error {
+func (w *run) updateOutput(ctx context.Context, walker *results.Walker, key string) error {
 	warn := func(path, message string) {
 		w.note(gradebook.Note{Kind: gradebook.Warning, Path: path, Message: message})
 	}
@@ -67,13 +67,13 @@ func (w *run) updateOutput(ctx context.Context, updater *results.Updater, key st
 	if ctx.Err() != nil || known.isCurrent || known.isSlow || known.unusable != nil && !isSolvedAtLast {
 		return ctx.Err()
 	}
-	write := updater.Refresh
+	write := results.Refresh
 	if known.hasConflict {
-		write = updater.Update
+		write = results.Update
 	}
-	done, err := write(ctx, w.Store, key, results.Options{Solve: func(ctx context.Context, key string, input *store.Object) (results.Output, error) {
-		return updater.Solve(ctx, key, input, w.solutions.solverFor(key))
-	}})
+	done, err := write(ctx, w.Store, key, func(ctx context.Context, key string, input *store.Object) (results.Output, error) {
+		return walker.Walk(ctx, key, input, w.solutions.solverFor(key))
+	})
 	for _, kept := range done.Backups {
 		warn(kept.Key, kept.Warning)
 	}

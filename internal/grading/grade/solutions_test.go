@@ -106,7 +106,7 @@ func TestAnInputThatWasGivenUpIsSolvedOnlyByHand(t *testing.T) {
 		giveUp := func(_ context.Context, key string, _ *store.Object) (results.Output, error) {
 			return results.GiveUp(key, "too slow"), nil
 		}
-		_, err := results.NewUpdater().Update(t.Context(), s, "inputs/a.in", results.Options{Solve: giveUp})
+		_, err := results.Update(t.Context(), s, "inputs/a.in", giveUp)
 		storetest.Check(t, err)
 		for _, want := range []string{"s MISSING AC", "s UNGRADED AC"} {
 			time.Sleep(time.Hour)

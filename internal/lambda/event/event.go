@@ -43,7 +43,14 @@ type payload struct {
 
 	Source     string // EventBridge
 	DetailType string `json:"detail-type"`
-	Detail     objectRef
+	Detail     detail
+}
+
+// A detail is that of S3's own event, or of a call that CloudTrail has logged.
+type detail struct {
+	objectRef
+	EventName         string
+	RequestParameters struct{ BucketName, Key string }
 }
 
 type record struct {

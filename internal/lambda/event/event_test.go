@@ -14,6 +14,10 @@ func bridge(kind, key string) string {
 	return fmt.Sprintf(`{"source":"aws.s3","detail-type":%q,"detail":{"bucket":{"name":"b"},"object":{"key":%q}}}`, kind, key)
 }
 
+func trail(call, key string) string {
+	return fmt.Sprintf(`{"source":"aws.s3","detail-type":"AWS API Call via CloudTrail","detail":{"eventName":%q,"requestParameters":{"bucketName":"b","key":%q}}}`, call, key)
+}
+
 func records(list ...string) string { return `{"Records":[` + strings.Join(list, ",") + `]}` }
 
 func TestEachPayloadIsDecodedIgnoredOrRefused(t *testing.T) {
@@ -30,6 +34,12 @@ func TestEachPayloadIsDecodedIgnoredOrRefused(t *testing.T) {
 		{payload: bridge("Object Created", "a+b"), uploads: "{b a+b} {b a b}"},
 		{payload: bridge("Object Created", "100%"), uploads: "{b 100%}"},
 		{payload: bridge("Object Tags Added", "a"), ignored: "Object Tags Added"},
+		{payload: bridge("Object Restore Completed", "a"), uploads: "{b a}"},
+		{payload: records(s3("ObjectRestore:Post", "a"), s3("ObjectRestore:Completed", "b")), uploads: "{b b}", ignored: "ObjectRestore:Post"},
+		{payload: bridge("Object Renamed", "a"), uploads: "{b a}"},
+		{payload: trail("CompleteMultipartUpload", "a"), uploads: "{b a}"},
+		{payload: trail("GetObject", "a"), ignored: "GetObject"},
+		{payload: trail("DeleteObjects", ""), refusal: `"DeleteObjects" lacks`},
 		{payload: bridge("Object Created", ""), refusal: "lacks"},
 		{payload: `{"source":"aws.events","detail-type":"Scheduled Event","detail":{}}`, refusal: `from "aws.events"`},
 		{payload: records(s3("ObjectCreated:Put", "")), refusal: "lacks"},

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,12 +48,17 @@ func (m *Message) addTask(text string) error {
 	return nil
 }
 
-// contentEvents are the name prefixes of the events after which a key may have
-// different content. Removing a version brings back the one before it.
-var contentEvents = []string{"ObjectCreated:", "ObjectRemoved:", "LifecycleExpiration:", "Object Created", "Object Deleted"}
+// harmlessEvents are the name prefixes of the events that leave a key's content as it was, and
+// as readable. Any other is looked at, or fails its message. The function's own reads must be
+// among them, or with a trail each would cause another.
+var harmlessEvents = []string{
+	"ObjectTagging:", "ObjectAcl:", "ObjectRestore:Post", "ObjectRestore:Delete", "LifecycleTransition", "IntelligentTiering", "Replication:",
+	"Object Tags", "Object ACL", "Object Restore Initiated", "Object Restore Expired", "Object Storage Class", "Object Access Tier",
+	"Get", "Head", "List", "Select", "CreateMultipartUpload", "UploadPart", "AbortMultipartUpload", "CreateBucket", "PutBucket", "DeleteBucket",
+}
 
-func isContentEvent(name string) bool {
-	return slices.ContainsFunc(contentEvents, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+func isHarmless(name string) bool {
+	return slices.ContainsFunc(harmlessEvents, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 func (m *Message) addRecord(r record) error {
@@ -64,7 +70,7 @@ func (m *Message) addRecord(r record) error {
 		return unsupported(fmt.Sprintf("a record from %q", r.EventSource))
 	case name == "" || r.S3.isIncomplete():
 		return errors.New("an S3 record lacks its event name, bucket or key")
-	case !isContentEvent(name):
+	case isHarmless(name):
 		m.Ignored = append(m.Ignored, name)
 		return nil
 	}
@@ -79,16 +85,18 @@ func (m *Message) addRecord(r record) error {
 // addEventBridge adds the key both as it is given and decoded. Sources differ
 // on whether it is encoded, and both "a+b" and "a b" may exist.
 func (m *Message) addEventBridge(p payload) error {
+	name := cmp.Or(p.Detail.EventName, p.DetailType)
+	call := p.Detail.RequestParameters
+	given := Upload{Bucket: cmp.Or(p.Detail.Bucket.Name, call.BucketName), Key: cmp.Or(p.Detail.Object.Key, call.Key)}
 	switch {
 	case p.Source != "aws.s3":
 		return unsupported(fmt.Sprintf("an EventBridge event from %q", p.Source))
-	case !isContentEvent(p.DetailType):
-		m.Ignored = append(m.Ignored, p.DetailType)
+	case isHarmless(name):
+		m.Ignored = append(m.Ignored, name)
 		return nil
-	case p.Detail.isIncomplete():
-		return errors.New("an EventBridge event lacks its bucket or key")
+	case given.Bucket == "" || given.Key == "":
+		return fmt.Errorf("the EventBridge event %q lacks its bucket or key", name)
 	}
-	given := Upload{Bucket: p.Detail.Bucket.Name, Key: p.Detail.Object.Key}
 	m.Uploads = append(m.Uploads, given)
 	decoded, err := url.QueryUnescape(given.Key)
 	if err == nil && decoded != given.Key {

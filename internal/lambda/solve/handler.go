@@ -18,6 +18,7 @@ import (
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/lambda/event"
 	"example.com/tempter/internal/lambda/metric"
+	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/internal/pipeline/results"
 	"example.com/tempter/internal/pipeline/split"
 )
@@ -49,6 +50,7 @@ type FileResult struct {
 	Key     string          `json:"key"`
 	Outcome results.Outcome `json:"outcome"`
 	Cases   int             `json:"cases"`
+	Reason  string          `json:"reason,omitempty"`
 }
 
 // A job is one upload to process, or its message's task.
@@ -127,7 +129,9 @@ func stopBeforeDeadline(ctx context.Context, share float64) (context.Context, co
 // so a heavy file costs the others none of their tries.
 func (h Handler) runAll(ctx context.Context, jobs []*job) {
 	// Stop solving in time to store the answers, and stop everything in time to respond.
-	worker := split.Worker{Updater: results.NewUpdater(), Send: h.Send, Cutoff: beforeDeadline(ctx, 1), MaxSolveTime: h.MaxSolveTime}
+	worker := split.Worker{
+		Walker: results.NewWalker(), Send: h.Send, Cutoff: beforeDeadline(ctx, 1), MaxSolveTime: h.MaxSolveTime, SolverVersion: results.SolverVersion,
+	}
 	ctx, stop := stopBeforeDeadline(ctx, 1.0/4)
 	defer stop()
 
@@ -149,42 +153,18 @@ func (h Handler) runAll(ctx context.Context, jobs []*job) {
 	_ = group.Wait() // each job keeps its own error
 }
 
-// run does one job, and logs one line for it.
+// run does one job.
 func (h Handler) run(ctx context.Context, worker split.Worker, j *job) {
 	start := time.Now()
 	worker.Store = h.Bucket(j.Bucket)
 	worker.Bucket = j.Bucket
-	task := j.message.Task
 	key, isUnderBase := strings.CutPrefix(j.Key, h.Base)
-	done := results.Summary{Outcome: results.Ignored}
-	switch {
-	case task != nil:
-		done, j.err = worker.Do(ctx, *task, j.message.Receives)
-	case isUnderBase:
-		done, j.err = worker.Upload(ctx, key)
+	try := pending.Try{Key: key, MessageID: j.message.ID, Number: max(j.message.Receives, 1)}
+	try.IsLast = try.Number >= maxTries || j.message.ID == ""
+	done := results.Summary{Outcome: results.Ignored, Reason: "it is not under " + h.Base}
+	if isUnderBase {
+		done, j.err = worker.Do(ctx, try, j.message.Task)
 	}
-	failure := j.err
-	if errors.Is(failure, split.ErrLater) {
-		failure = nil
-	}
-	if failure != nil && done.Outcome != results.Unfinished {
-		done.Outcome = "failed"
-	}
-	j.result = FileResult{Key: j.Key, Outcome: done.Outcome, Cases: done.Cases}
-
-	for _, backup := range done.Backups {
-		h.Log.WarnContext(ctx, backup.Warning, slog.String("key", backup.Key))
-	}
-	values := []metric.Value{metric.Since("milliseconds", start), metric.Flag("failed", failure != nil)}
-	attrs := []slog.Attr{slog.String("key", j.Key), slog.String("outcome", string(done.Outcome))}
-	if task != nil && task.Part != nil {
-		attrs = append(attrs, slog.Int("from", task.Part.From), slog.Int("to", task.Part.To), slog.Int("depth", task.Part.Depth), slog.Int("solved", done.Cases))
-		metric.Log(ctx, h.Log, "part", failure, values, attrs...)
-		return
-	}
-	values = append(values, metric.Count("cases", done.Cases), metric.Flag("refused", done.Outcome.IsRefusal()))
-	if done.Outcome == results.Unfinished { // only then, since each metric in use is billed
-		values = append(values, metric.Count("unfinished", 1))
-	}
-	metric.Log(ctx, h.Log, "file", failure, values, attrs...)
+	j.result = FileResult{Key: j.Key, Outcome: done.Outcome, Cases: done.Cases, Reason: done.Reason}
+	h.logJob(ctx, j, try, done, start)
 }

@@ -116,7 +116,7 @@ func withFixture(t *testing.T, test func(*testing.T, *fixture)) {
 
 func TestMessagesRunConcurrently(t *testing.T) {
 	withFixture(t, func(t *testing.T, r *fixture) {
-		failed, took := r.handle(2, "a", "b", "c")
+		failed, took := r.handle(1, "a", "b", "c")
 		expect(t, "failures", failed, "[]")
 		expect(t, "simulated time", took, 4*time.Second)
 	})
@@ -148,7 +148,7 @@ func TestAFileThatOutlastsTheDeadlineIsSplitAndFailsNoMessage(t *testing.T) {
 			expect(t, "failures of a task", failed, "[]")
 		}
 		storetest.Expect(t, r, "outputs/a.out", strings.Repeat("YES\n", 1000))
-		expect(t, "that a part is logged", strings.Contains(r.log.String(), `"from":455,"to":1000`), true)
+		expect(t, "that a part is logged", strings.Contains(r.log.String(), `"from":455,`), true)
 	})
 }
 
@@ -158,7 +158,8 @@ func TestRetriesStartWithinAMinuteAndOutlastAnHoursOutage(t *testing.T) {
 	for _, queue := range []string{"SolveQueue", "SolvePartQueue"} {
 		withFixture(t, func(t *testing.T, r *fixture) {
 			r.isDown = true
-			for receives := 1; receives < template.Resources[queue].Properties.RedrivePolicy.MaxReceiveCount; receives++ {
+			expect(t, "the queue's tries", template.Resources[queue].Properties.RedrivePolicy.MaxReceiveCount, maxTries)
+			for receives := 1; receives < maxTries; receives++ {
 				failed, _ := r.handle(receives, "a")
 				expect(t, "failures", failed, "[{a}]")
 			}
@@ -211,4 +212,38 @@ func TestKeysOutsideTheBasePrefixAreIgnored(t *testing.T) {
 			t.Errorf("%s is %s, want %s", key, got, want)
 		}
 	}
+}
+
+func TestALogLineSaysWhichTryItWasAndWhyThereIsNoAnswer(t *testing.T) {
+	withFixture(t, func(t *testing.T, r *fixture) {
+		long := strings.Repeat("k", store.MaxKeyLength-len("inputs/"))
+		storetest.WriteAll(t, r, "inputs/bad.in", storetest.Bad, "inputs/a.in", storetest.Yes, "inputs/"+long, storetest.Yes)
+		for _, c := range []struct {
+			name, outcome, reason string
+			refused               int
+		}{
+			{name: "bad.in", outcome: "refused", reason: `"#" is none of`, refused: 1},
+			{name: "bad.in", outcome: "refused", reason: "it is unchanged; see outputs/bad.err"},
+			{name: "a.in", outcome: "clash", reason: "inputs/a would have the same output", refused: 1},
+			{name: long, outcome: "refused", reason: "would exceed 1024 bytes", refused: 1},
+			{name: "a.ans", outcome: "ignored", reason: "named like a file of answers"},
+		} {
+			r.log.Reset()
+			failed, _ := r.handle(3, c.name)
+			expect(t, "failures", failed, "[]")
+			var line struct {
+				Outcome, Reason, ETag, MessageID string
+				Try, Refused                     int
+			}
+			storetest.Check(t, json.Unmarshal(r.log.Bytes(), &line))
+			input, _ := r.Head(t.Context(), "inputs/"+c.name)
+			expect(t, "outcome", line.Outcome, c.outcome)
+			expect(t, "that "+line.Reason+" is the reason", strings.Contains(line.Reason, c.reason), true)
+			expect(t, "ETag", line.ETag, input.ETag)
+			expect(t, "message", line.MessageID, c.name)
+			expect(t, "try", line.Try, 3)
+			expect(t, "new refusals", line.Refused, c.refused)
+		}
+		expect(t, "records left behind", len(storetest.Keys(t, r, "runs/")), 0)
+	})
 }

@@ -9,12 +9,13 @@ import (
 )
 
 const (
+	maxTries        = 10 // the queues' maxReceiveCount
 	firstRetryDelay = 30 * time.Second
 	maxRetryDelay   = 18 * time.Minute
 )
 
 // retryDelay returns how long a message waits after failing that many times. The delays
-// of the ten tries that the template allows add up to 85 minutes, so that an hour's outage
+// of all the tries add up to 85 minutes, so that an hour's outage
 // makes no dead letter.
 func retryDelay(failures int) time.Duration {
 	delay := firstRetryDelay

@@ -14,9 +14,10 @@ import (
 	"testing/synctest"
 	"time"
 
+	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/internal/pipeline/results"
-	"example.com/tempter/internal/pipeline/split"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
 )
@@ -25,7 +26,9 @@ import (
 func solve(t *testing.T, s store.Store, keys ...string) {
 	t.Helper()
 	for _, key := range keys {
-		_, _ = results.NewUpdater().Update(t.Context(), s, key, results.Options{})
+		_, _ = results.Update(t.Context(), s, key, func(ctx context.Context, key string, input *store.Object) (results.Output, error) {
+			return results.NewWalker().Walk(ctx, key, input, answers.Solve)
+		})
 	}
 }
 
@@ -86,7 +89,7 @@ func TestUploadsGetTheirResultsAndAConflictIsSkipped(t *testing.T) {
 		var sent atomic.Int64
 		receipts, conflicts, err := UploadAll(t.Context(), asUploader(t, s, true), listUploads(t, "", folder), time.Minute, func(bytes int64) { sent.Add(bytes) })
 		storetest.Check(t, err)
-		if !slices.Equal(conflicts, []ConflictError{{Key: "inputs/w/0.in", Other: "inputs/w/0.in.gz"}}) {
+		if !slices.Equal(conflicts, []RefusalError{"inputs/w/0.in: in the bucket, inputs/w/0.in.gz would have the same output; rename or remove one"}) {
 			t.Errorf("the conflicts are %v", conflicts)
 		}
 		storetest.Expect(t, s, "inputs/w/0.in", storetest.None)
@@ -96,15 +99,15 @@ func TestUploadsGetTheirResultsAndAConflictIsSkipped(t *testing.T) {
 		}
 
 		solve(t, s, storetest.Keys(t, s, "inputs/")...)
-		var answers strings.Builder
+		var printed strings.Builder
 		w := Waiter{Store: asUploader(t, s, true), IdleTimeout: time.Minute, Done: func(_ Receipt, r Results, failure error) error {
 			storetest.Check(t, failure)
-			return r.Print(&answers, io.Discard)
+			return r.Print(&printed, io.Discard)
 		}}
 		_, err = w.Wait(t.Context(), receipts)
 		storetest.Check(t, err)
-		if answers.String() != strings.Repeat("YES\n", files-1) {
-			t.Errorf("the answers are %q", &answers)
+		if printed.String() != strings.Repeat("YES\n", files-1) {
+			t.Errorf("the answers are %q", &printed)
 		}
 	}
 }
@@ -125,7 +128,7 @@ func TestWaitingEndsWhenNoResultCanCome(t *testing.T) {
 		}}
 		remaining, err := w.Wait(t.Context(), receipts)
 		storetest.Check(t, err)
-		if !slices.Equal(remaining, receipts[2:]) {
+		if len(remaining) != 1 || remaining[0].Key != "inputs/slow.in" {
 			t.Errorf("%v are remaining", remaining)
 		}
 		for key, want := range map[string]string{"inputs/clash.in": "would have the same output", "inputs/replaced.in": "has been replaced"} {
@@ -138,9 +141,9 @@ func TestWaitingEndsWhenNoResultCanCome(t *testing.T) {
 
 func putProgress(t *testing.T, s store.Store, r Receipt, solved int) {
 	t.Helper()
-	text, err := json.Marshal(split.Progress{Solved: solved, Cases: 10, Updated: time.Now()})
+	text, err := json.Marshal(pending.Progress{Solved: solved, Cases: 10, Updated: time.Now()})
 	storetest.Check(t, err)
-	storetest.Write(t, s, split.ProgressKey(r.Key, r.ETag), string(text))
+	storetest.Write(t, s, pending.ProgressKey(r.Key, r.ETag), string(text))
 }
 
 func TestWaitingGoesOnWhileThereIsProgressAndEndsWhenTheInputIsGivenUpAgain(t *testing.T) {
@@ -164,7 +167,7 @@ func TestWaitingGoesOnWhileThereIsProgressAndEndsWhenTheInputIsGivenUpAgain(t *t
 		}()
 		var events []string
 		w := Waiter{Store: asUploader(t, s, false), IdleTimeout: time.Minute}
-		w.Progress = func(_ Receipt, p split.Progress) { events = append(events, fmt.Sprint(p.Percent())) }
+		w.Progress = func(_ Receipt, p pending.Progress) { events = append(events, fmt.Sprint(p.Percent())) }
 		w.Done = func(_ Receipt, _ Results, failure error) error {
 			events = append(events, fmt.Sprint(failure))
 			return nil
@@ -184,11 +187,11 @@ func TestStatusShowsProgressAndWhenItHasStopped(t *testing.T) {
 		storetest.Check(t, err)
 		putProgress(t, s, Receipt{Upload: Upload{Key: "inputs/a.in"}, ETag: etag}, 4)
 		w := Watcher{Store: asUploader(t, s, false)}
-		for _, ending := range []string{"4 of 10 cases solved (40%)", "its dead-letter queue"} {
-			statuses, err := w.Poll(t.Context())
+		for _, ending := range []string{"4 of 10 cases solved (40%)", "run `tempter retry`"} {
+			status, err := w.Poll(t.Context())
 			storetest.Check(t, err)
-			if statuses[0].State != Pending || !strings.HasSuffix(statuses[0].Message, ending) {
-				t.Errorf("the status is %+v, want a message that ends in %q", statuses[0], ending)
+			if status.Inputs[0].State != Pending || !strings.HasSuffix(status.Inputs[0].Message, ending) {
+				t.Errorf("the status is %+v, want a message that ends in %q", status.Inputs[0], ending)
 			}
 			time.Sleep(time.Hour)
 		}
@@ -200,7 +203,7 @@ func giveUp(t *testing.T, s store.Store, key, reason string) {
 	solve := func(context.Context, string, *store.Object) (results.Output, error) {
 		return results.GiveUp(key, reason), nil
 	}
-	_, err := results.NewUpdater().Update(t.Context(), s, key, results.Options{Solve: solve, Restart: true})
+	_, err := results.Update(t.Context(), s, key, solve)
 	storetest.Check(t, err)
 }
 
@@ -219,10 +222,10 @@ func TestStatus(t *testing.T) {
 		"a.in.":      "a.in.gz=clash!",
 	} {
 		w := Watcher{Store: asUploader(t, s, false), Prefix: prefix}
-		statuses, err := w.Poll(t.Context())
+		status, err := w.Poll(t.Context())
 		storetest.Check(t, err)
 		var got []string
-		for _, one := range statuses {
+		for _, one := range status.Inputs {
 			hasMessage := strings.Repeat("!", min(len(one.Message), 1))
 			got = append(got, fmt.Sprint(strings.TrimPrefix(one.Key, "inputs/"), "=", one.State, hasMessage))
 		}
@@ -238,8 +241,8 @@ func TestStatusWaitsUntilNothingIsPending(t *testing.T) {
 	storetest.WriteOldSizeRefusal(t, s, "oldlimit")
 	var states []results.Outcome
 	w := Watcher{Store: asUploader(t, s, false)}
-	storetest.Check(t, w.Wait(t.Context(), func(statuses []InputStatus) {
-		states = append(states, statuses[0].State, statuses[1].State)
+	storetest.Check(t, w.Wait(t.Context(), func(status Status) {
+		states = append(states, status.Inputs[0].State, status.Inputs[1].State)
 		solve(t, s, "inputs/new.in", "inputs/oldlimit.in")
 	}))
 	if !slices.Equal(states, []results.Outcome{Pending, Pending, results.Answered, results.Answered}) {

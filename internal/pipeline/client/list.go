@@ -2,7 +2,7 @@
 // results of exactly those uploads, and reports the state of every input.
 //
 // To submit, call [ListUploads], [UploadAll] and [Waiter.Wait] in turn. For the states,
-// start with [Watcher].
+// start with [Watcher]. [Retry] has the inputs without a result solved.
 //
 // It never reads an input, so an uploader needs no permission to read the official
 // answers beside it.

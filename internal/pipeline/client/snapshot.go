@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,42 +10,33 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/pipeline/results"
 )
 
 // maxPrefixes is the most inputs that get a listing each. More are listed by their common folder.
 const maxPrefixes = 2 * Workers
 
-// A snapshot is a listing of some inputs and their results. It saves HEAD requests
-// for results that do not exist.
+// A snapshot is a listing of some inputs and their results. It saves HEAD
+// requests for results that do not exist.
 type snapshot struct {
-	store     store.Store
-	etags     map[string]string // by key, for both inputs and outputs
-	conflicts map[string]string // for each input that has conflicts, one of them
+	listed    map[string]store.ListEntry // by key
+	conflicts map[string]string          // for each input that has conflicts, one of them
 }
 
 // takeSnapshot lists each of the prefixes, both in inputs/ and in outputs/. It finds
-// conflicts as if there were inputs at newKeys too.
-func takeSnapshot(ctx context.Context, s store.Store, prefixes []string, newKeys ...string) (*snapshot, error) {
+// conflicts as if there were inputs at otherKeys too.
+func takeSnapshot(ctx context.Context, s store.Store, prefixes []string, otherKeys ...string) (*snapshot, error) {
 	listings := make([][]store.ListEntry, 2*len(prefixes))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(Workers)
-	for i, prefix := range prefixes {
-		for j, top := range []string{layout.Inputs, layout.Outputs} {
-			group.Go(func() (err error) {
-				listings[2*i+j], err = s.List(ctx, top+prefix)
-				return err
-			})
-		}
-	}
-	err := group.Wait()
+	err := forEach(ctx, len(listings), func(ctx context.Context, i int) (err error) {
+		listings[i], err = s.List(ctx, []string{layout.Inputs, layout.Outputs}[i%2]+prefixes[i/2])
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	snap := &snapshot{store: s, etags: map[string]string{}, conflicts: map[string]string{}}
-	keys := slices.Clone(newKeys)
+	snap := &snapshot{listed: map[string]store.ListEntry{}, conflicts: map[string]string{}}
+	keys := slices.Clone(otherKeys)
 	for _, listed := range slices.Concat(listings...) {
-		snap.etags[listed.Key] = listed.ETag
+		snap.listed[listed.Key] = listed
 		path, isUnderInputs := strings.CutPrefix(listed.Key, layout.Inputs)
 		if isUnderInputs && layout.IsInput(path) {
 			keys = append(keys, listed.Key)
@@ -60,6 +52,16 @@ func takeSnapshot(ctx context.Context, s store.Store, prefixes []string, newKeys
 		snap.conflicts[keys[i]] = keys[other]
 	}
 	return snap, nil
+}
+
+// forEach calls do for each index below n, concurrently.
+func forEach(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(Workers)
+	for i := 0; i < n && groupCtx.Err() == nil; i++ {
+		group.Go(func() error { return do(groupCtx, i) })
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
 }
 
 // prefixesCovering returns prefixes whose listings include the inputs at keys, the
@@ -81,17 +83,4 @@ func prefixesCovering(keys []string) []string {
 	return []string{folder}
 }
 
-func (s *snapshot) exists(key string) bool {
-	_, ok := s.etags[key]
-	return ok
-}
-
-// findResults returns what is stored for one version of an input, and the key of the
-// conflicting input that keeps it from having results, if there is one.
-func (s *snapshot) findResults(ctx context.Context, key, etag string) (stored results.StoredState, conflict string, err error) {
-	stored, err = results.Find(ctx, s.store, key, etag, s.exists)
-	if stored.Owner != key {
-		conflict = s.conflicts[key]
-	}
-	return stored, conflict, err
-}
+func (s *snapshot) exists(key string) bool { return s.listed[key].Key != "" }

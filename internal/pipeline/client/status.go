@@ -3,156 +3,118 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"example.com/tempter/internal/files/inputs"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/internal/pipeline/results"
-	"example.com/tempter/internal/pipeline/split"
+	"example.com/tempter/internal/pipeline/pending"
 )
-
-// The states that an input can have besides the stored outcomes.
-const (
-	Pending  results.Outcome = "pending" // it has no result, or a stale one
-	Conflict results.Outcome = "clash"   // it can have none, because of another input
-)
-
-// States lists all states, from best to worst.
-var States = []results.Outcome{results.Answered, results.Warned, Pending, results.Unfinished, results.Partial, results.Refused, Conflict}
 
 // maxMessageBytes is how much of an .err is read.
 const maxMessageBytes = 2048
-
-// An InputStatus is the state of one input, as `tempter status --json` prints it.
-type InputStatus struct {
-	Key     string          `json:"key"`
-	State   results.Outcome `json:"state"`
-	Message string          `json:"message,omitempty"`
-	// Progress is set for a pending input that is taking long.
-	Progress *split.Progress `json:"progress,omitempty"`
-
-	etag string
-}
 
 // A Watcher reports the states of the inputs whose paths start with Prefix.
 type Watcher struct {
 	Store  store.Store
 	Prefix string
+	// IsWhole says that Prefix is the whole path of a file or a folder.
+	IsWhole bool
+	// Checked, if set, is called after each input of a poll. Calls may overlap.
+	Checked func()
 
-	finished map[string]InputStatus // from earlier polls, so that they need no more requests
+	tracker
+	last Status // whose messages need no more requests
 }
 
-// Poll returns each input's status, sorted by key. It writes nothing, and reads no input.
-func (w *Watcher) Poll(ctx context.Context) ([]InputStatus, error) {
-	prefix := strings.TrimPrefix(w.Prefix, layout.Inputs)
-	// The whole top folder is listed, as a conflicting input or a problem.yaml may lack the prefix.
-	snap, err := takeSnapshot(ctx, w.Store, []string{layout.TopFolder(prefix)})
-	if err != nil {
-		return nil, err
-	}
-	var files []tree.Entry
-	for _, key := range slices.Sorted(maps.Keys(snap.etags)) {
-		path, isUnderInputs := strings.CutPrefix(key, layout.Inputs)
-		if isUnderInputs {
-			files = append(files, tree.Entry{Path: path, Ref: tree.Ref{Key: key}})
-		}
-	}
-	listed := slices.DeleteFunc(inputs.Classify(files).Inputs, func(e tree.Entry) bool { return !strings.HasPrefix(e.Path, prefix) })
-	statuses := make([]InputStatus, len(listed))
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(Workers)
-	for i, e := range listed {
-		statuses[i] = w.finished[e.Ref.Key]
-		if statuses[i].State == "" || statuses[i].etag != snap.etags[e.Ref.Key] {
-			statuses[i] = InputStatus{Key: e.Ref.Key, etag: snap.etags[e.Ref.Key]}
-			group.Go(func() error { return statuses[i].find(groupCtx, snap) })
-		}
-	}
-	err = group.Wait()
-	if err != nil {
-		return nil, err
-	}
-	w.finished = map[string]InputStatus{}
-	for _, s := range statuses {
-		if s.State != Pending && s.State != Conflict && s.State != results.Unfinished {
-			w.finished[s.Key] = s
-		}
-	}
-	return statuses, w.addProgress(ctx, statuses)
+// A Status is the state of each input, sorted by key.
+type Status struct {
+	Inputs []InputStatus
+	// PassedOver has the files that are not inputs. Each has a key and a message.
+	PassedOver []InputStatus
 }
 
-// addProgress describes the pending inputs that are taking long.
-func (w *Watcher) addProgress(ctx context.Context, statuses []InputStatus) error {
-	if !slices.ContainsFunc(statuses, InputStatus.isPending) {
-		return nil
-	}
-	etags, err := listProgress(ctx, w.Store)
+// Poll returns the present status. It writes nothing, and reads no input.
+func (w *Watcher) Poll(ctx context.Context) (Status, error) {
+	snap, status, err := w.list(ctx)
 	if err != nil {
-		return err
+		return Status{}, err
 	}
-	for i := range statuses {
-		s := &statuses[i]
-		key := split.ProgressKey(s.Key, s.etag)
-		if !s.isPending() || etags[key] == "" {
-			continue
-		}
-		s.Progress, err = readProgress(ctx, w.Store, key)
-		if err != nil {
+	err = forEach(ctx, len(status.Inputs), func(ctx context.Context, i int) (err error) {
+		s := &status.Inputs[i]
+		if *s, err = w.statusOf(ctx, w.Store, snap, snap.listed[s.Key]); err != nil {
 			return err
 		}
-		if s.Progress != nil {
-			s.Message = DescribeProgress(s.Key, *s.Progress)
+		if w.Checked != nil {
+			w.Checked()
 		}
-	}
-	return nil
-}
-
-func (s InputStatus) isPending() bool { return s.State == Pending }
-
-// Wait polls until no input is pending, and calls seen after each poll.
-func (w *Watcher) Wait(ctx context.Context, seen func([]InputStatus)) error {
-	return pollUntil(ctx, 15*time.Millisecond, 3*time.Second, func() (isDone bool, _ error) {
-		statuses, err := w.Poll(ctx)
-		if err != nil {
-			return false, err
-		}
-		seen(statuses)
-		return !slices.ContainsFunc(statuses, InputStatus.isPending), nil
+		return w.addMessage(ctx, s)
 	})
-}
-
-// find sets the state and the message from the stored results.
-func (s *InputStatus) find(ctx context.Context, snap *snapshot) error {
-	stored, conflict, err := snap.findResults(ctx, s.Key, s.etag)
-	s.State = stored.Outcome
-	switch {
-	case errors.Is(err, store.ErrAccessDenied) && strings.HasPrefix(s.Key, layout.Inputs+layout.PersonalRoot):
-		return fmt.Errorf("%w; only staff may see personal inputs, so choose a --prefix that leaves them out", err)
-	case err != nil:
-		return err
-	case s.State == "" && conflict != "":
-		s.State = Conflict
-		s.Message = ConflictError{Key: s.Key, Other: conflict}.Error()
-	case s.State == "":
-		s.State = Pending
-	case stored.ErrETag != "":
-		return s.readMessage(ctx, snap.store, stored.ErrETag)
+	if err != nil {
+		return Status{}, err
 	}
-	return nil
+	if err := w.addFailures(ctx, w.Store, status.Inputs, func(int) []store.ListEntry { return nil }); err != nil {
+		return Status{}, err
+	}
+	w.last = status
+	return status, w.addProgress(ctx, status.Inputs)
 }
 
-func (s *InputStatus) readMessage(ctx context.Context, from store.Store, etag string) error {
+// list finds the files under the prefix. Whether one is an input, and whether it clashes, may depend
+// on a few names outside that, which it looks for one by one.
+func (w *Watcher) list(ctx context.Context) (_ *snapshot, status Status, err error) {
+	prefix := strings.TrimPrefix(w.Prefix, layout.Inputs)
+	wider := layout.WidenPrefix(prefix)
+	outside := map[string]bool{}
+	existsOutside := func(path string) bool {
+		if _, isKnown := outside[path]; !isKnown && err == nil {
+			_, err = store.ListOne(ctx, w.Store, layout.Inputs+path)
+			if outside[path] = err == nil; errors.Is(err, store.ErrNotFound) {
+				err = nil
+			}
+		}
+		return outside[path]
+	}
+	var others []string
+	if bare, isCut := strings.CutSuffix(wider, "."); isCut && layout.IsInput(bare) && existsOutside(bare) {
+		others = []string{layout.Inputs + bare}
+	}
+	snap, listErr := takeSnapshot(ctx, w.Store, []string{wider}, others...)
+	if listErr != nil {
+		return nil, status, listErr
+	}
+	exists := func(path string) bool {
+		return snap.exists(layout.Inputs+path) || !strings.HasPrefix(path, wider) && existsOutside(path)
+	}
+	for _, key := range slices.Sorted(maps.Keys(snap.listed)) {
+		rest, isWanted := strings.CutPrefix(key, layout.Inputs+prefix)
+		if !isWanted || layout.IsFolder(key) || w.IsWhole && !layout.IsFolder(prefix) && rest != "" && rest[0] != '/' {
+			continue
+		}
+		if reason := layout.WhyNotInputAmong(prefix+rest, exists); reason != "" {
+			status.PassedOver = append(status.PassedOver, InputStatus{Key: key, Message: layout.Printable(key) + " is not an input, as " + reason})
+		} else {
+			status.Inputs = append(status.Inputs, InputStatus{Key: key})
+		}
+	}
+	return snap, status, err
+}
+
+// addMessage reads the start of the input's .err, if it has one.
+func (w *Watcher) addMessage(ctx context.Context, s *InputStatus) error {
+	if s.stored.Outcome == "" || s.stored.ErrETag == "" {
+		return nil
+	}
+	i, wasListed := slices.BinarySearchFunc(w.last.Inputs, s.Key, func(s InputStatus, key string) int { return strings.Compare(s.Key, key) })
+	if wasListed && w.last.Inputs[i].stored == s.stored && w.last.Inputs[i].State == s.State {
+		s.Message = w.last.Inputs[i].Message
+		return nil
+	}
 	_, key := layout.ResultKeys(s.Key)
-	messages, err := store.GetVersion(ctx, from, key, etag)
+	messages, err := store.GetVersion(ctx, w.Store, key, s.stored.ErrETag)
 	if err != nil {
 		s.State = Pending
 		return ignoreChanged(err)
@@ -164,4 +126,46 @@ func (s *InputStatus) readMessage(ctx context.Context, from store.Store, etag st
 		s.Message += "… (the rest is in " + layout.Printable(key) + ")"
 	}
 	return err
+}
+
+// addProgress describes the pending inputs that are taking long.
+func (w *Watcher) addProgress(ctx context.Context, statuses []InputStatus) error {
+	if !slices.ContainsFunc(statuses, InputStatus.IsAwaited) {
+		return nil
+	}
+	listing, err := w.Store.List(ctx, pending.ProgressFolder)
+	for i := 0; i < len(statuses) && len(listing) > 0 && err == nil; i++ {
+		s := &statuses[i]
+		if s.State != Pending {
+			continue
+		}
+		if s.Progress, err = readProgress(ctx, w.Store, store.Find(listing, pending.ProgressKey(s.Key, s.input.ETag))); s.Progress != nil {
+			s.Message = s.Progress.Describe(s.Key)
+		}
+	}
+	return err
+}
+
+// readProgress returns nil if the record is not listed, or has gone.
+func readProgress(ctx context.Context, s store.Store, record store.ListEntry) (*pending.Progress, error) {
+	if record.Key == "" {
+		return nil, nil
+	}
+	p, _, err := store.ReadJSON[*pending.Progress](ctx, s, record.Key)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	}
+	return p, err
+}
+
+// Wait polls until no more results will come, and calls seen after each poll.
+func (w *Watcher) Wait(ctx context.Context, seen func(Status)) error {
+	return pollUntil(ctx, 15*time.Millisecond, 3*time.Second, func() (isDone bool, _ error) {
+		status, err := w.Poll(ctx)
+		if err != nil {
+			return false, err
+		}
+		seen(status)
+		return !slices.ContainsFunc(status.Inputs, InputStatus.IsAwaited), nil
+	})
 }

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/pending"
 )
 
 const (
@@ -26,74 +26,64 @@ const (
 type Receipt struct {
 	Upload
 	ETag string
-	// oldErrETag is that of the .err from before the upload. The same content may have been
-	// given up then, and is now tried again.
-	oldErrETag string
+	// The same content may have been given up, or have failed, before the upload. That says
+	// nothing of this try.
+	oldErrETag  string
+	oldFailures []store.ListEntry
 }
 
-// A ConflictError says that an input can have no result, because of another in the bucket.
-type ConflictError struct{ Key, Other string }
+// A RefusalError says that an input can have no result, because of its name.
+type RefusalError string
 
-func (e ConflictError) Error() string {
-	return layout.Printable(e.Key) + ": in the bucket, " + layout.ConflictMessage(e.Other)
-}
+func (e RefusalError) Error() string { return string(e) }
 
 // UploadAll stores the uploads concurrently, and returns a receipt for each input. It
-// skips those that would conflict with an input in the bucket. It gives up when a
-// request makes no progress for idleTimeout.
-func UploadAll(ctx context.Context, s store.Store, uploads []Upload, idleTimeout time.Duration, progress func(bytes int64)) (receipts []Receipt, skipped []ConflictError, _ error) {
+// skips those that could get no result. It gives up when a request makes no progress for
+// idleTimeout.
+func UploadAll(ctx context.Context, s store.Store, uploads []Upload, idleTimeout time.Duration, progress func(bytes int64)) (_ []Receipt, skipped []RefusalError, _ error) {
 	idleTimeout = max(idleTimeout, minIdleTimeout)
-	before, conflicts, err := findConflicts(ctx, s, uploads, idleTimeout)
+	listCtx, stop := context.WithTimeout(ctx, idleTimeout)
+	defer stop()
+	receipts, skipped, err := prepare(listCtx, s, uploads)
+	if err != nil && listCtx.Err() != nil && ctx.Err() == nil {
+		err = fmt.Errorf("listing the bucket made no progress for %v, and nothing was uploaded; check the connection", idleTimeout)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
-	etags := make([]string, len(uploads))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(Workers)
-	for i, u := range uploads {
-		if conflicts[u.Key] != "" {
-			skipped = append(skipped, ConflictError{Key: u.Key, Other: conflicts[u.Key]})
-			continue
-		}
-		group.Go(func() (err error) {
-			etags[i], err = put(ctx, s, u, idleTimeout, progress)
-			return err
-		})
-	}
-	err = group.Wait()
-	for i, u := range uploads {
-		if conflicts[u.Key] == "" && u.OutputPath != "" {
-			_, errKey := layout.ResultKeys(u.Key)
-			receipts = append(receipts, Receipt{Upload: u, ETag: etags[i], oldErrETag: before.etags[errKey]})
-		}
-	}
-	return receipts, skipped, err
+	err = forEach(ctx, len(receipts), func(ctx context.Context, i int) (err error) {
+		receipts[i].ETag, err = put(ctx, s, receipts[i].Upload, idleTimeout, progress)
+		return err
+	})
+	return slices.DeleteFunc(receipts, func(r Receipt) bool { return r.OutputPath == "" }), skipped, err
 }
 
-// findConflicts maps the key of each upload that could get no result to the key of the
-// stored input that prevents it. It also returns the listing that it went by.
-func findConflicts(ctx context.Context, s store.Store, uploads []Upload, timeout time.Duration) (*snapshot, map[string]string, error) {
+// prepare returns a receipt without an ETag for each upload that should be made.
+func prepare(ctx context.Context, s store.Store, uploads []Upload) (receipts []Receipt, skipped []RefusalError, _ error) {
 	keys, _ := inputsAmong(uploads)
-	listCtx, stop := context.WithTimeout(ctx, timeout)
-	defer stop()
-	snap, err := takeSnapshot(listCtx, s, prefixesCovering(keys), keys...)
-	if err != nil && listCtx.Err() != nil && ctx.Err() == nil {
-		err = fmt.Errorf("listing the bucket made no progress for %v, and nothing was uploaded; check the connection", timeout)
-	}
+	snap, err := takeSnapshot(ctx, s, prefixesCovering(keys), keys...)
 	if err != nil {
 		return nil, nil, err
 	}
-	conflicts := map[string]string{}
-	for _, key := range keys {
-		if snap.conflicts[key] == "" {
-			continue
+	failures, err := listFailures(ctx, s, keys)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, u := range uploads {
+		_, errKey := layout.ResultKeys(u.Key)
+		var status InputStatus
+		if u.OutputPath != "" && (snap.conflicts[u.Key] != "" || !store.Fits(s, errKey)) {
+			if status, err = new(tracker).statusOf(ctx, s, snap, store.ListEntry{Key: u.Key}); err != nil {
+				return nil, nil, err
+			}
 		}
-		_, conflicts[key], err = snap.findResults(ctx, key, "")
-		if err != nil {
-			return nil, nil, err
+		if status.Message != "" {
+			skipped = append(skipped, RefusalError(status.Message))
+		} else {
+			receipts = append(receipts, Receipt{Upload: u, oldErrETag: snap.listed[errKey].ETag, oldFailures: failures[pending.FailuresOf(u.Key)]})
 		}
 	}
-	return snap, conflicts, nil
+	return receipts, skipped, nil
 }
 
 var errStalled = errors.New("stalled")

@@ -5,17 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/internal/pipeline/results"
-	"example.com/tempter/internal/pipeline/split"
 )
 
 // Results are an upload's answers and messages.
@@ -48,13 +46,16 @@ type Waiter struct {
 	Done func(Receipt, Results, error) error
 
 	// Progress, if set, is called when an upload that is taking long has got further.
-	Progress func(Receipt, split.Progress)
+	Progress func(Receipt, pending.Progress)
+	// Failed, if set, is called at each poll for an upload that has failed, and will be tried again.
+	Failed func(InputStatus)
 
-	mu            sync.Mutex
-	progressETags map[string]string // from the last poll
+	tracker
+	calling  sync.Mutex
+	progress []store.ListEntry // from the last poll
 }
 
-// quickResult is how long an upload takes before its progress is looked for.
+// quickResult is how long an upload takes before its progress and its failures are looked for.
 const quickResult = time.Second
 
 // Wait polls until every upload is done. After IdleTimeout without a new result or any
@@ -65,12 +66,13 @@ func (w *Waiter) Wait(ctx context.Context, receipts []Receipt) (remaining []Rece
 	lastNews := start
 	err := pollUntil(ctx, 5*time.Millisecond, time.Second, func() (isDone bool, err error) {
 		before := len(remaining)
-		remaining, err = w.poll(ctx, remaining)
+		isSlow := time.Since(start) >= min(quickResult, w.IdleTimeout)
+		remaining, err = w.poll(ctx, remaining, isSlow)
 		if err != nil || len(remaining) == 0 {
 			return true, err
 		}
 		hasProgress := false
-		if time.Since(start) >= min(quickResult, w.IdleTimeout) {
+		if isSlow {
 			hasProgress, err = w.pollProgress(ctx, remaining)
 		}
 		if hasProgress || len(remaining) < before {
@@ -85,18 +87,19 @@ func (w *Waiter) Wait(ctx context.Context, receipts []Receipt) (remaining []Rece
 // pollProgress reports whether any of the uploads is taking long, and the work on any such
 // input has moved since the last poll. Its parts may be waiting behind another's.
 func (w *Waiter) pollProgress(ctx context.Context, receipts []Receipt) (hasProgress bool, _ error) {
-	etags, err := listProgress(ctx, w.Store)
+	listing, err := w.Store.List(ctx, pending.ProgressFolder)
 	if err != nil {
 		return false, err
 	}
-	hasMoved := !maps.Equal(etags, w.progressETags)
+	hasMoved := !slices.Equal(listing, w.progress)
 	for _, r := range receipts {
-		key := split.ProgressKey(r.Key, r.ETag)
-		hasProgress = hasProgress || etags[key] != "" && hasMoved
-		if etags[key] == "" || etags[key] == w.progressETags[key] {
+		key := pending.ProgressKey(r.Key, r.ETag)
+		record := store.Find(listing, key)
+		hasProgress = hasProgress || record.Key != "" && hasMoved
+		if record == store.Find(w.progress, key) {
 			continue
 		}
-		p, err := readProgress(ctx, w.Store, key)
+		p, err := readProgress(ctx, w.Store, record)
 		if err != nil {
 			return false, err
 		}
@@ -104,7 +107,7 @@ func (w *Waiter) pollProgress(ctx context.Context, receipts []Receipt) (hasProgr
 			w.Progress(r, *p)
 		}
 	}
-	w.progressETags = etags
+	w.progress = listing
 	return hasProgress, nil
 }
 
@@ -124,7 +127,7 @@ func pollUntil(ctx context.Context, firstDelay, maxDelay time.Duration, try func
 }
 
 // poll checks each upload once, and returns those that are not done.
-func (w *Waiter) poll(ctx context.Context, receipts []Receipt) (remaining []Receipt, _ error) {
+func (w *Waiter) poll(ctx context.Context, receipts []Receipt, isSlow bool) (remaining []Receipt, _ error) {
 	keys := make([]string, len(receipts))
 	for i, r := range receipts {
 		keys[i] = r.Key
@@ -133,45 +136,52 @@ func (w *Waiter) poll(ctx context.Context, receipts []Receipt) (remaining []Rece
 	if err != nil {
 		return nil, err
 	}
-	isDone := make([]bool, len(receipts))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(Workers)
-	for i, r := range receipts {
-		group.Go(func() (err error) {
-			isDone[i], err = w.check(ctx, snap, r)
-			return err
-		})
+	statuses := make([]InputStatus, len(receipts))
+	err = forEach(ctx, len(receipts), func(ctx context.Context, i int) (err error) {
+		input := store.ListEntry{Key: keys[i], ETag: receipts[i].ETag, Modified: snap.listed[keys[i]].Modified}
+		statuses[i], err = w.statusOf(ctx, w.Store, snap, input)
+		return err
+	})
+	if err == nil && isSlow {
+		err = w.addFailures(ctx, w.Store, statuses, func(i int) []store.ListEntry { return receipts[i].oldFailures })
 	}
-	err = group.Wait()
+	if err != nil {
+		return nil, err
+	}
+	isDone := make([]bool, len(receipts))
+	err = forEach(ctx, len(receipts), func(ctx context.Context, i int) (err error) {
+		isDone[i], err = w.check(ctx, receipts[i], statuses[i], snap.listed[keys[i]].ETag)
+		return err
+	})
 	for i, r := range receipts {
 		if !isDone[i] {
 			remaining = append(remaining, r)
+		}
+		if statuses[i].WillBeRetried && w.Failed != nil {
+			w.Failed(statuses[i])
 		}
 	}
 	return remaining, err
 }
 
-func (w *Waiter) check(ctx context.Context, snap *snapshot, r Receipt) (isDone bool, _ error) {
-	if ctx.Err() != nil {
-		return false, ctx.Err()
-	}
-	stored, conflict, err := snap.findResults(ctx, r.Key, r.ETag)
+// check calls Done if the upload's status is final. etag is that of what is at its key now.
+func (w *Waiter) check(ctx context.Context, r Receipt, s InputStatus, etag string) (isDone bool, _ error) {
 	switch {
-	case err != nil:
-		return false, err
-	case stored.IsFinished(), stored.Outcome == results.Unfinished && stored.ErrETag != r.oldErrETag:
-		return w.fetch(ctx, r, stored)
-	case snap.etags[r.Key] != r.ETag:
+	case s.stored.IsFinished(), s.State == results.Unfinished && s.stored.ErrETag != r.oldErrETag:
+		return w.fetch(ctx, r, s.stored)
+	case etag != r.ETag:
 		return true, w.done(r, Results{}, fmt.Errorf("%s has been replaced or deleted; submit it again, or under another name", layout.Printable(r.Key)))
-	case conflict != "":
-		return true, w.done(r, Results{}, ConflictError{Key: r.Key, Other: conflict})
+	case s.State == results.Conflict, s.State == results.Refused:
+		return true, w.done(r, Results{}, RefusalError(s.Message))
+	case s.State == results.Failed && !s.WillBeRetried:
+		return true, w.done(r, Results{}, errors.New(s.Message))
 	}
 	return false, nil
 }
 
 func (w *Waiter) done(r Receipt, results Results, failure error) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+	w.calling.Lock()
+	defer w.calling.Unlock()
 	return w.Done(r, results, failure)
 }
 

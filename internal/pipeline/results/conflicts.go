@@ -23,9 +23,6 @@ type conflictSearch struct {
 // findConflicts searches the store for the inputs that conflict with the one at key.
 func findConflicts(ctx context.Context, s store.Store, key string) conflictSearch {
 	prefix, bare := layout.ConflictCandidates(key)
-	if len(prefix) > store.MaxKeyLength { // no result could have such a name
-		return conflictSearch{}
-	}
 	var candidates []string
 	var hasBare bool
 	var reads errgroup.Group
@@ -55,7 +52,7 @@ func findConflicts(ctx context.Context, s store.Store, key string) conflictSearc
 // It goes by which inputs exist, because stamps alone cannot decide a race: equal
 // answers have equal ETags, so a slow write can replace another input's result
 // unnoticed. Every worker for the later of two inputs sees the earlier one. So it
-// never writes, and its message is never reported as done.
+// never writes, and the event of the other's deletion answers it.
 func (j *job) checkOwnership(ctx context.Context, old resultPair, search conflictSearch) error {
 	if old.owner() == j.key {
 		return nil
@@ -67,6 +64,7 @@ func (j *job) checkOwnership(ctx context.Context, old resultPair, search conflic
 	if search.err != nil || len(search.keys) == 0 {
 		return search.err
 	}
+	j.summary.Outcome = Conflict
 	if slices.Contains(search.keys, old.owner()) {
 		return fmt.Errorf("%w: %q belongs to %q; rename or delete one of the two inputs", ErrNeedsRename, old.out.key, old.owner())
 	}
@@ -79,8 +77,8 @@ func (j *job) solveRemainingConflict(ctx context.Context, search conflictSearch)
 	if search.err != nil || len(search.keys) != 1 {
 		return search.err
 	}
-	_, err := j.Update(ctx, j.store, search.keys[0], j.Options)
-	if errors.Is(err, ErrNeedsRename) { // that input's own message reports it
+	_, err := Update(ctx, j.store, search.keys[0], j.solve)
+	if errors.Is(err, ErrNeedsRename) { // that input's own event has reported it
 		return nil
 	}
 	return err

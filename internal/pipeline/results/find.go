@@ -23,6 +23,9 @@ func (s StoredState) IsFinished() bool { return s.Outcome != "" && s.Outcome != 
 // Find returns what is stored for the input at key with that ETag, whichever release
 // solved it. It makes requests only for the keys that mayExist.
 func Find(ctx context.Context, s store.Store, key, etag string, mayExist layout.Exists) (StoredState, error) {
+	if _, errKey := layout.ResultKeys(key); !store.Fits(s, errKey) {
+		return StoredState{}, ErrKeyTooLong
+	}
 	p, err := headResults(ctx, s, key, mayExist)
 	stored := StoredState{Owner: p.owner(), OutETag: p.out.etag, ErrETag: p.err.etag}
 	complete, isComplete := p.completeStamp(key, etag)

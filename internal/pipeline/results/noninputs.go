@@ -15,17 +15,16 @@ import (
 // So a worker checks for that other file before it writes a refusal, and again after,
 // and the other file's worker deletes the refusals that were written before it came.
 
-// isNonInput reports whether the neighbouring files show that the job's key
-// is not an input. For a name such as week1/a.in it makes no request.
-func (j *job) isNonInput(ctx context.Context) (bool, error) {
-	var err error
-	isInput := layout.IsInputAmong(strings.TrimPrefix(j.key, layout.Inputs), func(path string) (exists bool) {
+// whyNotInput returns how the neighbouring files show that the job's key is not an input,
+// or else "". For a name such as week1/a.in it makes no request.
+func (j *job) whyNotInput(ctx context.Context) (reason string, err error) {
+	reason = layout.WhyNotInputAmong(strings.TrimPrefix(j.key, layout.Inputs), func(path string) (exists bool) {
 		if err == nil {
 			exists, err = store.Exists(ctx, j.store, layout.Inputs+path)
 		}
 		return exists
 	})
-	return !isInput, err
+	return reason, err
 }
 
 // deleteRefusalIfNonInput is the check that follows a stored result with that outcome.
@@ -33,11 +32,12 @@ func (j *job) deleteRefusalIfNonInput(ctx context.Context, stored Outcome) error
 	if stored != Refused {
 		return nil
 	}
-	isNonInput, err := j.isNonInput(ctx)
-	if err != nil || !isNonInput {
+	reason, err := j.whyNotInput(ctx)
+	if err != nil || reason == "" {
 		return err
 	}
 	j.summary.Outcome = Ignored
+	j.summary.Reason = reason
 	_, errKey := layout.ResultKeys(j.key)
 	return deleteRefusal(ctx, j.store, errKey, func(inputKey string) bool { return inputKey == j.key })
 }

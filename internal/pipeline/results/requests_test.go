@@ -36,7 +36,7 @@ func roundTrips(t *testing.T, s store.Store, key string, want Outcome) string {
 		var done Summary
 		go func() {
 			var err error
-			done, err = NewUpdater().Update(t.Context(), gated, key, Options{})
+			done, err = Update(t.Context(), gated, key, solveWhole)
 			updated <- err
 		}()
 		synctest.Wait()
@@ -69,7 +69,7 @@ func TestTheRoundTripsOfAnUpdate(t *testing.T) {
 		{name: "new and bad", after: storetest.Bad, outcome: Refused, want: firstReads + ", PUT, HEAD"},
 		{name: "new with a warning", after: storetest.NoTerminator, outcome: Warned, want: firstReads + ", PUT, PUT, HEAD"},
 		{name: "duplicate", before: storetest.Yes, after: storetest.Yes, outcome: Current, want: firstReads},
-		{name: "duplicate and bad", before: storetest.Bad, after: storetest.Bad, outcome: Current, want: firstReads},
+		{name: "duplicate and bad", before: storetest.Bad, after: storetest.Bad, outcome: Refused, want: firstReads},
 		{name: "replaced", before: storetest.Yes, after: storetest.No, outcome: Answered, want: firstReads + ", PUT, HEAD"},
 		{name: "good to bad", before: storetest.Yes, after: storetest.Bad, outcome: Refused, want: firstReads + ", DELETE, PUT, HEAD"},
 		{name: "gone", outcome: Gone, want: firstReads},
@@ -77,7 +77,7 @@ func TestTheRoundTripsOfAnUpdate(t *testing.T) {
 		s := bucket(t)
 		if c.before != "" {
 			storetest.Write(t, s, key, c.before)
-			_, err := NewUpdater().Update(t.Context(), s, key, Options{})
+			_, err := Update(t.Context(), s, key, solveWhole)
 			storetest.Check(t, err)
 		}
 		if c.after != "" {
@@ -98,7 +98,7 @@ func TestAFailedSearchForConflictsMattersOnlyIfItIsNeeded(t *testing.T) {
 		}
 		return call()
 	}}
-	_, err := NewUpdater().Update(t.Context(), unlistable, "inputs/a.in", Options{})
+	_, err := Update(t.Context(), unlistable, "inputs/a.in", solveWhole)
 	if err == nil {
 		t.Error("a new file was answered without a search")
 	}

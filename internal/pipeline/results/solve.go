@@ -3,10 +3,13 @@ package results
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/inputs"
@@ -30,11 +33,23 @@ type Output struct {
 	Files
 	Outcome Outcome
 	Cases   int
+	Reason  string // why it, or the first such member of it, is refused or ignored
+	// IsSplit says that other workers have had a share in this version, and may be giving it up.
+	IsSplit bool
 }
 
-// Solve answers a plain input or an archive, and passes each input in it to solve. The
-// same object always gives them in the same order.
-func (u *Updater) Solve(ctx context.Context, key string, input *store.Object, solve answers.Solver) (Output, error) {
+// A Walker opens the inputs in objects. It is safe for concurrent use.
+type Walker struct {
+	// archiveSlots limits the archives that are open, as a large one may take hundreds of megabytes.
+	archiveSlots *semaphore.Weighted
+}
+
+// NewWalker returns a Walker, for all the goroutines of a process to share.
+func NewWalker() *Walker { return &Walker{archiveSlots: semaphore.NewWeighted(largeArchiveSlots + 1)} }
+
+// Walk passes a plain input, or each input in an archive, to solve, and returns their results.
+// The same object always gives them in the same order.
+func (w *Walker) Walk(ctx context.Context, key string, input *store.Object, solve answers.Solver) (Output, error) {
 	if !layout.IsArchive(key) {
 		solution, err := solve(ctx, key, tree.File{Reader: input.Body, Size: uint64(input.Body.Size()), Version: input.ETag})
 		if err != nil {
@@ -46,23 +61,23 @@ func (u *Updater) Solve(ctx context.Context, key string, input *store.Object, so
 	if input.Body.Size() > maxSmallArchive {
 		slots = largeArchiveSlots
 	}
-	err := u.archiveSlots.Acquire(ctx, slots)
+	err := w.archiveSlots.Acquire(ctx, slots)
 	if err != nil {
 		return Output{}, err
 	}
-	defer u.archiveSlots.Release(slots)
+	defer w.archiveSlots.Release(slots)
 	return solveArchive(ctx, key, input, solve)
 }
 
-func outputOf(s answers.Solution) Output { return newOutput(FilesOf(s), s.Answers.Len(), s.Refused) }
+func outputOf(s answers.Solution) Output { return newOutput(FilesOf(s), s.Answers.Len(), s.Reason()) }
 
 // newOutput gives files their outcome. A refusal that has an .out is of some members only.
-func newOutput(files Files, cases int, anyRefused bool) Output {
-	out := Output{Files: files, Outcome: Answered, Cases: cases}
+func newOutput(files Files, cases int, refusal string) Output {
+	out := Output{Files: files, Outcome: Answered, Cases: cases, Reason: refusal}
 	switch {
 	case files.Out == nil:
 		out.Outcome = Refused
-	case anyRefused:
+	case refusal != "":
 		out.Outcome = Partial
 	case files.Err != nil:
 		out.Outcome = Warned
@@ -72,7 +87,7 @@ func newOutput(files Files, cases int, anyRefused bool) Output {
 
 // GiveUp returns the .err for an input that has reached a limit of time.
 func GiveUp(key, reason string) Output {
-	return Output{Files: FilesOf(answers.Refusal(key, reason)), Outcome: Unfinished}
+	return Output{Files: FilesOf(answers.Refusal(key, reason)), Outcome: Unfinished, Reason: reason, IsSplit: true}
 }
 
 // solveArchive solves each member, and packs the results into a zip.
@@ -98,12 +113,12 @@ func solveArchive(ctx context.Context, key string, input *store.Object, solve an
 
 // A zipBuilder collects the results of an archive's members.
 type zipBuilder struct {
-	content    bytes.Buffer
-	writer     *zip.Writer
-	cases      int
-	messages   []string
-	omitted    int // the messages past maxMessages
-	anyRefused bool
+	content  bytes.Buffer
+	writer   *zip.Writer
+	cases    int
+	messages []string
+	omitted  int    // the messages past maxMessages
+	refusal  string // the first
 }
 
 func (z *zipBuilder) add(s BatchResult) error {
@@ -111,7 +126,7 @@ func (z *zipBuilder) add(s BatchResult) error {
 		return s.Err
 	}
 	z.cases += s.Answers.Len()
-	z.anyRefused = z.anyRefused || s.Refused
+	z.refusal = cmp.Or(z.refusal, s.Reason())
 	room := min(len(s.Messages), maxMessages-len(z.messages))
 	z.messages = append(z.messages, s.Messages[:room]...)
 	z.omitted += len(s.Messages) - room
@@ -145,5 +160,5 @@ func (z *zipBuilder) finish(key string) (Output, error) {
 		z.messages = append(z.messages, fmt.Sprintf("%s: %d more messages; see the .err files in the zip", layout.Printable(key), z.omitted))
 	}
 	files := Files{Out: bytes.NewReader(z.content.Bytes()), Err: errFileOf(z.messages)}
-	return newOutput(files, z.cases, z.anyRefused), err
+	return newOutput(files, z.cases, z.refusal), err
 }

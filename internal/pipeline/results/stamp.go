@@ -18,6 +18,9 @@ const (
 	formatVersion = "1"
 	// SolverVersion must change whenever any input could get a different result.
 	SolverVersion = "6"
+	// noSolver takes its place in the refusal of an input that could not be read. That result
+	// is not current once the input can be, although restoring it changes no ETag.
+	noSolver = "none"
 )
 
 // olderSolvers gave the same answers, but refused more: version 5 zeros after a gzip stream,
@@ -39,10 +42,12 @@ const (
 
 // These outcomes are never stored.
 const (
-	Current Outcome = "current" // the results were up to date
-	Gone    Outcome = "gone"    // the input has been deleted
-	Ignored Outcome = "ignored" // the key is not an input
-	Split   Outcome = "split"   // other invocations will go on with it
+	Current  Outcome = "current" // the results were up to date
+	Gone     Outcome = "gone"    // the input has been deleted
+	Ignored  Outcome = "ignored" // the key is not an input
+	Split    Outcome = "split"   // other invocations will go on with it
+	Conflict Outcome = "clash"   // it can have no results, since another input has the same
+	Failed   Outcome = "failed"  // the last try ended in an error
 )
 
 // IsRefusal reports whether the input, or a member of it, was refused.

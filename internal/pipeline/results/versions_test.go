@@ -46,8 +46,12 @@ func TestOlderRefusalsAreRedoneAndOlderAnswersAreKept(t *testing.T) {
 			if stored.Outcome != c.first {
 				t.Errorf("version %s: a reader finds %q, want %s", solver, stored.Outcome, c.first)
 			}
-			update(t, s, c.key, c.next)
-			update(t, s, c.key, Current)
+			for _, isRepeat := range []bool{c.next == Current, true} {
+				done, err := Update(t.Context(), s, c.key, solveWhole)
+				if err != nil || done.Outcome != c.next || done.IsRepeat != isRepeat {
+					t.Errorf("version %s: an update gives %+v, %v", solver, done, err)
+				}
+			}
 		}
 	}
 }

@@ -14,12 +14,15 @@ import (
 
 // write replaces the old results with out, on condition that they have not changed
 // since they were read.
-func (j *job) write(ctx context.Context, inputETag string, old resultPair, out Output) error {
+func (j *job) write(ctx context.Context, input version, old resultPair, out Output) error {
 	digest, err := digestOf(out.Out)
 	if err != nil {
 		return err
 	}
-	s := stamp{input: j.key, inputETag: inputETag, format: formatVersion, solver: SolverVersion, outcome: out.Outcome, cases: out.Cases, digest: digest}
+	s := stamp{input: j.key, inputETag: input.ETag, format: formatVersion, solver: SolverVersion, outcome: out.Outcome, cases: out.Cases, digest: digest}
+	if input.unreadable != "" {
+		s.solver = noSolver
+	}
 	for _, file := range out.InWriteOrder(strings.TrimPrefix(j.key, layout.Inputs)) {
 		replaced := old.out
 		if layout.IsErrFile(file.Path) {
@@ -33,17 +36,16 @@ func (j *job) write(ctx context.Context, inputETag string, old resultPair, out O
 	return nil
 }
 
-// digestOf returns the SHA-256 of a result, or "" for nil, and rewinds it.
+// digestOf returns the SHA-256 of a result, or "" for nil.
 func digestOf(content io.ReadSeeker) (string, error) {
 	if content == nil {
 		return "", nil
 	}
-	sum := sha256.New()
-	_, err := io.CopyBuffer(sum, content, make([]byte, 4<<10))
-	if err != nil {
+	if _, err := content.Seek(0, io.SeekStart); err != nil { // an earlier attempt may have read it
 		return "", err
 	}
-	_, err = content.Seek(0, io.SeekStart)
+	sum := sha256.New()
+	_, err := io.CopyBuffer(sum, content, make([]byte, 4<<10))
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
@@ -68,6 +70,9 @@ func (j *job) replace(ctx context.Context, old result, content io.ReadSeeker, s 
 	if content == nil {
 		return j.store.Delete(ctx, old.key, old.etag)
 	}
+	if _, err := content.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
 	contentType := "text/plain; charset=utf-8"
 	if layout.IsArchive(old.key) {
 		contentType = "application/zip"
@@ -85,11 +90,10 @@ func (j *job) adoptOrBackUp(ctx context.Context, key string, content io.ReadSeek
 			return false, err
 		}
 		defer theirs.Close()
-		same, err := store.SameContent(theirs.Body, content)
-		if err != nil {
+		if _, err := content.Seek(0, io.SeekStart); err != nil {
 			return false, err
 		}
-		_, err = content.Seek(0, io.SeekStart)
+		same, err := store.SameContent(theirs.Body, content)
 		if err != nil || same {
 			return same, err
 		}
@@ -99,4 +103,11 @@ func (j *job) adoptOrBackUp(ctx context.Context, key string, content io.ReadSeek
 		j.summary.Backups = append(j.summary.Backups, Backup{Key: key, Warning: warning})
 	}
 	return false, err
+}
+
+// Restart deletes the .err that gave up the input at key, if it still has that ETag. The input
+// is then pending.
+func Restart(ctx context.Context, s store.Store, key, errETag string) error {
+	_, errKey := layout.ResultKeys(key)
+	return s.Delete(ctx, errKey, errETag)
 }

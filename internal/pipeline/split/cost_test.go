@@ -24,7 +24,8 @@ const (
 )
 
 type modelPart struct {
-	Part
+	Range
+	hops   int
 	queued float64
 }
 
@@ -41,20 +42,22 @@ func (m *costModel) invoke(queued, took float64) float64 {
 func (m *costModel) play() {
 	readAll := float64(m.cases) * m.read
 	counted := m.invoke(m.invoke(0, modelWindow), readAll)
-	queue := []modelPart{{Part: Part{Range: Range{From: int(modelWindow / m.solve), To: m.cases}}, queued: counted}}
+	var queue []modelPart
+	send := func(rest Range, solved, hops int, at float64) {
+		for _, r := range cut([]Range{rest}, solved, hops) {
+			queue = append(queue, modelPart{Range: r, hops: hops, queued: at})
+		}
+	}
+	first := int(modelWindow / m.solve)
+	send(Range{From: first, To: m.cases}, first, 2, counted)
 	for len(queue) > 0 {
 		p := queue[0]
 		queue = queue[1:]
 		skipping := float64(p.From) * m.read
-		available := modelWindow - skipping
-		solving := available
-		if p.Depth == 0 {
-			solving = measuringShare * modelWindow
-		}
-		solved := min(p.Len(), int(solving/m.solve))
+		solved := min(p.Len(), int((modelWindow-skipping)/m.solve))
 		end := m.invoke(p.queued, skipping+float64(solved)*m.solve)
-		for _, r := range cut([]Range{{From: p.From + solved, To: p.To}}, int(targetShare*available/m.solve), skipping/modelWindow, p.Depth+1) {
-			queue = append(queue, modelPart{Part: Part{Range: r, Depth: p.Depth + 1}, queued: end})
+		if solved < p.Len() {
+			send(Range{From: p.From + solved, To: p.To}, solved, p.hops+1, end)
 		}
 	}
 	m.invoke(m.end, readAll)

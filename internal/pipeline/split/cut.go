@@ -1,45 +1,38 @@
 package split
 
 const (
-	// After at most maxPerSize parts, the next ones are sizeGrowth times as large. The speed
-	// was measured on the first cases, and millions of easy ones may follow a few hard ones.
-	// Since each part reads the file, that must not make thousands of parts.
-	maxPerSize = 32
-	sizeGrowth = 16
+	// lastPartHop is the most invocations that may come before a part in its chain. Lambda stops a
+	// chain at 16. After the part comes an update, and a grading run may have sent the upload.
+	lastPartHop = 13
+	// usualParts is the most parts of one cut, until the chain gets long. The speed was measured on
+	// the first cases, and millions of easy ones may follow a few hard ones. Since each part reads
+	// the file, that must not make thousands of parts.
+	usualParts = 32
 )
 
-// fewestParts is how many parts the cases are cut into at least, by the depth of those parts.
-// It bounds the chain of invocations, which Lambda stops at about 16. No input has more than
-// 2^30 cases, and 8 × 64 × 256 × 256 × 256 is more. So a part of depth 7 has one case, and a
-// chain has at most 11 invocations: the upload, two updates, and parts of depths 0 to 7.
-func fewestParts(depth int) int {
-	byDepth := []int{1, 1, 1, 8, 64, 256}
-	return byDepth[min(depth, len(byDepth)-1)]
+// fewestParts is how many parts a cut must make, if that many invocations come before them. No
+// input has more than 2^30 cases, and 8 × 64 × 256 × 256 × 256 is more. So the last parts of a
+// chain have one case each.
+func fewestParts(hops int) int {
+	byHopsLeft := []int{256, 256, 256, 64, 8, 1}
+	return byHopsLeft[min(lastPartHop-hops, len(byHopsLeft)-1)]
 }
 
-// cut cuts ranges of cases into parts of that depth, the first of which have size cases.
-// Each will spend readingShare of an invocation on reading up to its cases.
-func cut(ranges []Range, size int, readingShare float64, depth int) (parts []Range) {
-	fewest := fewestParts(depth)
-	largest := (casesIn(ranges) + fewest - 1) / fewest
-	size = min(max(size, 1), largest)
-	perSize := maxPerSize
-	if casesIn(ranges) > maxPerSize*size {
-		// If the cases prove easy, the parts of one size waste half an invocation at most.
-		perSize = max(int(min(0.5/readingShare, maxPerSize)), 2)
-	}
+// cut cuts ranges of cases into equal parts. Each should need three quarters of an invocation,
+// if one has solved that many.
+func cut(ranges []Range, solved, hops int) (parts []Range) {
+	cases := casesIn(ranges)
+	count := divideUp(cases, max(solved-solved/4, 1))
+	size := divideUp(cases, max(min(count, usualParts), fewestParts(hops)))
 	for _, r := range ranges {
-		for r.Len() > 0 {
-			part := Range{From: r.From, To: min(r.From+size, r.To)}
-			parts = append(parts, part)
-			r.From = part.To
-			if len(parts)%perSize == 0 {
-				size = min(size*sizeGrowth, largest)
-			}
+		for from := r.From; from < r.To; from += size {
+			parts = append(parts, Range{From: from, To: min(from+size, r.To)})
 		}
 	}
 	return parts
 }
+
+func divideUp(a, b int) int { return (a + b - 1) / b }
 
 func casesIn(ranges []Range) (cases int) {
 	for _, r := range ranges {

@@ -4,10 +4,14 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/internal/pipeline/results"
 )
 
-const raiseTimeout = "raise the stack's SolveTimeout and upload it again, or run `tempter solve` on it"
+const (
+	raiseTimeout = "raise the stack's SolveTimeout and run `tempter retry`, or run `tempter solve` on it"
+	chainTooLong = "its work had to start over too often for one chain of invocations; run `tempter retry` to go on"
+)
 
 // giveUp returns the .err of an input that has reached a limit. It has the time, so that
 // submit can tell it from that of an earlier upload of the same content.
@@ -23,7 +27,7 @@ func caseTooSlow(where string) string {
 	return fmt.Sprintf("%s cannot be solved in one invocation; %s", where, raiseTimeout)
 }
 
-func overBudget(p Progress, limit time.Duration) string {
+func overBudget(p pending.Progress, limit time.Duration) string {
 	return fmt.Sprintf("%d of %d cases took all the %g minutes that one file may use; raise the stack's MaxSolveMinutes "+
-		"and upload it again to go on from there, or run `tempter solve` on it", p.Solved, p.Cases, limit.Minutes())
+		"and run `tempter retry` to go on from there, or run `tempter solve` on it", p.Solved, p.Cases, limit.Minutes())
 }

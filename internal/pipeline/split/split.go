@@ -1,32 +1,30 @@
 // Package split answers an input that one invocation cannot, by spreading its cases over
-// a queue. Start with [Worker.Upload]; the queue's messages go to [Worker.Do].
+// a queue. Start with [Worker.Do], which takes an upload or a message of that queue.
 //
 //  1. An upload is solved as usual. If time runs out, the answers so far are stored.
-//  2. An update task reads the input, and counts its cases. It queues a part for those
+//  2. An update task reads the input, and counts its cases. It queues parts for those
 //     that have no answer.
 //  3. A part reads up to its range of cases, solves until time runs out, and stores the
-//     answers. It splits what is left into smaller parts, by the speed that it measured.
-//  4. The part that sees every answer stored queues another update task. That reads the
-//     input once more, takes the answers from the store, and writes the results.
+//     answers. It splits what is left into smaller parts.
+//  4. The last part queues another update task. That reads the input once more, takes the
+//     answers from the store, and writes the results. If some have gone, it is step 2 again.
 //
-// Only [results.Updater] writes to outputs/, so a split input gets the same results and
+// Only [results.Update] writes to outputs/, so a split input gets the same results and
 // the same protection against stale ones as any other. The stored answers belong to one
 // version of the input and never change. So any task can be repeated, and none needs a lock.
 //
-//	runs/split/HASH/results/FROM-TO-MILLISECONDS   the answers to a range of cases
-//	runs/progress/HASH                             how far the work has got, for status and submit
+//	runs/split/HASH/answersVERSION/FROM-TO-MILLISECONDS   the answers to a range of cases
+//	runs/split/HASH/parts/FROM-TO                         a part that is queued
 package split
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"time"
 
-	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/files/tree"
+	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/internal/pipeline/results"
 )
 
@@ -40,73 +38,79 @@ type Task struct {
 	Part *Part  `json:"part,omitempty"`
 	// GiveUp, if set, is the reason to write in place of the answers.
 	GiveUp string `json:"give_up,omitempty"`
+	// Hops is how many invocations came before it in its chain.
+	Hops int `json:"hops,omitempty"`
 }
 
 // A Worker does the work of one invocation in one bucket.
 type Worker struct {
-	Updater *results.Updater
-	Store   store.Store
-	Bucket  string
+	Walker *results.Walker
+	Store  store.Store
+	Bucket string
 	// Send queues tasks. If it is nil, an input that does not finish is given up.
 	Send func(context.Context, []Task) error
 	// Cutoff is when to stop solving, so that there is time to store the answers. Zero is never.
 	Cutoff time.Time
 	// MaxSolveTime is the most that all invocations together may spend on one version of an input.
 	MaxSolveTime time.Duration
-}
-
-func hash(parts ...string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return fmt.Sprintf("%x", sum[:16])
+	// SolverVersion keeps the answers that two releases store apart.
+	SolverVersion string
 }
 
 func (w Worker) isPastCutoff() bool { return !w.Cutoff.IsZero() && !time.Now().Before(w.Cutoff) }
 
-// Upload handles an S3 event for key. If time runs out, it leaves the rest to the queue.
-func (w Worker) Upload(ctx context.Context, key string) (results.Summary, error) {
-	summary, err := w.Updater.Update(ctx, w.Store, key, results.Options{Solve: w.solveUntilCutoff, Cutoff: w.Cutoff, Restart: true})
-	if summary.Outcome == results.Unfinished && err == nil { // with no queue, only a retry can answer it
-		return summary, errors.New("out of time, and there is no queue to split the input over")
+// Do does a task from the queue, or, if that is nil, handles an S3 event for the try's key. It
+// records a failure where status finds it.
+func (w Worker) Do(ctx context.Context, try pending.Try, task *Task) (summary results.Summary, err error) {
+	etag := cmp.Or(task, &Task{}).ETag
+	if task == nil || !task.mayBePostponed(try.Number-1) {
+		try.Begin(ctx, w.Store, etag)
 	}
-	if err == nil || !w.isPastCutoff() || w.Send == nil {
-		return summary, err
+	switch {
+	case task == nil:
+		summary, err = w.write(ctx, Task{Key: try.Key}, nil)
+	case task.Part != nil:
+		summary, err = w.doPart(ctx, *task, try.Number > 1)
+	default:
+		summary, err = w.update(ctx, *task, try.Number)
 	}
-	summary.Outcome = results.Split
-	return summary, w.Send(ctx, []Task{{Key: key, Bucket: w.Bucket}})
+	summary.ETag = cmp.Or(summary.ETag, etag)
+	failure := err
+	switch {
+	case errors.Is(err, results.ErrNeedsRename): // which status finds out for itself
+		summary.Reason = err.Error()
+		failure, err = nil, nil
+	case errors.Is(err, ErrLater):
+		failure = nil
+	case err != nil && summary.Outcome != results.Unfinished:
+		summary.Outcome = results.Failed
+	}
+	try.End(ctx, w.Store, summary.ETag, failure)
+	return summary, err
 }
 
-// solveUntilCutoff solves an input as usual. If time runs out, it stores the answers so far.
-func (w Worker) solveUntilCutoff(ctx context.Context, key string, input *store.Object) (results.Output, error) {
-	start := time.Now()
-	solveCtx, cancel := results.WithOptionalDeadline(ctx, w.Cutoff)
-	defer cancel()
-	stopReports := w.reportWhileBusy(ctx, key, input.ETag)
-	var solved []*answers.Bits // of each input in the object
-	out, solveErr := w.Updater.Solve(solveCtx, key, input, func(ctx context.Context, name string, file tree.File) (answers.Solution, error) {
-		solution, err := answers.Solve(ctx, name, file)
-		solved = append(solved, solution.Answers)
-		return solution, err
-	})
-	stopReports()
-	if solveErr == nil || !w.isPastCutoff() {
-		return out, solveErr
-	}
-	all := &answers.Bits{}
-	for _, some := range solved {
-		all.AppendRange(some, 0, some.Len())
-	}
-	if w.Send == nil {
-		return giveUp(key, fmt.Sprintf("time ran out after %d cases; %s", all.Len(), raiseTimeout)), nil
-	}
-	w.touchProgress(ctx, key, input.ETag)
-	e := entry{Range: Range{To: all.Len()}, took: time.Since(start)}
-	return results.Output{}, errors.Join(solveErr, w.answersTo(key, input.ETag).put(ctx, e, all))
+// sendUpdate queues an update task after task. A part never writes the results itself: if it
+// crashed after a stale write, its retry would stop at the new version, and not fix it.
+func (w Worker) sendUpdate(ctx context.Context, task Task, reasonToGiveUp string) error {
+	return w.Send(ctx, []Task{{Key: task.Key, Bucket: w.Bucket, ETag: task.ETag, GiveUp: reasonToGiveUp, Hops: task.Hops + 1}})
 }
 
-// Do does a task from the queue, whose message has been received that many times.
-func (w Worker) Do(ctx context.Context, task Task, receives int) (results.Summary, error) {
-	if task.Part != nil {
-		return w.doPart(ctx, task, receives > 1)
+// sendParts queues parts after task, for the cases within a range that l lacks.
+func (w Worker) sendParts(ctx context.Context, task Task, l listing, within Part, solved int) error {
+	parts := cut(l.missing(within.Range), solved, task.Hops+1)
+	if err := w.answersTo(task.Key, task.ETag).replaceMarkers(ctx, l, within, parts); err != nil {
+		return err
 	}
-	return w.update(ctx, task, receives)
+	var tasks []Task
+	for _, r := range parts {
+		tasks = append(tasks, Task{Key: task.Key, Bucket: w.Bucket, ETag: task.ETag, Part: &Part{Range: r, Cases: within.Cases}, Hops: task.Hops + 1})
+	}
+	return w.Send(ctx, tasks)
+}
+
+// stop ends a task for a version that has gone, or that has its result. If the version is
+// uploaded again, its event starts new parts.
+func (w Worker) stop(ctx context.Context, task Task, outcome results.Outcome) (results.Summary, error) {
+	w.deleteProgress(ctx, task.Key, task.ETag)
+	return results.Summary{Outcome: outcome}, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/internal/pipeline/results"
 	"example.com/tempter/test/archivetest"
 	"example.com/tempter/test/storetest"
@@ -20,9 +21,10 @@ import (
 // A queue runs tasks one at a time, in order.
 type queue struct {
 	storetest.Memory
-	t            *testing.T
-	tasks        []Task
-	maxSolveTime time.Duration
+	t             *testing.T
+	tasks         []Task
+	maxSolveTime  time.Duration
+	solverVersion string
 }
 
 func withQueue(t *testing.T, test func(*testing.T, *queue)) {
@@ -37,17 +39,18 @@ func (q *queue) worker(stallAt int) Worker {
 		return nil
 	}
 	return Worker{
-		Updater:      results.NewUpdater(),
-		Store:        stalling{Store: q, at: stallAt},
-		Send:         send,
-		Cutoff:       time.Now().Add(shortInvocation),
-		MaxSolveTime: q.maxSolveTime,
+		Walker:        results.NewWalker(),
+		SolverVersion: q.solverVersion,
+		Store:         stalling{Store: q, at: stallAt},
+		Send:          send,
+		Cutoff:        time.Now().Add(shortInvocation),
+		MaxSolveTime:  q.maxSolveTime,
 	}
 }
 
 func (q *queue) upload(key string, stallAt int) results.Outcome {
 	q.t.Helper()
-	summary, err := q.worker(stallAt).Upload(q.t.Context(), key)
+	summary, err := q.worker(stallAt).Do(q.t.Context(), pending.Try{Key: key, Number: 1}, nil)
 	storetest.Check(q.t, err)
 	return summary.Outcome
 }
@@ -57,9 +60,9 @@ func (q *queue) step(stallAt int) {
 	q.t.Helper()
 	task := q.tasks[0]
 	q.tasks = q.tasks[1:]
-	_, err := q.worker(stallAt).Do(q.t.Context(), task, 1)
+	_, err := q.worker(stallAt).Do(q.t.Context(), pending.Try{Key: task.Key, Number: 1}, &task)
 	if err != nil {
-		_, err = q.worker(stallAt).Do(q.t.Context(), task, 2)
+		_, err = q.worker(stallAt).Do(q.t.Context(), pending.Try{Key: task.Key, Number: 2}, &task)
 	}
 	storetest.Check(q.t, err)
 }
@@ -116,20 +119,12 @@ func TestASplitInputGetsExactlyTheResultsOfAWholeOne(t *testing.T) {
 					t.Fatal("the input was not split")
 				}
 				q.step(-1)
-				// Each part is cut again, as if it had been slow, into pieces that do not end where members do.
-				for _, task := range slices.Clone(q.tasks) {
-					q.tasks = q.tasks[1:]
-					for _, r := range cut([]Range{task.Part.Range}, 37, 0, 1) {
-						task.Part = &Part{Range: r, Cases: task.Part.Cases, Depth: 1}
-						q.tasks = append(q.tasks, task)
-					}
-				}
 				slices.Reverse(q.tasks)
 				q.drain(never)
 				out, messages := layout.ResultKeys(key)
 				storetest.Expect(t, q, out, storetest.Read(t, whole, out))
 				storetest.Expect(t, q, messages, storetest.Read(t, whole, messages))
-				if storetest.Keys(t, q, ProgressFolder) != nil {
+				if storetest.Keys(t, q, pending.ProgressFolder) != nil {
 					t.Error("its progress is left behind")
 				}
 			})
@@ -137,11 +132,11 @@ func TestASplitInputGetsExactlyTheResultsOfAWholeOne(t *testing.T) {
 	}
 }
 
-// splitLong uploads an input of 40 cases, and runs up to its first part.
+// splitLong uploads an input of 40 cases, solves 10, and queues the parts.
 func splitLong(q *queue) version {
 	v := longVersion(strings.Repeat("YNNYY", 8))
 	storetest.Write(q.t, q, "inputs/a.in", v.content)
-	q.upload("inputs/a.in", 5*len(yesCase))
+	q.upload("inputs/a.in", 10*len(yesCase))
 	q.step(-1)
 	return v
 }
@@ -149,11 +144,12 @@ func splitLong(q *queue) version {
 func TestAPartThatIsTooSlowSplitsAgainAndShowsItsProgress(t *testing.T) {
 	withQueue(t, func(t *testing.T, q *queue) {
 		v := splitLong(q)
+		queued := len(q.tasks)
 		q.step(afterThreeCases(*q.tasks[0].Part))
-		p, _, err := store.ReadJSON[Progress](t.Context(), q, ProgressKey("inputs/a.in", q.tasks[0].ETag))
+		p, _, err := store.ReadJSON[pending.Progress](t.Context(), q, pending.ProgressKey("inputs/a.in", q.tasks[0].ETag))
 		storetest.Check(t, err)
-		if p.Cases != 40 || p.Solved <= 5 || p.Solved != q.tasks[0].Part.From {
-			t.Errorf("the progress is %+v, and the next part is %+v", p, q.tasks[0].Part)
+		if p.Cases != 40 || p.Solved < 10 || len(q.tasks) <= queued {
+			t.Errorf("the progress is %+v, and %d parts became %d", p, queued, len(q.tasks))
 		}
 		storetest.Expect(t, q, "outputs/a.out", storetest.None)
 		q.drain(afterThreeCases)
@@ -166,7 +162,7 @@ func TestPartsOfAReplacedInputStop(t *testing.T) {
 		splitLong(q)
 		stored := storetest.Keys(t, q, layout.Runs+"split/")
 		storetest.Write(t, q, "inputs/a.in", storetest.No)
-		q.step(-1)
+		q.drain(never)
 		if len(q.tasks) > 0 || !slices.Equal(storetest.Keys(t, q, layout.Runs), stored) {
 			t.Errorf("the part queued %v, and left %q", q.tasks, storetest.Keys(t, q, layout.Runs))
 		}
@@ -177,6 +173,7 @@ func TestARunningPartNoticesThatItsInputIsReplaced(t *testing.T) {
 	withQueue(t, func(t *testing.T, q *queue) {
 		splitLong(q)
 		time.AfterFunc(time.Second, func() { storetest.Write(t, q, "inputs/a.in", storetest.No) })
+		q.tasks = q.tasks[:1]
 		q.step(afterThreeCases(*q.tasks[0].Part))
 		if len(q.tasks) > 0 {
 			t.Errorf("the part queued %v", q.tasks)
@@ -195,7 +192,7 @@ func TestAnInputIsGivenUpAtMaxSolveMinutesAndGoesOnOnceThatIsRaised(t *testing.T
 		q.upload("inputs/a.in", 0)
 		storetest.Expect(t, q, "outputs/a.err", storetest.None)
 		q.step(-1)
-		if q.tasks[0].Part.From <= 5 {
+		if q.tasks[0].Part.From <= 10 {
 			t.Errorf("it starts again at %+v", q.tasks[0].Part)
 		}
 		q.drain(never)
@@ -217,14 +214,13 @@ func TestACaseThatCannotFinishIsNamedWhenItIsGivenUp(t *testing.T) {
 		storetest.Write(t, q, "inputs/a.zip", archivetest.Zip("a.in", storetest.Yes, "b.in", strings.Repeat(yesCase, 5)))
 		input, err := q.Head(t.Context(), "inputs/a.zip")
 		storetest.Check(t, err)
-		task := Task{Key: "inputs/a.zip", ETag: input.ETag, Part: &Part{Range: Range{From: 3, To: 4}, Cases: 6, Depth: 2}}
+		task := Task{Key: "inputs/a.zip", ETag: input.ETag, Part: &Part{Range: Range{From: 3, To: 4}, Cases: 6}}
 		// No case outlasts synctest's clock, so this stands for one that did: it is read, and its answer is dropped.
-		s := newPartSolver(time.Time{}, *task.Part)
-		s.want = task.Part.Range
+		s := &partSolver{want: task.Part.Range}
 		object, err := q.Get(t.Context(), task.Key)
 		storetest.Check(t, err)
 		storetest.Check(t, q.worker(-1).solveRange(t.Context(), task, object, s))
-		storetest.Check(t, q.worker(-1).queueNext(t.Context(), task, s, nil, true))
+		storetest.Check(t, q.worker(-1).queueNext(t.Context(), task, s, listing{}, true))
 		q.drain(never)
 		storetest.ExpectPart(t, q, "outputs/a.zip.err", "case 3, at line 5 of inputs/a.zip/b.in, cannot be solved in one invocation; raise the stack's SolveTimeout")
 	})
@@ -233,35 +229,81 @@ func TestACaseThatCannotFinishIsNamedWhenItIsGivenUp(t *testing.T) {
 func TestOnlyTheVersionThatReachedALimitIsGivenUp(t *testing.T) {
 	withQueue(t, func(t *testing.T, q *queue) {
 		storetest.Write(t, q, "inputs/a.in", storetest.Yes)
-		q.tasks = []Task{{Key: "inputs/a.in", ETag: "earlier", GiveUp: "too slow"}}
-		q.drain(never)
+		_, err := q.worker(-1).Do(t.Context(), pending.Try{Key: "inputs/a.in", Number: 2}, &Task{Key: "inputs/a.in", ETag: "earlier", GiveUp: "too slow"})
+		storetest.Check(t, err)
 		storetest.Expect(t, q, "outputs/a.out", "YES\n")
 	})
 }
 
-func TestCuttingEndsInSingleCasesFarBelowLambdasLimit(t *testing.T) {
-	for _, size := range []int{0, 1, 1000, 1 << 40} { // whatever the estimate
+func TestCuttingEndsInSingleCasesBelowLambdasLimit(t *testing.T) {
+	for _, solved := range []int{0, 1, 1000, 1 << 40} { // whatever the estimate
 		largest := 1 << 30
-		for depth := 1; depth <= 7; depth++ {
-			parts := cut([]Range{{To: largest}}, size, 0, depth)
-			if casesIn(parts) != largest || len(parts) > 500 {
+		for hops := 2; hops <= lastPartHop; hops++ {
+			parts := cut([]Range{{To: largest}}, solved, hops)
+			if casesIn(parts) != largest || len(parts) > 256 {
 				t.Fatalf("%d cases make %d parts of %d cases", largest, len(parts), casesIn(parts))
 			}
 			largest = slices.MaxFunc(parts, func(a, b Range) int { return a.Len() - b.Len() }).Len()
 		}
 		if largest != 1 {
-			t.Errorf("with the estimate %d, a part of depth 7 may have %d cases", size, largest)
+			t.Errorf("with the estimate %d, the last part may have %d cases", solved, largest)
 		}
 	}
 }
 
-func TestSlowReadingMakesFewerParts(t *testing.T) {
-	ranges := []Range{{To: 1_000_000}}
-	whenQuick := len(cut(ranges, 100, 0.001, 1))
-	whenSlow := len(cut(ranges, 100, 0.2, 1))
-	if whenQuick <= maxPerSize || whenSlow > 10 {
-		t.Errorf("there are %d parts if reading is quick, and %d if it is slow", whenQuick, whenSlow)
+func TestTheLastPartQueuesWhatHasGone(t *testing.T) {
+	for name, lose := range map[string]func(q *queue){
+		"the first answers expire": func(q *queue) { deleteAll(q.t, q, storetest.Keys(q.t, q, layout.Runs+"split/")[:1]) },
+		"runs/ is emptied":         func(q *queue) { deleteAll(q.t, q, storetest.Keys(q.t, q, layout.Runs)) },
+		"the solver is upgraded":   func(q *queue) { q.solverVersion = "next" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			withQueue(t, func(t *testing.T, q *queue) {
+				v := splitLong(q)
+				q.step(-1)
+				lose(q)
+				q.drain(never)
+				storetest.Expect(t, q, "outputs/a.out", v.out)
+			})
+		})
 	}
+}
+
+func deleteAll(t *testing.T, s store.Store, keys []string) {
+	t.Helper()
+	for _, key := range keys {
+		storetest.Check(t, s.Delete(t.Context(), key, ""))
+	}
+}
+
+func TestAChainThatKeepsLosingItsAnswersEndsInAState(t *testing.T) {
+	withQueue(t, func(t *testing.T, q *queue) {
+		splitLong(q)
+		for len(q.tasks) > 0 {
+			if q.tasks[0].Hops >= maxHops {
+				t.Fatalf("%+v is past Lambda's limit", q.tasks[0])
+			}
+			if q.tasks[0].Part == nil {
+				q.solverVersion += "+"
+			}
+			q.step(-1)
+		}
+		storetest.ExpectPart(t, q, "outputs/a.err", "run `tempter retry` to go on")
+	})
+}
+
+func TestAReplacedInputGetsAChainOfItsOwn(t *testing.T) {
+	withQueue(t, func(t *testing.T, q *queue) {
+		splitLong(q)
+		for q.tasks[0].Part != nil {
+			q.step(-1)
+		}
+		storetest.Write(t, q, "inputs/a.in", strings.Repeat(noCase, 40))
+		q.step(-1)
+		if len(q.tasks) > 0 {
+			t.Errorf("the old version's chain went on with %+v", q.tasks)
+		}
+	})
 }
 
 func TestADuplicateEventWaitsWhilePartsAreRunningAndNoLonger(t *testing.T) {
@@ -269,7 +311,7 @@ func TestADuplicateEventWaitsWhilePartsAreRunningAndNoLonger(t *testing.T) {
 		v := splitLong(q)
 		q.tasks = nil // they are lost
 		start := Task{Key: "inputs/a.in"}
-		_, err := q.worker(-1).Do(t.Context(), start, 1)
+		_, err := q.worker(-1).Do(t.Context(), pending.Try{Key: start.Key, Number: 1}, &start)
 		if !errors.Is(err, ErrLater) || q.tasks != nil {
 			t.Errorf("it gave %v, and queued %v", err, q.tasks)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -13,12 +14,13 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
-	"example.com/tempter/internal/pipeline/results"
+	"example.com/tempter/internal/pipeline/pending"
 )
 
 const (
-	entryName          = "%d-%d-%d"
-	maxConcurrentReads = 16
+	entryName             = "%d-%d-%d"
+	markerName            = "%d-%d"
+	maxConcurrentRequests = 16
 )
 
 // A Range is the cases From up to, but not including, To. They are counted from 0.
@@ -37,12 +39,15 @@ type entry struct {
 	took time.Duration
 }
 
-// entries are sorted by From. They may overlap.
-type entries []entry
+// A listing is what is stored for one version of an input.
+type listing struct {
+	entries []entry // sorted by From; they may overlap
+	queued  []Range // the parts that have a marker
+}
 
 // missing returns the parts of want that no entry covers.
-func (l entries) missing(want Range) (missing []Range) {
-	for _, e := range l {
+func (l listing) missing(want Range) (missing []Range) {
+	for _, e := range l.entries {
 		if e.Len() == 0 || e.From >= want.To {
 			continue
 		}
@@ -58,40 +63,95 @@ func (l entries) missing(want Range) (missing []Range) {
 }
 
 // took returns the time that all the entries took together.
-func (l entries) took() (total time.Duration) {
-	for _, e := range l {
+func (l listing) took() (total time.Duration) {
+	for _, e := range l.entries {
 		total += e.took
 	}
 	return total
 }
 
-// storedAnswers are those to one version of an input. Each worker stores its own, and
-// then lists all. So at least one worker sees that nothing is missing.
-type storedAnswers struct {
-	store  store.Store
-	folder string
+// with returns the listing with one more entry.
+func (l listing) with(e entry) listing {
+	at, _ := slices.BinarySearchFunc(l.entries, e, compareEntries)
+	l.entries = slices.Insert(slices.Clone(l.entries), at, e)
+	return l
 }
+
+func compareEntries(a, b entry) int { return cmp.Compare(a.From, b.From) }
+
+// mostSolved returns the most cases that one invocation has answered.
+func (l listing) mostSolved() (cases int) {
+	for _, e := range l.entries {
+		cases = max(cases, e.Len())
+	}
+	return cases
+}
+
+// storedAnswers are those to one version of an input, with a marker for each part that is queued.
+//
+// A marker is written before its part is sent, and the part removes it, and then lists the
+// rest. So the last part sees none, and knows that nobody else will fill a gap. Losing a marker
+// only makes some part think so too early.
+type storedAnswers struct {
+	store   store.Store
+	folder  string
+	answers string // within folder
+}
+
+const markerFolder = "parts/"
 
 func (w Worker) answersTo(key, etag string) storedAnswers {
 	// Another version of the solver may count the cases of an archive differently.
-	return storedAnswers{store: w.Store, folder: layout.Runs + "split/" + hash(key, etag, results.SolverVersion) + "/results/"}
+	return storedAnswers{store: w.Store, folder: layout.Runs + "split/" + pending.Hash(key, etag) + "/", answers: "answers" + w.SolverVersion + "/"}
 }
 
 func (s storedAnswers) key(e entry) string {
-	return s.folder + fmt.Sprintf(entryName, e.From, e.To, e.took.Milliseconds())
+	return s.folder + s.answers + fmt.Sprintf(entryName, e.From, e.To, e.took.Milliseconds())
 }
 
-func (s storedAnswers) list(ctx context.Context) (listing entries, _ error) {
+func (s storedAnswers) list(ctx context.Context) (l listing, _ error) {
 	keys, err := store.Keys(ctx, s.store, s.folder)
 	for _, key := range keys {
 		var e entry
-		if _, err := fmt.Sscanf(key[len(s.folder):], entryName, &e.From, &e.To, &e.took); err == nil {
+		name := key[len(s.folder):]
+		if _, err := fmt.Sscanf(name, s.answers+entryName, &e.From, &e.To, &e.took); err == nil {
 			e.took *= time.Millisecond
-			listing = append(listing, e)
+			l.entries = append(l.entries, e)
+		} else if _, err := fmt.Sscanf(name, markerFolder+markerName, &e.From, &e.To); err == nil {
+			l.queued = append(l.queued, e.Range)
 		}
 	}
-	slices.SortStableFunc(listing, func(a, b entry) int { return cmp.Compare(a.From, b.From) })
-	return listing, err
+	slices.SortStableFunc(l.entries, compareEntries)
+	return l, err
+}
+
+// replaceMarkers gives each of parts a marker, and then removes the others that l has within a
+// range. Those include any that an earlier try wrote, for parts that it did not get to send.
+func (s storedAnswers) replaceMarkers(ctx context.Context, l listing, within Part, parts []Range) error {
+	keyOf := func(r Range) string { return s.folder + markerFolder + fmt.Sprintf(markerName, r.From, r.To) }
+	err := forEach(ctx, parts, func(ctx context.Context, _ int, r Range) error {
+		_, err := s.store.Put(ctx, keyOf(r), store.PutInput{Body: strings.NewReader("")})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	stays := func(r Range) bool {
+		return r.From < within.From || min(r.To, within.Cases) > within.To || slices.Contains(parts, r) // another solver may have counted more
+	}
+	return forEach(ctx, slices.DeleteFunc(slices.Clone(l.queued), stays), func(ctx context.Context, _ int, r Range) error {
+		return s.store.Delete(ctx, keyOf(r), "")
+	})
+}
+
+// forEach calls do for the items concurrently.
+func forEach[T any](ctx context.Context, items []T, do func(ctx context.Context, i int, item T) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxConcurrentRequests)
+	for i, item := range items {
+		group.Go(func() error { return do(ctx, i, item) })
+	}
+	return group.Wait()
 }
 
 func (s storedAnswers) put(ctx context.Context, e entry, bits *answers.Bits) error {
@@ -103,25 +163,21 @@ func (s storedAnswers) put(ctx context.Context, e entry, bits *answers.Bits) err
 }
 
 // read returns the answers from the first case up to the first that has none.
-func (s storedAnswers) read(ctx context.Context, listing entries) (*answers.Bits, error) {
+func (s storedAnswers) read(ctx context.Context, l listing) (*answers.Bits, error) {
 	var needed []entry
 	end := 0
-	for _, e := range listing {
+	for _, e := range l.entries {
 		if e.From <= end && e.To > end {
 			needed = append(needed, e)
 			end = e.To
 		}
 	}
 	stored := make([]*answers.Bits, len(needed))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(maxConcurrentReads)
-	for i, e := range needed {
-		group.Go(func() (err error) {
-			stored[i], _, err = store.ReadJSON[*answers.Bits](ctx, s.store, s.key(e))
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := forEach(ctx, needed, func(ctx context.Context, i int, e entry) (err error) {
+		stored[i], _, err = store.ReadJSON[*answers.Bits](ctx, s.store, s.key(e))
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	known := &answers.Bits{}

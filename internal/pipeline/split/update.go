@@ -15,93 +15,80 @@ import (
 // ErrLater asks for a task to be redelivered, although nothing has failed.
 var ErrLater = errors.New("parts of this input are running already")
 
-// errPartsQueued ends an update without a write.
-var errPartsQueued = errors.New("parts have been queued")
-
 // maxPostponements is fewer than the tries that the queue allows.
 const maxPostponements = 7
 
-// An updateTask is the state of one, across the attempts that the updater makes.
-type updateTask struct {
-	Worker
-	task     Task
-	receives int
-	attempts int
-	etag     string // of the version that was read last
-}
+// mayBePostponed reports whether that try at the task may end in [ErrLater].
+func (t Task) mayBePostponed(try int) bool { return t.ETag == "" && try <= maxPostponements }
 
 // update writes an input's results from the stored answers, or queues parts for the cases
-// that have none. It goes by the input as it is now, which may not be the task's version.
-func (w Worker) update(ctx context.Context, task Task, receives int) (results.Summary, error) {
-	u := updateTask{Worker: w, task: task, receives: receives, etag: task.ETag}
-	summary, err := w.Updater.Update(ctx, w.Store, task.Key, results.Options{Solve: u.solve, Cutoff: w.Cutoff, MayBeGivenUp: true})
-	switch {
-	case errors.Is(err, errPartsQueued):
-		summary.Outcome = results.Split
-		return summary, nil
-	case errors.Is(err, ErrLater):
-		summary.Outcome = results.Split
-	case err == nil && u.etag != "":
-		w.deleteProgress(ctx, task.Key, u.etag)
+// that have none.
+func (w Worker) update(ctx context.Context, task Task, try int) (results.Summary, error) {
+	readCtx, cancel := results.WithOptionalDeadline(ctx, w.Cutoff)
+	defer cancel()
+	input, err := w.Store.Get(readCtx, task.Key)
+	if err == nil {
+		defer input.Close()
 	}
-	return summary, err
-}
-
-func (u *updateTask) solve(ctx context.Context, key string, input *store.Object) (results.Output, error) {
-	u.attempts++
-	u.etag = input.ETag
-	if u.task.GiveUp != "" && key == u.task.Key && input.ETag == u.task.ETag {
-		return giveUp(key, u.task.GiveUp), nil
+	isReplaced := errors.Is(err, store.ErrNotFound) || err == nil && task.ETag != "" && input.ETag != task.ETag
+	switch {
+	case isReplaced && task.ETag != "" && try <= 1: // the new version has its own event, and so its own chain
+		return w.stop(ctx, task, results.Gone)
+	case isReplaced, errors.As(err, new(store.ObjectError)): // an earlier try may have left a stale result
+		return w.write(ctx, task, nil)
+	case err != nil:
+		return results.Summary{}, err
 	}
 	// A duplicate event would start a second set of parts. It waits and is not dropped,
 	// because those that are running may have just stopped.
-	if u.task.ETag == "" && u.receives <= maxPostponements && u.arePartsRunning(ctx, key, input.ETag) {
-		return results.Output{}, ErrLater
+	if task.mayBePostponed(try) && w.arePartsRunning(ctx, task.Key, input.ETag) {
+		return results.Summary{Outcome: results.Split, ETag: input.ETag}, ErrLater
 	}
-	// Reading may be slow by chance, or begin late because the input changed. So it is
-	// called too slow only on a retry that has had the whole invocation.
-	return u.assemble(ctx, key, input, u.receives > 1 && u.attempts == 1)
+	task.ETag = input.ETag
+	isNeeded, err := results.NeedsSolving(ctx, w.Store, task.Key, task.ETag)
+	switch {
+	case err != nil:
+		return results.Summary{}, err
+	case !isNeeded:
+		return w.stop(ctx, task, results.Current)
+	case task.GiveUp != "":
+		return w.write(ctx, task, new(giveUp(task.Key, task.GiveUp)))
+	}
+	return w.assemble(ctx, readCtx, task, input, try > 1)
 }
 
-// assemble reads an input, and gives each case its stored answer. If some have none, it
-// queues parts for them, and returns [errPartsQueued].
-func (w Worker) assemble(ctx context.Context, key string, input *store.Object, mayGiveUp bool) (results.Output, error) {
-	stored := w.answersTo(key, input.ETag)
-	listing, err := stored.list(ctx)
+// assemble reads an input until readCtx ends, and gives each case its stored answer.
+func (w Worker) assemble(ctx, readCtx context.Context, task Task, input *store.Object, isRetry bool) (results.Summary, error) {
+	summary := results.Summary{Outcome: results.Split, ETag: task.ETag}
+	stored := w.answersTo(task.Key, task.ETag)
+	l, err := stored.list(ctx)
 	if err != nil {
-		return results.Output{}, err
+		return summary, err
 	}
-	known, err := stored.read(ctx, listing)
-	if err != nil {
-		return results.Output{}, err
+	var r replay
+	if r.known, err = stored.read(ctx, l); err != nil {
+		return summary, err
 	}
-	readCtx, cancel := results.WithOptionalDeadline(ctx, w.Cutoff)
-	defer cancel()
-	stopReports := w.reportWhileBusy(ctx, key, input.ETag)
-	r := replay{known: known}
-	out, err := w.Updater.Solve(readCtx, key, input, r.solve)
+	stopReports := w.reportWhileBusy(ctx, task.Key, task.ETag)
+	out, err := w.Walker.Walk(readCtx, task.Key, input, r.solve)
 	stopReports()
-	if err != nil && w.isPastCutoff() && mayGiveUp {
-		return giveUp(key, readingTooSlow(r.cases)), nil
+	out.IsSplit = true
+	switch {
+	case err != nil && w.isPastCutoff() && isRetry: // the first time, it may have been slow by chance
+		out = giveUp(task.Key, readingTooSlow(r.cases))
+	case err != nil:
+		return summary, fmt.Errorf("count the cases, after %d: %w", r.cases, err)
+	case out.Outcome == results.Refused || r.cases <= r.known.Len():
+	case task.Hops >= lastPartHop:
+		out = giveUp(task.Key, chainTooLong)
+	default:
+		if err := w.sendParts(ctx, task, l, Part{Range: Range{To: r.cases}, Cases: r.cases}, l.mostSolved()); err != nil {
+			return summary, err
+		}
+		progressOf(l, r.cases).Save(ctx, w.Store, task.Key, task.ETag)
+		return summary, nil
 	}
-	if err != nil && w.isPastCutoff() {
-		return out, fmt.Errorf("out of time after reading %d cases: %w", r.cases, err)
-	}
-	needsAnswers := out.Outcome != results.Refused
-	if err != nil || !needsAnswers || r.cases <= known.Len() {
-		return out, err
-	}
-
-	var tasks []Task
-	for _, missing := range listing.missing(Range{To: r.cases}) {
-		tasks = append(tasks, Task{Key: key, Bucket: w.Bucket, ETag: input.ETag, Part: &Part{Range: missing, Cases: r.cases}})
-	}
-	err = w.Send(ctx, tasks)
-	if err != nil {
-		return results.Output{}, err
-	}
-	w.putProgress(ctx, key, input.ETag, progressOf(listing, r.cases))
-	return results.Output{}, errPartsQueued
+	return w.write(ctx, task, &out)
 }
 
 // A replay answers the cases of an object's inputs from a list, as far as that goes.
