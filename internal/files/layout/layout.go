@@ -60,6 +60,19 @@ func ArchiveFolder(path string) string {
 	return stem + "/"
 }
 
+// Unpacked returns the folder of an archive, and any other path as it is.
+func Unpacked(path string) string {
+	if IsArchive(path) {
+		return ArchiveFolder(path)
+	}
+	return path
+}
+
+// MayBeUnder reports whether a path starts with prefix, or is that of an archive whose members may.
+func MayBeUnder(path, prefix string) bool {
+	return strings.HasPrefix(path, prefix) || IsArchive(path) && strings.HasPrefix(prefix, ArchiveFolder(path))
+}
+
 // IsFolder reports whether path is a folder marker.
 func IsFolder(path string) bool { return path == "" || strings.HasSuffix(path, "/") }
 

@@ -98,7 +98,7 @@ func (r *objectReader) ReadAt(p []byte, offset int64) (n int, _ error) {
 			}
 			if failures >= maxAttempts {
 				// As text, so that an EOF in it cannot be taken for the object's end.
-				return n, r.bucket.wrapError("read", r.key, fmt.Errorf("the connection keeps breaking at byte %d: %s", want, err.Error()))
+				return n, r.bucket.wrapError("read", r.key, fmt.Errorf("%w: the connection keeps breaking at byte %d: %s", store.ErrUnreadable, want, err.Error()))
 			}
 		}
 	}

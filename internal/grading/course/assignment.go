@@ -36,7 +36,7 @@ func (a *Assignment) Name() string { return strings.TrimSuffix(a.Folder, "/") }
 // FolderOf returns the folder of the assignment that an input is in. The two folders of a
 // problem package's tests are one problem, and so no assignments.
 func FolderOf(input string) string {
-	switch folder := layout.TopFolder(input); folder {
+	switch folder := layout.TopFolder(layout.Unpacked(input)); folder {
 	case "sample/", "secret/", "/":
 		return ""
 	default:
@@ -46,7 +46,7 @@ func FolderOf(input string) string {
 
 // WantedName returns the path that the answers to an input have, within its assignment.
 func WantedName(input string) string {
-	output, _ := layout.ResultPaths(input[len(FolderOf(input)):])
+	output, _ := layout.ResultPaths(strings.TrimPrefix(input, FolderOf(input)))
 	return output
 }
 

@@ -44,7 +44,7 @@ func newScanner(t *tree.Tree, q Query) (s *scanner, err error) {
 		return nil, err
 	}
 	for _, a := range s.all {
-		a.isInRun = slices.ContainsFunc(a.Inputs, func(input int) bool { return strings.HasPrefix(q.Inputs[input], q.Prefix) })
+		a.isInRun = slices.ContainsFunc(a.Inputs, func(input int) bool { return layout.MayBeUnder(q.Inputs[input], q.Prefix) })
 		if a.isInRun {
 			s.Assignments = append(s.Assignments, a)
 		}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/inputs"
 	"example.com/tempter/internal/files/layout"
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/gradebook"
 )
@@ -69,7 +69,7 @@ func (w *run) findInputs(ctx context.Context) (inputs.Listing, error) {
 // isWanted reports whether a file's column is under the run's prefix.
 func (w *run) isWanted(path string) bool {
 	_, path, _ = layout.CutPersonal(path)
-	return strings.HasPrefix(path, w.report.Prefix)
+	return layout.MayBeUnder(path, w.report.Prefix)
 }
 
 func (w *run) warnOf(e tree.Entry, message string) {
@@ -95,7 +95,7 @@ func (w *run) makeTasks(listing inputs.Listing) (tasks []*task) {
 		case group != nil:
 			other := group[slices.IndexFunc(group, func(j int) bool { return j != i })]
 			t.setVerdict(gradebook.JE, layout.ConflictMessage(entries[other].Ref.String()))
-		default:
+		case !errors.As(e.Err, new(store.ObjectError)): // which matters only if there is work for it
 			t.setError(e.Err, "")
 		}
 		tasks = append(tasks, t)

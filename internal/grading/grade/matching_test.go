@@ -63,7 +63,7 @@ func TestInputs(t *testing.T) {
 			},
 			grades: "s AC JE JE JE JE",
 			notes: []string{
-				"judge-error a.zip", "judge-error b.in", "judge-error b.in.gz", "judge-error d.dat",
+				"judge-error b.in", "judge-error b.in.gz", "judge-error d.dat", "judge-error a.zip",
 				"warning inputs/b.in", "warning inputs/b.in.gz", "warning inputs/c.ans",
 			},
 		},

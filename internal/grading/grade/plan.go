@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
@@ -73,6 +74,7 @@ func (w *run) addPart(ctx context.Context, i int, columns []*column) error {
 	for _, input := range p.Inputs {
 		if c := columns[input]; w.isWanted(c.path) {
 			p.columns = append(p.columns, c)
+			c.hasWork = p.HasWork && layout.IsArchive(c.path) // any of that may be for its members
 			if err := w.addTasks(ctx, c, p); err != nil {
 				return err
 			}
@@ -105,7 +107,7 @@ func (w *run) skipAnswered() (isRead map[string]bool) {
 			continue
 		}
 		isRead[t.ref.Key] = true
-		w.solutions.of(t.ref.Key).hasWork = w.solutions.of(t.ref.Key).hasWork || t.column.hasWork
+		w.solutions.of(t.ref.Key).hasWork = w.solutions.of(t.ref.Key).hasWork || t.column.hasWork || t.official != nil
 	}
 	return isRead
 }

@@ -153,3 +153,21 @@ func TestAnAnsweredInputIsReadOnlyIfSomethingNeedsIt(t *testing.T) {
 	}
 	storetest.Expect(t, s, "outputs/a.out", "NO\n")
 }
+
+func TestAnArchiveOfInputsThatCannotBeOpenedWithholdsItsAssignment(t *testing.T) {
+	files := []string{"roster.csv", plainRoster, "inputs/week1/a.in", yes, "inputs/week1.zip", "cut off", "submissions/1/week1/a.out", "YES"}
+	for _, prefix := range []string{"", "week1/"} {
+		for _, s := range []store.Store{courseOf(t, files...), refusing(courseOf(t, files...), "inputs/week1.zip", store.ErrArchived)} {
+			expectEqual(t, "the marks", marksOf(gradeAt(t, s, 1, prefix)), "withheld withheld withheld")
+		}
+	}
+}
+
+func TestAnArchivedInputWithoutWorkLeavesARunComplete(t *testing.T) {
+	for key, content := range map[string]string{"inputs/old/a.in": yes, "inputs/old.zip": zipOf("a.in", yes)} {
+		s := courseOf(t, "inputs/week1/b.in", yes, "submissions/s/week1/b.out", "YES", key, content)
+		r := gradeAt(t, refusing(s, key, store.ErrArchived), 1, "")
+		expectEqual(t, "whether the run is complete", r.Complete, true)
+		expectNotes(t, r)
+	}
+}

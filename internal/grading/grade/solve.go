@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/tempter/internal/answers"
+	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/course"
 	"example.com/tempter/internal/grading/gradebook"
@@ -32,12 +33,12 @@ func (w *run) solve(ctx context.Context) error {
 	return w.visitInputs(ctx, needsKey, func(ctx context.Context, t *task, input tree.File) error {
 		solved, err := w.solutions.solverFor(t.ref.Key)(ctx, t.File, input)
 		t.Version = input.Version
-		switch {
-		case errors.Is(err, errNoAnswers) && t.column.hasWork:
+		switch isUnanswered := errors.Is(err, errNoAnswers) || errors.As(err, new(store.ObjectError)); {
+		case isUnanswered && t.column.hasWork:
 			t.setVerdict(gradebook.Ungraded, err.Error())
-		case errors.Is(err, errNoAnswers) && t.official != nil:
+		case isUnanswered && t.official != nil:
 			w.noteInput(t, gradebook.Warning, "its official answers were not checked, as "+err.Error())
-		case errors.Is(err, errNoAnswers):
+		case isUnanswered:
 		case tree.IsPermanent(err):
 			t.setError(err, "")
 		case err != nil:
@@ -47,8 +48,8 @@ func (w *run) solve(ctx context.Context) error {
 		default:
 			t.key = answers.NewKey(solved.Answers)
 			t.Cases = solved.Answers.Len()
-			for _, message := range solved.Messages {
-				w.noteInput(t, gradebook.Warning, message)
+			if len(solved.Messages) > 0 && (t.column.hasWork || t.official != nil) { // or a later run would not read it, and not warn
+				w.noteInput(t, gradebook.Warning, strings.Join(solved.Messages, "; "))
 			}
 		}
 		return nil
