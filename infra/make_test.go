@@ -63,7 +63,7 @@ func TestEachDeploymentKeepsItsOwnSettings(t *testing.T) {
 	makeDeploy(t, project, "DEPLOYMENT=test").WantInStdout(t, "deploy\n--stack-name\ntempter-test\n--parameter-overrides\nArchitecture=arm64\n")
 	makeDeploy(t, project, "DEPLOYMENT=live").WantStdout(t, live.Stdout)
 
-	for args, want := range map[string]string{"": "There are: live test", "DEPLOYMENT=live REGION=eu-west-1": "another stack or region"} {
+	for args, want := range map[string]string{"": "There are: live test", "DEPLOYMENT=live REGION=eu-west-1": "another stack, region or profile", "DEPLOYMENT=live PARAMS=Architecture=arm64": "as ARCH"} {
 		refused := makeDeploy(t, project, strings.Fields(args)...)
 		refused.WantStdout(t, "")
 		refused.WantInStderr(t, want)

@@ -37,8 +37,16 @@ func (o *watchOptions) addTo(cmd *cobra.Command) {
 // something in its inputs/. A file that is not an input is bad input.
 func (o *watchOptions) poll(ctx context.Context, address string) (_ client.Status, err error) {
 	name, path := splitLocation(address)
-	if base, inside, isInside := strings.Cut("/"+path, "/"+layout.Inputs); isInside && o.Prefix == "" && !o.hasInputs(ctx, address) {
-		address, o.Prefix, o.IsWhole = name+base, layout.Inputs+inside, true
+	// The base itself may have a folder called inputs.
+	base, inside, isInside := strings.Cut("/"+path+"/", "/"+layout.Inputs)
+	if isInside && (o.has(ctx, name+base, layout.Outputs) || !o.has(ctx, address, layout.Inputs)) {
+		address = name + base
+		o.IsWhole = o.Prefix == ""
+		inside = strings.TrimSuffix(inside, "/")
+		if !o.IsWhole {
+			inside = layout.AsFolder(inside)
+		}
+		o.Prefix = layout.Inputs + inside + o.Prefix
 	}
 	if o.bucket, err = o.aws.open(ctx, address); err != nil {
 		return client.Status{}, err
@@ -64,13 +72,13 @@ func (o *watchOptions) poll(ctx context.Context, address string) (_ client.Statu
 	return status, err
 }
 
-// hasInputs reports whether an address is a stack's, although its base has a folder called inputs.
-func (o *watchOptions) hasInputs(ctx context.Context, address string) bool {
+// has reports whether there is anything in a folder at an address.
+func (o *watchOptions) has(ctx context.Context, address, folder string) bool {
 	bucket, err := o.aws.open(ctx, address)
 	if err != nil {
 		return false
 	}
-	first, _ := store.First(ctx, bucket, layout.Inputs) // the poll will meet any error again
+	first, _ := store.First(ctx, bucket, folder) // the poll will meet any error again
 	return first.Key != ""
 }
 

@@ -131,7 +131,7 @@ func serve(ctx context.Context, port string, parameters map[string]string) error
 	}
 	fmt.Printf(`The local stack is up at %[1]s, with the bucket %[2]s. In another terminal:
 
-  export AWS_ENDPOINT_URL=%[1]s AWS_REGION=us-east-1
+  export AWS_ENDPOINT_URL=%[1]s AWS_REGION=us-east-1 AWS_DEFAULT_REGION=us-east-1
   export AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_EC2_METADATA_DISABLED=true
   aws s3 cp examples/sample.in s3://%[2]s/inputs/mine.in
   aws s3 cp s3://%[2]s/outputs/mine.out -

@@ -79,6 +79,7 @@ func TestStatusOfAnAddress(t *testing.T) {
 	t.Parallel()
 	s := blackbox.StartStack(t, local.Options{NoPolling: true})
 	s.Write(blackbox.Files{"c/inputs/w/a.in": "", "c/inputs/w/a.in2": "", "c/inputs/w/a.ans": "", "c/input/b.in": "", "inputs/base/inputs/c.in": ""})
+	s.Write(blackbox.Files{"d/inputs/g/inputs/x.in": "", "d/outputs/a.out": ""})
 	for path, want := range map[string]struct {
 		code           int
 		stdout, stderr string
@@ -88,6 +89,8 @@ func TestStatusOfAnAddress(t *testing.T) {
 		"c/inputs/w/a.ans": {code: 1, stderr: "inputs/w/a.ans is not an input, as it is named like a file of answers"},
 		"c/input/b.in":     {code: 1, stderr: "c/input/b.in is not an input, as it is not under inputs/"},
 		"c/inputs/w/b.in":  {code: 2, stderr: "c/inputs/w/b.in does not exist"},
+		"c/inputs":         {code: 3, stdout: "Inputs: 2."},
+		"d/inputs/g/":      {code: 3, stdout: "pending     inputs/g/inputs/x.in"},
 		"inputs/base":      {code: 3, stdout: "pending     inputs/c.in"},
 	} {
 		got := s.RunCLI(t.TempDir(), "status", "s3://"+s.Name+"/"+path)

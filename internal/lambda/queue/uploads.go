@@ -35,7 +35,7 @@ func SendUploads(ctx context.Context, client *sqs.Client, queueURL, bucket, base
 		record.S3.Object.Key = url.QueryEscape(base + key)
 	}
 	if err := (Queue[Notification]{Client: client, URL: queueURL}).Send(ctx, notifications); err != nil {
-		return fmt.Errorf("send inputs to the solve queue: %w", err)
+		return fmt.Errorf("send inputs to the solve queue, %s: %w", queueURL, err)
 	}
 	return nil
 }

@@ -185,3 +185,10 @@ func TestRetrySendsWhatHasNoResultAndMakesItPending(t *testing.T) {
 		}
 	}
 }
+
+func TestAnArchivedMessageHidesNoState(t *testing.T) {
+	s := new(storetest.Memory)
+	storetest.Write(t, s, "inputs/a.in", storetest.Bad)
+	solve(t, s, "inputs/a.in")
+	expectState(t, storetest.Unreadable(s, func(string) error { return store.ErrArchived }), "refused 0 false")
+}

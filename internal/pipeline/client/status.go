@@ -115,6 +115,10 @@ func (w *Watcher) addMessage(ctx context.Context, s *InputStatus) error {
 	}
 	_, key := layout.ResultKeys(s.Key)
 	messages, err := store.GetVersion(ctx, w.Store, key, s.stored.ErrETag)
+	if errors.As(err, new(store.ObjectError)) {
+		s.Message = layout.Printable(s.Key) + ": its message cannot be shown: " + err.Error()
+		return nil
+	}
 	if err != nil {
 		s.State = Pending
 		return ignoreChanged(err)

@@ -81,5 +81,6 @@ func (j *job) solveRemainingConflict(ctx context.Context, search conflictSearch)
 	if errors.Is(err, ErrNeedsRename) { // that input's own event has reported it
 		return nil
 	}
+	j.summary.FailedKey = search.keys[0]
 	return err
 }

@@ -44,6 +44,8 @@ type Summary struct {
 	Cases   int
 	ETag    string // of the input, if it was found
 	Reason  string // why it was refused, given up or ignored
+	// FailedKey, with an error, names the input that it is about, if that only clashed with this one.
+	FailedKey string
 	// IsRepeat says that it had this result already.
 	IsRepeat bool
 	Backups  []Backup

@@ -62,7 +62,7 @@ func (w Worker) doPart(ctx context.Context, task Task, isRetry bool) (results.Su
 	case errors.Is(err, errReplaced):
 		return w.stop(ctx, task, results.Gone)
 	case errors.Is(err, errMiscounted):
-		return summary, w.sendUpdate(ctx, task, "")
+		return summary, w.finishPart(ctx, task, l)
 	case err != nil:
 		return summary, err
 	}

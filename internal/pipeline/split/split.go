@@ -84,6 +84,9 @@ func (w Worker) Do(ctx context.Context, try pending.Try, task *Task) (summary re
 		failure = nil
 	case err != nil && summary.Outcome != results.Unfinished:
 		summary.Outcome = results.Failed
+		if summary.FailedKey != "" {
+			try.Key, summary.ETag = summary.FailedKey, ""
+		}
 	}
 	try.End(ctx, w.Store, summary.ETag, failure)
 	return summary, err

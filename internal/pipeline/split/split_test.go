@@ -262,7 +262,12 @@ func TestTheLastPartQueuesWhatHasGone(t *testing.T) {
 				v := splitLong(q)
 				q.step(-1)
 				lose(q)
-				q.drain(never)
+				for tasks := 0; len(q.tasks) > 0; tasks++ {
+					if tasks > 30 {
+						t.Fatal("the gap is queued again and again")
+					}
+					q.step(-1)
+				}
 				storetest.Expect(t, q, "outputs/a.out", v.out)
 			})
 		})

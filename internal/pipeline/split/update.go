@@ -44,6 +44,7 @@ func (w Worker) update(ctx context.Context, task Task, try int) (results.Summary
 	if task.mayBePostponed(try) && w.arePartsRunning(ctx, task.Key, input.ETag) {
 		return results.Summary{Outcome: results.Split, ETag: input.ETag}, ErrLater
 	}
+	isFromPart := task.ETag != ""
 	task.ETag = input.ETag
 	isNeeded, err := results.NeedsSolving(ctx, w.Store, task.Key, task.ETag)
 	switch {
@@ -54,11 +55,11 @@ func (w Worker) update(ctx context.Context, task Task, try int) (results.Summary
 	case task.GiveUp != "":
 		return w.write(ctx, task, new(giveUp(task.Key, task.GiveUp)))
 	}
-	return w.assemble(ctx, readCtx, task, input, try > 1)
+	return w.assemble(ctx, readCtx, task, input, try > 1, isFromPart && try <= 1)
 }
 
 // assemble reads an input until readCtx ends, and gives each case its stored answer.
-func (w Worker) assemble(ctx, readCtx context.Context, task Task, input *store.Object, isRetry bool) (results.Summary, error) {
+func (w Worker) assemble(ctx, readCtx context.Context, task Task, input *store.Object, isRetry, isPartsFirstTry bool) (results.Summary, error) {
 	summary := results.Summary{Outcome: results.Split, ETag: task.ETag}
 	stored := w.answersTo(task.Key, task.ETag)
 	l, err := stored.list(ctx)
@@ -79,6 +80,8 @@ func (w Worker) assemble(ctx, readCtx context.Context, task Task, input *store.O
 	case err != nil:
 		return summary, fmt.Errorf("count the cases, after %d: %w", r.cases, err)
 	case out.Outcome == results.Refused || r.cases <= r.known.Len():
+	case l.queued != nil && isPartsFirstTry: // another update has queued the gap, and its last part will go on
+		return summary, nil
 	case task.Hops >= lastPartHop:
 		out = giveUp(task.Key, chainTooLong)
 	default:
