@@ -8,6 +8,7 @@ import (
 
 	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
+	"example.com/tempter/test/mazetest"
 )
 
 // A mazeFile is the cases of one row of the table of wide mazes.
@@ -50,6 +51,7 @@ func (b *bench) generateMazes() (files []mazeFile) {
 		{name: "edge16", cases: 300, generate: func(m mazeGenerator) (judge.GridCase, bool) { return m.edge(15, 16) }},
 		{name: "open12", cases: 150, generate: func(m mazeGenerator) (judge.GridCase, bool) { return m.open(12) }},
 		{name: "open16", cases: 150, generate: func(m mazeGenerator) (judge.GridCase, bool) { return m.open(16) }},
+		{name: "corridor16", cases: 150, generate: mazeGenerator.corridors},
 	} {
 		m := mazeGenerator{Rand: rand.New(rand.NewPCG(b.seed, uint64(i))), bench: b, solver: new(solver.Solver)}
 		file := mazeFile{name: kind.name}
@@ -115,6 +117,14 @@ func (m mazeGenerator) open(side int) (judge.GridCase, bool) {
 	}
 	longer := must(m.solver.ExplainGrid(m.bench.ctx, c.Grid, c.T+2))
 	return c, longer.Reason == solver.NoSuchPath
+}
+
+// corridors has a T that is too long for the room that holds both ends, and too short for
+// the corridors that leave it.
+func (m mazeGenerator) corridors() (judge.GridCase, bool) {
+	rows, t := mazetest.Corridors(m.Rand, solver.MaxGridSide)
+	g := must(solver.ParseGrid(rows...))
+	return judge.GridCase{Grid: g, T: t}, must(m.solver.ExplainGrid(m.bench.ctx, g, t)).Reason == solver.NoSuchPath
 }
 
 func (m mazeGenerator) withLongestT(g solver.Grid) (judge.GridCase, bool) {

@@ -14,8 +14,7 @@ type bridgeFinder struct {
 // can be met. It is sound because an edge has two ends: a region with an odd number of
 // cells that need one more edge must send an odd number of edges out.
 func (p *edgePuzzle) decideBridges() bool {
-	entered, full, _ := p.forced.degrees(p.ends)
-	odd := entered.andNot(full)
+	odd := p.pathEnds()
 	f := bridgeFinder{graph: graphOf(&p.open), odd: odd.rows()}
 	for ; !odd.isEmpty(); odd = odd.andNot(odd.lowest()) {
 		cell := vertexOf(odd.lowest())

@@ -1,7 +1,7 @@
 package solver
 
 // lookahead is how many choices a thorough run tries before it makes one.
-const lookahead = 6
+const lookahead = 4
 
 // A choice is a cell or an edge to branch on. The first branch leaves out the cell, and the
 // second requires it; or the first forces the edge, and the second bans it. Every walk is in
@@ -56,15 +56,21 @@ func (p *edgePuzzle) narrowEdges(upToTwoWide bool) edgeSet {
 	return narrow
 }
 
-// choose returns what to branch on, which has no cell if the matching has no flaw.
+// choose returns what to branch on: a flaw of the matching, or else a way on from a path of forced
+// edges, if the walk is nearer to being too long than too short.
 //
 // A thorough run tries both branches of the choices that are most to blame, and returns the
 // one whose branches leave least to spare. If a branch fails at once, it applies the other
 // to p, and reports that it has settled that choice.
-func (s *edgeSearch) choose(p *edgePuzzle, spare int) (best choice, settled bool) {
+func (s *edgeSearch) choose(p *edgePuzzle, spare slack) (best choice, settled bool) {
 	cells, edges := p.flaws(s.loops)
-	if s.isThorough() && !cells.isEmpty() {
-		narrow := p.narrowEdges(s.runs%2 == 0) // each width suits other mazes
+	if cells.isEmpty() || spare.moves < spare.cells {
+		edges = edgesAt(p.pathEnds())
+		edges.keep(&p.open)
+		cells = edges.across.or(edges.down)
+	}
+	if s.isThorough() {
+		narrow := p.narrowEdges(s.runs/runsPerThorough%2 == 1) // each width suits other mazes
 		edges.add(&narrow)
 		cells = cells.or(narrow.across).or(narrow.down)
 	}
@@ -78,7 +84,7 @@ func (s *edgeSearch) choose(p *edgePuzzle, spare int) (best choice, settled bool
 		if !s.isThorough() || try == 0 && cells.isEmpty() {
 			return c, false
 		}
-		score := s.score(p, &c, spare)
+		score := s.score(p, &c, spare.least())
 		switch score {
 		case settledScore:
 			s.blame.add(c.cell)
@@ -106,12 +112,12 @@ func (s *edgeSearch) score(p *edgePuzzle, c *choice, spare int) int {
 	second := *p
 	c.takeFirst(&first)
 	c.takeSecond(&second)
-	firstSpare := s.tighten(&first)
+	firstSpare := s.tighten(&first).least()
 	if firstSpare < 0 {
 		*p = second
 		return settledScore
 	}
-	secondSpare := s.tighten(&second)
+	secondSpare := s.tighten(&second).least()
 	if secondSpare < 0 {
 		*p = first
 		return settledScore

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"example.com/tempter/test/mazetest"
 )
 
 var (
@@ -39,7 +41,7 @@ type climber struct {
 // work estimates a case's cost in sweep steps. Unlike a time, it is the same on every
 // run. It follows SolveGrid, but with engines whose counts it can read.
 func (cl *climber) work(c benchCase) int {
-	const stepsPerSearchNode, stepsPerWideNode, stepsPerEdgeNode = 4, 25, 150
+	const stepsPerSearchNode, stepsPerEdgeNode = 4, 250
 	p, problem := c.grid.puzzle(c.moves)
 	if problem != "" || !p.enoughCells() || !p.parityFits() {
 		return 0
@@ -55,17 +57,16 @@ func (cl *climber) work(c benchCase) int {
 	} else {
 		search := cl.solver.wideSearch()
 		search.budget = p.nodeBudget()
-		found = search.visit(context.Background(), p)
+		found = search.visit(p)
 		nodes = p.nodeBudget() - search.budget
 	}
 	f := &cl.portfolio
 	f.edges.nodes = 0
-	f.searchNodes = 0
 	f.sweep.steps = 0
 	if found == undecided {
 		f.decide(context.Background(), p, maxMemoryPerCore)
 	}
-	return nodes*stepsPerSearchNode + f.searchNodes*stepsPerWideNode + f.edges.nodes*stepsPerEdgeNode + f.sweep.steps
+	return nodes*stepsPerSearchNode + f.edges.nodes*stepsPerEdgeNode + f.sweep.steps
 }
 
 func (cl *climber) randomCell() Cell { return Cell{Row: cl.IntN(cl.side), Col: cl.IntN(cl.side)} }
@@ -141,11 +142,22 @@ func (cl *climber) withRooms() benchCase {
 	return benchCase{grid: g, moves: longest%2 + 2*cl.IntN(1+longest/4)}
 }
 
+// withCorridors returns a maze whose T is too long for its room, and may be too short for its corridors.
+func (cl *climber) withCorridors() benchCase {
+	rows, moves := mazetest.Corridors(cl.Rand, cl.side)
+	g, err := ParseGrid(rows...)
+	if err != nil {
+		panic(err)
+	}
+	return benchCase{grid: g, moves: moves}
+}
+
 // mutated changes a few things. It mostly keeps T's distance from what the colours
-// allow, since other changes tend to make a case trivial.
-func (cl *climber) mutated(c benchCase, symmetry int) benchCase {
+// allow, or else T itself, since other changes tend to make a case trivial.
+func (cl *climber) mutated(c benchCase, symmetry int, keepsT bool) benchCase {
 	g := &c.grid
-	spare := longestByColour(*g) - c.moves
+	longest := longestByColour(*g)
+	spare := longest - c.moves
 	for range 1 + cl.IntN(2) {
 		cell := cl.randomCell()
 		switch cl.IntN(8) {
@@ -170,26 +182,32 @@ func (cl *climber) mutated(c benchCase, symmetry int) benchCase {
 		}
 	}
 	c.moves = longestByColour(*g) - spare
+	if keepsT {
+		c.moves += (longest - longestByColour(*g)) / 2 * 2
+	}
 	return c
 }
 
 // climb starts from the hardest of some fresh mazes. It keeps their symmetry in half of
 // its changes, and stops after a number of tries or of steps.
 func (cl *climber) climb() (best benchCase, most int) {
-	const freshTries, tries, steps = 300, 4000, 100_000_000
+	const tries, steps = 4000, 100_000_000
 	symmetry := cl.IntN(4)
-	hasRooms := cl.side > MaxSide && cl.IntN(3) == 0
+	fresh, freshTries, hasGap := func() benchCase { return cl.fresh(symmetry) }, 300, false
+	if cl.side > MaxSide {
+		switch cl.IntN(4) {
+		case 0: // few of these are hard, and all others cost little
+			fresh, freshTries, symmetry, hasGap = cl.withRooms, tries/2, 0, true
+		case 1:
+			fresh, freshTries, symmetry, hasGap = cl.withCorridors, 50, 0, true
+		}
+	}
 	for try, spent := 0, 0; try < tries && spent < steps; try++ {
 		var next benchCase
-		switch {
-		case hasRooms && try < tries/2: // few of these are hard, and all others cost little
-			next = cl.withRooms()
-		case hasRooms:
-			next = cl.mutated(best, 0)
-		case try < freshTries:
-			next = cl.fresh(symmetry)
-		default:
-			next = cl.mutated(best, symmetry*cl.IntN(2))
+		if try < freshTries {
+			next = fresh()
+		} else {
+			next = cl.mutated(best, symmetry*cl.IntN(2), hasGap && cl.IntN(2) == 0)
 		}
 		work := cl.work(next)
 		spent += work

@@ -25,6 +25,13 @@ func (p *edgePuzzle) possible() edgeSet {
 	return edges
 }
 
+// pathEnds returns the cells that need exactly one more edge: those where the paths of
+// forced edges stop, and an end of the walk that has none.
+func (p *edgePuzzle) pathEnds() wideBoard {
+	entered, full, _ := p.forced.degrees(p.ends)
+	return entered.andNot(full)
+}
+
 // force decides that the walk uses some open edges.
 func (p *edgePuzzle) force(edges *edgeSet) {
 	p.forced.add(edges)

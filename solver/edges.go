@@ -87,14 +87,31 @@ func (a arcs) step(x wideBoard) wideBoard {
 	return across.or(down)
 }
 
-// reach returns x and all the cells that arcs lead to from it.
+// reach returns x and all the cells that arcs lead to from it. It updates one word after
+// another, so that a round goes two cells each way. No edge leaves the board, so no shift wraps.
 func (a arcs) reach(x wideBoard) wideBoard {
+	east, south, west, north := &a.forward.across, &a.forward.down, &a.backward.across, &a.backward.down
 	for {
 		before := x
-		x = x.or(x.and(a.forward.across).east())
-		x = x.or(x.and(a.forward.down).south())
-		x = x.or(x.west().and(a.backward.across))
-		x = x.or(x.north().and(a.backward.down))
+		x.b |= x.a & east.a
+		x.d |= x.c & east.c
+		x.a |= x.b & east.b << 1
+		x.c |= x.d & east.d << 1
+
+		x.c |= x.a & south.a
+		x.d |= x.b & south.b
+		x.a |= x.c & south.c << 8
+		x.b |= x.d & south.d << 8
+
+		x.a |= x.b & west.a
+		x.c |= x.d & west.c
+		x.b |= x.a >> 1 & west.b
+		x.d |= x.c >> 1 & west.d
+
+		x.a |= x.c & north.a
+		x.b |= x.d & north.b
+		x.c |= x.a >> 8 & north.c
+		x.d |= x.b >> 8 & north.d
 		if x == before {
 			return x
 		}

@@ -1,86 +1,94 @@
 package solver
 
-import "context"
+import (
+	"context"
+	"math/rand/v2"
+)
 
 // An edgeSearch is the branch-and-bound engine. It decides cells and edges anywhere in
 // the maze, not only at the ends of the walk, so it finds a local obstacle at once.
 //
-// At each node a matching (matching.go) stands in for the walk. If that is too small,
-// the answer is NO. If it is a walk, the answer is YES. Otherwise the search branches on
-// one of its flaws, a loose end or a loop, or on a narrow passage (choice.go).
-//
-// It knows only that a walk must be at least T long, so it gives up where longer walks
-// exist and will not shorten. Alone, it can take exponential time.
+// At each node a matching (matching.go) bounds the walk's length from above, and distances
+// (distance.go) bound it from below. If T lies outside, the answer is NO. If the matching
+// leads to a walk (finish.go), the answer is YES. Otherwise the search branches on a cell
+// or an edge (choice.go). Alone, it can take exponential time.
 type edgeSearch struct {
-	root     edgePuzzle // with what earlier runs have proved
-	puzzle   widePuzzle
-	colours  [2]wideBoard // the head's, and the other
-	budget   int          // nodes left in this run
-	nodes    int          // visited so far; a measure of cost that is the same on every run
-	runNodes int          // the length of the next run
-	runs     int          // finished so far
-	gaveUp   bool
-	blame    blame
-	levels   wideBFSLevels
-	loops    []wideBoard // of the last node that was tightened
+	root          edgePuzzle // with what earlier runs have proved
+	puzzle        widePuzzle
+	colours       [2]wideBoard // the head's, and the other
+	budget        int          // nodes left in this run
+	nodes         int          // visited so far; a measure of cost that is the same on every run
+	thoroughNodes int          // the length of the next thorough run
+	runs          int          // finished so far
+	random        rand.PCG
+	blame         blame
+	levels        wideBFSLevels
+	loops         []wideBoard // of the last node that was tightened
 }
 
-const firstRunNodes = 64
+// A YES most often comes from a quick run that starts from a lucky matching, and a NO from a
+// thorough one, which uses the rules that cost more.
+const (
+	quickNodes      = 64
+	runsPerThorough = 4
+)
+
+func (s *edgeSearch) isThorough() bool { return s.runs%runsPerThorough == 1 }
 
 // start sets the puzzle, whose parity must fit.
 func (s *edgeSearch) start(p *widePuzzle) {
 	s.root = newEdgePuzzle(p)
 	s.puzzle = *p
 	s.colours = [2]wideBoard{p.head.colour(), s.root.cells.andNot(p.head.colour())}
-	s.runNodes = firstRunNodes
+	s.thoroughNodes = quickNodes
 	s.runs = 0
-	s.gaveUp = false
+	s.random.Seed(1, 1)
 	s.blame.reset()
 }
 
-// search visits about that many nodes, in runs of growing length. Each starts from the
-// root again, but has learnt where the obstacles are, and branches there first.
+// search visits about that many nodes, in runs. Each starts from the root again with another
+// matching, but has learnt where the obstacles are, and branches there first.
 func (s *edgeSearch) search(ctx context.Context, nodes int) outcome {
-	for nodes > 0 && !s.gaveUp {
-		s.budget = min(nodes, s.runNodes)
+	for nodes > 0 && ctx.Err() == nil {
+		s.budget = min(nodes, quickNodes)
+		if s.isThorough() {
+			s.thoroughNodes += min(nodes, s.thoroughNodes) / 2
+			s.budget = min(nodes, s.thoroughNodes)
+		}
 		nodes -= s.budget
-		s.runNodes += s.budget / 2
 		found := s.visit(ctx, &s.root)
 		if found != undecided {
 			return found
 		}
 		s.runs++
+		half := wideBoard{s.random.Uint64(), s.random.Uint64(), s.random.Uint64(), s.random.Uint64()}
+		s.root.matching = edgeSet{across: half, down: s.root.cells.andNot(half)} // tighten repairs it
 	}
 	return undecided
 }
 
-// isThorough reports whether to use the rules that cost more. Most mazes need only a
-// first run, which is faster without them.
-func (s *edgeSearch) isThorough() bool { return s.runs > 0 }
-
 // visit decides p. It changes p only by what it has proved.
 func (s *edgeSearch) visit(ctx context.Context, p *edgePuzzle) outcome {
-	for s.budget > 0 && !s.gaveUp && ctx.Err() == nil {
+	for s.budget > 0 && ctx.Err() == nil {
 		spare := s.tighten(p)
-		if spare < 0 {
+		if spare.least() < 0 {
 			return no
 		}
-		if s.resizes(p) {
+		if s.finishes(p, spare.cells) {
 			return yes
 		}
 		if s.budget <= 0 {
 			break
 		}
-		if !s.isThorough() && p.dropPockets(s.puzzle.head) { // or else tighten has
+		if p.dropPockets(s.puzzle.head) {
 			continue
 		}
 		c, settled := s.choose(p, spare)
 		if settled {
 			continue
 		}
-		if c.cell.isEmpty() { // the matching is a walk, but too long
-			s.gaveUp = true
-			break
+		if c.cell.isEmpty() { // a whole walk is forced, and its length is not T
+			return no
 		}
 		found := s.visitFirstBranch(ctx, *p, &c)
 		if found != no {
@@ -97,15 +105,23 @@ func (s *edgeSearch) visitFirstBranch(ctx context.Context, p edgePuzzle, c *choi
 	return s.visit(ctx, &p)
 }
 
-// tighten applies the rules until they find nothing new. It returns how many more cells
-// a walk could leave out than they show that it must, or -1 if there is no walk.
-func (s *edgeSearch) tighten(p *edgePuzzle) int {
+// A slack is what a node has to spare. If either part is negative, there is no walk.
+type slack struct {
+	cells int // how many more a walk could leave out than it is known to
+	moves int // how many more it could make than it is known to
+}
+
+func (s slack) least() int { return min(s.cells, s.moves) }
+
+// tighten applies the rules until they find nothing new.
+func (s *edgeSearch) tighten(p *edgePuzzle) slack {
+	noWalk := slack{cells: -1}
 	s.budget--
 	s.nodes++
 	needed := s.neededCells()
 	for {
 		if !s.propagate(p) || !p.rematch(&s.colours, &s.levels) {
-			return -1
+			return noWalk
 		}
 		var spare [2]int
 		var crowded [2]wideBoard
@@ -113,7 +129,7 @@ func (s *edgeSearch) tighten(p *edgePuzzle) int {
 			p.pairLooseEnds(colour, &s.levels)
 			spare[i] = p.cells.and(colour).count() - needed[i] - p.skipsByCounting(colour, &crowded[i])
 			if spare[i] < 0 {
-				return -1
+				return noWalk
 			}
 		}
 		s.loops = p.appendLoops(s.loops[:0])
@@ -121,14 +137,22 @@ func (s *edgeSearch) tighten(p *edgePuzzle) int {
 		for i, colour := range s.colours {
 			spare[i] -= p.skipsByLoops(colour, s.loops, &crowded[i])
 			if spare[i] < 0 {
-				return -1
+				return noWalk
 			}
 			if spare[i] == 0 { // the crowded regions use up all that may be left out
 				p.required = p.required.or(p.cells.and(colour).andNot(crowded[i]))
 			}
 		}
-		if p.required == before {
-			return spare[0] + spare[1]
+		if p.required != before {
+			continue
+		}
+		cells := spare[0] + spare[1]
+		if cells <= roomyCells && !s.isThorough() { // distances seldom matter then
+			return slack{cells: cells, moves: cells}
+		}
+		moves, dropped := p.spareMoves(s.puzzle.moves)
+		if moves < 0 || !dropped {
+			return slack{cells: cells, moves: moves}
 		}
 	}
 }
@@ -149,24 +173,9 @@ func (s *edgeSearch) propagate(p *edgePuzzle) bool {
 		if !p.decideBridges() {
 			return false
 		}
-		if p.open == before && !p.dropPockets(s.puzzle.head) {
+		if p.open == before {
 			return true
 		}
 	}
 	return false
-}
-
-// resizes reports whether the matching joins the head to the door, by a walk that can
-// be stretched or shortened to the right length.
-func (s *edgeSearch) resizes(p *edgePuzzle) bool {
-	cells := bothWays(&p.matching).reach(s.puzzle.head)
-	if !cells.intersects(s.puzzle.door) {
-		return false
-	}
-	walk := wideEdgeWalk{edgeSet: edgesWithin(cells), free: s.puzzle.free.andNot(cells)}
-	walk.keep(&p.matching)
-	if cells.count() > s.puzzle.moves {
-		return walk.shorten(cells.count() - 1 - s.puzzle.moves)
-	}
-	return walk.stretch(cells, s.puzzle.moves).count() > s.puzzle.moves
 }

@@ -92,10 +92,10 @@ var edgeRules = []edgeRule{
 			return p.skipsByCounting(colour, &crowded) + p.skipsByLoops(colour, p.appendLoops(nil), &crowded)
 		})
 	}},
-	{name: "nothing to spare", apply: func(s *edgeSearch, p *edgePuzzle) bool { return s.tighten(p) >= 0 }},
+	{name: "nothing to spare", apply: func(s *edgeSearch, p *edgePuzzle) bool { return s.tighten(p).least() >= 0 }},
 }
 
-func TestEachEdgeRuleKeepsEveryWalkThatIsLongEnough(t *testing.T) {
+func TestEachEdgeRuleKeepsEveryWalkOfTMoves(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 9))
 	var s edgeSearch
 	deductions := map[string]int{}
@@ -113,7 +113,7 @@ func TestEachEdgeRuleKeepsEveryWalkThatIsLongEnough(t *testing.T) {
 			decideAtRandom(rng, &p)
 			var left []walk
 			for _, w := range walks {
-				if w.cells.count() > wide.moves && w.obeys(&p) {
+				if w.cells.count() == wide.moves+1 && w.obeys(&p) {
 					left = append(left, w)
 				}
 			}
@@ -138,6 +138,88 @@ func TestEachEdgeRuleKeepsEveryWalkThatIsLongEnough(t *testing.T) {
 		if deductions[rule.name] < 5 {
 			t.Errorf("the rule of %s found something only %d times", rule.name, deductions[rule.name])
 		}
+	}
+}
+
+// The bound is tried at the very length of each walk, where one move too many would lose it.
+func TestTheEdgeRuleOfDistancesKeepsEveryWalk(t *testing.T) {
+	rng := rand.New(rand.NewPCG(11, 11))
+	exact, drops := 0, 0
+	for range 1500 {
+		rows, cols := 3+rng.IntN(6), 3+rng.IntN(6)
+		g := placeAtRandom(rng, randomGrid(rng, rows, cols, max(rng.Float64()*0.3, 1-27/float64(rows*cols))))
+		walks := everyWalk(g)
+		for range min(len(walks), 20) {
+			w := walks[rng.IntN(len(walks))]
+			moves := w.cells.count() - 1
+			wide, _ := g.puzzle(moves)
+			p := newEdgePuzzle(&wide)
+			decideAsWalk(rng, &p, w)
+			if !p.propagateDegrees() {
+				t.Fatalf("the degrees lose a walk in\n%v", g)
+			}
+			isDecided := !p.forced.isEmpty() && !p.pathEnds().isEmpty()
+			spare, dropped := p.spareMoves(moves)
+			if spare < 0 || !w.obeys(&p) {
+				t.Fatalf("the rule loses a walk for T=%d, with %d to spare, in\n%v", moves, spare, g)
+			}
+			if spare == 0 && isDecided {
+				exact++
+			}
+			if dropped {
+				drops++
+			}
+		}
+	}
+	if exact < 1000 || drops < 1000 {
+		t.Errorf("the bound was exact only %d times, and dropped cells %d times", exact, drops)
+	}
+}
+
+// decideAsWalk forces some of a walk's edges, requires some of its cells, and bans some other edges.
+func decideAsWalk(rng *rand.Rand, p *edgePuzzle, w walk) {
+	some := func() wideBoard {
+		cells := p.cells
+		for range 1 + rng.IntN(4) {
+			cells = cells.and(wideBoard{rng.Uint64(), rng.Uint64(), rng.Uint64(), rng.Uint64()})
+		}
+		return cells
+	}
+	banned := edgeSet{across: some(), down: some()}
+	banned.remove(&w.edges)
+	p.open.remove(&banned)
+	p.required = p.required.or(w.cells.and(some()))
+	w.edges.keep(&edgeSet{across: some(), down: some()})
+	p.force(&w.edges)
+}
+
+func TestCorridorsAgainstBruteForce(t *testing.T) {
+	cl := climber{Rand: rand.New(rand.NewPCG(12, 12))}
+	engines := wideEngines(t.Context())
+	for range 40 {
+		cl.side = 6 + cl.IntN(4)
+		g := cl.withCorridors().grid
+		checkWide(t, &cl.solver, engines, g, bruteForce(g))
+	}
+}
+
+func TestCorridorsNeedFewNodes(t *testing.T) {
+	cl := climber{Rand: rand.New(rand.NewPCG(13, 13)), side: MaxGridSide}
+	refuted := 0
+	for range 60 {
+		c := cl.withCorridors()
+		p, _ := c.grid.puzzle(c.moves)
+		cl.portfolio.edges.start(&p)
+		switch cl.portfolio.edges.search(t.Context(), 3000) {
+		case undecided:
+			t.Errorf("the edge search does not decide\n%v", c)
+		case no:
+			refuted++
+		case yes:
+		}
+	}
+	if refuted < 5 {
+		t.Errorf("only %d answers are NO", refuted)
 	}
 }
 

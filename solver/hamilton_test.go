@@ -67,7 +67,7 @@ func TestHamiltonianPathsInOpenRectangles(t *testing.T) {
 					t.Fatalf("Solve = %v, against the theorem, for\n%v", got, m)
 				}
 				p, _ := m.puzzle(moves)
-				got = p.parityFits() && decideWithoutSearch(&s, p)
+				got = p.countsFit() && decideWithoutSearch(&s, p)
 				if got != want {
 					t.Fatalf("the portfolio says %v, against the theorem, for\n%v", got, m)
 				}
@@ -75,7 +75,7 @@ func TestHamiltonianPathsInOpenRectangles(t *testing.T) {
 					continue
 				}
 				s.search.budget = math.MaxInt
-				got = p.parityFits() && s.search.visit(p) == yes
+				got = p.countsFit() && s.search.visit(p) == yes
 				if got != want {
 					t.Fatalf("the search says %v, against the theorem, for\n%v", got, m)
 				}

@@ -6,25 +6,20 @@ import (
 )
 
 // A portfolio holds the engines for what a short search leaves undecided. Open mazes
-// suit the edge search, and mazes with many walls suit the sweep. A longer depth-first
-// search suits a T that lies in a gap: too long for the room that holds both ends, and too
-// short for any walk that leaves it. It is hard to tell in advance which will be fastest,
-// so they take turns of growing length.
+// suit the edge search, and mazes with many walls suit the sweep. It is hard to tell in
+// advance which will be faster, so they take turns of growing length.
 type portfolio struct {
-	edges       edgeSearch
-	sweep       sweep
-	search      wideSearch
-	searchNodes int // visited so far; a measure of cost that is the same on every run
+	edges edgeSearch
+	sweep sweep
 }
 
 // The turns are sized by a maze's edgeMasks, since the cost of a sweep grows with them.
 const (
-	fewMasks            = 128 // below this, a whole sweep costs no more than a few turns
-	masksPerNode        = 16  // of the edge search's first turn, after the first fewMasks/2
-	masksPerState       = 64  // a table of bounds costs as much as a beam of masks/64 states
-	firstBeamWidth      = 32
-	nodesPerState       = 2 // a turn of the edge search, for each state of the beams' width
-	searchNodesPerState = 6 // likewise, for the depth-first search
+	fewMasks       = 128 // below this, a whole sweep costs no more than a few turns
+	masksPerNode   = 8   // of the edge search's first turn, after the first fewMasks/2
+	masksPerState  = 64  // a table of bounds costs as much as a beam of masks/64 states
+	firstBeamWidth = 32
+	nodesPerState  = 2 // a turn of the edge search, for each state of the beams' width
 )
 
 // decide answers a puzzle whose parity fits, within that many bytes, unless ctx ends first.
@@ -43,23 +38,13 @@ func (f *portfolio) decide(ctx context.Context, p widePuzzle, memory int) outcom
 		return f.sweep.exact(ctx)
 	}
 	for width := firstBeamWidth; found == undecided && ctx.Err() == nil; width *= beamGrowth {
-		if 2*p.moves < p.free.count() { // a longer walk has too many ways to start
-			found = f.searchFor(ctx, p, width*searchNodesPerState)
-		}
-		if found == undecided && width*masksPerState >= masks {
+		if width*masksPerState >= masks {
 			found = f.sweep.beams(ctx, width)
 		}
 		if found == undecided {
 			found = f.edges.search(ctx, width*nodesPerState)
 		}
 	}
-	return found
-}
-
-func (f *portfolio) searchFor(ctx context.Context, p widePuzzle, nodes int) outcome {
-	f.search.budget = nodes
-	found := f.search.visit(ctx, p)
-	f.searchNodes += nodes - f.search.budget
 	return found
 }
 

@@ -22,10 +22,13 @@ func (p puzzle) reversed() puzzle {
 // choices returns the free cells beside the head.
 func (p puzzle) choices() uint64 { return neighbours(p.head) & p.free }
 
-// parityFits is sound because every move changes colour: an odd number of moves
+// countsFit is enoughCells and a check of parity, with one branch, since either would often
+// be mispredicted. Parity is sound because every move changes colour: an odd number of moves
 // ends on the other colour. A move keeps it true, so it is asked once.
-func (p puzzle) parityFits() bool {
-	return (count((p.head|p.door)&black)^p.moves)&1 == 0
+func (p puzzle) countsFit() bool {
+	same, other := p.spareCells()
+	wrongParity := (count((p.head|p.door)&black) ^ p.moves) & 1
+	return same|other|-wrongParity >= 0 // none is negative
 }
 
 // spareCells returns how many free cells of the head's colour, and of the other, a

@@ -3,8 +3,8 @@ package solver
 import "context"
 
 // nodeBudget is how far a search may go. That many nodes cost about as much as
-// the portfolio's first, so trying the search first wastes little.
-const nodeBudget = 32
+// a small maze's portfolio, so trying the search first wastes little.
+const nodeBudget = 96
 
 // A Solver holds scratch space, so that a Maze allocates nothing once it has grown; no
 // answer depends on an earlier one. The zero value is ready. It must not be copied
@@ -21,7 +21,7 @@ func (s *Solver) Solve(m Maze, t int) (bool, error) {
 	if problem != "" {
 		return false, invalid(problem)
 	}
-	return p.enoughCells() && p.parityFits() && s.decide(p), nil
+	return p.countsFit() && s.decide(p), nil
 }
 
 // SolveGrid reports whether the dog can reach the door in exactly t moves. A hard maze
@@ -59,7 +59,7 @@ func (s *Solver) decideWide(ctx context.Context, p widePuzzle) (bool, error) {
 	}
 	search := s.wideSearch()
 	search.budget = p.nodeBudget()
-	found := search.visit(ctx, p)
+	found := search.visit(p)
 	if found == undecided {
 		found = decideWithSharedPortfolio(ctx, p)
 	}

@@ -51,7 +51,7 @@ func check(t *testing.T, s *Solver, m Maze, want []int, searchBudget int) {
 			t.Fatalf("Solve = %v for T=%d in\n%v", got, moves, m)
 		}
 		p, _ := m.puzzle(moves)
-		if p.parityFits() {
+		if p.countsFit() {
 			s.search.budget = searchBudget
 			found := s.search.visit(p)
 			if found != undecided && (found == yes) != works {
@@ -202,7 +202,7 @@ func TestACaseAllocatesNothing(t *testing.T) {
 		for moves := range 64 {
 			_, _ = s.Solve(m, moves)
 			p, _ := m.puzzle(moves)
-			if p.parityFits() {
+			if p.countsFit() {
 				decideWithoutSearch(&s, p)
 			}
 		}

@@ -3,14 +3,12 @@ package solver
 // An edgeWalk is a walk held as its edges, so that every part of it can be reshaped
 // at once. Stretching one proves most YES cases without any search.
 //
-// Both reshapings swap which sides of a 2×2 square are edges, and name the
-// square by its top left cell:
+// A detour swaps which sides of a 2×2 square are edges, and is two moves longer. The
+// square is named by its top left cell.
 //
-//	a─b      a b         a─b      a b
-//	     →   │ │           │  →   │
-//	. .      c─d         . d      c─d
-//	  detour: two          flip: as long as before, but another
-//	  moves longer         cell is free, and may allow a detour
+//	a─b      a b
+//	     →   │ │
+//	. .      c─d
 type edgeWalk struct {
 	across, down uint64 // the cells with an edge to the east, and to the south
 	free         uint64 // the cells that the walk could still take
@@ -52,16 +50,6 @@ func (r edgeWalk) addDetours() edgeWalk {
 	return r.toggle(q, q|q<<8)
 }
 
-// flipCorners moves the corners that point north-west, and then those that point
-// north-east, into the free cell opposite. Corners that point the same way share
-// no edge, so they cannot conflict.
-func (r edgeWalk) flipCorners() edgeWalk {
-	q := r.across & r.down & (r.free >> 9)
-	r = r.toggle(q, q|q<<9)
-
-	q = r.across & (r.down >> 1) & (r.free >> 8)
-	return r.toggle(q, q<<1|q<<8)
-}
 
 // stretch lengthens a shortest walk, and returns its cells once it has p.moves
 // or more, or will grow no further. Each detour adds two moves and is valid
@@ -73,11 +61,8 @@ func (p puzzle) stretch(walk uint64) uint64 {
 		before := r.free
 		r = r.addDetours()
 		walk = open &^ r.free
-		if count(walk) > p.moves {
+		if count(walk) > p.moves || r.free == before {
 			return walk
-		}
-		if r.free == before {
-			return open &^ r.flipCorners().addDetours().free
 		}
 	}
 }

@@ -27,11 +27,11 @@ func wideEngines(ctx context.Context) []wideEngine {
 	return []wideEngine{
 		{name: "the search", decide: func(p widePuzzle) outcome {
 			search.budget = 500
-			return search.visit(context.Background(), p)
+			return search.visit(p)
 		}},
 		{name: "the edge search", decide: func(p widePuzzle) outcome {
 			f.edges.start(&p)
-			return f.edges.search(ctx, firstRunNodes)
+			return f.edges.search(ctx, quickNodes)
 		}},
 		{name: "the thorough edge search", decide: func(p widePuzzle) outcome {
 			f.edges.start(&p)

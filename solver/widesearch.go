@@ -1,20 +1,16 @@
 package solver
 
-import "context"
-
 // A wideSearch is a search on wideBoards.
 type wideSearch struct {
 	budget int // nodes left
 	levels wideBFSLevels
 }
 
-// nodesPerCheck is how many nodes are visited between checks for cancellation.
-const nodesPerCheck = 1024
-
-// visit decides a puzzle whose parity fits, unless the budget or ctx ends first.
-func (s *wideSearch) visit(ctx context.Context, p widePuzzle) outcome {
+// visit decides a puzzle whose parity fits. Unlike search, it tries moves in any order,
+// which is as fast here.
+func (s *wideSearch) visit(p widePuzzle) outcome {
 	s.budget--
-	if s.budget < 0 || s.budget%nodesPerCheck == nodesPerCheck-1 && ctx.Err() != nil {
+	if s.budget < 0 {
 		return undecided
 	}
 	p.dropDeadEnds()
@@ -34,23 +30,15 @@ func (s *wideSearch) visit(ctx context.Context, p widePuzzle) outcome {
 	if !p.enoughCells() {
 		return no
 	}
-	return s.branch(ctx, &p)
-}
-
-func (s *wideSearch) branch(ctx context.Context, p *widePuzzle) outcome {
 	if p.door.neighbours().and(p.free).count() < p.choices().count() {
 		p.reverse()
 	}
-	choices := p.choices()
-	wellConnected := p.free.withTwoNeighbours()
-	for _, group := range [...]wideBoard{choices.andNot(wellConnected), choices.and(wellConnected)} {
-		for ; !group.isEmpty(); group = group.andNot(group.lowest()) {
-			next := *p
-			next.step(group.lowest())
-			found := s.visit(ctx, next)
-			if found != no {
-				return found
-			}
+	for choices := p.choices(); !choices.isEmpty(); choices = choices.andNot(choices.lowest()) {
+		next := p
+		next.step(choices.lowest())
+		found := s.visit(next)
+		if found != no {
+			return found
 		}
 	}
 	return no
@@ -63,5 +51,5 @@ func (p *widePuzzle) nodeBudget() int {
 	if 4*(same+other) < p.moves {
 		return 1
 	}
-	return nodeBudget
+	return nodeBudget / 3 // a wide node costs three times as much
 }

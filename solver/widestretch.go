@@ -37,7 +37,13 @@ func (r *wideEdgeWalk) addDetours() {
 	}
 }
 
-// flipCornersDown moves the corners that point north into the free cell opposite.
+// flipCornersDown moves the corners that point north into the free cell opposite. The walk
+// is as long as before, but another cell is free, and may allow a detour. Corners that point
+// the same way share no edge, so they cannot conflict.
+//
+//	a─b      a b
+//	  │  →   │
+//	. d      c─d
 func (r *wideEdgeWalk) flipCornersDown() {
 	q := r.across.and(r.down).and(r.free.north().west())
 	r.toggle(q, q.or(q.south().east()))
@@ -71,7 +77,7 @@ func (p *widePuzzle) stretch(walk wideBoard) wideBoard {
 	return r.stretch(walk, p.moves)
 }
 
-// stretch differs from puzzle's in that it goes on after a flip that helped,
+// stretch differs from puzzle's in that it flips corners when it stalls,
 // since a node of a wide search is more expensive.
 func (r *wideEdgeWalk) stretch(walk wideBoard, moves int) wideBoard {
 	open := r.free.or(walk)
@@ -86,23 +92,4 @@ func (r *wideEdgeWalk) stretch(walk wideBoard, moves int) wideBoard {
 		}
 	}
 	return walk
-}
-
-// shorten reports whether the walk can lose that many moves, by undoing detours.
-func (r *wideEdgeWalk) shorten(moves int) bool {
-	for stalls := 0; moves > 0 && r.flipCorners(stalls); {
-		top, bottom := r.across, r.across.north()
-		left, right := r.down, r.down.west()
-		detours := top.and(bottom).and(left.or(right)).or(left.and(right).and(top.or(bottom)))
-		if detours.isEmpty() {
-			stalls++
-			continue
-		}
-		before := r.cells()
-		r.toggleSquares(detours.lowest())
-		r.free = r.free.or(before.andNot(r.cells()))
-		moves -= 2
-		stalls = 0
-	}
-	return moves == 0
 }

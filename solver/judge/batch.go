@@ -39,12 +39,17 @@ func (b *batch) size() int {
 	return batchCases
 }
 
+// placeholder stands for a wide case, and is cheaper to solve than to look out for.
+var placeholder = Case{Maze: solver.Maze{Rows: 1, Cols: 2, Door: solver.Cell{Col: 1}}}
+
 func (b *batch) add(c *GridCase) {
-	if isWide(c.Grid.Rows, c.Grid.Cols) {
-		b.wide = append(b.wide, wideCase{GridCase: *c, index: len(b.cases)})
+	b.cases = append(b.cases, placeholder)
+	last := len(b.cases) - 1
+	if max(c.Grid.Rows, c.Grid.Cols) > solver.MaxSide {
+		b.wide = append(b.wide, wideCase{GridCase: *c, index: last})
+	} else {
+		b.cases[last].set(c)
 	}
-	b.cases = append(b.cases, Case{})
-	b.cases[len(b.cases)-1].set(c)
 }
 
 func (b *batch) solve(ctx context.Context) error {
@@ -54,9 +59,6 @@ func (b *batch) solve(ctx context.Context) error {
 			return ctx.Err()
 		}
 		c := &b.cases[i]
-		if isWide(c.Maze.Rows, c.Maze.Cols) {
-			continue
-		}
 		yes, err := b.solver.Solve(c.Maze, c.T)
 		if err != nil {
 			return err

@@ -16,10 +16,8 @@ type GridCase struct {
 	Line int // of its header, from 1
 }
 
-// isWide reports whether a maze of that size is too large for a [solver.Maze].
-func isWide(rows, cols int) bool { return max(rows, cols) > solver.MaxSide }
 
-// set makes c the same case as from. For a wide maze, only the size is valid. It
+// set makes c the same case as from, which must fit a [solver.Maze]. It
 // writes in place, because copying a Case just after building it stalls the CPU.
 func (c *Case) set(from *GridCase) {
 	g := &from.Grid

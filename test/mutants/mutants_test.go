@@ -18,7 +18,7 @@ const simulation = "internal/pipeline/split"
 // A mutant replaces from with to in file. Then a test whose name matches test must fail,
 // in that file's package or else in the one named by in.
 var mutants = []struct{ name, file, from, to, test, in string }{
-	{name: "parity", file: "solver/puzzle.go", from: "^p.moves)&1 == 0", to: "^p.moves)&1 <= 1", test: "Random"},
+	{name: "parity", file: "solver/puzzle.go", from: "^ p.moves) & 1", to: "^ p.moves) & 0", test: "Random"},
 	{name: "own colour", file: "solver/puzzle.go", from: "(p.moves-1)>>1", to: "(p.moves+1)>>1", test: "Random"},
 	{name: "other colour", file: "solver/puzzle.go", from: "- p.moves>>1", to: "- p.moves>>1 - 1", test: "Random"},
 	{name: "dead ends", file: "solver/board.go", from: "e&w | s&n | (e|w)&(s|n)", to: "e&w&(s|n) | s&n&(e|w)", test: "Random"},
@@ -36,7 +36,12 @@ var mutants = []struct{ name, file, from, to, test, in string }{
 	{name: "rounding a shortfall", file: "solver/matching.go", from: "count() + 1) / 2", to: "count() + 2) / 2", test: "EdgeRule"},
 	{name: "regions that overlap", file: "solver/loops.go", from: "crowded.or(p.ends).or(short)", to: "p.ends.or(short)", test: "Edge"},
 	{name: "nothing to spare", file: "solver/edgesearch.go", from: "spare[i] == 0 {", to: "spare[i] <= 1 {", test: "EdgeRule"},
-	{name: "shortening", file: "solver/widestretch.go", from: "return moves == 0", to: "return moves <= 2", test: "Wide"},
+	{name: "crossings of an odd region", file: "solver/distance.go", from: "2 - region.and(pathEnds).count()%2", to: "2", test: "EdgeRule"},
+	{name: "crossings counted twice", file: "solver/distance.go", from: "region = region.or(covered)", to: "", test: "EdgeRule"},
+	{name: "crossings by forced edges", file: "solver/distance.go", from: "bothWays(&p.forced).reach(covered)", to: "covered", test: "EdgeRule"},
+	{name: "cells too far off", file: "solver/distance.go", from: "range left / 2", to: "range left / 3", test: "EdgeRule"},
+	{name: "finishing along the matching", file: "solver/finish.go", from: ".count() > rest.moves", to: ".count()+2 > rest.moves", test: "Wide"},
+	{name: "a whole forced walk", file: "solver/edgesearch.go", from: "is not T\n\t\t\treturn no", to: "is not T\n\t\t\treturn yes", test: "Wide|Corridors"},
 	{name: "wide colours", file: "solver/widepuzzle.go", from: "- p.moves>>1", to: "- p.moves>>1 - 1", test: "Wide"},
 	{name: "wide pockets", file: "solver/widepuzzle.go", from: "count() < 2", to: "count() < 3", test: "Wide"},
 	{name: "wide detours that share a cell", file: "solver/widestretch.go", from: "q = q.andNot(q.east())\n\t\tr.toggle(q, q.or(q.east()))", to: "r.toggle(q, q.or(q.east()))", test: "Wide"},
