@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"example.com/tempter/internal/setter/statement"
@@ -24,8 +25,15 @@ func addSuiteFlags(cmd *cobra.Command, spec *suite.Spec) {
 	addBoundsFlags(cmd, &spec.Bounds)
 }
 
-func warnOfSmallBounds(spec suite.Spec) {
+// startSuite warns of bounds that are too small, and starts a bar that making the suite moves.
+func startSuite(spec *suite.Spec) *progress {
 	if spec.Warning() != "" {
 		warnOnStderr(spec.Warning())
 	}
+	bar := startProgress("generating", 0, progressbar.OptionShowCount())
+	spec.Progress = func(done, total int) {
+		bar.ChangeMax(total)
+		_ = bar.Set(done)
+	}
+	return bar
 }

@@ -127,8 +127,7 @@ func genSuite(cmd *cobra.Command, folder string, spec suite.Spec, force bool) er
 		return usageError(cmd, err)
 	}
 	ctx := interruptible(cmd.Context())
-	warnOfSmallBounds(spec)
-	bar := startProgress("generating", 0)
+	bar := startSuite(&spec)
 	tests, err := suite.Make(ctx, spec)
 	bar.stop()
 	if err != nil {

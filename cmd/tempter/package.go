@@ -34,8 +34,7 @@ The package is in the legacy format. For BAPCtools, run 'bt upgrade' in DIR firs
 				return usageError(cmd, err)
 			}
 			ctx := interruptible(cmd.Context())
-			warnOfSmallBounds(spec)
-			bar := startProgress("generating", 0)
+			bar := startSuite(&spec)
 			files, err := icpc.Make(ctx, spec)
 			bar.stop()
 			if err != nil {

@@ -126,12 +126,11 @@ func (t *testOptions) run(ctx context.Context) error {
 
 // load returns the files of --inputs, or else the suite.
 func (t *testOptions) load(ctx context.Context, tempDir string) (files []tester.TestFile, err error) {
-	bar := startProgress("preparing", 0)
-	defer bar.stop()
 	if t.inputs != "" {
+		defer startProgress("preparing", 0).stop()
 		return unpackInputs(ctx, t.inputs, tempDir)
 	}
-	warnOfSmallBounds(t.spec)
+	defer startSuite(&t.spec).stop()
 	tests, err := suite.Make(ctx, t.spec)
 	for _, test := range tests {
 		file, err := tester.NewTestFile(ctx, test.Name, test.Purpose, test.Input)

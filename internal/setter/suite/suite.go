@@ -66,6 +66,8 @@ type Spec struct {
 	statement.Bounds
 	Seed uint64
 	Hard bool // adds files that a textbook search cannot pass
+
+	Progress func(done, total int) // if set, is told how many kinds of test are made
 }
 
 // Check says what is wrong with the spec.
@@ -101,6 +103,9 @@ func Make(ctx context.Context, spec Spec) ([]Test, error) {
 	chosen = slices.Concat(chosen, laterTestKinds)
 	var tests []Test
 	for i, kind := range chosen {
+		if spec.Progress != nil {
+			spec.Progress(i, len(chosen))
+		}
 		b := &builder{Bounds: spec.Bounds, ctx: ctx, rng: rand.New(rand.NewPCG(spec.Seed, uint64(i)))}
 		files := splitIntoFiles(kind.build(b), spec.Cases())
 		if b.err != nil {
