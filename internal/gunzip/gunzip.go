@@ -8,6 +8,9 @@ import (
 	"io"
 )
 
+// Magic starts every gzip stream.
+const Magic = "\x1f\x8b"
+
 type reader struct {
 	source *bufio.Reader
 	stream *gzip.Reader

@@ -16,7 +16,6 @@ import (
 const MaxBytes int64 = 8 << 30
 
 const (
-	gzipMagic     = "\x1f\x8b"
 	maxReadAhead  = 64 << 10 // bytes asked of the input at a time
 	maxEmptyReads = 100      // in a row, before the input counts as stuck
 )
@@ -81,8 +80,8 @@ func (d *decoder) decode(p []byte) (n int, err error) {
 // open buffers the input, decompresses it if it is gzip, and refuses one that is packed otherwise.
 func (d *decoder) open() error {
 	d.buffered = bufio.NewReader(&d.input)
-	start, _ := d.buffered.Peek(len(gzipMagic)) // an error comes again at the next read
-	d.compressed = string(start) == gzipMagic
+	start, _ := d.buffered.Peek(len(gunzip.Magic)) // an error comes again at the next read
+	d.compressed = string(start) == gunzip.Magic
 	if d.compressed {
 		unzipped, err := gunzip.NewReader(d.buffered)
 		d.buffered = bufio.NewReader(unzipped)

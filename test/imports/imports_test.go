@@ -13,7 +13,7 @@ const module = "example.com/tempter/"
 // layers follow the table in docs/architecture.md. A package may import only from its
 // own layer and from earlier ones. A layer includes its subdirectories.
 var layers = []string{
-	"internal/gunzip", "solver", "internal/files", "internal/answers", "internal/explain", "internal/pipeline", "internal/setter",
+	"internal/gunzip", "internal/parallel", "solver", "internal/files", "internal/answers", "internal/explain", "internal/pipeline", "internal/setter",
 	"internal/grading", "internal/lambda", "functions", "cmd", "infra", "test", "bench",
 }
 

@@ -7,7 +7,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
-	"golang.org/x/sync/errgroup"
+
+	"example.com/tempter/internal/parallel"
 )
 
 const (
@@ -35,23 +36,18 @@ func (b *Bucket) putMultipart(ctx context.Context, in *s3.PutObjectInput, body *
 	}()
 	size := max(partSize, body.Size()/maxParts+1)
 	parts := make([]types.CompletedPart, (body.Size()+size-1)/size)
-	group, partsCtx := errgroup.WithContext(ctx)
-	group.SetLimit(partConcurrency)
-	for i := range parts {
-		group.Go(func() error {
-			number := aws.Int32(int32(i + 1))
-			offset := int64(i) * size
-			sent, err := b.client.UploadPart(partsCtx, &s3.UploadPartInput{
-				Bucket: in.Bucket, Key: in.Key, UploadId: started.UploadId, PartNumber: number,
-				Body: io.NewSectionReader(body, offset, min(size, body.Size()-offset)), ChecksumAlgorithm: types.ChecksumAlgorithmCrc32,
-			})
-			if err == nil {
-				parts[i] = types.CompletedPart{PartNumber: number, ETag: sent.ETag, ChecksumCRC32: sent.ChecksumCRC32}
-			}
-			return err
+	err = parallel.ForEach(ctx, partConcurrency, parts, func(ctx context.Context, i int, _ types.CompletedPart) error {
+		number := aws.Int32(int32(i + 1))
+		offset := int64(i) * size
+		sent, err := b.client.UploadPart(ctx, &s3.UploadPartInput{
+			Bucket: in.Bucket, Key: in.Key, UploadId: started.UploadId, PartNumber: number,
+			Body: io.NewSectionReader(body, offset, min(size, body.Size()-offset)), ChecksumAlgorithm: types.ChecksumAlgorithmCrc32,
 		})
-	}
-	err = group.Wait()
+		if err == nil {
+			parts[i] = types.CompletedPart{PartNumber: number, ETag: sent.ETag, ChecksumCRC32: sent.ChecksumCRC32}
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

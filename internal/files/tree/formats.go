@@ -34,7 +34,7 @@ func packedAs(name string) Format { return Format{Name: name, advice: unpack, is
 
 var formatsByMagic = map[string]Format{
 	`{\rtf`: rtfFormat, "\xd0\xcf\x11\xe0": wordFormat, "PK\x03\x04": renamedZipFormat, "%PDF-": pdfFormat,
-	"\x1f\x8b": gzipFormat,
+	gunzip.Magic: gzipFormat,
 }
 
 var formatsByExt = map[string]Format{

@@ -10,11 +10,10 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/lms"
+	"example.com/tempter/internal/parallel"
 )
 
 // handoutMetadata is the metadata that shows that Tempter wrote a handout. Its
@@ -55,14 +54,10 @@ func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 // readAll reads objects concurrently.
 func (a *Assignment) readAll(ctx context.Context, keys []string) ([][]byte, error) {
 	contents := make([][]byte, len(keys))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, key := range keys {
-		group.Go(func() (err error) {
-			contents[i], _, err = store.Read(ctx, a.Store, key)
-			return err
-		})
-	}
-	err := group.Wait()
+	err := parallel.ForEach(ctx, len(keys), keys, func(ctx context.Context, i int, key string) (err error) {
+		contents[i], _, err = store.Read(ctx, a.Store, key)
+		return err
+	})
 	return contents, err
 }
 

@@ -8,12 +8,11 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/gradebook"
 	"example.com/tempter/internal/grading/lms"
+	"example.com/tempter/internal/parallel"
 )
 
 // A scanner walks submissions/ and sorts its files into submissions. It holds an
@@ -170,12 +169,7 @@ func (s *scanner) scan(ctx context.Context, f *tree.Folder, entries []tree.Entry
 			return err
 		}
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(s.tree.Workers)
-	for _, e := range archives {
-		group.Go(func() error { return scanEntry(ctx, e) })
-	}
-	return group.Wait()
+	return parallel.ForEach(ctx, s.tree.Workers, archives, func(ctx context.Context, _ int, e tree.Entry) error { return scanEntry(ctx, e) })
 }
 
 // scanUpload takes an entry that is an upload, or is in one.

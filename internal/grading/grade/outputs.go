@@ -6,12 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/files/tree"
 	"example.com/tempter/internal/grading/gradebook"
+	"example.com/tempter/internal/parallel"
 	"example.com/tempter/internal/pipeline/results"
 )
 
@@ -36,15 +35,11 @@ func (w *run) listUpdates(inputs []tree.Entry, isRead map[string]bool) {
 // it may move official answers that lie where an output goes, and those must be checked first.
 func (w *run) updateOutputs(ctx context.Context) error {
 	walker := results.NewWalker()
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(w.tree.Workers)
-	for _, key := range w.updates {
-		group.Go(func() error {
-			defer w.advance()
-			return w.updateOutput(groupCtx, walker, key)
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := parallel.ForEach(ctx, w.tree.Workers, w.updates, func(ctx context.Context, _ int, key string) error {
+		defer w.advance()
+		return w.updateOutput(ctx, walker, key)
+	})
+	if err != nil {
 		return err
 	}
 	slow := slices.DeleteFunc(w.updates, func(key string) bool { return !w.solutions.of(key).isSlow || w.solutions.of(key).unusable != nil })

@@ -12,7 +12,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
-	"golang.org/x/sync/errgroup"
+
+	"example.com/tempter/internal/parallel"
 )
 
 const (
@@ -28,15 +29,10 @@ type Queue[Task any] struct {
 
 // Send queues the tasks.
 func (q Queue[Task]) Send(ctx context.Context, tasks []Task) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(maxConcurrentBatches)
-	for batch := range slices.Chunk(tasks, maxBatch) {
-		group.Go(func() error { return q.sendBatch(ctx, batch) })
-	}
-	return group.Wait()
+	return parallel.ForEach(ctx, maxConcurrentBatches, slices.Collect(slices.Chunk(tasks, maxBatch)), q.sendBatch)
 }
 
-func (q Queue[Task]) sendBatch(ctx context.Context, batch []Task) error {
+func (q Queue[Task]) sendBatch(ctx context.Context, _ int, batch []Task) error {
 	in := &sqs.SendMessageBatchInput{QueueUrl: &q.URL}
 	for i, task := range batch {
 		body, err := json.Marshal(task)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/parallel"
 	"example.com/tempter/internal/pipeline/results"
 )
 
@@ -22,11 +23,12 @@ func (s Status) WithoutResult() []InputStatus {
 // Retry passes the inputs' keys to send, and then makes each input pending, so that a wait
 // does not end at its old state. It removes only the very records that were listed.
 func Retry(ctx context.Context, s store.Store, inputs []InputStatus, send func(ctx context.Context, keys []string) error) error {
+	clearState := func(ctx context.Context, _ int, input InputStatus) error { return input.clear(ctx, s) }
 	for batch := range slices.Chunk(inputs, retryBatch) {
 		if err := send(ctx, keysOf(batch)); err != nil {
 			return err
 		}
-		if err := forEach(ctx, len(batch), func(ctx context.Context, i int) error { return batch[i].clear(ctx, s) }); err != nil {
+		if err := parallel.ForEach(ctx, Workers, batch, clearState); err != nil {
 			return fmt.Errorf("clear the state of an input that was sent: %w", err)
 		}
 	}

@@ -1,15 +1,13 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/parallel"
 )
 
 // maxPrefixes is the most inputs that get a listing each. More are listed by their common folder.
@@ -26,7 +24,7 @@ type snapshot struct {
 // conflicts as if there were inputs at otherKeys too.
 func takeSnapshot(ctx context.Context, s store.Store, prefixes []string, otherKeys ...string) (*snapshot, error) {
 	listings := make([][]store.ListEntry, 2*len(prefixes))
-	err := forEach(ctx, len(listings), func(ctx context.Context, i int) (err error) {
+	err := parallel.ForEach(ctx, Workers, listings, func(ctx context.Context, i int, _ []store.ListEntry) (err error) {
 		listings[i], err = s.List(ctx, []string{layout.Inputs, layout.Outputs}[i%2]+prefixes[i/2])
 		return err
 	})
@@ -52,16 +50,6 @@ func takeSnapshot(ctx context.Context, s store.Store, prefixes []string, otherKe
 		snap.conflicts[keys[i]] = keys[other]
 	}
 	return snap, nil
-}
-
-// forEach calls do for each index below n, concurrently.
-func forEach(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(Workers)
-	for i := 0; i < n && groupCtx.Err() == nil; i++ {
-		group.Go(func() error { return do(groupCtx, i) })
-	}
-	return cmp.Or(group.Wait(), ctx.Err())
 }
 
 // prefixesCovering returns prefixes whose listings include the inputs at keys, the

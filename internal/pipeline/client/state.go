@@ -10,6 +10,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/parallel"
 	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/internal/pipeline/results"
 )
@@ -126,7 +127,7 @@ func (t *tracker) addFailures(ctx context.Context, s store.Store, statuses []Inp
 	if err != nil || len(records) == 0 {
 		return err
 	}
-	return forEach(ctx, len(statuses), func(ctx context.Context, i int) error {
+	return parallel.ForEach(ctx, Workers, statuses, func(ctx context.Context, i int, _ InputStatus) error {
 		status := &statuses[i]
 		if status.State != Pending {
 			return nil

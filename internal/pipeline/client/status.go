@@ -11,6 +11,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/parallel"
 	"example.com/tempter/internal/pipeline/pending"
 )
 
@@ -43,7 +44,7 @@ func (w *Watcher) Poll(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	err = forEach(ctx, len(status.Inputs), func(ctx context.Context, i int) (err error) {
+	err = parallel.ForEach(ctx, Workers, status.Inputs, func(ctx context.Context, i int, _ InputStatus) (err error) {
 		s := &status.Inputs[i]
 		if *s, err = w.statusOf(ctx, w.Store, snap, snap.listed[s.Key]); err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/parallel"
 	"example.com/tempter/internal/pipeline/pending"
 )
 
@@ -51,8 +52,8 @@ func UploadAll(ctx context.Context, s store.Store, uploads []Upload, idleTimeout
 	if err != nil {
 		return nil, nil, err
 	}
-	err = forEach(ctx, len(receipts), func(ctx context.Context, i int) (err error) {
-		receipts[i].ETag, err = put(ctx, s, receipts[i].Upload, idleTimeout, progress)
+	err = parallel.ForEach(ctx, Workers, receipts, func(ctx context.Context, i int, r Receipt) (err error) {
+		receipts[i].ETag, err = put(ctx, s, r.Upload, idleTimeout, progress)
 		return err
 	})
 	return slices.DeleteFunc(receipts, func(r Receipt) bool { return r.OutputPath == "" }), skipped, err

@@ -12,6 +12,7 @@ import (
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/parallel"
 	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/internal/pipeline/results"
 )
@@ -137,8 +138,8 @@ func (w *Waiter) poll(ctx context.Context, receipts []Receipt, isSlow bool) (rem
 		return nil, err
 	}
 	statuses := make([]InputStatus, len(receipts))
-	err = forEach(ctx, len(receipts), func(ctx context.Context, i int) (err error) {
-		input := store.ListEntry{Key: keys[i], ETag: receipts[i].ETag, Modified: snap.listed[keys[i]].Modified}
+	err = parallel.ForEach(ctx, Workers, receipts, func(ctx context.Context, i int, r Receipt) (err error) {
+		input := store.ListEntry{Key: r.Key, ETag: r.ETag, Modified: snap.listed[r.Key].Modified}
 		statuses[i], err = w.statusOf(ctx, w.Store, snap, input)
 		return err
 	})
@@ -149,8 +150,8 @@ func (w *Waiter) poll(ctx context.Context, receipts []Receipt, isSlow bool) (rem
 		return nil, err
 	}
 	isDone := make([]bool, len(receipts))
-	err = forEach(ctx, len(receipts), func(ctx context.Context, i int) (err error) {
-		isDone[i], err = w.check(ctx, receipts[i], statuses[i], snap.listed[keys[i]].ETag)
+	err = parallel.ForEach(ctx, Workers, receipts, func(ctx context.Context, i int, r Receipt) (err error) {
+		isDone[i], err = w.check(ctx, r, statuses[i], snap.listed[r.Key].ETag)
 		return err
 	})
 	for i, r := range receipts {

@@ -9,11 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/parallel"
 	"example.com/tempter/internal/pipeline/pending"
 )
 
@@ -129,7 +128,7 @@ func (s storedAnswers) list(ctx context.Context) (l listing, _ error) {
 // range. Those include any that an earlier try wrote, for parts that it did not get to send.
 func (s storedAnswers) replaceMarkers(ctx context.Context, l listing, within Part, parts []Range) error {
 	keyOf := func(r Range) string { return s.folder + markerFolder + fmt.Sprintf(markerName, r.From, r.To) }
-	err := forEach(ctx, parts, func(ctx context.Context, _ int, r Range) error {
+	err := parallel.ForEach(ctx, maxConcurrentRequests, parts, func(ctx context.Context, _ int, r Range) error {
 		_, err := s.store.Put(ctx, keyOf(r), store.PutInput{Body: strings.NewReader("")})
 		return err
 	})
@@ -139,19 +138,9 @@ func (s storedAnswers) replaceMarkers(ctx context.Context, l listing, within Par
 	stays := func(r Range) bool {
 		return r.From < within.From || min(r.To, within.Cases) > within.To || slices.Contains(parts, r) // another solver may have counted more
 	}
-	return forEach(ctx, slices.DeleteFunc(slices.Clone(l.queued), stays), func(ctx context.Context, _ int, r Range) error {
+	return parallel.ForEach(ctx, maxConcurrentRequests, slices.DeleteFunc(slices.Clone(l.queued), stays), func(ctx context.Context, _ int, r Range) error {
 		return s.store.Delete(ctx, keyOf(r), "")
 	})
-}
-
-// forEach calls do for the items concurrently.
-func forEach[T any](ctx context.Context, items []T, do func(ctx context.Context, i int, item T) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(maxConcurrentRequests)
-	for i, item := range items {
-		group.Go(func() error { return do(ctx, i, item) })
-	}
-	return group.Wait()
 }
 
 func (s storedAnswers) put(ctx context.Context, e entry, bits *answers.Bits) error {
@@ -173,7 +162,7 @@ func (s storedAnswers) read(ctx context.Context, l listing) (*answers.Bits, erro
 		}
 	}
 	stored := make([]*answers.Bits, len(needed))
-	err := forEach(ctx, needed, func(ctx context.Context, i int, e entry) (err error) {
+	err := parallel.ForEach(ctx, maxConcurrentRequests, needed, func(ctx context.Context, i int, e entry) (err error) {
 		stored[i], _, err = store.ReadJSON[*answers.Bits](ctx, s.store, s.key(e))
 		return err
 	})

@@ -62,8 +62,8 @@ func Unpack(ctx context.Context, name string, input tree.File, tempDir string) (
 
 func gunzipIfNeeded(input io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(input)
-	start, _ := buffered.Peek(2) // an error comes again with the next read
-	if string(start) == "\x1f\x8b" {
+	start, _ := buffered.Peek(len(gunzip.Magic)) // an error comes again with the next read
+	if string(start) == gunzip.Magic {
 		return gunzip.NewReader(buffered)
 	}
 	return buffered, nil

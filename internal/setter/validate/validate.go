@@ -12,13 +12,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/tempter/internal/gunzip"
 	"example.com/tempter/internal/setter/statement"
 )
 
 // maxLine is how much of a line is looked at; no valid one comes near it.
 const maxLine = 64
-
-const gzipMagic = "\x1f\x8b"
 
 // A Fault is one violation of the statement.
 type Fault struct {
@@ -104,7 +103,7 @@ func (c *checker) checkLine(line string, hasLineEnd bool) {
 		c.stopAt(1, fmt.Sprintf(`%q follows "0 0 0"`, line))
 		return
 	}
-	if c.line == 1 && strings.HasPrefix(line, gzipMagic) {
+	if c.line == 1 && strings.HasPrefix(line, gunzip.Magic) {
 		c.stopAt(1, "the file is compressed with gzip, and a judge needs plain text; unpack it first")
 		return
 	}
