@@ -2,7 +2,7 @@ package solver
 
 import "math"
 
-// A blame says how often, and how lately, a branch at or beside each cell has failed.
+// A blame says how often, and how lately, a branch at each cell has failed.
 // It guides the order of a search, and no answer depends on it.
 type blame struct {
 	of     [MaxGridSide][MaxGridSide]float32
@@ -20,11 +20,6 @@ func (b *blame) add(cell wideBoard) {
 	b.weight = max(b.weight*growth, 1)
 	at := cell.cell()
 	b.of[at.Row][at.Col] += b.weight
-	for _, next := range at.neighbours() {
-		if uint(next.Row|next.Col) < MaxGridSide {
-			b.of[next.Row][next.Col] += b.weight / 2
-		}
-	}
 	if b.weight > tooLarge {
 		for n := range maxGridCells {
 			b.of[n/MaxGridSide][n%MaxGridSide] /= b.weight

@@ -24,12 +24,6 @@ func block(edges *edgeSet, head, door wideBoard) wideBoard {
 	return wideBoardOf(&rows).or(head)
 }
 
-// dropAllPockets is dropPockets for every pocket, however deep it lies.
-func (p *widePuzzle) dropAllPockets() {
-	edges := edgesWithin(p.free.or(p.head).or(p.door))
-	p.free = p.free.and(block(&edges, p.head, p.door))
-}
-
 // visit searches depth first from a cell, and returns its low-link: the earliest
 // visited cell that its subtree touches.
 func (f *blockFinder) visit(cell vertex) (lowLink uint16) {

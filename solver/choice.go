@@ -38,18 +38,12 @@ func (p *edgePuzzle) flaws(loops []wideBoard) (cells wideBoard, exits edgeSet) {
 	return cells, exits
 }
 
-// narrowEdges returns the open edges of the ends, and those in passages one cell wide,
-// or up to two. Deciding one of them can cut off a whole region.
-func (p *edgePuzzle) narrowEdges(upToTwoWide bool) edgeSet {
+// narrowEdges returns the open edges of the ends, and those in passages one cell wide, which
+// are a side of no square. Deciding one of them can cut off a whole region.
+func (p *edgePuzzle) narrowEdges() edgeSet {
 	all := p.possible()
 	squares := all.across.and(all.across.north()).and(all.down).and(all.down.west())
-	// An edge of a wide passage is a side of a square, or of two in a row.
-	stacked, abreast := squares, squares
-	if upToTwoWide {
-		stacked = squares.and(squares.north().or(squares.south()))
-		abreast = squares.and(squares.west().or(squares.east()))
-	}
-	all.remove(&edgeSet{across: stacked.or(stacked.south()), down: abreast.or(abreast.east())})
+	all.remove(&edgeSet{across: squares.or(squares.south()), down: squares.or(squares.east())})
 	narrow := edgesAt(p.ends)
 	narrow.add(&all)
 	narrow.keep(&p.open)
@@ -70,7 +64,7 @@ func (s *edgeSearch) choose(p *edgePuzzle, spare slack) (best choice, settled bo
 		cells = edges.across.or(edges.down)
 	}
 	if s.isThorough() {
-		narrow := p.narrowEdges(s.runs/runsPerThorough%2 == 1) // each width suits other mazes
+		narrow := p.narrowEdges()
 		edges.add(&narrow)
 		cells = cells.or(narrow.across).or(narrow.down)
 	}

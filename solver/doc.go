@@ -9,9 +9,9 @@
 //
 // A short depth-first search (search.go) decides most cases within a few nodes. The
 // rest go to two engines that take turns (portfolio.go): a search over edges, bounded
-// by a matching (edgesearch.go), and a dynamic program over frontier states (sweep.go),
-// whose cost is bounded by the maze's width. A maze is "wide" if it does not fit a Maze,
-// and has its own version of the short search (wide*.go).
+// by a matching and by distances (edgesearch.go), and a dynamic program over frontier
+// states (sweep.go), whose cost is bounded by the maze's width. A maze is "wide" if it does
+// not fit a Maze, and has its own version of the short search (wide*.go).
 //
 // The package does no I/O: [example.com/tempter/solver/judge] reads and writes
 // the judge's format.

@@ -12,13 +12,9 @@ type stateEntry struct {
 
 // A layer gathers the partial walks at one cell, one entry for each state.
 type layer struct {
-	entries    []stateEntry
-	slots      []uint32 // a hash table of indexes into entries, counted from 1
-	prefetched uint32   // keeps the compiler from dropping the loads of prefetch
+	entries []stateEntry
+	slots   []uint32 // a hash table of indexes into entries, counted from 1
 }
-
-// cachedSlots is the size up to which a table is taken to be in the cache.
-const cachedSlots = 1 << 14
 
 // reset makes room for the successors of that many states, of at most maxStates. Each
 // has at most two, and on average one.
@@ -37,9 +33,6 @@ func (l *layer) hashSlot(p frontierState) int {
 }
 
 func (l *layer) merge(entries []stateEntry) {
-	if len(l.slots) > cachedSlots {
-		l.prefetch(entries)
-	}
 	all := l.entries[:cap(l.entries)]
 	n := uint32(len(l.entries))
 	slots := l.slots
@@ -59,21 +52,4 @@ func (l *layer) merge(entries []stateEntry) {
 		}
 	}
 	l.entries = all[:n]
-}
-
-// prefetch loads what merge is about to need. With no branch on the values, the
-// processor waits for all its cache misses at once, not for one after another.
-func (l *layer) prefetch(entries []stateEntry) {
-	if len(l.entries) == 0 {
-		return
-	}
-	var sum uint32
-	for _, p := range entries {
-		sum += l.slots[l.hashSlot(p.state)]
-	}
-	for _, p := range entries {
-		place := l.slots[l.hashSlot(p.state)]
-		sum += uint32(l.entries[max(place, 1)-1].state)
-	}
-	l.prefetched = sum
 }

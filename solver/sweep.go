@@ -29,9 +29,8 @@ type sweep struct {
 const stepsPerChunk = 128
 
 // start sets the puzzle, whose parity must fit, and the most bytes to use. It reports
-// false if too few cells lie on walks.
+// false if it has too few cells.
 func (s *sweep) start(p widePuzzle, memory int) bool {
-	p.dropAllPockets()
 	s.puzzle = p
 	s.maxBounds, s.maxStates = divideMemory(memory)
 	ends := p.head.or(p.door)

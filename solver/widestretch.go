@@ -37,39 +37,19 @@ func (r *wideEdgeWalk) addDetours() {
 	}
 }
 
-// flipCornersDown moves the corners that point north into the free cell opposite. The walk
+// flipCorners moves the corners that point north into the free cell opposite. The walk
 // is as long as before, but another cell is free, and may allow a detour. Corners that point
 // the same way share no edge, so they cannot conflict.
 //
 //	a─b      a b
 //	  │  →   │
 //	. d      c─d
-func (r *wideEdgeWalk) flipCornersDown() {
+func (r *wideEdgeWalk) flipCorners() {
 	q := r.across.and(r.down).and(r.free.north().west())
 	r.toggle(q, q.or(q.south().east()))
 
 	q = r.across.and(r.down.west()).and(r.free.north())
 	r.toggle(q, q.east().or(q.south()))
-}
-
-// flipCornersUp does the same for those that point south.
-func (r *wideEdgeWalk) flipCornersUp() {
-	q := r.across.north().and(r.down.west()).and(r.free)
-	r.toggle(q, q.or(q.south().east()))
-
-	q = r.across.north().and(r.down).and(r.free.west())
-	r.toggle(q, q.east().or(q.south()))
-}
-
-// flipCorners tries another way out of each stall, and reports whether one was left.
-func (r *wideEdgeWalk) flipCorners(stalls int) bool {
-	switch stalls {
-	case 1:
-		r.flipCornersDown()
-	case 2:
-		r.flipCornersUp()
-	}
-	return stalls <= 2
 }
 
 func (p *widePuzzle) stretch(walk wideBoard) wideBoard {
@@ -82,7 +62,10 @@ func (p *widePuzzle) stretch(walk wideBoard) wideBoard {
 func (r *wideEdgeWalk) stretch(walk wideBoard, moves int) wideBoard {
 	open := r.free.or(walk)
 	length := walk.count()
-	for stalls := 0; length <= moves && r.flipCorners(stalls); {
+	for stalls := 0; length <= moves && stalls < 2; {
+		if stalls == 1 {
+			r.flipCorners()
+		}
 		r.addDetours()
 		walk = open.andNot(r.free)
 		stalls++
