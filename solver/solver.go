@@ -25,8 +25,7 @@ func (s *Solver) Solve(m Maze, t int) (bool, error) {
 }
 
 // SolveGrid reports whether the dog can reach the door in exactly t moves. A hard maze
-// past 8×8 can take tenths of a second, or more,
-// so it gives up with ctx's error if that ends first.
+// past 8×8 can take a long time, so it gives up with ctx's error if that ends first.
 func (s *Solver) SolveGrid(ctx context.Context, g Grid, t int) (bool, error) {
 	p, problem := g.puzzle(t)
 	if problem != "" {
