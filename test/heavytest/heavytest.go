@@ -14,7 +14,7 @@ import (
 	"example.com/tempter/solver/judge"
 )
 
-// slowCases are a NO and a YES from the solver's BenchmarkClimb. Each takes about 10 ms,
+// slowCases are a NO and a YES from the solver's BenchmarkClimb. Each takes milliseconds,
 // so reading a file of them costs little beside solving it. Random mazes are far too easy.
 const slowCases = `
 12 12 101 ........X... ...........X ......X..... X......X.... ...X...XD... ..XXXXX..... ..X..XXXXX.. ....X...X... ....X......X .....X...... ............ ..SX........
