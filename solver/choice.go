@@ -50,8 +50,8 @@ func (p *edgePuzzle) narrowEdges() edgeSet {
 	return narrow
 }
 
-// choose returns what to branch on: a flaw of the matching, or else a way on from a path of forced
-// edges, if the walk is nearer to being too long than too short.
+// choose returns what to branch on: a flaw of the matching. If it has none, or if the walk is nearer
+// to being too long than too short, it is a way on from a path of forced edges.
 //
 // A thorough run tries both branches of the choices that are most to blame, and returns the
 // one whose branches leave least to spare. If a branch fails at once, it applies the other

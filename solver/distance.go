@@ -7,7 +7,7 @@ func (p *edgePuzzle) spareMoves(moves int) (spare int, dropped bool) {
 	moves -= p.forced.across.count() + p.forced.down.count()
 	spare = moves
 	before := p.cells
-	// Each end gives a bound of its own. The one that is farther from the rest gives the better.
+	// The forced paths from the head and from the door each give a bound, and either may be the better.
 	starts := bothWays(&p.forced).reach(p.ends).and(p.pathEnds())
 	for ; !starts.isEmpty() && spare >= 0; starts = starts.andNot(starts.lowest()) {
 		left, near := p.countCrossings(starts.lowest(), moves)
@@ -29,9 +29,12 @@ func (p *edgePuzzle) spareMoves(moves int) (spare int, dropped bool) {
 //   - one, if the region holds an odd number of path ends, since an edge has two ends;
 //   - two, if it holds an even number, no forced edge leaves it, and a required cell is outside.
 //
-// The sum is sound because those edges then lie inside the region, and no later one counts them.
-// It returns the moves that are left, and the cells that the regions covered.
-func (p *edgePuzzle) countCrossings(region wideBoard, moves int) (left int, covered wideBoard) {
+// Once a region is even, it is set aside as covered. If forced edges lead from there to another
+// path end, a new region starts at that, and takes in all that is covered as soon as it touches it.
+// So every edge that has been counted lies inside any later region that it touches, and the sum
+// counts none twice. It returns the moves that are left, and the last region, which holds them all.
+func (p *edgePuzzle) countCrossings(region wideBoard, moves int) (left int, last wideBoard) {
+	var covered wideBoard
 	pathEnds := p.pathEnds()
 	for moves >= 0 {
 		if region.and(pathEnds).count()%2 == 0 {

@@ -147,7 +147,7 @@ func (s *edgeSearch) tighten(p *edgePuzzle) slack {
 			continue
 		}
 		cells := spare[0] + spare[1]
-		if cells <= roomyCells && !s.isThorough() { // distances seldom matter then
+		if cells <= roomyCells && !s.isThorough() { // distances seldom matter then, so moves is a guess
 			return slack{cells: cells, moves: cells}
 		}
 		moves, dropped := p.spareMoves(s.puzzle.moves)

@@ -1,7 +1,7 @@
 package solver
 
-// roomyCells is how many spare cells make it worth looking for a walk near a matching
-// that does not reach the door.
+// roomyCells is how many spare cells show that the matching is far longer than T. Only then is it
+// worth following one that does not reach the door, or bounding by distances in a quick run.
 const roomyCells = 8
 
 // finishes reports whether the matching leads to a walk of exactly T moves.

@@ -50,7 +50,6 @@ func (r edgeWalk) addDetours() edgeWalk {
 	return r.toggle(q, q|q<<8)
 }
 
-
 // stretch lengthens a shortest walk, and returns its cells once it has p.moves
 // or more, or will grow no further. Each detour adds two moves and is valid
 // without the others, so every smaller length of the same parity has a walk too.

@@ -6,7 +6,7 @@ type wideSearch struct {
 	levels wideBFSLevels
 }
 
-// visit decides a puzzle whose parity fits. Unlike search, it tries moves in any order,
+// visit decides a puzzle whose parity fits. Unlike search, it does not sort the moves,
 // which is as fast here.
 func (s *wideSearch) visit(p widePuzzle) outcome {
 	s.budget--

@@ -30,7 +30,7 @@ func startSuite(spec *suite.Spec) *progress {
 	if spec.Warning() != "" {
 		warnOnStderr(spec.Warning())
 	}
-	bar := startProgress("generating", 0, progressbar.OptionShowCount())
+	bar := startProgress("generating", 0, progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(false))
 	spec.Progress = func(done, total int) {
 		bar.ChangeMax(total)
 		_ = bar.Set(done)

@@ -16,7 +16,6 @@ type GridCase struct {
 	Line int // of its header, from 1
 }
 
-
 // set makes c the same case as from, which must fit a [solver.Maze]. It
 // writes in place, because copying a Case just after building it stalls the CPU.
 func (c *Case) set(from *GridCase) {
