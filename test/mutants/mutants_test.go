@@ -58,7 +58,7 @@ var mutants = []struct{ name, file, from, to, test, in string }{
 	{name: "the version whose results are known", file: "internal/pipeline/split/write.go", from: " && input.ETag == task.ETag {", to: " {", test: "Promise"},
 	{name: "the last part's search for a gap", file: "internal/pipeline/split/part.go", from: " && l.queued != nil {", to: " {", test: "Promise"},
 	{name: "the markers of an earlier try", file: "internal/pipeline/split/stored.go", from: "r.From < within.From ||", to: "r != within.Range ||", test: "Promise"},
-	{name: "the check for a restore", file: "internal/pipeline/results/read.go", from: `err == nil && opened.unreadable != "" {`, to: "err == nil {", test: "Promise", in: simulation},
+	{name: "the check for a restore", file: "internal/pipeline/results/read.go", from: `err == nil && opened.unreadable != "" {`, to: "err == nil {", test: "Restore"},
 	{name: "one staged report", file: "internal/lambda/grade/publish.go", from: "Conditional: true, IfMatch: etag", to: "IfMatch: etag", test: "AtOnce"},
 	{name: "one winner", file: "internal/grading/report/bundle.go", from: "Meta: meta, Conditional: true", to: "Meta: meta", test: "AtOnce", in: "internal/lambda/grade"},
 }
