@@ -263,13 +263,8 @@ func TestTheEdgeSearchAgreesWithTheSweepOnNearlyOpenMazes(t *testing.T) {
 		f.edges.start(&p)
 		f.edges.runs = cl.IntN(3)
 		got := f.edges.search(t.Context(), 1000)
-		want := no
-		if f.sweep.start(p, maxMemoryPerCore) {
-			want = undecided
-		}
-		for width := 8; want == undecided; width *= beamGrowth {
-			want = f.sweep.beams(t.Context(), width)
-		}
+		f.sweep.start(&p, p.bestDirection(), maxMemoryPerCore)
+		want := f.sweep.advance(t.Context(), allSteps)
 		if got != undecided && got != want {
 			t.Fatalf("the edge search says %v, and the sweep %v, for\n%v", got, want, c)
 		}

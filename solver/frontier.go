@@ -19,7 +19,6 @@ const (
 	leftEnd                // the left end of a piece
 	rightEnd               // the right end of a piece
 	loneEnd                // the end of the piece that begins at the head or the door
-
 )
 
 // slotBits has the low bit of each slot.

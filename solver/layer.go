@@ -7,7 +7,6 @@ type stateEntry struct {
 	costs uint64 // a bit for each that they can have
 	state frontierState
 	edges edgeMask
-	bound uint8 // the least that the rest can cost
 }
 
 // A layer gathers the partial walks at one cell, one entry for each state.

@@ -8,38 +8,37 @@ import (
 	"testing"
 )
 
-func TestTheSweepIsExactInATinyMemory(t *testing.T) {
+func TestInATinyMemoryTheSweepIsExactOrUndecided(t *testing.T) {
 	rng := rand.New(rand.NewPCG(11, 11))
-	var s, unlimited sweep
-	split := 0
+	var s sweep
+	var withoutTable, gaveUp int
 	for range 300 {
 		rows, cols := 3+rng.IntN(4), 3+rng.IntN(4)
 		g := randomGrid(rng, rows, cols, max(rng.Float64()*0.2, 1-26/float64(rows*cols)))
 		want := bruteForce(g)
 		for moves := range rows * cols {
 			p, _ := g.puzzle(moves)
-			// The least of these holds one state and no table.
-			if !p.parityFits() || !s.start(p, 1<<rng.IntN(14)) {
+			if !p.parityFits() {
 				continue
 			}
-			s.steps = 0
-			got := s.exact(t.Context()) == yes
-			if got != slices.Contains(want, moves) {
+			s.start(&p, rng.IntN(directions), 1<<(9+rng.IntN(6)))
+			switch got := s.advance(t.Context(), allSteps); {
+			case got == undecided:
+				gaveUp++
+			case (got == yes) != slices.Contains(want, moves):
 				t.Fatalf("with room for %d states, the sweep says %v for T=%d in\n%v", s.maxStates, got, moves, g)
-			}
-			unlimited.start(p, maxMemoryPerCore)
-			unlimited.maxBounds = s.maxBounds
-			unlimited.steps = 0
-			unlimited.exact(t.Context())
-			if s.steps > unlimited.steps {
-				split++
+			case got == yes && len(s.plan.bounds) == 0:
+				withoutTable++
 			}
 		}
 	}
-	if split < 200 {
-		t.Errorf("only %d sweeps ran again for states that did not fit", split)
+	if withoutTable < 10 || gaveUp < 200 {
+		t.Errorf("only %d sweeps found a walk without a table, and %d ran out of memory", withoutTable, gaveUp)
 	}
 }
+
+// allSteps is enough for any sweep in these tests.
+const allSteps = 1 << 30
 
 // stopAfter is a context that ends once it has been asked that many times.
 type stopAfter struct {
@@ -62,8 +61,8 @@ func TestASweepAllocatesNoMoreThanItsLimit(t *testing.T) {
 		s := new(sweep)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		s.start(p, limit)
-		s.exact(&stopAfter{Context: t.Context(), checks: 20_000})
+		s.start(&p, 0, limit)
+		s.advance(t.Context(), allSteps)
 		runtime.ReadMemStats(&after)
 		used := int(after.TotalAlloc - before.TotalAlloc)
 		if used > limit || used < limit/4 {

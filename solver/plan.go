@@ -66,6 +66,16 @@ func (p *widePuzzle) edgeMasks() int {
 	return min(sweepSize(open, wideBoard{}, 0), sweepSize(open, wideBoard{}, 2)) / open.count()
 }
 
+// bestDirection returns the direction in which a sweep is likely to cost least.
+func (p *widePuzzle) bestDirection() int {
+	ends := p.head.or(p.door)
+	var sizes [directions]int
+	for direction := range sizes {
+		sizes[direction] = sweepSize(p.free.or(ends), ends, direction)
+	}
+	return slices.Index(sizes[:], slices.Min(sizes[:]))
+}
+
 // sweepSize guesses at the cost of a sweep. It adds up the edge masks at each cell, and
 // counts them more often after each of ends, since those multiply the states.
 func sweepSize(open, ends wideBoard, direction int) (size int) {

@@ -13,36 +13,27 @@ type portfolio struct {
 	sweep sweep
 }
 
-// The turns are sized by a maze's edgeMasks, since the cost of a sweep grows with them.
 const (
-	fewMasks       = 128 // below this, a whole sweep costs no more than a few turns
-	masksPerNode   = 8   // of the edge search's first turn, after the first fewMasks/2
-	masksPerState  = 64  // a table of bounds costs as much as a beam of masks/64 states
-	firstBeamWidth = 32
-	nodesPerState  = 2 // a turn of the edge search, for each state of the beams' width
+	// The edge search's first turn is sized by a maze's edgeMasks, since the cost of a sweep grows with them.
+	fewMasks     = 64 // up to this, a whole sweep costs no more than a few nodes
+	masksPerNode = 8
+	stepsPerNode = 400 // of the sweep, which take as long as one node of the edge search
 )
 
 // decide answers a puzzle whose parity fits, within that many bytes, unless ctx ends first.
 func (f *portfolio) decide(ctx context.Context, p widePuzzle, memory int) outcome {
-	masks := p.edgeMasks()
+	nodes := 1 + max(p.edgeMasks()-fewMasks, 0)/masksPerNode
 	f.edges.start(&p)
-	found := f.edges.search(ctx, 1+max(masks-fewMasks/2, 0)/masksPerNode)
+	found := f.edges.search(ctx, nodes)
 	if found != undecided {
 		return found
 	}
 	p.free = p.free.and(f.edges.root.cells)
-	if !f.sweep.start(p, memory) {
-		return no
-	}
-	if masks < fewMasks {
-		return f.sweep.exact(ctx)
-	}
-	for width := firstBeamWidth; found == undecided && ctx.Err() == nil; width *= beamGrowth {
-		if width*masksPerState >= masks {
-			found = f.sweep.beams(ctx, width)
-		}
+	f.sweep.start(&p, p.bestDirection(), memory)
+	for nodes = max(nodes, quickNodes); found == undecided && ctx.Err() == nil; nodes += nodes / 2 {
+		found = f.sweep.advance(ctx, nodes*stepsPerNode)
 		if found == undecided {
-			found = f.edges.search(ctx, width*nodesPerState)
+			found = f.edges.search(ctx, nodes)
 		}
 	}
 	return found

@@ -58,7 +58,7 @@ func (s *stepper) pass(entries []stateEntry) (successors []stateEntry, found boo
 			bound = bounds[edges]
 		}
 		costs := from.costs << (by.cost % 64) & (by.affordable >> bound)
-		s.successors[n%uint(len(s.successors))] = stateEntry{costs: costs, state: rest | by.slots, edges: edges, bound: bound}
+		s.successors[n%uint(len(s.successors))] = stateEntry{costs: costs, state: rest | by.slots, edges: edges}
 		if costs != 0 {
 			n++
 		}

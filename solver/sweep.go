@@ -9,15 +9,13 @@ import (
 // order, and keeps each frontierState that a partial walk can have, with the costs that
 // it can have it at. It drops any that its plan shows to cost too much.
 //
-// A run takes at most one step for each cell and state, whatever the walls and T: see
+// It takes at most one step for each cell and state, whatever the walls and T: see
 // docs/architecture.md for each width. It ends as soon as it has passed whatever makes
 // the maze impossible, so its direction matters.
 type sweep struct {
-	puzzle    widePuzzle
-	trials    [directions]trial // the most promising first
-	maxBounds int               // the most bytes of the plan's table
-	maxStates int               // the most states to go on from at a cell
 	plan      plan
+	passed    int // how many of its cells
+	maxStates int // the most that fit into the memory
 	now       []stateEntry
 	next      layer
 	stepper   stepper
@@ -28,55 +26,27 @@ type sweep struct {
 // touch fits the processor's nearest cache.
 const stepsPerChunk = 128
 
-// start sets the puzzle, whose parity must fit, and the most bytes to use. It reports
-// false if it has too few cells.
-func (s *sweep) start(p widePuzzle, memory int) bool {
-	s.puzzle = p
-	s.maxBounds, s.maxStates = divideMemory(memory)
-	ends := p.head.or(p.door)
-	for d := range s.trials {
-		s.trials[d] = trial{direction: d, cost: sweepSize(p.free.or(ends), ends, d)}
+// start sets the puzzle, whose parity must fit, and the most bytes to use.
+func (s *sweep) start(p *widePuzzle, direction, memory int) {
+	s.passed = 0
+	s.now = s.now[:0]
+	if p.moves == 0 || !p.enoughCells() {
+		return
 	}
-	s.sortTrials()
-	return p.moves > 0 && p.enoughCells()
+	var maxBounds int
+	maxBounds, s.maxStates = divideMemory(memory)
+	s.plan.build(p, direction, maxBounds)
+	s.now = append(s.now, stateEntry{costs: 1})
 }
 
-// exact runs with every state. Where they do not fit in memory, it goes on with half
-// of them, and later runs again from the start for the other half. That is exact
-// because each state's successors do not depend on the other states.
-func (s *sweep) exact(ctx context.Context) outcome {
-	s.plan.build(&s.puzzle, s.trials[0].direction, s.maxBounds)
-	var secondHalf []bool // for each split of the current run
-	for {
-		splits := 0
-		found := s.run(ctx, s.maxStates, func() {
-			if splits == len(secondHalf) {
-				secondHalf = append(secondHalf, false)
-			}
-			half := len(s.now) / 2
-			if secondHalf[splits] {
-				s.now = slices.Delete(s.now, 0, half)
-			} else {
-				s.now = s.now[:half]
-			}
-			splits++
-		})
-		for len(secondHalf) > 0 && secondHalf[len(secondHalf)-1] {
-			secondHalf = secondHalf[:len(secondHalf)-1]
+// advance passes cells until it has taken that many more steps. Once the states do not fit
+// into the memory, it stays undecided, and leaves the puzzle to the edge search.
+func (s *sweep) advance(ctx context.Context, steps int) outcome {
+	for end := s.steps + steps; len(s.now) > 0 && s.passed < len(s.plan.cells); s.passed++ {
+		if s.steps >= end || len(s.now) > s.maxStates {
+			return undecided
 		}
-		if found != no || len(secondHalf) == 0 {
-			return found
-		}
-		secondHalf[len(secondHalf)-1] = true
-	}
-}
-
-// run sweeps once, and calls reduce whenever it has more than width states.
-func (s *sweep) run(ctx context.Context, width int, reduce func()) outcome {
-	s.now = append(s.now[:0], stateEntry{costs: 1})
-	for i := 0; i < len(s.plan.cells) && len(s.now) > 0; i++ {
-		at := &s.plan.cells[i]
-		s.stepper.moveTo(&s.plan, at)
+		s.stepper.moveTo(&s.plan, &s.plan.cells[s.passed])
 		s.next.reset(len(s.now), s.maxStates)
 		for chunk := range slices.Chunk(s.now, stepsPerChunk) {
 			s.steps += len(chunk)
@@ -90,9 +60,6 @@ func (s *sweep) run(ctx context.Context, width int, reduce func()) outcome {
 			s.next.merge(successors)
 		}
 		s.now, s.next.entries = s.next.entries, s.now
-		if len(s.now) > width {
-			reduce()
-		}
 	}
 	return no
 }

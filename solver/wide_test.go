@@ -19,7 +19,7 @@ type wideEngine struct {
 }
 
 // wideEngines returns each engine alone: the edge search with and without its thorough
-// rules, and the sweep by narrow beams and in each of its directions.
+// rules, and the sweep in two turns and in each of its directions.
 func wideEngines(ctx context.Context) []wideEngine {
 	search := new(wideSearch)
 	f := new(portfolio)
@@ -38,18 +38,13 @@ func wideEngines(ctx context.Context) []wideEngine {
 			f.edges.runs = 1
 			return f.edges.search(ctx, 200)
 		}},
-		{name: "the beams", decide: func(p widePuzzle) outcome {
-			if !f.sweep.start(p, maxMemoryPerCore) {
-				return no
-			}
-			return f.sweep.beams(ctx, 2)
-		}},
-		{name: "one sweep", decide: func(p widePuzzle) outcome {
-			if !f.sweep.start(p, maxMemoryPerCore) {
-				return no
-			}
+		{name: "the sweep", decide: func(p widePuzzle) outcome {
 			direction = (direction + 1) % directions
-			return f.sweep.beam(ctx, &trial{direction: direction}, 2000)
+			f.sweep.start(&p, direction, maxMemoryPerCore)
+			if found := f.sweep.advance(ctx, 10); found != undecided {
+				return found
+			}
+			return f.sweep.advance(ctx, 100_000)
 		}},
 	}
 }
@@ -281,7 +276,8 @@ func TestACancelledEngineGivesNoAnswer(t *testing.T) {
 		t.Errorf("the portfolio found %v, in %d nodes and %d steps", found, f.edges.nodes, f.sweep.steps)
 	}
 	const checks = 200
-	found = f.sweep.exact(&stopAfter{Context: t.Context(), checks: checks})
+	f.sweep.start(&p, 0, maxMemoryPerCore)
+	found = f.sweep.advance(&stopAfter{Context: t.Context(), checks: checks}, allSteps)
 	if found != undecided || f.sweep.steps > (checks+1)*stepsPerChunk {
 		t.Errorf("the sweep found %v, in %d steps", found, f.sweep.steps)
 	}
