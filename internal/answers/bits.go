@@ -50,8 +50,8 @@ func (b *Bits) AppendRange(other *Bits, from, to int) {
 	}
 }
 
-// add has the signature that [judge.Solve] takes, and never fails.
-func (b *Bits) add(answers []bool) error {
+// AppendAll adds answers. It has the signature that [judge.Solve] takes, and never fails.
+func (b *Bits) AppendAll(answers []bool) error {
 	for _, yes := range answers {
 		b.Append(yes)
 	}

@@ -72,7 +72,7 @@ func TestDigestsTellWrongFilesApart(t *testing.T) {
 func yesNoYes(t *testing.T) *Key {
 	t.Helper()
 	var bits Bits
-	storetest.Check(t, bits.add([]bool{true, false, true}))
+	storetest.Check(t, bits.AppendAll([]bool{true, false, true}))
 	return NewKey(&bits)
 }
 

@@ -42,7 +42,7 @@ type Solver func(ctx context.Context, name string, input tree.File) (Solution, e
 // that the input could not be read or ctx ended, and comes with the answers so far.
 func Solve(ctx context.Context, name string, input tree.File) (Solution, error) {
 	return SolveWith(name, input, func(r *judge.Reader, answers *Bits) error {
-		return judge.Solve(ctx, r, answers.add)
+		return judge.Solve(ctx, r, answers.AppendAll)
 	})
 }
 

@@ -18,7 +18,7 @@ func TestTextCanBeReadFromAnywhere(t *testing.T) {
 	var want []byte
 	for range 40_000 {
 		yes := rng.IntN(2) == 0
-		_ = answers.add([]bool{yes})
+		_ = answers.AppendAll([]bool{yes})
 		want = append(want, map[bool]string{true: "YES\n", false: "NO\n"}[yes]...)
 	}
 	storetest.Check(t, iotest.TestReader(answers.Text(), want))

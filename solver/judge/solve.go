@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"io"
+	"math"
 	"runtime"
 	"sync"
 
@@ -20,6 +21,11 @@ const maxBatches = 24
 // On bad input, Solve emits the answers before the error and returns an
 // [*Error]. Cancelling ctx stops it, but not within a Read that blocks.
 func Solve(ctx context.Context, r *Reader, emit func(answers []bool) error) error {
+	return SolveN(ctx, r, math.MaxInt, emit)
+}
+
+// SolveN is like [Solve], but reads at most n cases.
+func SolveN(ctx context.Context, r *Reader, n int, emit func(answers []bool) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	depth := min(4*runtime.GOMAXPROCS(0), maxBatches)
@@ -27,7 +33,8 @@ func Solve(ctx context.Context, r *Reader, emit func(answers []bool) error) erro
 
 	var emitter sync.WaitGroup
 	emitter.Go(func() { p.emitAll(ctx, emit, cancel) })
-	err := p.readAll(ctx, r)
+	err := p.read(ctx, r, n)
+	_ = p.dispatch(ctx) // its only error is ctx's, which is checked below
 	close(p.ordered)
 	emitter.Wait()
 
@@ -47,26 +54,25 @@ type pipeline struct {
 	free    chan *batch // emitted, and ready for reuse
 }
 
-func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
+func (p *pipeline) read(ctx context.Context, r *Reader, cases int) error {
 	p.filling = p.emptyBatch()
 	r.scan.beforeRead = func() error { return p.dispatch(ctx) }
 	defer func() { r.scan.beforeRead = nil }()
-	for {
+	for cases > 0 {
 		// The fastest path writes straight into the batch.
 		b := p.filling
-		n := r.readClean(b.cases[len(b.cases):min(cap(b.cases), b.size())])
-		if n > 0 {
-			b.cases = b.cases[:len(b.cases)+n]
-		} else {
+		room := b.cases[len(b.cases):min(cap(b.cases), b.size())]
+		n := r.readClean(room[:min(len(room), cases)])
+		b.cases = b.cases[:len(b.cases)+n]
+		if n == 0 {
 			var c GridCase
-			err := r.read(&c, solver.MaxGridSide)
-			if err != nil {
-				_ = p.dispatch(ctx) // its only error is ctx's, which Solve checks
+			if err := r.read(&c, solver.MaxGridSide); err != nil {
 				return err
 			}
 			// Reading may have dispatched b, so the case goes to the current batch.
 			p.filling.add(&c)
 		}
+		cases -= max(n, 1)
 		if len(p.filling.cases) >= p.filling.size() {
 			err := p.dispatch(ctx)
 			if err != nil {
@@ -74,6 +80,7 @@ func (p *pipeline) readAll(ctx context.Context, r *Reader) error {
 			}
 		}
 	}
+	return nil
 }
 
 // dispatch starts solving the cases read so far.

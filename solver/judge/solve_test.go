@@ -63,6 +63,26 @@ func TestAnswersComeInOrderUpToAnError(t *testing.T) {
 	}
 }
 
+func TestSolveNLeavesTheRestUnread(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 0))
+	for _, side := range []int{6, solver.MaxGridSide} {
+		input := randomFile(rng, 9000, side)
+		want := answerOneByOne(t, input)
+		r := NewReader(&randomChunkReader{text: input, rng: rng, largest: 99_999}, "a.in")
+		var got []bool
+		for _, n := range []int{0, 1, 127, 4097, 2, 9000} {
+			total := min(len(got)+n, len(want))
+			err := SolveN(t.Context(), r, n, func(answers []bool) error {
+				got = append(got, answers...)
+				return nil
+			})
+			if err != nil || !slices.Equal(got, want[:total]) {
+				t.Fatalf("after %d more cases of side %d, got %d answers and %v, want the first %d", n, side, len(got), err, total)
+			}
+		}
+	}
+}
+
 // If Solve waited for more input, this test would never end.
 func TestATypedCaseIsAnsweredAtOnce(t *testing.T) {
 	// The first is the shortest case there is, so decoding must not wait for more.

@@ -404,8 +404,10 @@ func TestASeedAlwaysGivesTheSameSchedule(t *testing.T) {
 			first.run()
 			second := newSchedule(t, seed)
 			second.run()
-			if !slices.Equal(first.history, second.history) {
-				t.Fatalf("seed %d ran\n%q\nand then\n%q", seed, first.history, second.history)
+			for i, step := range first.history {
+				if second.history[i] != step {
+					t.Fatalf("seed %d went on with %s, and then with %s, after\n%s", seed, step, second.history[i], strings.Join(first.history[:i], "\n"))
+				}
 			}
 		}
 	})

@@ -10,8 +10,9 @@ import (
 	"example.com/tempter/internal/files/store"
 )
 
-// shortInvocation is long enough for one report of progress.
-const shortInvocation = reportInterval + time.Second
+// shortInvocation is long enough for one report of progress. Every other timer ends on a whole
+// second, and no seed could decide the order of two that end together.
+const shortInvocation = reportInterval + 1500*time.Millisecond
 
 // stalling is a store whose inputs stop coming at a byte, until the reader's time is up.
 // That is how a test runs out of time at a chosen case, on synctest's clock.
