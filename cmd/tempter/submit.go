@@ -17,7 +17,6 @@ import (
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/pipeline/client"
 	"example.com/tempter/internal/pipeline/local"
-	"example.com/tempter/internal/pipeline/pending"
 )
 
 type submitOptions struct {
@@ -134,15 +133,16 @@ func (s *submitOptions) waitForResults(ctx context.Context, bucket store.Store, 
 	}
 	waiter := client.Waiter{Store: bucket, IdleTimeout: s.timeout, SkipAnswers: s.hasFolder && saver == nil}
 	shownTenths := map[string]int{}
-	waiter.Progress = func(receipt client.Receipt, p pending.Progress) {
-		shown, wasShown := shownTenths[receipt.Key]
-		if p.Cases > 0 && (!wasShown || p.Percent()/10 > shown) {
-			shownTenths[receipt.Key] = p.Percent() / 10
-			bar.println(p.Describe(receipt.Key))
+	var firstFailure sync.Once
+	waiter.Awaited = func(status client.InputStatus) {
+		shown, wasShown := shownTenths[status.Key]
+		if p := status.Progress; p != nil && p.Cases > 0 && (!wasShown || p.Percent()/10 > shown) {
+			shownTenths[status.Key] = p.Percent() / 10
+			bar.println(status.Message)
+		} else if status.WillBeRetried {
+			firstFailure.Do(func() { bar.println(status.Message) })
 		}
 	}
-	var firstFailure sync.Once
-	waiter.Failed = func(status client.InputStatus) { firstFailure.Do(func() { bar.println(status.Message) }) }
 	waiter.Done = func(receipt client.Receipt, r client.Results, failure error) error {
 		bar.advance(1)
 		if len(receipts) == 1 { // the bar would garble its answers

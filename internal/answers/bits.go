@@ -2,13 +2,7 @@ package answers
 
 import (
 	"bytes"
-	"encoding/base64"
-	"encoding/binary"
-	"fmt"
 	"io"
-	"math/bits"
-	"slices"
-	"strconv"
 
 	"example.com/tempter/solver/judge"
 )
@@ -54,34 +48,6 @@ func (b *Bits) AppendRange(other *Bits, from, to int) {
 func (b *Bits) AppendAll(answers []bool) error {
 	for _, yes := range answers {
 		b.Append(yes)
-	}
-	return nil
-}
-
-// MarshalText returns the number of cases, a space, and the bits in base64.
-func (b *Bits) MarshalText() ([]byte, error) {
-	packed, err := binary.Append(nil, binary.LittleEndian, b.words)
-	return base64.StdEncoding.AppendEncode(fmt.Appendf(nil, "%d ", b.len), packed), err
-}
-
-// UnmarshalText undoes MarshalText.
-func (b *Bits) UnmarshalText(text []byte) error {
-	count, encoded, _ := bytes.Cut(text, []byte(" "))
-	cases, err := strconv.Atoi(string(count))
-	if err != nil {
-		return err
-	}
-	packed, err := base64.StdEncoding.AppendDecode(nil, encoded)
-	if err != nil {
-		return err
-	}
-	if cases < 0 || len(packed) != (cases+63)/64*8 {
-		return fmt.Errorf("%d bytes cannot hold %d answers", len(packed), cases)
-	}
-	*b = Bits{len: cases}
-	for word := range slices.Chunk(packed, 8) {
-		b.words = append(b.words, binary.LittleEndian.Uint64(word))
-		b.yes += bits.OnesCount64(binary.LittleEndian.Uint64(word))
 	}
 	return nil
 }

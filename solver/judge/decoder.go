@@ -15,10 +15,8 @@ import (
 // MaxBytes is the most text that a file may hold, or expand to.
 const MaxBytes int64 = 8 << 30
 
-const (
-	maxReadAhead  = 64 << 10 // bytes asked of the input at a time
-	maxEmptyReads = 100      // in a row, before the input counts as stuck
-)
+// maxReadAhead is how many bytes are asked of the input at a time.
+const maxReadAhead = 64 << 10
 
 // A decodeError says that the input is too large or cannot be unpacked. The Reader
 // turns it into an [*Error] by adding the position.
@@ -51,7 +49,7 @@ func (d *decoder) Read(p []byte) (int, error) {
 		return n, nil
 	case d.input.err != nil && d.input.err != io.EOF: //nolint:errorlint // only a bare EOF is a clean end
 		return n, d.input.err
-	case err == io.EOF, errors.As(err, new(*decodeError)): //nolint:errorlint // as above
+	case err == io.EOF, errors.Is(err, io.ErrNoProgress), errors.As(err, new(*decodeError)): //nolint:errorlint // as above
 		return n, err
 	}
 	problem := fmt.Sprintf("the gzip stream is broken (%v)", err)
@@ -105,11 +103,7 @@ type stickyReader struct {
 }
 
 func (r *stickyReader) Read(p []byte) (n int, _ error) {
-	for tries := 0; n == 0 && r.err == nil; tries++ {
-		if tries == maxEmptyReads {
-			r.err = io.ErrNoProgress
-			break
-		}
+	if r.err == nil {
 		n, r.err = r.Reader.Read(p)
 	}
 	return n, r.err

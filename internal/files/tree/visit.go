@@ -6,9 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/parallel"
 )
 
 // A File is an open file, or the permanent error that prevents opening it.
@@ -41,29 +40,14 @@ func (t *Tree) Visit(ctx context.Context, refs []Ref, use Visitor) error {
 		}
 		objects[object] = append(objects[object], i)
 	}
-	queue := make(chan []int, len(objects))
-	for _, indexes := range objects {
-		queue <- indexes
-	}
-	close(queue)
-	// A goroutine for each object would add 15% to the time of reading small local files.
-	group, ctx := errgroup.WithContext(ctx)
-	v := visit{ctx: ctx, refs: refs, use: use}
-	for range min(t.Workers, len(objects)) {
-		group.Go(func() error {
-			for indexes := range queue {
-				err := v.object(t, indexes)
-				for attempt := 1; attempt < t.attempts && errors.Is(err, store.ErrChanged); attempt++ {
-					err = v.object(t, indexes)
-				}
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+	return parallel.ForEach(ctx, t.Workers, objects, func(ctx context.Context, _ int, indexes []int) error {
+		v := visit{ctx: ctx, refs: refs, use: use}
+		err := v.object(t, indexes)
+		for attempt := 1; attempt < t.attempts && errors.Is(err, store.ErrChanged); attempt++ {
+			err = v.object(t, indexes)
+		}
+		return err
+	})
 }
 
 // A visit is one call of [Tree.Visit]. Its methods take indexes into refs.
@@ -75,9 +59,6 @@ type visit struct {
 
 // object visits one plain object, or some members of one archive.
 func (v visit) object(t *Tree, indexes []int) error {
-	if v.ctx.Err() != nil {
-		return v.ctx.Err()
-	}
 	first := v.refs[indexes[0]]
 	if first.depth() > 0 {
 		slices.SortStableFunc(indexes, func(a, b int) int { return slices.Compare(v.refs[a].At[:], v.refs[b].At[:]) })

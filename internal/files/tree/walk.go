@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"example.com/tempter/internal/parallel"
 )
 
 var errLinkLeavesHome = InputError("the link leads out of its owner's folder, and was not followed; include the file itself")
@@ -74,17 +74,8 @@ func (f *Folder) Files(ctx context.Context) ([]Entry, error) {
 		return files, err
 	}
 	parts := make([][]Entry, len(f.Entries))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(f.tree.Workers)
-	for i, e := range f.Entries {
-		if e.Link == nil && !e.IsArchive() { // most entries need no goroutine
-			parts[i] = f.Entries[i : i+1]
-			continue
-		}
-		group.Go(func() error {
-			return f.Walk(ctx, e, WalkOptions{Budget: NewBudget()}, func(file Entry) { parts[i] = append(parts[i], file) })
-		})
-	}
-	err := group.Wait()
+	err := parallel.ForEach(ctx, f.tree.Workers, f.Entries, func(ctx context.Context, i int, e Entry) error {
+		return f.Walk(ctx, e, WalkOptions{Budget: NewBudget()}, func(file Entry) { parts[i] = append(parts[i], file) })
+	})
 	return slices.Concat(parts...), err
 }

@@ -16,12 +16,11 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/grading/lms"
 	"example.com/tempter/internal/grading/owners"
+	"example.com/tempter/internal/parallel"
 	"example.com/tempter/internal/setter/gen"
 )
 
@@ -154,25 +153,20 @@ func (a *Assignment) generate(ctx context.Context, key string, answers []bool) (
 // another run has stored one first.
 func (a *Assignment) putFiles(ctx context.Context, tries map[string]int, counts *Counts) error {
 	var written atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(a.Workers, 1))
-	for key, try := range tries {
-		group.Go(func() error {
-			defer a.advance()
-			input, err := a.generate(ctx, key, a.answersOf(key, try))
-			if err != nil {
-				return err
-			}
-			_, err = a.Store.Put(ctx, key, store.PutInput{Body: bytes.NewReader(input), ContentType: "text/plain; charset=utf-8", Conditional: true})
-			if err == nil {
-				written.Add(1)
-			} else if !errors.Is(err, store.ErrChanged) {
-				return err
-			}
-			return nil
-		})
-	}
-	err := group.Wait()
+	err := parallel.ForEach(ctx, a.Workers, slices.Collect(maps.Keys(tries)), func(ctx context.Context, _ int, key string) error {
+		defer a.advance()
+		input, err := a.generate(ctx, key, a.answersOf(key, tries[key]))
+		if err != nil {
+			return err
+		}
+		_, err = a.Store.Put(ctx, key, store.PutInput{Body: bytes.NewReader(input), ContentType: "text/plain; charset=utf-8", Conditional: true})
+		if err == nil {
+			written.Add(1)
+		} else if !errors.Is(err, store.ErrChanged) {
+			return err
+		}
+		return nil
+	})
 	if counts.Written += int(written.Load()); int(written.Load()) < len(tries) {
 		return cmp.Or(err, store.ErrChanged)
 	}

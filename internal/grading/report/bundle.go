@@ -8,9 +8,8 @@ import (
 	"io"
 	"path"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/tempter/internal/files/store"
+	"example.com/tempter/internal/parallel"
 )
 
 const (
@@ -73,12 +72,9 @@ func (b Bundle) Put(ctx context.Context, s store.Store) error {
 }
 
 func putFiles(ctx context.Context, s store.Store, folder string, files []File, options store.PutInput) error {
-	var group errgroup.Group
-	group.SetLimit(maxConcurrentFiles)
-	for _, file := range files {
+	return parallel.ForEach(ctx, maxConcurrentFiles, files, func(ctx context.Context, _ int, file File) error {
 		in := options
 		in.ContentType = contentTypes[path.Ext(file.Name)]
-		group.Go(func() error { return store.PutStream(ctx, s, folder+file.Name, in, file.Write) })
-	}
-	return group.Wait()
+		return store.PutStream(ctx, s, folder+file.Name, in, file.Write)
+	})
 }

@@ -167,7 +167,11 @@ func TestWaitingGoesOnWhileThereIsProgressAndEndsWhenTheInputIsGivenUpAgain(t *t
 		}()
 		var events []string
 		w := Waiter{Store: asUploader(t, s, false), IdleTimeout: time.Minute}
-		w.Progress = func(_ Receipt, p pending.Progress) { events = append(events, fmt.Sprint(p.Percent())) }
+		w.Awaited = func(s InputStatus) {
+			if s.Progress != nil {
+				events = slices.Compact(append(events, fmt.Sprint(s.Progress.Percent())))
+			}
+		}
 		w.Done = func(_ Receipt, _ Results, failure error) error {
 			events = append(events, fmt.Sprint(failure))
 			return nil

@@ -48,6 +48,7 @@ type tracker struct {
 	mu       sync.Mutex
 	stored   map[string]checked         // by the input's key
 	failures map[string]pending.Failure // by the record's ETag
+	progress []store.ListEntry          // the records that were listed last
 }
 
 // A checked is what was stored for an input, when the listing had these entries for it.
@@ -116,18 +117,21 @@ func listFailures(ctx context.Context, s store.Store, keys []string) (map[string
 	return byFolder, err
 }
 
-// addFailures gives the state failed to each pending input whose last try has. It leaves out
-// the records that are older than the input, and those in earlier.
-func (t *tracker) addFailures(ctx context.Context, s store.Store, statuses []InputStatus, earlier func(i int) []store.ListEntry) error {
+// explainPending gives the state failed to each pending input whose last try has, and says how far any
+// other has got. It leaves out the failures that are older than the input, and those in earlier.
+func (t *tracker) explainPending(ctx context.Context, s store.Store, statuses []InputStatus, earlier func(i int) []store.ListEntry) error {
 	keys := keysOf(slices.DeleteFunc(slices.Clone(statuses), func(s InputStatus) bool { return s.State != Pending }))
 	if keys == nil {
 		return nil
 	}
 	records, err := listFailures(ctx, s, keys)
-	if err != nil || len(records) == 0 {
+	if err != nil {
 		return err
 	}
-	return parallel.ForEach(ctx, Workers, statuses, func(ctx context.Context, i int, _ InputStatus) error {
+	if t.progress, err = s.List(ctx, pending.ProgressFolder); err != nil || len(records)+len(t.progress) == 0 {
+		return err
+	}
+	return parallel.ForEach(ctx, Workers, statuses, func(ctx context.Context, i int, _ InputStatus) (err error) {
 		status := &statuses[i]
 		if status.State != Pending {
 			return nil
@@ -144,7 +148,17 @@ func (t *tracker) addFailures(ctx context.Context, s store.Store, statuses []Inp
 				status.addFailure(record, failure)
 			}
 		}
-		return nil
+		record := store.Find(t.progress, pending.ProgressKey(status.Key, status.input.ETag))
+		if status.State != Pending || record.Key == "" {
+			return nil
+		}
+		if status.Progress, _, err = store.ReadJSON[*pending.Progress](ctx, s, record.Key); errors.Is(err, store.ErrNotFound) {
+			return nil
+		}
+		if status.Progress != nil {
+			status.Message = status.Progress.Describe(status.Key)
+		}
+		return err
 	})
 }
 

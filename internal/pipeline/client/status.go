@@ -12,7 +12,6 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/parallel"
-	"example.com/tempter/internal/pipeline/pending"
 )
 
 // maxMessageBytes is how much of an .err is read.
@@ -57,11 +56,8 @@ func (w *Watcher) Poll(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	if err := w.addFailures(ctx, w.Store, status.Inputs, func(int) []store.ListEntry { return nil }); err != nil {
-		return Status{}, err
-	}
 	w.last = status
-	return status, w.addProgress(ctx, status.Inputs)
+	return status, w.explainPending(ctx, w.Store, status.Inputs, func(int) []store.ListEntry { return nil })
 }
 
 // list finds the files under the prefix. Whether one is an input, and whether it clashes, may depend
@@ -131,36 +127,6 @@ func (w *Watcher) addMessage(ctx context.Context, s *InputStatus) error {
 		s.Message += "… (the rest is in " + layout.Printable(key) + ")"
 	}
 	return err
-}
-
-// addProgress describes the pending inputs that are taking long.
-func (w *Watcher) addProgress(ctx context.Context, statuses []InputStatus) error {
-	if !slices.ContainsFunc(statuses, InputStatus.IsAwaited) {
-		return nil
-	}
-	listing, err := w.Store.List(ctx, pending.ProgressFolder)
-	for i := 0; i < len(statuses) && len(listing) > 0 && err == nil; i++ {
-		s := &statuses[i]
-		if s.State != Pending {
-			continue
-		}
-		if s.Progress, err = readProgress(ctx, w.Store, store.Find(listing, pending.ProgressKey(s.Key, s.input.ETag))); s.Progress != nil {
-			s.Message = s.Progress.Describe(s.Key)
-		}
-	}
-	return err
-}
-
-// readProgress returns nil if the record is not listed, or has gone.
-func readProgress(ctx context.Context, s store.Store, record store.ListEntry) (*pending.Progress, error) {
-	if record.Key == "" {
-		return nil, nil
-	}
-	p, _, err := store.ReadJSON[*pending.Progress](ctx, s, record.Key)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, nil
-	}
-	return p, err
 }
 
 // Wait polls until no more results will come, and calls seen after each poll.

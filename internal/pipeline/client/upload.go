@@ -1,8 +1,8 @@
 package client
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -39,24 +39,30 @@ type RefusalError string
 func (e RefusalError) Error() string { return string(e) }
 
 // UploadAll stores the uploads concurrently, and returns a receipt for each input. It
-// skips those that could get no result. It gives up when a request makes no progress for
-// idleTimeout.
+// skips those that could get no result. It gives up once no byte has been sent for idleTimeout.
 func UploadAll(ctx context.Context, s store.Store, uploads []Upload, idleTimeout time.Duration, progress func(bytes int64)) (_ []Receipt, skipped []RefusalError, _ error) {
 	idleTimeout = max(idleTimeout, minIdleTimeout)
-	listCtx, stop := context.WithTimeout(ctx, idleTimeout)
-	defer stop()
-	receipts, skipped, err := prepare(listCtx, s, uploads)
-	if err != nil && listCtx.Err() != nil && ctx.Err() == nil {
-		err = fmt.Errorf("listing the bucket made no progress for %v, and nothing was uploaded; check the connection", idleTimeout)
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	timer := time.AfterFunc(idleTimeout, func() {
+		cancel(fmt.Errorf("the upload made no progress for %v; check the connection, and submit it again", idleTimeout))
+	})
+	defer timer.Stop()
+	onRead := func(newBytes int64) {
+		timer.Reset(idleTimeout)
+		progress(newBytes)
+	}
+	receipts, skipped, err := prepare(ctx, s, uploads)
+	if err == nil {
+		err = parallel.ForEach(ctx, Workers, receipts, func(ctx context.Context, i int, r Receipt) (err error) {
+			receipts[i].ETag, err = put(ctx, s, r.Upload, onRead)
+			return err
+		})
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, skipped, cmp.Or(context.Cause(ctx), err)
 	}
-	err = parallel.ForEach(ctx, Workers, receipts, func(ctx context.Context, i int, r Receipt) (err error) {
-		receipts[i].ETag, err = put(ctx, s, r.Upload, idleTimeout, progress)
-		return err
-	})
-	return slices.DeleteFunc(receipts, func(r Receipt) bool { return r.OutputPath == "" }), skipped, err
+	return slices.DeleteFunc(receipts, func(r Receipt) bool { return r.OutputPath == "" }), skipped, nil
 }
 
 // prepare returns a receipt without an ETag for each upload that should be made.
@@ -87,10 +93,7 @@ func prepare(ctx context.Context, s store.Store, uploads []Upload) (receipts []R
 	return receipts, skipped, nil
 }
 
-var errStalled = errors.New("stalled")
-
-// put stores one file, and gives up once no byte has been sent for idleTimeout.
-func put(ctx context.Context, s store.Store, u Upload, idleTimeout time.Duration, progress func(bytes int64)) (etag string, _ error) {
+func put(ctx context.Context, s store.Store, u Upload, onRead func(newBytes int64)) (etag string, _ error) {
 	size, err := sizeOf(u.Path)
 	if err != nil {
 		return "", err
@@ -100,19 +103,9 @@ func put(ctx context.Context, s store.Store, u Upload, idleTimeout time.Duration
 		return "", err
 	}
 	defer file.Close()
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	timer := time.AfterFunc(idleTimeout, func() { cancel(errStalled) })
-	defer timer.Stop()
-	body := &progressReader{file: file, size: size, seen: map[int64]bool{}, onRead: func(newBytes int64) {
-		timer.Reset(idleTimeout)
-		progress(newBytes)
-	}}
-	etag, err = s.Put(ctx, u.Key, store.PutInput{Body: io.NewSectionReader(body, 0, size)})
-	if err != nil && errors.Is(context.Cause(ctx), errStalled) {
-		err = fmt.Errorf("the upload of %s made no progress for %v; check the connection, and submit it again", layout.Printable(u.Path), idleTimeout)
-	}
-	return etag, err
+	onRead(0) // an empty file has no read
+	body := &progressReader{file: file, size: size, seen: map[int64]bool{}, onRead: onRead}
+	return s.Put(ctx, u.Key, store.PutInput{Body: io.NewSectionReader(body, 0, size)})
 }
 
 const blockSize = 256 << 10

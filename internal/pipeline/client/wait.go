@@ -13,7 +13,6 @@ import (
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/parallel"
-	"example.com/tempter/internal/pipeline/pending"
 	"example.com/tempter/internal/pipeline/results"
 )
 
@@ -45,15 +44,12 @@ type Waiter struct {
 	// Done is called with each upload's results, or with the reason why it will have
 	// none. Calls do not overlap. An error from it ends the wait.
 	Done func(Receipt, Results, error) error
-
-	// Progress, if set, is called when an upload that is taking long has got further.
-	Progress func(Receipt, pending.Progress)
-	// Failed, if set, is called at each poll for an upload that has failed, and will be tried again.
-	Failed func(InputStatus)
+	// Awaited, if set, is called at each poll for an upload that is taking long, or has failed and
+	// will be tried again.
+	Awaited func(InputStatus)
 
 	tracker
-	calling  sync.Mutex
-	progress []store.ListEntry // from the last poll
+	calling sync.Mutex
 }
 
 // quickResult is how long an upload takes before its progress and its failures are looked for.
@@ -66,50 +62,14 @@ func (w *Waiter) Wait(ctx context.Context, receipts []Receipt) (remaining []Rece
 	start := time.Now()
 	lastNews := start
 	err := pollUntil(ctx, 5*time.Millisecond, time.Second, func() (isDone bool, err error) {
-		before := len(remaining)
-		isSlow := time.Since(start) >= min(quickResult, w.IdleTimeout)
-		remaining, err = w.poll(ctx, remaining, isSlow)
-		if err != nil || len(remaining) == 0 {
-			return true, err
-		}
-		hasProgress := false
-		if isSlow {
-			hasProgress, err = w.pollProgress(ctx, remaining)
-		}
-		if hasProgress || len(remaining) < before {
+		var hasNews bool
+		remaining, hasNews, err = w.poll(ctx, remaining, time.Since(start) >= min(quickResult, w.IdleTimeout))
+		if hasNews {
 			lastNews = time.Now()
-			return false, err
 		}
-		return time.Since(lastNews) >= w.IdleTimeout, err
+		return len(remaining) == 0 || time.Since(lastNews) >= w.IdleTimeout, err
 	})
 	return remaining, err
-}
-
-// pollProgress reports whether any of the uploads is taking long, and the work on any such
-// input has moved since the last poll. Its parts may be waiting behind another's.
-func (w *Waiter) pollProgress(ctx context.Context, receipts []Receipt) (hasProgress bool, _ error) {
-	listing, err := w.Store.List(ctx, pending.ProgressFolder)
-	if err != nil {
-		return false, err
-	}
-	hasMoved := !slices.Equal(listing, w.progress)
-	for _, r := range receipts {
-		key := pending.ProgressKey(r.Key, r.ETag)
-		record := store.Find(listing, key)
-		hasProgress = hasProgress || record.Key != "" && hasMoved
-		if record == store.Find(w.progress, key) {
-			continue
-		}
-		p, err := readProgress(ctx, w.Store, record)
-		if err != nil {
-			return false, err
-		}
-		if p != nil && w.Progress != nil {
-			w.Progress(r, *p)
-		}
-	}
-	w.progress = listing
-	return hasProgress, nil
 }
 
 // pollUntil calls try until it is done or fails, with a growing delay between calls.
@@ -127,48 +87,55 @@ func pollUntil(ctx context.Context, firstDelay, maxDelay time.Duration, try func
 	}
 }
 
-// poll checks each upload once, and returns those that are not done.
-func (w *Waiter) poll(ctx context.Context, receipts []Receipt, isSlow bool) (remaining []Receipt, _ error) {
+// poll checks each upload once, and returns those that are not done. While one is taking long, progress
+// on any input is news, since its parts may be waiting behind another's.
+func (w *Waiter) poll(ctx context.Context, receipts []Receipt, isSlow bool) (remaining []Receipt, hasNews bool, _ error) {
 	keys := make([]string, len(receipts))
 	for i, r := range receipts {
 		keys[i] = r.Key
 	}
 	snap, err := takeSnapshot(ctx, w.Store, prefixesCovering(keys))
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	statuses := make([]InputStatus, len(receipts))
 	err = parallel.ForEach(ctx, Workers, receipts, func(ctx context.Context, i int, r Receipt) (err error) {
 		input := store.ListEntry{Key: r.Key, ETag: r.ETag, Modified: snap.listed[r.Key].Modified}
 		statuses[i], err = w.statusOf(ctx, w.Store, snap, input)
+		if statuses[i].State == results.Unfinished && statuses[i].stored.ErrETag == r.oldErrETag {
+			statuses[i].State = Pending
+		}
 		return err
 	})
+	progress := w.progress
 	if err == nil && isSlow {
-		err = w.addFailures(ctx, w.Store, statuses, func(i int) []store.ListEntry { return receipts[i].oldFailures })
+		err = w.explainPending(ctx, w.Store, statuses, func(i int) []store.ListEntry { return receipts[i].oldFailures })
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
+	hasMoved := !slices.Equal(progress, w.progress)
 	isDone := make([]bool, len(receipts))
 	err = parallel.ForEach(ctx, Workers, receipts, func(ctx context.Context, i int, r Receipt) (err error) {
 		isDone[i], err = w.check(ctx, r, statuses[i], snap.listed[r.Key].ETag)
 		return err
 	})
-	for i, r := range receipts {
+	for i, s := range statuses {
+		hasNews = hasNews || isDone[i] || hasMoved && s.Progress != nil
 		if !isDone[i] {
-			remaining = append(remaining, r)
+			remaining = append(remaining, receipts[i])
 		}
-		if statuses[i].WillBeRetried && w.Failed != nil {
-			w.Failed(statuses[i])
+		if s.Message != "" && !isDone[i] && w.Awaited != nil {
+			w.Awaited(s)
 		}
 	}
-	return remaining, err
+	return remaining, hasNews, err
 }
 
 // check calls Done if the upload's status is final. etag is that of what is at its key now.
 func (w *Waiter) check(ctx context.Context, r Receipt, s InputStatus, etag string) (isDone bool, _ error) {
 	switch {
-	case s.stored.IsFinished(), s.State == results.Unfinished && s.stored.ErrETag != r.oldErrETag:
+	case s.stored.IsFinished(), s.State == results.Unfinished:
 		return w.fetch(ctx, r, s.stored)
 	case etag != r.ETag:
 		return true, w.done(r, Results{}, fmt.Errorf("%s has been replaced or deleted; submit it again, or under another name", layout.Printable(r.Key)))

@@ -3,6 +3,7 @@ package results
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -43,18 +44,14 @@ func Load(ctx context.Context, s store.Store, key, etag string) (map[string]answ
 		return nil, ErrUnverified
 	}
 	if layout.IsArchive(key) && current.outcome != Refused {
-		return loadArchive(ctx, s, current, stored.out)
+		return loadArchive(ctx, s, stored.out)
 	}
 	solution := answers.Solution{Answers: &answers.Bits{}, Refused: current.outcome == Refused}
 	if stored.err.exists() {
-		text, err := readResult(ctx, s, stored.err)
-		if err != nil {
-			return nil, err
-		}
-		solution.Messages = messagesOf(text)
+		solution.Messages, err = readResult(ctx, s, stored.err, readMessages)
 	}
-	if !solution.Refused {
-		solution.Answers, err = loadAnswers(ctx, s, current, stored.out)
+	if err == nil && !solution.Refused {
+		solution.Answers, err = readResult(ctx, s, stored.out, answers.ReadText)
 	}
 	if err != nil {
 		return nil, err
@@ -62,109 +59,77 @@ func Load(ctx context.Context, s store.Store, key, etag string) (map[string]answ
 	return map[string]answers.Solution{key: solution}, nil
 }
 
-// openResult opens the version of a result whose stamp was read.
-func openResult(ctx context.Context, s store.Store, r result) (*store.Object, error) {
+// readResult parses the version of a result whose stamp was read, and checks an .out against its digest.
+func readResult[T any](ctx context.Context, s store.Store, r result, parse func(io.Reader) (T, error)) (value T, _ error) {
 	object, err := store.GetVersion(ctx, s, r.key, r.etag)
 	if errors.Is(err, store.ErrChanged) {
-		return nil, ErrUnverified
+		return value, ErrUnverified
 	}
-	return object, err
-}
-
-func readResult(ctx context.Context, s store.Store, r result) ([]byte, error) {
-	object, err := openResult(ctx, s, r)
 	if err != nil {
-		return nil, err
-	}
-	defer object.Close()
-	return io.ReadAll(object.Body)
-}
-
-func messagesOf(errFile []byte) []string {
-	return strings.FieldsFunc(string(errFile), func(r rune) bool { return r == '\n' })
-}
-
-func loadAnswers(ctx context.Context, s store.Store, current stamp, out result) (*answers.Bits, error) {
-	object, err := openResult(ctx, s, out)
-	if err != nil {
-		return nil, err
+		return value, err
 	}
 	defer object.Close()
 	sum := sha256.New()
-	bits, err := answers.ReadText(io.TeeReader(object.Body, sum))
-	if err == nil && hex.EncodeToString(sum.Sum(nil)) != current.digest {
-		return nil, ErrEdited
+	value, err = parse(io.TeeReader(object.Body, sum))
+	if err == nil && !layout.IsErrFile(r.key) && hex.EncodeToString(sum.Sum(nil)) != r.digest {
+		return value, ErrEdited
 	}
-	return bits, err
+	return value, err
+}
+
+func readMessages(errFile io.Reader) ([]string, error) {
+	text, err := io.ReadAll(errFile)
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' }), err
 }
 
 // loadArchive lists the input again, to name its members' results as solveArchive did.
-func loadArchive(ctx context.Context, s store.Store, current stamp, out result) (map[string]answers.Solution, error) {
-	content, err := readResult(ctx, s, out)
+func loadArchive(ctx context.Context, s store.Store, out result) (map[string]answers.Solution, error) {
+	content, err := readResult(ctx, s, out, io.ReadAll)
 	if err != nil {
 		return nil, err
 	}
-	sum := sha256.Sum256(content)
-	if hex.EncodeToString(sum[:]) != current.digest {
-		return nil, ErrEdited
-	}
-	z, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	bits, messages, err := unzipResults(content)
 	if err != nil {
 		return nil, err
 	}
-	files := map[string]*zip.File{}
-	for _, file := range z.File {
-		files[file.Name] = file
+	input, err := store.GetVersion(ctx, s, out.input, out.inputETag)
+	if errors.Is(err, store.ErrChanged) {
+		return nil, nil
 	}
-	input, err := s.Get(ctx, current.input)
 	if err != nil {
 		return nil, err
 	}
 	defer input.Close()
-	if input.ETag != current.inputETag {
-		return nil, nil
-	}
-	listing, err := inputs.ListArchive(ctx, tree.ForObject(input), current.input)
-	if err != nil {
-		return nil, err
-	}
+	listing, err := inputs.ListArchive(ctx, tree.ForObject(input), out.input)
 	solutions := map[string]answers.Solution{}
 	for _, e := range listing.Inputs {
-		outPath, errPath := layout.ResultPaths(e.Path)
-		if e.Err != nil || files[outPath] == nil && files[errPath] == nil {
-			continue
+		if outPath, errPath := layout.ResultPaths(e.Path); e.Err == nil && (bits[outPath] != nil || messages[errPath] != nil) {
+			solutions[e.Ref.String()] = answers.Solution{Answers: cmp.Or(bits[outPath], &answers.Bits{}), Messages: messages[errPath], Refused: bits[outPath] == nil}
 		}
-		solutions[e.Ref.String()], err = readMemberResults(files[outPath], files[errPath])
+	}
+	return solutions, err
+}
+
+// unzipResults returns the .out and the .err files in the result of an archive, by path.
+func unzipResults(content []byte) (bits map[string]*answers.Bits, messages map[string][]string, _ error) {
+	z, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return nil, nil, err
+	}
+	bits, messages = map[string]*answers.Bits{}, map[string][]string{}
+	for _, file := range z.File {
+		member, err := file.Open()
 		if err != nil {
-			return nil, err
+			return nil, nil, err
+		}
+		if layout.IsErrFile(file.Name) {
+			messages[file.Name], err = readMessages(member)
+		} else {
+			bits[file.Name], err = answers.ReadText(member)
+		}
+		if err := cmp.Or(err, member.Close()); err != nil {
+			return nil, nil, err
 		}
 	}
-	return solutions, nil
-}
-
-// readMemberResults reads one member's .out and .err, of which either may be nil.
-func readMemberResults(out, errFile *zip.File) (answers.Solution, error) {
-	text, err := readMember(errFile)
-	if err != nil {
-		return answers.Solution{}, err
-	}
-	s := answers.Solution{Messages: messagesOf(text), Refused: out == nil}
-	text, err = readMember(out)
-	if err != nil {
-		return answers.Solution{}, err
-	}
-	s.Answers, err = answers.ReadText(bytes.NewReader(text))
-	return s, err
-}
-
-func readMember(file *zip.File) ([]byte, error) {
-	if file == nil {
-		return nil, nil
-	}
-	content, err := file.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	return io.ReadAll(content)
+	return bits, messages, nil
 }

@@ -3,7 +3,6 @@ package split
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -144,10 +143,7 @@ func (s storedAnswers) replaceMarkers(ctx context.Context, l listing, within Par
 }
 
 func (s storedAnswers) put(ctx context.Context, e entry, bits *answers.Bits) error {
-	_, err := store.WriteJSON(ctx, s.store, s.key(e), bits, "")
-	if errors.Is(err, store.ErrChanged) { // the same answers are there
-		return nil
-	}
+	_, err := s.store.Put(ctx, s.key(e), store.PutInput{Body: bits.Text()})
 	return err
 }
 
@@ -162,8 +158,13 @@ func (s storedAnswers) read(ctx context.Context, l listing) (*answers.Bits, erro
 		}
 	}
 	stored := make([]*answers.Bits, len(needed))
-	err := parallel.ForEach(ctx, maxConcurrentRequests, needed, func(ctx context.Context, i int, e entry) (err error) {
-		stored[i], _, err = store.ReadJSON[*answers.Bits](ctx, s.store, s.key(e))
+	err := parallel.ForEach(ctx, maxConcurrentRequests, needed, func(ctx context.Context, i int, e entry) error {
+		object, err := s.store.Get(ctx, s.key(e))
+		if err != nil {
+			return err
+		}
+		defer object.Close()
+		stored[i], err = answers.ReadText(object.Body)
 		return err
 	})
 	if err != nil {
@@ -171,7 +172,7 @@ func (s storedAnswers) read(ctx context.Context, l listing) (*answers.Bits, erro
 	}
 	known := &answers.Bits{}
 	for i, e := range needed {
-		if stored[i] == nil || stored[i].Len() != e.Len() {
+		if stored[i].Len() != e.Len() {
 			return nil, fmt.Errorf("the stored answers to cases %d to %d are damaged; delete %s", e.From+1, e.To, s.folder)
 		}
 		known.AppendRange(stored[i], known.Len()-e.From, e.Len())
