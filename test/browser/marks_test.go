@@ -123,7 +123,7 @@ func TestASharedLinkCarriesNoSearch(t *testing.T) {
 
 func TestALinkStillWorksWhenItsStudentIsOffTheRoster(t *testing.T) {
 	s := new(storetest.Memory)
-	const roster = "Student,ID,SIS Login ID,Section,Week 1 (7)\nAlpha,101,s1,A,\n"
+	const roster = "Student,ID,SIS Login ID,Section,Week 1 (7)\nPoints Possible,,,,1\nAlpha,101,s1,A,\n"
 	storetest.WriteAll(t, s, "inputs/week1/a.in", threeCases, "roster.csv", roster+"Bravo,102,s2,A,\n",
 		"submissions/week1.zip", archivetest.Zip("alpha_101_900_a.out", correctAnswers, "bravo_102_901_a.out", correctAnswers))
 	before := renderPage(t, gradeOnDay(t, s, 5))

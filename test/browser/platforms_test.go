@@ -200,7 +200,7 @@ func TestATermsFeedbackUsesTheStudentsOwnFileNames(t *testing.T) {
 
 func TestTheSumComesFirstIfStaffHaveNamedIt(t *testing.T) {
 	s := new(storetest.Memory)
-	storetest.WriteAll(t, s, "roster.csv", "Student,ID,Section,Mazes (11)\nAnn,501,A,\n",
+	storetest.WriteAll(t, s, "roster.csv", "Student,ID,Section,Mazes (11)\nPoints Possible,,,1\nAnn,501,A,\n",
 		"inputs/week1/a.in", threeCases, "submissions/501/week1/a.out", correctAnswers,
 		"inputs/week2/b.in", threeCases, "submissions/501/week2/b.out", correctAnswers)
 	r := gradeOnDay(t, s, 5, func(h *grade.Options) { h.Assignment = "Mazes" })

@@ -24,7 +24,7 @@ import (
 
 const (
 	plainRoster      = "id,name,email\n1,S One,s@example.edu\n2,T Two,t@example.edu\n3,U Three,u@example.edu\n"
-	canvasRoster     = "Student,ID,SIS User ID,Week 1 (7),Tempter (8)\n\"One, S\",101,103\n\"Two, T\",102,202\n\"Three, U\",103,203\n"
+	canvasRoster     = "Student,ID,SIS User ID,Week 1 (7),Tempter (8)\nPoints Possible,,,1,1\n\"One, S\",101,103\n\"Two, T\",102,202\n\"Three, U\",103,203\n"
 	worksheetHeader  = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Grade can be changed\n"
 	worksheet        = worksheetHeader + "Participant 1,S One,,,,10,Yes\nParticipant 2,T Two,,,,10,Yes\nParticipant 3,U Three,,,,10,Yes\n"
 	blackboardRoster = "Last Name,First Name,Username,Week 1 [Total Pts: 1 Score] |7,Midterm [Total Pts: 5 Score] |8\nOne,S,s,,\nTwo,T,t,,\nThree,U,u,,\n"
@@ -136,8 +136,8 @@ func TestWorkIsSomeonesOnlyIfAllThatItSaysAgrees(t *testing.T) {
 			marks: "1 1", isQuiet: true,
 		},
 		"blind marking, in two languages": {
-			roster: "Identifier,Grade\nParticipant 1,\nTeilnehmer/in2,\n",
-			files:  []string{moodle("Participant", 1) + "a.out", "YES", moodle("Teilnehmerin", 2) + "a.out", "NO"}, marks: "1 0", isQuiet: true,
+			roster: "Identifier,Grade,Maximum Grade\nParticipant 1,,1\nTeilnehmer/in2,,1\n",
+			files:  []string{moodle("Participant", 1) + "a.out", "YES", moodle("Teilnehmerin", 2) + "a.out", "NO"}, marks: "1.00 0.00", isQuiet: true,
 		},
 		"a quiz on Canvas": {
 			roster: canvasRoster, files: []string{"one_s101_question_5_900_a.out", "YES", "two_t102_question_5_901_a.out", "NO"}, marks: "1 0 missing", isQuiet: true,
@@ -319,7 +319,7 @@ func TestAWithheldMarkNeedsAttentionUntilTheRosterHasOne(t *testing.T) {
 
 func TestAWrongAnswerBesideAnUnreadableOneIsWithheld(t *testing.T) {
 	const rtf = `{\rtf1 YES}`
-	s := courseOf(t, "inputs/a.in", yes, "roster.csv", "Student,ID,Section,Tempter (7)\n\"One, S\",1,A\n\"Two, T\",2,A\n", "submissions/all.zip", zipOf(
+	s := courseOf(t, "inputs/a.in", yes, "roster.csv", "Student,ID,Section,Tempter (7)\nPoints Possible,,,1\n\"One, S\",1,A\n\"Two, T\",2,A\n", "submissions/all.zip", zipOf(
 		"ones_1_900_a.out", "NO", "ones_1_950_a.rtf", rtf,
 		"twot_2_901_a.out", "YES", "twot_2_951_a.rtf", rtf))
 	expectEqual(t, "the marks", marksOf(gradeAt(t, s, 1, "")), "withheld 1")

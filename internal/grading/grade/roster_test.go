@@ -124,7 +124,7 @@ func TestMoodleTakesTheFeedbackOfTheAssignmentInHand(t *testing.T) {
 }
 
 func TestATermInMoodleWithThisWeeksWorksheet(t *testing.T) {
-	s := courseOf(t, "roster.csv", "Identifier,Full name,Grade\nParticipant 21,S,\n",
+	s := courseOf(t, "roster.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 21,S,,1\n",
 		"inputs/students/11/week1/a.in", yes, "inputs/students/21/week2/a.in", no,
 		"submissions/week1/"+moodle("S", 11)+"a.out", "YES", "submissions/week2/"+moodle("S", 21)+"a.out", "NO",
 		"submissions/week1/"+moodle("Left", 12)+"a.out", "YES")

@@ -164,6 +164,6 @@ func (canvas) importRows(c *Column, marks []string) [][]string {
 	rows := c.rows(marks, slices.Concat([]string{"Student", "ID"}, ids, []string{"Section"})...)
 	points := make([]string, len(rows[0]))
 	points[0] = "Points Possible"
-	points[len(points)-1] = cmp.Or(c.withoutGrouping(c.points), strconv.Itoa(c.maxScore))
+	points[len(points)-1] = c.withoutGrouping(c.points)
 	return slices.Insert(rows, 1, points)
 }

@@ -44,16 +44,16 @@ func (r *Roster) Column(title string, maxScore int) *Column {
 	c := r.format.column(r, title)
 	c.maxScore = maxScore
 	points, isNumber := c.parse(c.points)
-	if c.points != "" && !isNumber {
-		c.Problem = fmt.Sprintf("the column's points, %q, are not a number; export the roster again", c.points)
+	if !isNumber && r.Platform != Plain && c.Problem == "" { // every real export has them, and no score can be scaled without
+		c.Problem = fmt.Sprintf("%s has no number for the points of the column %q; export it again, and keep the points in it", r.File, c.Title)
 	}
 	c.decimals = points.decimals
 	for _, cell := range c.Cells {
 		mark, _ := c.parse(cell.Mark)
 		c.decimals = max(c.decimals, mark.decimals)
 	}
-	if c.index >= 0 && points.value == 0 && r.Platform != Plain && c.Problem == "" {
-		c.Advice = strings.TrimPrefix(c.Advice+"; the roster gives no points for the column, so the scores are not scaled", "; ")
+	if points.value == 0 && r.Platform != Plain && c.Problem == "" {
+		c.Advice = strings.TrimPrefix(c.Advice+"; the column is out of 0 points, so the scores are not scaled", "; ")
 	}
 	return c
 }
@@ -134,7 +134,7 @@ func (c *Column) Mark(cell marks.Cell, score float64) (_ string, isLower bool) {
 	}
 
 	text := strconv.FormatFloat(rounded, 'f', -1, 64)
-	if c.hasFixedDecimals && c.points != "" {
+	if c.hasFixedDecimals {
 		text = strconv.FormatFloat(rounded, 'f', 2, 64)
 	}
 	if points.hasDecimalComma {

@@ -3,6 +3,7 @@ package lms
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/tempter/internal/grading/marks"
@@ -81,5 +82,25 @@ func TestAColumnThatWouldNotTakeTheMarksIsRefused(t *testing.T) {
 		if column.Problem == "" {
 			t.Errorf("%q is taken", column.heading)
 		}
+	}
+}
+
+func TestAPlatformsColumnWithoutItsPointsTakesNoMark(t *testing.T) {
+	for _, export := range []string{
+		"Student,ID,Section,Week 1 (7)\nOne,1,A,\n",
+		"Student,ID,Section,Week 1 (7)\nPoints Possible,,,\nOne,1,A,\n",
+		"Student,ID,Section,Week 1 (7)\nPoints Possible,,,ten\nOne,1,A,\n",
+		"Identifier,Full name,Grade\nParticipant 1,One,\n",
+		"Username,Week 1 |12\ns1,\n",
+		"OrgDefinedId,Week 1 Points Grade,End-of-Line Indicator\n#1,,#\n",
+	} {
+		r, _ := people(t, export)
+		if problem := r.Column("week1", 3).Problem; !strings.Contains(problem, "no number for the points") {
+			t.Errorf("%q: the problem is %q", export, problem)
+		}
+	}
+	r, _ := people(t, "id,name,Week 1\n1,One,\n")
+	if problem := r.Column("week1", 3).Problem; problem != "" {
+		t.Errorf("a plain list has the problem %q", problem)
 	}
 }
