@@ -1,10 +1,7 @@
 package answers
 
 import (
-	"bytes"
 	"io"
-
-	"example.com/tempter/solver/judge"
 )
 
 // Bits holds a file's answers, one bit for each case, so that none need be written
@@ -74,45 +71,30 @@ func ReadText(text io.Reader) (*Bits, error) {
 
 // Text returns the answers in the judge's output format, generated as they are read.
 func (b *Bits) Text() io.ReadSeeker {
-	t := &textReader{answers: b}
-	t.writer = judge.NewWriter(&t.buffer)
 	// The struct hides ReadAt, since a textReader does not allow concurrent calls.
-	return struct{ io.ReadSeeker }{io.NewSectionReader(t, 0, b.Size())}
+	return struct{ io.ReadSeeker }{io.NewSectionReader(&textReader{answers: b}, 0, b.Size())}
 }
 
-// A textReader formats answers in chunks. Going backwards restarts from the first.
+// A textReader formats answers as they are read. Going backwards restarts from the first.
 type textReader struct {
 	answers *Bits
-	writer  *judge.Writer
-	buffer  bytes.Buffer // the text from offset up to the case next
-	next    int
-	offset  int64
+	next    int   // a case
+	offset  int64 // where its line starts
 }
 
 // ReadAt expects p to be within the text, which a SectionReader ensures.
 func (t *textReader) ReadAt(p []byte, offset int64) (n int, _ error) {
 	if offset < t.offset {
-		t.buffer.Reset()
-		t.next = 0
-		t.offset = 0
+		t.next, t.offset = 0, 0
 	}
-	for n < len(p) {
-		if t.buffer.Len() == 0 {
-			t.refill()
+	lines := [2]string{"NO\n", "YES\n"}
+	for {
+		line := lines[t.answers.words[t.next/64]>>(t.next%64)&1]
+		n += copy(p[n:], line[min(max(offset-t.offset, 0), int64(len(line))):])
+		if n == len(p) {
+			return n, nil
 		}
-		skip := max(0, int(offset-t.offset))
-		chunk := t.buffer.Next(skip + len(p) - n)
-		t.offset += int64(len(chunk))
-		n += copy(p[n:], chunk[min(skip, len(chunk)):])
+		t.next++
+		t.offset += int64(len(line))
 	}
-	return n, nil
-}
-
-func (t *textReader) refill() {
-	chunk := make([]bool, min(16<<10, t.answers.len-t.next))
-	for i := range chunk {
-		chunk[i] = t.answers.At(t.next + i)
-	}
-	t.next += len(chunk)
-	_ = t.writer.Write(chunk) // to memory
 }

@@ -111,17 +111,6 @@ func (k *Key) Digest() string { return k.digest }
 
 // Compare checks a file against the key. The file may have a byte-order mark.
 func (k *Key) Compare(file io.Reader) (Comparison, error) {
-	return k.compare(file, true)
-}
-
-// FirstMismatch is Compare for a running program's output. It stops reading at one token
-// too many, or at the first that is not an answer.
-func (k *Key) FirstMismatch(output io.Reader) (Mismatch, error) {
-	c, err := k.compare(output, false)
-	return c.Mismatch, err
-}
-
-func (k *Key) compare(file io.Reader, countAll bool) (Comparison, error) {
 	limited := &io.LimitedReader{R: file, N: maxSpare + 8*k.answers.Size()}
 	startSize := max(minStart, len(k.exact)+1) // one more, to see the end
 	start, err := io.ReadAll(io.LimitReader(limited, int64(startSize)))
@@ -132,24 +121,24 @@ func (k *Key) compare(file io.Reader, countAll bool) (Comparison, error) {
 	decoder := unicode.BOMOverride(transform.Nop)
 	if len(start) == startSize {
 		text := transform.NewReader(io.MultiReader(bytes.NewReader(start), limited), decoder)
-		return k.compareTokens(bufio.NewReader(text), limited, head, countAll)
+		return k.compareTokens(bufio.NewReader(text), limited, head)
 	}
 	// That was the whole file. A stream's buffers would cost more than the comparison.
 	text, _, err := transform.Bytes(decoder, start)
 	if err != nil {
 		return Comparison{}, err
 	}
-	return k.compareTokens(bytes.NewReader(text), limited, head, countAll)
+	return k.compareTokens(bytes.NewReader(text), limited, head)
 }
 
-func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []byte, countAll bool) (Comparison, error) {
+func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []byte) (Comparison, error) {
 	var c Comparison
 	var beforeToken Tally
 	cases := k.answers.Len()
 	sum := sha256.New()
 	token := make([]byte, 0, maxShown+2)
 	i := 0 // in the end, the number of tokens read
-	for ; i <= cases || countAll && c.TokenAt == 0; i++ {
+	for ; i <= cases || c.TokenAt == 0; i++ {
 		var err error
 		token, err = nextToken(in, token[:0])
 		if err != nil {
@@ -166,20 +155,13 @@ func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []
 		switch {
 		case yes || isWord(token, "NO"):
 			c.add(k.answers, i, yes)
-		case !countAll:
-			return c, nil
+			token = append(token[:0], Word(yes)...) // so that letter case changes no digest
 		case c.TokenAt == 0:
 			c.Token = readableToken(token)
 			c.TokenAt = i + 1
 			beforeToken = c.Tally
 		}
-		sum.Write(append(upper(token), '\n'))
-		if len(token) > maxShown {
-			err = skipToken(in)
-			if err != nil {
-				return Comparison{}, err
-			}
-		}
+		sum.Write(append(token, '\n'))
 	}
 	if c.TokenAt != 0 && (i != cases || c.TooLong) {
 		c.Tally = beforeToken

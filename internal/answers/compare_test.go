@@ -130,15 +130,6 @@ func TestAWrongTokenIsReadable(t *testing.T) {
 	}
 }
 
-func TestFirstMismatchReadsNothingAfterJunk(t *testing.T) {
-	output := io.MultiReader(strings.NewReader("junk"+strings.Repeat(" ", 2*minStart)), iotest.ErrReader(io.ErrClosedPipe))
-	got, err := noThenYes(t).FirstMismatch(output)
-	storetest.Check(t, err)
-	if got != (Mismatch{Case: 1, Expected: "NO", Found: "junk"}) {
-		t.Errorf("got %v", got)
-	}
-}
-
 func TestReadingStopsAtJunk(t *testing.T) {
 	junk := io.MultiReader(strings.NewReader(strings.Repeat("NO junk ", 1000)), iotest.ErrReader(io.ErrClosedPipe))
 	_, err := noThenYes(t).Compare(junk)

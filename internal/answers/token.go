@@ -15,15 +15,6 @@ func isWord(token []byte, word string) bool {
 	return len(token) == len(word) && strings.EqualFold(string(token), word)
 }
 
-func upper(token []byte) []byte {
-	for i, c := range token {
-		if c >= 'a' && c <= 'z' {
-			token[i] = c - 'a' + 'A'
-		}
-	}
-	return token
-}
-
 // displayToken quotes a token that has anything invisible in it, and truncates a long one.
 func displayToken(token []byte) string {
 	if len(token) > maxShown {
@@ -38,31 +29,15 @@ func displayToken(token []byte) string {
 
 // nextToken returns an empty token at the end, and truncates one that is too long to show.
 func nextToken(in io.ByteReader, token []byte) ([]byte, error) {
-	for len(token) <= maxShown {
+	for {
 		c, err := in.ReadByte()
 		switch {
-		case errors.Is(err, io.EOF):
+		case errors.Is(err, io.EOF), err == nil && isSpace(c) && len(token) > 0:
 			return token, nil
 		case err != nil:
 			return nil, err
-		case !isSpace(c):
+		case !isSpace(c) && len(token) <= maxShown:
 			token = append(token, c)
-		case len(token) > 0:
-			return token, nil
-		}
-	}
-	return token, nil
-}
-
-// skipToken reads the rest of a token that nextToken truncated.
-func skipToken(in io.ByteReader) error {
-	for {
-		c, err := in.ReadByte()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil || isSpace(c) {
-			return err
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -63,29 +62,26 @@ func newFileObject(file *os.File) (*Object, error) {
 	}
 	etag := fmt.Sprintf("%x-%x", stat.Size(), stat.ModTime().UnixNano())
 	if stat.Size() <= maxHashed {
-		sum, err := digest(file)
+		sum, err := Digest(file)
 		if err != nil {
 			return nil, err
 		}
-		etag = hex.EncodeToString(sum[:16])
+		etag = sum[:32]
 	}
 	return &Object{Info: Info{ETag: etag}, Modified: stat.ModTime(), Body: io.NewSectionReader(file, 0, stat.Size()), Closer: file}, nil
 }
 
-func digest(r io.Reader) ([]byte, error) {
-	sum := sha256.New()
-	_, err := io.Copy(sum, r)
-	return sum.Sum(nil), err
-}
-
-// SameContent reports whether two readers hold the same bytes, in constant memory.
-func SameContent(one, other io.Reader) (bool, error) {
-	first, err := digest(one)
-	if err != nil {
-		return false, err
+// Digest returns the SHA-256 of all of content, in hexadecimal, or "" for nil.
+func Digest(content io.ReadSeeker) (string, error) {
+	if content == nil {
+		return "", nil
 	}
-	second, err := digest(other)
-	return bytes.Equal(first, second), err
+	if _, err := content.Seek(0, io.SeekStart); err != nil {
+		return "", err
+	}
+	sum := sha256.New()
+	_, err := io.CopyBuffer(sum, content, make([]byte, 4<<10)) // most results are small
+	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
 // FileETag returns the ETag of a local file.

@@ -104,6 +104,7 @@ func (a *Assignment) writeOnce(ctx context.Context, counts *Counts) error {
 		return err
 	}
 	a.keys, counts.OtherOptions = nil, 0
+	mayHaveAnother := 0
 	tries := map[string]int{} // which draw of answers each new file has, by its key
 	for _, e := range entries {
 		key := cmp.Or(existing[e.Folder], layout.Inputs+layout.PersonalPath(e.Folder, a.Path))
@@ -119,12 +120,13 @@ func (a *Assignment) writeOnce(ctx context.Context, counts *Counts) error {
 			return err
 		}
 		if e.MayHaveAnother {
-			counts.MayHaveAnother++
+			mayHaveAnother++
 		}
 	}
 	if err := records.Append(ctx, a.Store, a.Path, a.Roster.Platform, added); err != nil {
 		return err
 	}
+	counts.MayHaveAnother = max(counts.MayHaveAnother, mayHaveAnother) // a later pass has the same students, or fewer
 	return a.putFiles(ctx, tries, counts)
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"io"
 	"sync"
 
@@ -14,15 +15,7 @@ import (
 // A digest identifies a list of answers.
 type digest [sha256.Size]byte
 
-func digestOf(answers []bool) digest {
-	text := make([]byte, len(answers))
-	for i, yes := range answers {
-		if yes {
-			text[i] = 1
-		}
-	}
-	return sha256.Sum256(text)
-}
+func digestOf(answers []bool) digest { return sha256.Sum256(fmt.Append(nil, answers)) }
 
 // readStored solves the inputs at keys. It returns their answers, and those that the options do not give.
 func (a *Assignment) readStored(ctx context.Context, keys []string) (taken map[digest]bool, hasOtherOptions map[string]bool, _ error) {

@@ -37,7 +37,7 @@ type payload struct {
 	Records []record
 	Event   string // S3's test event
 
-	Split string // a task
+	split.Task
 
 	TopicArn, Message string // SNS, in a queue
 

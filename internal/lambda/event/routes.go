@@ -8,8 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"example.com/tempter/internal/pipeline/split"
 )
 
 // add decodes a notification, as S3 sends it or as SNS or EventBridge pass it on.
@@ -22,8 +20,9 @@ func (m *Message) add(text string) error {
 	case p.Event == "s3:TestEvent":
 		m.Ignored = append(m.Ignored, p.Event)
 		return nil
-	case p.Split != "":
-		return m.addTask(text)
+	case p.Task.Key != "":
+		m.Task = &p.Task
+		return nil
 	case p.TopicArn != "":
 		return m.add(p.Message)
 	case p.DetailType != "":
@@ -36,16 +35,6 @@ func (m *Message) add(text string) error {
 		errs = append(errs, m.addRecord(r))
 	}
 	return errors.Join(errs...)
-}
-
-func (m *Message) addTask(text string) error {
-	var task split.Task
-	err := json.Unmarshal([]byte(text), &task)
-	if err != nil {
-		return fmt.Errorf("not a task for a split input: %.80q: %w", text, err)
-	}
-	m.Task = &task
-	return nil
 }
 
 // harmlessEvents are the name prefixes of the events that leave a key's content as it was, and

@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/tempter/internal/files/layout"
@@ -104,35 +104,22 @@ func put(ctx context.Context, s store.Store, u Upload, onRead func(newBytes int6
 	}
 	defer file.Close()
 	onRead(0) // an empty file has no read
-	body := &progressReader{file: file, size: size, seen: map[int64]bool{}, onRead: onRead}
+	body := &progressReader{file: file, size: size, onRead: onRead}
 	return s.Put(ctx, u.Key, store.PutInput{Body: io.NewSectionReader(body, 0, size)})
 }
 
-const blockSize = 256 << 10
-
-// A progressReader calls onRead after each read, with the number of bytes not read
-// before. A retry or a checksum reads the same bytes again, and the parts of a
-// multipart upload are read concurrently.
+// A progressReader calls onRead after each read, with its bytes until those add up to the
+// file's size. A retry or a checksum reads the same bytes again.
 type progressReader struct {
 	file   io.ReaderAt
 	size   int64
 	onRead func(newBytes int64)
-
-	mu   sync.Mutex
-	seen map[int64]bool // by block
+	read   atomic.Int64 // the parts of a multipart upload are read concurrently
 }
 
 func (r *progressReader) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := r.file.ReadAt(p, offset)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	var newBytes int64
-	for i := offset / blockSize; i*blockSize < offset+int64(n); i++ {
-		if !r.seen[i] {
-			r.seen[i] = true
-			newBytes += min(blockSize, r.size-i*blockSize)
-		}
-	}
-	r.onRead(newBytes)
+	after := r.read.Add(int64(n))
+	r.onRead(min(after, r.size) - min(after-int64(n), r.size))
 	return n, err
 }

@@ -3,13 +3,13 @@ package results
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 
 	"example.com/tempter/internal/answers"
@@ -88,7 +88,7 @@ func loadArchive(ctx context.Context, s store.Store, out result) (map[string]ans
 	if err != nil {
 		return nil, err
 	}
-	bits, messages, err := unzipResults(content)
+	z, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
 		return nil, err
 	}
@@ -103,33 +103,16 @@ func loadArchive(ctx context.Context, s store.Store, out result) (map[string]ans
 	listing, err := inputs.ListArchive(ctx, tree.ForObject(input), out.input)
 	solutions := map[string]answers.Solution{}
 	for _, e := range listing.Inputs {
-		if outPath, errPath := layout.ResultPaths(e.Path); e.Err == nil && (bits[outPath] != nil || messages[errPath] != nil) {
-			solutions[e.Ref.String()] = answers.Solution{Answers: cmp.Or(bits[outPath], &answers.Bits{}), Messages: messages[errPath], Refused: bits[outPath] == nil}
+		// The digest has proved the zip, so reading it fails only for a file that it lacks.
+		outPath, errPath := layout.ResultPaths(e.Path)
+		text, noAnswers := fs.ReadFile(z, outPath)
+		errText, noMessages := fs.ReadFile(z, errPath)
+		if e.Err == nil && (noAnswers == nil || noMessages == nil) {
+			s := answers.Solution{Refused: noAnswers != nil}
+			s.Answers, _ = answers.ReadText(bytes.NewReader(text))
+			s.Messages, _ = readMessages(bytes.NewReader(errText))
+			solutions[e.Ref.String()] = s
 		}
 	}
 	return solutions, err
-}
-
-// unzipResults returns the .out and the .err files in the result of an archive, by path.
-func unzipResults(content []byte) (bits map[string]*answers.Bits, messages map[string][]string, _ error) {
-	z, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-	if err != nil {
-		return nil, nil, err
-	}
-	bits, messages = map[string]*answers.Bits{}, map[string][]string{}
-	for _, file := range z.File {
-		member, err := file.Open()
-		if err != nil {
-			return nil, nil, err
-		}
-		if layout.IsErrFile(file.Name) {
-			messages[file.Name], err = readMessages(member)
-		} else {
-			bits[file.Name], err = answers.ReadText(member)
-		}
-		if err := cmp.Or(err, member.Close()); err != nil {
-			return nil, nil, err
-		}
-	}
-	return bits, messages, nil
 }

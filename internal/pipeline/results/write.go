@@ -1,9 +1,8 @@
 package results
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
 	"strings"
@@ -15,7 +14,7 @@ import (
 // write replaces the old results with out, on condition that they have not changed
 // since they were read.
 func (j *job) write(ctx context.Context, input version, old resultPair, out Output) error {
-	digest, err := digestOf(out.Out)
+	digest, err := store.Digest(out.Out)
 	if err != nil {
 		return err
 	}
@@ -34,19 +33,6 @@ func (j *job) write(ctx context.Context, input version, old resultPair, out Outp
 		}
 	}
 	return nil
-}
-
-// digestOf returns the SHA-256 of a result, or "" for nil.
-func digestOf(content io.ReadSeeker) (string, error) {
-	if content == nil {
-		return "", nil
-	}
-	if _, err := content.Seek(0, io.SeekStart); err != nil { // an earlier attempt may have read it
-		return "", err
-	}
-	sum := sha256.New()
-	_, err := io.CopyBuffer(sum, content, make([]byte, 4<<10))
-	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
 // replace writes one result with the stamp s, or deletes it if content is nil.
@@ -90,12 +76,10 @@ func (j *job) adoptOrBackUp(ctx context.Context, key string, content io.ReadSeek
 			return false, err
 		}
 		defer theirs.Close()
-		if _, err := content.Seek(0, io.SeekStart); err != nil {
-			return false, err
-		}
-		same, err := store.SameContent(theirs.Body, content)
-		if err != nil || same {
-			return same, err
+		theirDigest, theirErr := store.Digest(theirs.Body)
+		ourDigest, err := store.Digest(content)
+		if err := cmp.Or(theirErr, err); err != nil || theirDigest == ourDigest {
+			return err == nil, err
 		}
 	}
 	warning, err := store.BackUp(ctx, j.store, key)

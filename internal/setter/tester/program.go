@@ -64,8 +64,7 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, lim
 	output, outputWriter := io.Pipe()
 	running, stop := context.WithTimeout(ctx, wallLimitFactor*limit)
 	defer stop()
-	var stdout prefixBuffer
-	var stderr endsBuffer
+	var stdout, stderr endsBuffer
 	cmd := exec.CommandContext(running, p[0], p[1:]...)
 	cmd.Stdin = input
 	cmd.Stdout = io.MultiWriter(&stdout, outputWriter)
@@ -93,8 +92,8 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, lim
 	_ = outputWriter.Close() // it never fails
 	check := <-checked
 	e.Mismatch = check.Mismatch
-	e.Stdout = stdout.kept
-	e.Stderr = slices.Concat(stderr.start.kept, stderr.end)
+	e.Stdout = stdout.start
+	e.Stderr = slices.Concat(stderr.start, stderr.end)
 	switch {
 	case check.isEndless:
 		e.Verdict = WA
@@ -138,32 +137,22 @@ type outputCheck struct {
 // output goes on for too long after a mismatch.
 func checkOutput(output io.ReadCloser, key *answers.Key, stop func()) outputCheck {
 	defer output.Close()
-	mismatch, _ := key.FirstMismatch(output) // reading the pipe cannot fail
+	compared, _ := key.Compare(output) // reading the pipe cannot fail
 	excess, _ := io.CopyN(io.Discard, output, maxExtraOutput)
 	if excess == maxExtraOutput {
 		stop()
 	}
-	return outputCheck{Mismatch: mismatch, isEndless: excess == maxExtraOutput}
-}
-
-// A prefixBuffer keeps the start of what is written to it.
-type prefixBuffer struct{ kept []byte }
-
-func (b *prefixBuffer) Write(p []byte) (int, error) {
-	b.kept = append(b.kept, p[:min(len(p), maxOutputKept-len(b.kept))]...)
-	return len(p), nil
+	return outputCheck{Mismatch: compared.Mismatch, isEndless: excess == maxExtraOutput}
 }
 
 // An endsBuffer keeps the start and the end of what is written to it. Go and Java print
 // the cause of a crash first, and Python prints it last.
-type endsBuffer struct {
-	start prefixBuffer
-	end   []byte
-}
+type endsBuffer struct{ start, end []byte }
 
 func (b *endsBuffer) Write(p []byte) (int, error) {
-	room := min(len(p), maxOutputKept-len(b.start.kept))
+	room := min(len(p), maxOutputKept-len(b.start))
+	b.start = append(b.start, p[:room]...)
 	b.end = append(b.end, p[room:]...)
 	b.end = b.end[max(len(b.end)-maxOutputKept, 0):]
-	return b.start.Write(p)
+	return len(p), nil
 }

@@ -46,13 +46,14 @@ func Unpack(ctx context.Context, name string, input tree.File, tempDir string) (
 	if err != nil {
 		return TestFile{}, fmt.Errorf("%s: %w", layout.Printable(name), err)
 	}
+	text = io.LimitReader(text, judge.MaxBytes+1)
 	input.Reader = io.TeeReader(text, file)
 	key, err := solve(ctx, name, input)
 	if err != nil {
 		return TestFile{}, err
 	}
 	// The solver stops at 0 0 0, and a program also gets what follows.
-	_, err = io.Copy(file, io.LimitReader(text, judge.MaxBytes))
+	_, err = io.Copy(file, text)
 	if err != nil {
 		return TestFile{}, fmt.Errorf("%s: %w", layout.Printable(name), err)
 	}
