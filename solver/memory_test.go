@@ -11,7 +11,7 @@ import (
 func TestInATinyMemoryTheSweepIsExactOrUndecided(t *testing.T) {
 	rng := rand.New(rand.NewPCG(11, 11))
 	var s sweep
-	var withoutTable, gaveUp int
+	var found, gaveUp int
 	for range 300 {
 		rows, cols := 3+rng.IntN(4), 3+rng.IntN(4)
 		g := randomGrid(rng, rows, cols, max(rng.Float64()*0.2, 1-26/float64(rows*cols)))
@@ -27,13 +27,13 @@ func TestInATinyMemoryTheSweepIsExactOrUndecided(t *testing.T) {
 				gaveUp++
 			case (got == yes) != slices.Contains(want, moves):
 				t.Fatalf("with room for %d states, the sweep says %v for T=%d in\n%v", s.maxStates, got, moves, g)
-			case got == yes && len(s.plan.bounds) == 0:
-				withoutTable++
+			case got == yes:
+				found++
 			}
 		}
 	}
-	if withoutTable < 10 || gaveUp < 200 {
-		t.Errorf("only %d sweeps found a walk without a table, and %d ran out of memory", withoutTable, gaveUp)
+	if found < 200 || gaveUp < 200 {
+		t.Errorf("only %d sweeps found a walk, and %d ran out of memory", found, gaveUp)
 	}
 }
 
@@ -57,7 +57,7 @@ func (c *stopAfter) Err() error {
 func TestASweepAllocatesNoMoreThanItsLimit(t *testing.T) {
 	g := Grid{Rows: MaxGridSide, Cols: MaxGridSide, Start: Cell{Row: 7, Col: 7}, Door: Cell{Row: 8, Col: 7}}
 	p, _ := g.puzzle(201)
-	for _, limit := range []int{1_000_000, 20_000_000} {
+	for _, limit := range []int{100_000_000, maxMemoryPerCore} {
 		s := new(sweep)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

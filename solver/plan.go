@@ -89,8 +89,8 @@ func sweepSize(open, ends wideBoard, direction int) (size int) {
 	return size
 }
 
-// build lists the cells, and computes their bounds unless those need more than maxBytes.
-func (pl *plan) build(p *widePuzzle, direction, maxBytes int) {
+// build lists the cells, and reports whether their bounds fit into maxBytes.
+func (pl *plan) build(p *widePuzzle, direction, maxBytes int) bool {
 	ends := orientedRows(p.head.or(p.door), direction)
 	open := orientedRows(p.free.or(p.head).or(p.door), direction)
 	counted := orientedRows(p.free.and(p.head.colour()), direction)
@@ -134,9 +134,10 @@ func (pl *plan) build(p *widePuzzle, direction, maxBytes int) {
 	for i := len(pl.cells) - 1; i > 0; i-- {
 		pl.cells[i-1].skipRestCost = pl.cells[i].skipRestCost + int(pl.cells[i].skipCost)
 	}
-	pl.bounds = pl.bounds[:0]
-	if size <= maxBytes {
-		pl.bounds = withRoom(pl.bounds, size, maxBytes)[:size]
-		pl.computeBounds()
+	if size > maxBytes {
+		return false
 	}
+	pl.bounds = withRoom(pl.bounds, size, maxBytes)[:size]
+	pl.computeBounds()
+	return true
 }

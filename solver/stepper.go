@@ -4,7 +4,7 @@ package solver
 // because those would often be mispredicted.
 type stepper struct {
 	at         *planCell
-	bounds     []uint8              // by the edgeMask after the cell; empty if the table did not fit
+	bounds     []uint8              // by the edgeMask after the cell
 	target     int                  // the cost of a whole walk
 	exits      [loneEnd + 1][2]exit // the two ways on, by the end that comes in alone, or noEdge
 	joined     exit                 // the way on when two ends meet
@@ -22,7 +22,7 @@ type exit struct {
 // moveTo prepares for a cell of a plan.
 func (s *stepper) moveTo(pl *plan, at *planCell) {
 	s.at = at
-	s.bounds = pl.bounds[min(at.boundsStart, len(pl.bounds)):]
+	s.bounds = pl.bounds[at.boundsStart:]
 	s.target = pl.target
 	affordable := uint64(2)<<pl.target - 1
 	down := exit{edges: edgeMask(at.down), cost: at.takeCost, affordable: affordable * uint64(at.down)}
@@ -53,11 +53,7 @@ func (s *stepper) pass(entries []stateEntry) (successors []stateEntry, found boo
 	n := uint(0)
 	add := func(from *stateEntry, rest frontierState, by *exit) {
 		edges := from.edges&otherEdges<<(at.down%32) | by.edges
-		bound := uint8(0) // without a table, which prunes less but is as sound
-		if int(edges) < len(bounds) {
-			bound = bounds[edges]
-		}
-		costs := from.costs << (by.cost % 64) & (by.affordable >> bound)
+		costs := from.costs << (by.cost % 64) & (by.affordable >> bounds[edges])
 		s.successors[n%uint(len(s.successors))] = stateEntry{costs: costs, state: rest | by.slots, edges: edges}
 		if costs != 0 {
 			n++

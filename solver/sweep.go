@@ -35,12 +35,14 @@ func (s *sweep) start(p *widePuzzle, direction, memory int) {
 	}
 	var maxBounds int
 	maxBounds, s.maxStates = divideMemory(memory)
-	s.plan.build(p, direction, maxBounds)
+	if !s.plan.build(p, direction, maxBounds) {
+		s.maxStates = 0
+	}
 	s.now = append(s.now, stateEntry{costs: 1})
 }
 
-// advance passes cells until it has taken that many more steps. Once the states do not fit
-// into the memory, it stays undecided, and leaves the puzzle to the edge search.
+// advance passes cells until it has taken that many more steps. Once its states or its bounds
+// do not fit into the memory, it stays undecided, and leaves the puzzle to the edge search.
 func (s *sweep) advance(ctx context.Context, steps int) outcome {
 	for end := s.steps + steps; len(s.now) > 0 && s.passed < len(s.plan.cells); s.passed++ {
 		if s.steps >= end || len(s.now) > s.maxStates {

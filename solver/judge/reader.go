@@ -47,11 +47,6 @@ func (r *Reader) Read() (Case, error) {
 
 // ReadGrid is Read for sides up to [solver.MaxGridSide].
 func (r *Reader) ReadGrid() (GridCase, error) {
-	var narrow [1]Case
-	n := r.readClean(narrow[:])
-	if n == 1 {
-		return GridCase{Grid: narrow[0].Maze.Grid(), T: narrow[0].T, Line: narrow[0].Line}, nil
-	}
 	var c GridCase
 	err := r.read(&c, solver.MaxGridSide)
 	if err != nil {

@@ -15,14 +15,10 @@ const (
 )
 
 // retryDelay returns how long a message waits after failing that many times. The delays
-// of all the tries add up to 85 minutes, so that an hour's outage
-// makes no dead letter.
+// of all the tries add up to 85 minutes, so that an hour's outage makes no dead letter.
 func retryDelay(failures int) time.Duration {
-	delay := firstRetryDelay
-	for i := 1; i < failures && delay < maxRetryDelay; i++ {
-		delay *= 2
-	}
-	return min(delay, maxRetryDelay)
+	doublings := min(max(failures-1, 0), maxTries)
+	return min(firstRetryDelay<<doublings, maxRetryDelay)
 }
 
 // scheduleRetry brings a failed message back sooner than its queue's visibility timeout would.

@@ -46,7 +46,7 @@ func (s InputStatus) clear(ctx context.Context, from store.Store) error {
 	if s.State == results.Unfinished {
 		return ignoreChanged(results.Restart(ctx, from, s.Key, s.stored.ErrETag))
 	}
-	for _, record := range s.failures {
+	for record := range s.failures {
 		if err := ignoreChanged(from.Delete(ctx, record.Key, record.ETag)); err != nil {
 			return err
 		}

@@ -1,12 +1,12 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
@@ -34,9 +34,11 @@ type InputStatus struct {
 	// Progress is set for a pending input that is taking long.
 	Progress *pending.Progress `json:"progress,omitempty"`
 
-	input    store.ListEntry
+	version  Receipt
+	listed   [3]store.ListEntry // the input and its results, when stored was found
 	stored   results.StoredState
-	failures []store.ListEntry
+	errText  string                              // of the stored .err, once it has been read
+	failures map[store.ListEntry]pending.Failure // by their records
 }
 
 // IsAwaited reports whether a result may still come without anyone's help.
@@ -45,22 +47,50 @@ func (s InputStatus) IsAwaited() bool { return s.State == Pending || s.WillBeRet
 // A tracker finds the states of inputs, poll after poll. It asks again only about what the
 // listings show to have changed.
 type tracker struct {
-	mu       sync.Mutex
-	stored   map[string]checked         // by the input's key
-	failures map[string]pending.Failure // by the record's ETag
-	progress []store.ListEntry          // the records that were listed last
+	// Checked, if set, is called after each input of a poll. Calls may overlap.
+	Checked func()
+
+	last     map[string]*InputStatus // by key
+	progress []store.ListEntry       // the records that were listed last
 }
 
-// A checked is what was stored for an input, when the listing had these entries for it.
-type checked struct {
-	listed [3]store.ListEntry
-	results.StoredState
+// poll returns the status of each of those versions, without the text of its .err. It asks why
+// one is pending only if explain is set.
+func (t *tracker) poll(ctx context.Context, s store.Store, snap *snapshot, versions []Receipt, explain bool) ([]InputStatus, error) {
+	statuses := make([]InputStatus, len(versions))
+	err := parallel.ForEach(ctx, Workers, versions, func(ctx context.Context, i int, version Receipt) (err error) {
+		statuses[i], err = t.statusOf(ctx, s, snap, version)
+		if t.Checked != nil {
+			t.Checked()
+		}
+		return err
+	})
+	if err == nil && explain {
+		err = t.explainPending(ctx, s, statuses)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.last = map[string]*InputStatus{}
+	for i := range statuses {
+		t.last[statuses[i].Key] = &statuses[i]
+	}
+	return statuses, nil
 }
 
-// statusOf returns the status of one version of an input, without the text of its .err.
-func (t *tracker) statusOf(ctx context.Context, s store.Store, snap *snapshot, input store.ListEntry) (InputStatus, error) {
-	stored, err := t.find(ctx, s, snap, input)
-	status := InputStatus{Key: input.Key, State: stored.Outcome, input: input, stored: stored}
+func (t *tracker) statusOf(ctx context.Context, s store.Store, snap *snapshot, input Receipt) (status InputStatus, err error) {
+	outKey, errKey := layout.ResultKeys(input.Key)
+	listed := [3]store.ListEntry{snap.listed[input.Key], snap.listed[outKey], snap.listed[errKey]}
+	status = InputStatus{Key: input.Key, version: input, listed: listed}
+	// New results may have the old ETags, and a listing's times are whole seconds. So only results
+	// that are older than the input are sure to look different once they are written again.
+	isOlder := listed[1].Modified.Before(listed[0].Modified) && listed[2].Modified.Before(listed[0].Modified)
+	if last := t.last[input.Key]; last != nil && last.listed == listed && (isOlder || last.stored.Outcome != "") && store.Fits(s, errKey) {
+		status.stored, status.errText = last.stored, last.errText
+	} else {
+		status.stored, err = results.Find(ctx, s, input.Key, input.ETag, snap.exists)
+	}
+	status.State = status.stored.Outcome
 	switch other := snap.conflicts[input.Key]; {
 	case errors.Is(err, results.ErrKeyTooLong):
 		status.State = results.Refused
@@ -69,38 +99,13 @@ func (t *tracker) statusOf(ctx context.Context, s store.Store, snap *snapshot, i
 		return status, fmt.Errorf("%w; only staff may see personal inputs, so choose a --prefix that leaves them out", err)
 	case err != nil:
 		return status, err
-	case status.State == "" && other != "" && stored.Owner != input.Key:
+	case status.State == "" && other != "" && status.stored.Owner != input.Key:
 		status.State = results.Conflict
 		status.Message = layout.Printable(input.Key) + ": in the bucket, " + layout.ConflictMessage(other)
-	case status.State == "":
+	case status.State == "", status.State == results.Unfinished && status.stored.ErrETag == input.oldErrETag:
 		status.State = Pending
 	}
 	return status, nil
-}
-
-func (t *tracker) find(ctx context.Context, s store.Store, snap *snapshot, input store.ListEntry) (results.StoredState, error) {
-	outKey, errKey := layout.ResultKeys(input.Key)
-	now := checked{listed: [3]store.ListEntry{input, snap.listed[outKey], snap.listed[errKey]}}
-	t.mu.Lock()
-	last := t.stored[input.Key]
-	t.mu.Unlock()
-	// New results may have the old ETags, and a listing's times are whole seconds. So only results
-	// that are older than the input are sure to look different once they are written again.
-	isOlder := now.listed[1].Modified.Before(input.Modified) && now.listed[2].Modified.Before(input.Modified)
-	if last.listed == now.listed && (isOlder || last.Outcome != "") {
-		return last.StoredState, nil
-	}
-	var err error
-	if now.StoredState, err = results.Find(ctx, s, input.Key, input.ETag, snap.exists); err != nil {
-		return results.StoredState{}, err
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.stored == nil {
-		t.stored = map[string]checked{}
-	}
-	t.stored[input.Key] = now
-	return now.StoredState, nil
 }
 
 // listFailures lists the records of the failures of the inputs at keys, by their folder.
@@ -118,8 +123,8 @@ func listFailures(ctx context.Context, s store.Store, keys []string) (map[string
 }
 
 // explainPending gives the state failed to each pending input whose last try has, and says how far any
-// other has got. It leaves out the failures that are older than the input, and those in earlier.
-func (t *tracker) explainPending(ctx context.Context, s store.Store, statuses []InputStatus, earlier func(i int) []store.ListEntry) error {
+// other has got.
+func (t *tracker) explainPending(ctx context.Context, s store.Store, statuses []InputStatus) error {
 	keys := keysOf(slices.DeleteFunc(slices.Clone(statuses), func(s InputStatus) bool { return s.State != Pending }))
 	if keys == nil {
 		return nil
@@ -136,19 +141,10 @@ func (t *tracker) explainPending(ctx context.Context, s store.Store, statuses []
 		if status.State != Pending {
 			return nil
 		}
-		for _, record := range records[pending.FailuresOf(status.Key)] {
-			if record.Modified.Before(status.input.Modified) || slices.Contains(earlier(i), record) {
-				continue
-			}
-			failure, err := t.readFailure(ctx, s, record)
-			if err != nil {
-				return err
-			}
-			if failure.Tries > 0 && (failure.ETag == "" || failure.ETag == status.input.ETag) {
-				status.addFailure(record, failure)
-			}
+		if err := t.addFailures(ctx, s, status, records[pending.FailuresOf(status.Key)]); err != nil {
+			return err
 		}
-		record := store.Find(t.progress, pending.ProgressKey(status.Key, status.input.ETag))
+		record := store.Find(t.progress, pending.ProgressKey(status.Key, status.version.ETag))
 		if status.State != Pending || record.Key == "" {
 			return nil
 		}
@@ -162,31 +158,31 @@ func (t *tracker) explainPending(ctx context.Context, s store.Store, statuses []
 	})
 }
 
-// readFailure returns the zero value for a record that has gone, or is none.
-func (t *tracker) readFailure(ctx context.Context, s store.Store, record store.ListEntry) (pending.Failure, error) {
-	t.mu.Lock()
-	failure, isKnown := t.failures[record.ETag]
-	t.mu.Unlock()
-	if isKnown {
-		return failure, nil
+// addFailures leaves out the records that are from before this version was uploaded.
+func (t *tracker) addFailures(ctx context.Context, s store.Store, status *InputStatus, records []store.ListEntry) (err error) {
+	status.failures = map[store.ListEntry]pending.Failure{}
+	for _, record := range records {
+		if record.Modified.Before(status.listed[0].Modified) || slices.Contains(status.version.oldFailures, record) {
+			continue
+		}
+		failure, isKnown := cmp.Or(t.last[status.Key], status).failures[record]
+		if !isKnown {
+			failure, _, err = store.ReadJSON[pending.Failure](ctx, s, record.Key)
+		}
+		if err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrMalformed) {
+			return err
+		}
+		if failure.Tries > 0 && (failure.ETag == "" || failure.ETag == status.version.ETag) {
+			status.failures[record] = failure
+			status.showFailure(failure)
+		}
 	}
-	failure, _, err := store.ReadJSON[pending.Failure](ctx, s, record.Key)
-	if err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrMalformed) {
-		return failure, err
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.failures == nil {
-		t.failures = map[string]pending.Failure{}
-	}
-	t.failures[record.ETag] = failure
-	return failure, nil
+	return nil
 }
 
-// addFailure shows the failure of a message that will be tried again, if there is one, and else that with the most tries.
-func (s *InputStatus) addFailure(record store.ListEntry, f pending.Failure) {
+// showFailure shows the failure of a message that will be tried again, if there is one, and else that with the most tries.
+func (s *InputStatus) showFailure(f pending.Failure) {
 	s.State = results.Failed
-	s.failures = append(s.failures, record)
 	if s.WillBeRetried || !f.WillBeRetried() && f.Tries < s.Tries {
 		return
 	}

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -23,11 +24,8 @@ type Watcher struct {
 	Prefix string
 	// IsWhole says that Prefix is the whole path of a file or a folder.
 	IsWhole bool
-	// Checked, if set, is called after each input of a poll. Calls may overlap.
-	Checked func()
 
 	tracker
-	last Status // whose messages need no more requests
 }
 
 // A Status is the state of each input, sorted by key.
@@ -43,21 +41,16 @@ func (w *Watcher) Poll(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	err = parallel.ForEach(ctx, Workers, status.Inputs, func(ctx context.Context, i int, _ InputStatus) (err error) {
-		s := &status.Inputs[i]
-		if *s, err = w.statusOf(ctx, w.Store, snap, snap.listed[s.Key]); err != nil {
-			return err
-		}
-		if w.Checked != nil {
-			w.Checked()
-		}
-		return w.addMessage(ctx, s)
-	})
-	if err != nil {
+	var versions []Receipt
+	for _, s := range status.Inputs {
+		versions = append(versions, Receipt{Upload: Upload{Key: s.Key}, ETag: snap.listed[s.Key].ETag})
+	}
+	if status.Inputs, err = w.poll(ctx, w.Store, snap, versions, true); err != nil {
 		return Status{}, err
 	}
-	w.last = status
-	return status, w.explainPending(ctx, w.Store, status.Inputs, func(int) []store.ListEntry { return nil })
+	return status, parallel.ForEach(ctx, Workers, status.Inputs, func(ctx context.Context, i int, _ InputStatus) error {
+		return w.addMessage(ctx, &status.Inputs[i])
+	})
 }
 
 // list finds the files under the prefix. Whether one is an input, and whether it clashes, may depend
@@ -102,12 +95,8 @@ func (w *Watcher) list(ctx context.Context) (_ *snapshot, status Status, err err
 
 // addMessage reads the start of the input's .err, if it has one.
 func (w *Watcher) addMessage(ctx context.Context, s *InputStatus) error {
-	if s.stored.Outcome == "" || s.stored.ErrETag == "" {
-		return nil
-	}
-	i, wasListed := slices.BinarySearchFunc(w.last.Inputs, s.Key, func(s InputStatus, key string) int { return strings.Compare(s.Key, key) })
-	if wasListed && w.last.Inputs[i].stored == s.stored && w.last.Inputs[i].State == s.State {
-		s.Message = w.last.Inputs[i].Message
+	if s.stored.Outcome == "" || s.stored.ErrETag == "" || s.errText != "" {
+		s.Message = cmp.Or(s.Message, s.errText)
 		return nil
 	}
 	_, key := layout.ResultKeys(s.Key)
@@ -126,6 +115,7 @@ func (w *Watcher) addMessage(ctx context.Context, s *InputStatus) error {
 	if messages.Body.Size() > maxMessageBytes {
 		s.Message += "… (the rest is in " + layout.Printable(key) + ")"
 	}
+	s.errText = s.Message
 	return err
 }
 

@@ -80,7 +80,7 @@ func prepare(ctx context.Context, s store.Store, uploads []Upload) (receipts []R
 		_, errKey := layout.ResultKeys(u.Key)
 		var status InputStatus
 		if u.OutputPath != "" && (snap.conflicts[u.Key] != "" || !store.Fits(s, errKey)) {
-			if status, err = new(tracker).statusOf(ctx, s, snap, store.ListEntry{Key: u.Key}); err != nil {
+			if status, err = new(tracker).statusOf(ctx, s, snap, Receipt{Upload: u}); err != nil {
 				return nil, nil, err
 			}
 		}

@@ -63,7 +63,7 @@ func (w *Waiter) Wait(ctx context.Context, receipts []Receipt) (remaining []Rece
 	lastNews := start
 	err := pollUntil(ctx, 5*time.Millisecond, time.Second, func() (isDone bool, err error) {
 		var hasNews bool
-		remaining, hasNews, err = w.poll(ctx, remaining, time.Since(start) >= min(quickResult, w.IdleTimeout))
+		remaining, hasNews, err = w.checkAll(ctx, remaining, time.Since(start) >= min(quickResult, w.IdleTimeout))
 		if hasNews {
 			lastNews = time.Now()
 		}
@@ -87,37 +87,26 @@ func pollUntil(ctx context.Context, firstDelay, maxDelay time.Duration, try func
 	}
 }
 
-// poll checks each upload once, and returns those that are not done. While one is taking long, progress
+// checkAll checks each upload once, and returns those that are not done. While one is taking long, progress
 // on any input is news, since its parts may be waiting behind another's.
-func (w *Waiter) poll(ctx context.Context, receipts []Receipt, isSlow bool) (remaining []Receipt, hasNews bool, _ error) {
-	keys := make([]string, len(receipts))
-	for i, r := range receipts {
-		keys[i] = r.Key
+func (w *Waiter) checkAll(ctx context.Context, receipts []Receipt, isSlow bool) (remaining []Receipt, hasNews bool, _ error) {
+	var keys []string
+	for _, r := range receipts {
+		keys = append(keys, r.Key)
 	}
 	snap, err := takeSnapshot(ctx, w.Store, prefixesCovering(keys))
 	if err != nil {
 		return nil, false, err
 	}
-	statuses := make([]InputStatus, len(receipts))
-	err = parallel.ForEach(ctx, Workers, receipts, func(ctx context.Context, i int, r Receipt) (err error) {
-		input := store.ListEntry{Key: r.Key, ETag: r.ETag, Modified: snap.listed[r.Key].Modified}
-		statuses[i], err = w.statusOf(ctx, w.Store, snap, input)
-		if statuses[i].State == results.Unfinished && statuses[i].stored.ErrETag == r.oldErrETag {
-			statuses[i].State = Pending
-		}
-		return err
-	})
 	progress := w.progress
-	if err == nil && isSlow {
-		err = w.explainPending(ctx, w.Store, statuses, func(i int) []store.ListEntry { return receipts[i].oldFailures })
-	}
+	statuses, err := w.poll(ctx, w.Store, snap, receipts, isSlow)
 	if err != nil {
 		return nil, false, err
 	}
 	hasMoved := !slices.Equal(progress, w.progress)
 	isDone := make([]bool, len(receipts))
 	err = parallel.ForEach(ctx, Workers, receipts, func(ctx context.Context, i int, r Receipt) (err error) {
-		isDone[i], err = w.check(ctx, r, statuses[i], snap.listed[r.Key].ETag)
+		isDone[i], err = w.check(ctx, r, statuses[i])
 		return err
 	})
 	for i, s := range statuses {
@@ -132,12 +121,12 @@ func (w *Waiter) poll(ctx context.Context, receipts []Receipt, isSlow bool) (rem
 	return remaining, hasNews, err
 }
 
-// check calls Done if the upload's status is final. etag is that of what is at its key now.
-func (w *Waiter) check(ctx context.Context, r Receipt, s InputStatus, etag string) (isDone bool, _ error) {
+// check calls Done if the upload's status is final.
+func (w *Waiter) check(ctx context.Context, r Receipt, s InputStatus) (isDone bool, _ error) {
 	switch {
 	case s.stored.IsFinished(), s.State == results.Unfinished:
 		return w.fetch(ctx, r, s.stored)
-	case etag != r.ETag:
+	case s.listed[0].ETag != r.ETag:
 		return true, w.done(r, Results{}, fmt.Errorf("%s has been replaced or deleted; submit it again, or under another name", layout.Printable(r.Key)))
 	case s.State == results.Conflict, s.State == results.Refused:
 		return true, w.done(r, Results{}, RefusalError(s.Message))
@@ -168,14 +157,12 @@ func (w *Waiter) fetch(ctx context.Context, r Receipt, stored results.StoredStat
 		results.Out = out.Body
 	}
 	if stored.ErrETag != "" {
-		messages, err := store.GetVersion(ctx, w.Store, errKey, stored.ErrETag)
+		text, etag, err := store.Read(ctx, w.Store, errKey)
+		if errors.Is(err, store.ErrNotFound) || err == nil && etag != stored.ErrETag {
+			return false, nil
+		}
 		if err != nil {
 			return false, ignoreChanged(err)
-		}
-		defer messages.Close()
-		text, err := io.ReadAll(messages.Body)
-		if err != nil {
-			return false, err
 		}
 		results.Messages = string(text)
 		results.Err = strings.NewReader(results.Messages)

@@ -17,6 +17,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/tempter/internal/answers"
@@ -59,6 +60,7 @@ type job struct {
 	store      store.Store
 	key        string // of the input
 	solve      SolveFunc
+	isListed   bool // as for Refresh
 	hasWritten bool
 	// mayHaveRival says that another worker may be writing an .err for this very version while
 	// this one writes an .out, or the reverse. Their conditions do not collide, so each must
@@ -86,6 +88,14 @@ func Update(ctx context.Context, s store.Store, key string, solve SolveFunc) (Su
 	return j.summary, err
 }
 
+// Refresh is like [Update], for a key that a listing has shown to be an input with no
+// conflict. Its first attempt saves the requests that would find that out.
+func Refresh(ctx context.Context, s store.Store, key string, solve SolveFunc) (Summary, error) {
+	j := job{store: s, key: key, solve: solve, isListed: true}
+	err := j.retryWhileChanging(ctx)
+	return j.summary, err
+}
+
 func (j *job) retryWhileChanging(ctx context.Context) error {
 	uncancellable, stop := withoutCancel(ctx)
 	defer stop()
@@ -108,10 +118,14 @@ func (j *job) attempt(ctx context.Context) error {
 
 	// Read the input, its results and its conflicts in one round trip. Their order
 	// does not matter: if the input changes meanwhile, that sends another event.
-	conflicts := make(chan conflictSearch, 1)
-	go func() { conflicts <- findConflicts(ctx, j.store, j.key) }()
+	var search conflictSearch
+	var searching sync.WaitGroup
+	if !j.isListed {
+		searching.Go(func() { search = findConflicts(ctx, j.store, j.key) })
+	}
+	j.isListed = false
 	input, old, err := j.read(ctx)
-	search := <-conflicts
+	searching.Wait()
 	if isGone(err) {
 		j.summary.Outcome = Gone
 		return j.solveRemainingConflict(ctx, search)

@@ -261,7 +261,7 @@ func TestARefusalLeftByACrashIsDeletedOnRedelivery(t *testing.T) {
 	storetest.Expect(t, s, "outputs/p/tags.err", storetest.None)
 }
 
-func TestRefreshListsNothingUnlessItsInputHasGone(t *testing.T) {
+func TestRefreshListsNothingUnlessAnotherInputHasItsResult(t *testing.T) {
 	s := bucket(t, "inputs/a.in", storetest.Yes)
 	lists := 0
 	counted := storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
@@ -285,9 +285,10 @@ func TestRefreshListsNothingUnlessItsInputHasGone(t *testing.T) {
 	}
 
 	storetest.Write(t, s, "inputs/a.in.gz", storetest.No)
-	storetest.Check(t, s.Delete(t.Context(), "inputs/a.in", ""))
-	refresh(Gone)
-	storetest.Expect(t, s, "outputs/a.out", "NO\n")
+	if _, err := Refresh(t.Context(), counted, "inputs/a.in.gz", solveWhole); !errors.Is(err, ErrNeedsRename) {
+		t.Errorf("an input whose output is another's gives %v", err)
+	}
+	storetest.Expect(t, s, "outputs/a.out", "YES\n")
 }
 
 func TestRefreshFixesAResultThatIsStaleOnceWritten(t *testing.T) {

@@ -140,7 +140,9 @@ func (s *shrinker) shrinkTimeout(r Result) {
 }
 
 func (s *shrinker) shrink() {
-	s.tryNearMismatch()
+	if wrong := min(s.Execution.Case, len(s.Cases)); wrong > 0 { // most bugs need only that case, and the one before
+		s.try(s.Cases[max(wrong-2, 0):wrong])
+	}
 	for before := -1; before != size(s.Cases); {
 		before = size(s.Cases)
 		s.dropCases()
@@ -160,22 +162,6 @@ func size(cases []statement.Case) (n int) {
 		n += 3*len(c.Cells) - c.MaxMoves() + min(c.T, 1<<20)
 	}
 	return n
-}
-
-// tryNearMismatch tries what is enough to show most bugs: the case that went
-// wrong, alone, with the one before, or with all before.
-func (s *shrinker) tryNearMismatch() {
-	all := s.Cases
-	wrong := min(s.Execution.Case, len(all))
-	if wrong == 0 {
-		return
-	}
-	for _, from := range []int{wrong - 1, wrong - 2, 0} {
-		stillFails := s.try(all[max(from, 0):wrong])
-		if stillFails {
-			return
-		}
-	}
 }
 
 // dropCases leaves out ever smaller runs of cases.
