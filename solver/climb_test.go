@@ -132,10 +132,10 @@ func (cl *climber) withRooms() benchCase {
 	}
 	for range 2 + cl.IntN(3) {
 		at := cl.randomCell()
-		direction := cl.IntN(4)
+		step := [...]Cell{{Row: -1}, {Col: -1}, {Col: 1}, {Row: 1}}[cl.IntN(4)]
 		for length := cl.side/3 + cl.IntN(cl.side); length > 0 && g.contains(at); length-- {
 			setWalls(&g, []Cell{at}, true)
-			at = at.neighbours()[direction]
+			at = Cell{Row: at.Row + step.Row, Col: at.Col + step.Col}
 		}
 	}
 	longest := longestByColour(g)

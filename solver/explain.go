@@ -82,11 +82,15 @@ func (p *widePuzzle) reason(levels *wideBFSLevels) Reason {
 func (s *Solver) path(ctx context.Context, g Grid, t int) ([]Cell, error) {
 	path := append(make([]Cell, 0, t+1), g.Start)
 	for ; t > 1; t-- {
-		choices := g.freeNeighbours(g.Start)
+		p, _ := g.puzzle(t)
 		g.Walls[g.Start.Row] |= 1 << g.Start.Col
-		for i, next := range choices {
-			g.Start = next
-			if i == len(choices)-1 { // the others failed, so this one works
+		choices := p.choices()
+		for _, next := range [...]wideBoard{p.head.north(), p.head.west(), p.head.east(), p.head.south()} {
+			if !next.intersects(choices) {
+				continue
+			}
+			g.Start = next.cell()
+			if choices = choices.andNot(next); choices.isEmpty() { // the others failed, so this one works
 				break
 			}
 			works, err := s.SolveGrid(ctx, g, t-1)

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -86,12 +85,6 @@ func (g *Grid) sidesFit() bool { return uint(g.Rows-1) < MaxGridSide && uint(g.C
 
 func (g *Grid) contains(c Cell) bool {
 	return uint(c.Row) < uint(g.Rows) && uint(c.Col) < uint(g.Cols)
-}
-
-// freeNeighbours returns the cells beside c that are drawn as dots, in reading order.
-func (g *Grid) freeNeighbours(c Cell) []Cell {
-	around := c.neighbours()
-	return slices.DeleteFunc(around[:], func(next Cell) bool { return !g.contains(next) || g.symbol(next) != '.' })
 }
 
 // puzzle turns the maze into wideBoards, or says what is wrong with it.

@@ -17,15 +17,6 @@ type Cell struct{ Row, Col int }
 // Bit returns the cell's bit in [Maze.Walls]. The cell must be in the maze.
 func (c Cell) Bit() uint64 { return 1 << (uint(c.Row*MaxSide+c.Col) % 64) }
 
-func (c Cell) neighbours() [4]Cell {
-	return [...]Cell{
-		{Row: c.Row - 1, Col: c.Col},
-		{Row: c.Row, Col: c.Col - 1},
-		{Row: c.Row, Col: c.Col + 1},
-		{Row: c.Row + 1, Col: c.Col},
-	}
-}
-
 // A Maze is a compact [Grid] of at most 8×8, for programs that solve millions of them.
 type Maze struct {
 	Rows, Cols  int

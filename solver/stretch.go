@@ -14,12 +14,6 @@ type edgeWalk struct {
 	free         uint64 // the cells that the walk could still take
 }
 
-// newEdgeWalk takes a shortest walk. Two of its cells that touch are consecutive,
-// or there would be a shorter one.
-func newEdgeWalk(walk, free uint64) edgeWalk {
-	return edgeWalk{across: walk & west(walk), down: walk & (walk >> 8), free: free &^ walk}
-}
-
 // toggle swaps the sides of squares, and which of changed are free.
 func (r edgeWalk) toggle(squares, changed uint64) edgeWalk {
 	return edgeWalk{
@@ -54,7 +48,8 @@ func (r edgeWalk) addDetours() edgeWalk {
 // or more, or will grow no further. Each detour adds two moves and is valid
 // without the others, so every smaller length of the same parity has a walk too.
 func (p puzzle) stretch(walk uint64) uint64 {
-	r := newEdgeWalk(walk, p.free)
+	// Two cells of a shortest walk that touch are consecutive, or there would be a shorter one.
+	r := edgeWalk{across: walk & west(walk), down: walk & (walk >> 8), free: p.free &^ walk}
 	open := p.free | walk
 	for {
 		before := r.free

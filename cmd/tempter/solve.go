@@ -88,13 +88,28 @@ func solveToStdout(ctx context.Context, path string) error {
 func solveInto(ctx context.Context, paths []string, output string) error {
 	bar := startProgress("solving", 0)
 	defer bar.stop()
-	job, err := local.NewJob(ctx, paths, output, bar.println)
+	var sources []inputs.Source
+	total := 0
+	kept := inputs.SkipNonInputs(ctx, paths, bar.println)
+	for _, path := range kept {
+		source, err := inputs.ListLocal(ctx, path, inputs.Options{KeepName: len(paths) > 1})
+		if err != nil {
+			return err
+		}
+		sources = append(sources, source)
+		total += len(source.Inputs)
+	}
+	if total == 0 {
+		return inputs.NoneFound(kept...)
+	}
+	bar.ChangeMax(total)
+	saver, err := local.NewSaver(output, bar.println)
 	if err != nil {
 		return err
 	}
-	bar.ChangeMax64(int64(job.Len()))
+	defer saver.Close()
 	var worst exitCode
-	err = job.Run(ctx, func(s answers.Solution, err error) {
+	err = local.Solve(ctx, sources, saver, func(s answers.Solution, err error) {
 		bar.advance(1)
 		printLines(bar, s.Messages)
 		worst.record(bar, s.Refused, err)

@@ -33,24 +33,17 @@ func main() {
 	name := os.Getenv("BUCKET")
 	bucket := s3store.New(s3store.NewClient(cfg), name, base).WaitOnSlowDown()
 	h := handler.Handler{
-		Grader:   grade.Grader{Store: bucket, Workers: grade.RemoteWorkers, MaxGrades: gradesPerMB * lambdacontext.MemoryLimitInMB},
-		Base:     base,
-		Locate:   bucket.URL,
-		Announce: func(context.Context, string, string) error { return nil },
-		Log:      metric.NewLogger(),
+		Grader: grade.Grader{Store: bucket, Workers: grade.RemoteWorkers, MaxGrades: gradesPerMB * lambdacontext.MemoryLimitInMB},
+		Base:   base,
+		Locate: bucket.URL,
+		Log:    metric.NewLogger(),
 	}
-	if url := os.Getenv("UPLOAD_QUEUE_URL"); url != "" {
-		client := sqs.NewFromConfig(cfg)
-		h.QueueInputs = func(ctx context.Context, keys []string) error {
-			return queue.SendUploads(ctx, client, url, name, base, keys)
-		}
+	h.QueueInputs = func(ctx context.Context, keys []string) error {
+		return queue.SendUploads(ctx, sqs.NewFromConfig(cfg), os.Getenv("UPLOAD_QUEUE_URL"), name, base, keys)
 	}
-	if arn := os.Getenv("REPORT_TOPIC_ARN"); arn != "" {
-		client := sns.NewFromConfig(cfg)
-		h.Announce = func(ctx context.Context, subject, message string) error {
-			_, err := client.Publish(ctx, &sns.PublishInput{TopicArn: &arn, Subject: &subject, Message: &message})
-			return err
-		}
+	h.Announce = func(ctx context.Context, subject, message string) error {
+		_, err := sns.NewFromConfig(cfg).Publish(ctx, &sns.PublishInput{TopicArn: new(os.Getenv("REPORT_TOPIC_ARN")), Subject: &subject, Message: &message})
+		return err
 	}
 	lambda.Start(h.Handle)
 }

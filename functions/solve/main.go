@@ -30,20 +30,17 @@ func main() {
 	}
 	client := s3store.NewClient(cfg)
 	base := layout.AsFolder(os.Getenv("BASE_PREFIX"))
-	h := solve.Handler{
-		Bucket: func(name string) store.Store { return s3store.New(client, name, base) },
-		Base:   base,
-		Log:    metric.NewLogger(),
-	}
 	parts := queue.Queue[split.Task]{Client: sqs.NewFromConfig(cfg), URL: os.Getenv("PART_QUEUE_URL")}
-	if parts.URL != "" {
-		h.MaxSolveTime, err = time.ParseDuration(os.Getenv("MAX_SOLVE_MINUTES") + "m")
-		if err != nil {
-			log.Fatal("MAX_SOLVE_MINUTES: ", err)
-		}
-		h.Send = parts.Send
-		h.RedeliverTask = parts.Redeliver
-		h.RedeliverUpload = queue.Queue[events.S3Event]{Client: parts.Client, URL: os.Getenv("UPLOAD_QUEUE_URL")}.Redeliver
+	uploads := queue.Queue[events.S3Event]{Client: parts.Client, URL: os.Getenv("UPLOAD_QUEUE_URL")}
+	maxSolveTime, _ := time.ParseDuration(os.Getenv("MAX_SOLVE_MINUTES") + "m") // the template allows only a number
+	h := solve.Handler{
+		Bucket:          func(name string) store.Store { return s3store.New(client, name, base) },
+		Base:            base,
+		Log:             metric.NewLogger(),
+		Send:            parts.Send,
+		MaxSolveTime:    maxSolveTime,
+		RedeliverTask:   parts.Redeliver,
+		RedeliverUpload: uploads.Redeliver,
 	}
 	lambda.Start(h.Handle)
 }

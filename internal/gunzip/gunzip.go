@@ -22,6 +22,14 @@ func NewReader(r io.Reader) (io.Reader, error) {
 	return z, z.startStream()
 }
 
+// IfCompressed returns the content of r if that is gzip, and otherwise r itself.
+func IfCompressed(r *bufio.Reader) (io.Reader, error) {
+	if start, _ := r.Peek(len(Magic)); string(start) != Magic { // an error comes again at the next read
+		return r, nil
+	}
+	return NewReader(r)
+}
+
 func (z reader) startStream() error {
 	err := z.stream.Reset(z.source)
 	z.stream.Multistream(false)

@@ -77,17 +77,14 @@ func (d *decoder) decode(p []byte) (n int, err error) {
 
 // open buffers the input, decompresses it if it is gzip, and refuses one that is packed otherwise.
 func (d *decoder) open() error {
-	d.buffered = bufio.NewReader(&d.input)
-	start, _ := d.buffered.Peek(len(gunzip.Magic)) // an error comes again at the next read
-	d.compressed = string(start) == gunzip.Magic
-	if d.compressed {
-		unzipped, err := gunzip.NewReader(d.buffered)
-		d.buffered = bufio.NewReader(unzipped)
-		if err != nil {
-			return err
-		}
-		_, _ = d.buffered.Peek(1)
+	raw := bufio.NewReader(&d.input)
+	text, err := gunzip.IfCompressed(raw)
+	d.buffered = bufio.NewReader(text) // which is raw itself, unless that is compressed
+	d.compressed = d.buffered != raw
+	if err != nil {
+		return err
 	}
+	_, _ = d.buffered.Peek(1)
 	head, _ := d.buffered.Peek(d.buffered.Buffered()) // it must not wait for more from a terminal
 	if format := gunzip.OtherFormat(head); format != "" {
 		return &decodeError{problem: "the file is " + format + ", which cannot be read", hint: "unpack it, or pack it as NAME.in.gz, NAME.zip or NAME.tar.gz"}

@@ -45,11 +45,7 @@ func startFunction(t *testing.T, function string, endpoint *httptest.Server, tim
 	t.Helper()
 	binary, err := local.BuildFunction(t.Context(), proctest.ModuleRoot(t), function)
 	storetest.Check(t, err)
-	variables := local.FunctionEnv(loadTemplate(t), function, endpoint.URL)
-	if endpoint.TLS != nil { // SeaweedFS, which has no queues
-		delete(variables, "PART_QUEUE_URL")
-	}
-	env := local.EnvList(variables)
+	env := local.EnvList(local.FunctionEnv(loadTemplate(t), function, endpoint.URL))
 	env = append(env, fmt.Sprint("AWS_LAMBDA_FUNCTION_TIMEOUT=", timeoutSeconds))
 	if endpoint.TLS != nil {
 		env = append(env, "AWS_CA_BUNDLE="+proctest.CABundle(t, endpoint))

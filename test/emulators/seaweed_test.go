@@ -102,7 +102,7 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 		t.Errorf("%d resumed reads, want at least 14", ranged.Load())
 	}
 
-	// The function's deadline passes while the body stalls.
+	// The function's deadline passes while the body stalls, and SeaweedFS has no queue for the parts.
 	storetest.Write(t, bucket, "inputs/a.in", "\n"+input)
 	stalling.Store(true)
 	shortTimeout := startFunction(t, "SolveFunction", endpoint, 6)
@@ -110,8 +110,9 @@ func TestSeaweedFSBehindHTTPS(t *testing.T) {
 	if err == nil {
 		t.Error("the function ran out of time, and did not fail")
 	}
-	storetest.ExpectPart(t, bucket, "outputs/a.err", "time ran out after")
-	storetest.Expect(t, bucket, "outputs/a.out", storetest.None)
+	if storetest.Keys(t, bucket, "runs/split/") == nil {
+		t.Error("the answers so far were not stored")
+	}
 
 	stalling.Store(false)
 	_, err = solve(t.Context(), local.PutEvent("tempter", "inputs/a.in"))

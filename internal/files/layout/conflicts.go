@@ -6,22 +6,18 @@ import (
 	"strings"
 )
 
-// Conflicts finds the inputs whose results would have the same path, as those of
-// a.in and a.in.gz would. It maps the index of each such input to the indexes of
-// its whole group, in ascending order.
-func Conflicts(paths []string) map[int][]int {
-	groups := make(map[string][]int, len(paths))
+// Conflicts finds the inputs whose results would have the same path, as those of a.in and
+// a.in.gz would. It maps the index of each to that of another, which is greater only for the first.
+func Conflicts(paths []string) map[int]int {
+	first := make(map[string]int, len(paths))
+	conflicts := map[int]int{}
 	for i, path := range paths {
 		// Two inputs that share an .out share an .err too, but not the reverse.
 		_, errPath := ResultPaths(path)
-		groups[errPath] = append(groups[errPath], i)
-	}
-	conflicts := map[int][]int{}
-	for _, group := range groups {
-		if len(group) > 1 {
-			for _, i := range group {
-				conflicts[i] = group
-			}
+		if other, isTaken := first[errPath]; isTaken {
+			conflicts[i], conflicts[other] = other, i
+		} else {
+			first[errPath] = i
 		}
 	}
 	return conflicts

@@ -11,9 +11,7 @@ type Exists func(path string) bool
 
 // ExistsIn returns an [Exists] that searches paths.
 func ExistsIn(paths []string) Exists {
-	if !slices.IsSorted(paths) {
-		paths = slices.Sorted(slices.Values(paths))
-	}
+	paths = slices.Sorted(slices.Values(paths))
 	return func(path string) bool {
 		_, found := slices.BinarySearch(paths, path)
 		return found

@@ -94,8 +94,8 @@ func TestErrFilesAreNotOfficialAnswers(t *testing.T) {
 
 func TestConflicts(t *testing.T) {
 	got := Conflicts([]string{"a.in", "b.in", "a.in.gz", "a", "c.zip", "c.zip.in", "A.in"})
-	want := map[int][]int{0: {0, 2, 3}, 2: {0, 2, 3}, 3: {0, 2, 3}, 4: {4, 5}, 5: {4, 5}}
-	if !maps.EqualFunc(got, want, slices.Equal) {
+	want := map[int]int{0: 3, 2: 0, 3: 0, 4: 5, 5: 4}
+	if !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

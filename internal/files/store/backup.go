@@ -39,13 +39,6 @@ func copyIfAbsent(ctx context.Context, s Store, from, to string) error {
 			return err
 		}
 	}
-	taken, err := Exists(ctx, s, to)
-	if err != nil {
-		return err
-	}
-	if taken {
-		return fs.ErrExist
-	}
 	object, err := s.Get(ctx, from)
 	if err != nil {
 		return err

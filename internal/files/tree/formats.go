@@ -47,9 +47,6 @@ var formatsByExt = map[string]Format{
 // DetectFormat recognises a format by a file's first bytes. It returns the zero
 // Format if there is no match.
 func DetectFormat(head []byte) Format {
-	if len(head) == 0 || head[0] == 'Y' || head[0] == 'N' { // as nearly every file starts
-		return Format{}
-	}
 	for magic, format := range formatsByMagic {
 		if bytes.HasPrefix(head, []byte(magic)) {
 			return format

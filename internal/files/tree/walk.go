@@ -75,6 +75,10 @@ func (f *Folder) Files(ctx context.Context) ([]Entry, error) {
 	}
 	parts := make([][]Entry, len(f.Entries))
 	err := parallel.ForEach(ctx, f.tree.Workers, f.Entries, func(ctx context.Context, i int, e Entry) error {
+		if e.Link == nil && !e.IsArchive() { // a million of these need no copy
+			parts[i] = f.Entries[i : i+1]
+			return nil
+		}
 		return f.Walk(ctx, e, WalkOptions{Budget: NewBudget()}, func(file Entry) { parts[i] = append(parts[i], file) })
 	})
 	return slices.Concat(parts...), err

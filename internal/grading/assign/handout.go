@@ -28,7 +28,11 @@ func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 	folders := lms.Folders{}
 	done := 0
 	for keys := range slices.Chunk(a.keys, max(a.Workers, 1)) {
-		inputs, err := a.readAll(ctx, keys)
+		inputs := make([][]byte, len(keys))
+		err := parallel.ForEach(ctx, len(keys), keys, func(ctx context.Context, i int, key string) (err error) {
+			inputs[i], _, err = store.Read(ctx, a.Store, key)
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -49,16 +53,6 @@ func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 		done += len(keys)
 	}
 	return z.Close()
-}
-
-// readAll reads objects concurrently.
-func (a *Assignment) readAll(ctx context.Context, keys []string) ([][]byte, error) {
-	contents := make([][]byte, len(keys))
-	err := parallel.ForEach(ctx, len(keys), keys, func(ctx context.Context, i int, key string) (err error) {
-		contents[i], _, err = store.Read(ctx, a.Store, key)
-		return err
-	})
-	return contents, err
 }
 
 // PutHandout stores that zip in the course, and returns its key.

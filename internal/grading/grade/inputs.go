@@ -86,14 +86,13 @@ func (w *run) makeTasks(listing inputs.Listing) (tasks []*task) {
 	byStem := map[string][]*task{}
 	for i, e := range entries {
 		t := &task{ref: e.Ref, Input: gradebook.Input{Path: e.Path, FileVersion: gradebook.FileVersion{File: e.Ref.String()}}}
-		switch group := conflicts[i]; {
+		switch other, hasConflict := conflicts[i]; {
 		case errors.Is(e.Err, inputs.ErrEmptyArchive):
 			w.warnOf(e, e.Err.Error())
 			continue
 		case i > 0 && e.Path == entries[i-1].Path: // one column serves both
 			continue
-		case group != nil:
-			other := group[slices.IndexFunc(group, func(j int) bool { return j != i })]
+		case hasConflict:
 			t.setVerdict(gradebook.JE, layout.ConflictMessage(entries[other].Ref.String()))
 		case !errors.As(e.Err, new(store.ObjectError)): // which matters only if there is work for it
 			t.setError(e.Err, "")

@@ -26,7 +26,7 @@ func (w *run) listUpdates(inputs []tree.Entry, isRead map[string]bool) {
 	for i, key := range keys {
 		if isWanted[key] && (isRead[key] || !w.snapshot.isAnswered(key)) {
 			w.updates = append(w.updates, key)
-			w.solutions.of(key).hasConflict = conflicts[i] != nil
+			_, w.solutions.of(key).hasConflict = conflicts[i]
 		}
 	}
 }

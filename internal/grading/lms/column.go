@@ -43,17 +43,14 @@ var (
 func (r *Roster) Column(title string, maxScore int) *Column {
 	c := r.format.column(r, title)
 	c.maxScore = maxScore
-	points, isNumber := c.parse(c.points)
-	if !isNumber && r.Platform != Plain && c.Problem == "" { // every real export has them, and no score can be scaled without
-		c.Problem = fmt.Sprintf("%s has no number for the points of the column %q; export it again, and keep the points in it", r.File, c.Title)
+	points, _ := c.parse(c.points)
+	if points.value == 0 && r.Platform != Plain && c.Problem == "" {
+		c.Problem = fmt.Sprintf("%s gives the column %q no points to scale the scores to; set them on the platform, and export again without deleting any", r.File, c.Title)
 	}
 	c.decimals = points.decimals
 	for _, cell := range c.Cells {
 		mark, _ := c.parse(cell.Mark)
 		c.decimals = max(c.decimals, mark.decimals)
-	}
-	if points.value == 0 && r.Platform != Plain && c.Problem == "" {
-		c.Advice = strings.TrimPrefix(c.Advice+"; the column is out of 0 points, so the scores are not scaled", "; ")
 	}
 	return c
 }

@@ -90,12 +90,13 @@ func TestAPlatformsColumnWithoutItsPointsTakesNoMark(t *testing.T) {
 		"Student,ID,Section,Week 1 (7)\nOne,1,A,\n",
 		"Student,ID,Section,Week 1 (7)\nPoints Possible,,,\nOne,1,A,\n",
 		"Student,ID,Section,Week 1 (7)\nPoints Possible,,,ten\nOne,1,A,\n",
+		"Student,ID,Section,Week 1 (7)\nPoints Possible,,,0.00\nOne,1,A,\n",
 		"Identifier,Full name,Grade\nParticipant 1,One,\n",
 		"Username,Week 1 |12\ns1,\n",
 		"OrgDefinedId,Week 1 Points Grade,End-of-Line Indicator\n#1,,#\n",
 	} {
 		r, _ := people(t, export)
-		if problem := r.Column("week1", 3).Problem; !strings.Contains(problem, "no number for the points") {
+		if problem := r.Column("week1", 3).Problem; !strings.Contains(problem, "no points to scale") {
 			t.Errorf("%q: the problem is %q", export, problem)
 		}
 	}

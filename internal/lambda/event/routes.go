@@ -20,7 +20,7 @@ func (m *Message) add(text string) error {
 	case p.Event == "s3:TestEvent":
 		m.Ignored = append(m.Ignored, p.Event)
 		return nil
-	case p.Task.Key != "":
+	case p.Key != "": // a task
 		m.Task = &p.Task
 		return nil
 	case p.TopicArn != "":

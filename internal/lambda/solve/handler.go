@@ -34,7 +34,7 @@ type Handler struct {
 	// Send and MaxSolveTime are as for [split.Worker].
 	Send         func(context.Context, []split.Task) error
 	MaxSolveTime time.Duration
-	// RedeliverUpload and RedeliverTask, if set, make a message of that queue visible after a delay.
+	// RedeliverUpload and RedeliverTask make a message of that queue visible after a delay.
 	RedeliverUpload, RedeliverTask func(ctx context.Context, receiptHandle string, delay time.Duration) error
 }
 

@@ -27,9 +27,6 @@ func (h Handler) scheduleRetry(ctx context.Context, m event.Message) {
 	if m.Task != nil {
 		redeliver = h.RedeliverTask
 	}
-	if redeliver == nil {
-		return
-	}
 	delay := retryDelay(m.Receives)
 	if m.Task == nil && m.Uploads == nil { // it was not understood, and waiting will not change that
 		delay = 0

@@ -123,8 +123,8 @@ func checkConflicts(uploads []Upload) error {
 	keys, paths := inputsAmong(uploads)
 	conflicts := layout.Conflicts(keys)
 	for i, path := range paths {
-		if conflicts[i] != nil {
-			return fmt.Errorf("%s: %s", path, layout.ConflictMessage(paths[conflicts[i][1]]))
+		if other, hasConflict := conflicts[i]; hasConflict {
+			return fmt.Errorf("%s: %s", path, layout.ConflictMessage(paths[other]))
 		}
 	}
 	return nil

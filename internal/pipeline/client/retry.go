@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/store"
 	"example.com/tempter/internal/parallel"
 	"example.com/tempter/internal/pipeline/results"
@@ -43,8 +44,8 @@ func keysOf(inputs []InputStatus) (keys []string) {
 }
 
 func (s InputStatus) clear(ctx context.Context, from store.Store) error {
-	if s.State == results.Unfinished {
-		return ignoreChanged(results.Restart(ctx, from, s.Key, s.stored.ErrETag))
+	if _, errKey := layout.ResultKeys(s.Key); s.State == results.Unfinished {
+		return ignoreChanged(from.Delete(ctx, errKey, s.stored.ErrETag))
 	}
 	for record := range s.failures {
 		if err := ignoreChanged(from.Delete(ctx, record.Key, record.ETag)); err != nil {

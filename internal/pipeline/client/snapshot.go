@@ -42,11 +42,7 @@ func takeSnapshot(ctx context.Context, s store.Store, prefixes []string, otherKe
 	}
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
-	for i, group := range layout.Conflicts(keys) {
-		other := group[0]
-		if other == i {
-			other = group[1]
-		}
+	for i, other := range layout.Conflicts(keys) {
 		snap.conflicts[keys[i]] = keys[other]
 	}
 	return snap, nil

@@ -37,13 +37,10 @@ type Status struct {
 
 // Poll returns the present status. It writes nothing, and reads no input.
 func (w *Watcher) Poll(ctx context.Context) (Status, error) {
-	snap, status, err := w.list(ctx)
+	var status Status
+	snap, versions, err := w.list(ctx, &status)
 	if err != nil {
 		return Status{}, err
-	}
-	var versions []Receipt
-	for _, s := range status.Inputs {
-		versions = append(versions, Receipt{Upload: Upload{Key: s.Key}, ETag: snap.listed[s.Key].ETag})
 	}
 	if status.Inputs, err = w.poll(ctx, w.Store, snap, versions, true); err != nil {
 		return Status{}, err
@@ -53,9 +50,9 @@ func (w *Watcher) Poll(ctx context.Context) (Status, error) {
 	})
 }
 
-// list finds the files under the prefix. Whether one is an input, and whether it clashes, may depend
-// on a few names outside that, which it looks for one by one.
-func (w *Watcher) list(ctx context.Context) (_ *snapshot, status Status, err error) {
+// list returns the inputs under the prefix, and adds the other files to status. Whether a file is an
+// input, and whether it clashes, may depend on a few names outside that, which it looks for one by one.
+func (w *Watcher) list(ctx context.Context, status *Status) (_ *snapshot, inputs []Receipt, err error) {
 	prefix := strings.TrimPrefix(w.Prefix, layout.Inputs)
 	wider := layout.WidenPrefix(prefix)
 	outside := map[string]bool{}
@@ -74,7 +71,7 @@ func (w *Watcher) list(ctx context.Context) (_ *snapshot, status Status, err err
 	}
 	snap, listErr := takeSnapshot(ctx, w.Store, []string{wider}, others...)
 	if listErr != nil {
-		return nil, status, listErr
+		return nil, nil, listErr
 	}
 	exists := func(path string) bool {
 		return snap.exists(layout.Inputs+path) || !strings.HasPrefix(path, wider) && existsOutside(path)
@@ -87,10 +84,10 @@ func (w *Watcher) list(ctx context.Context) (_ *snapshot, status Status, err err
 		if reason := layout.WhyNotInputAmong(prefix+rest, exists); reason != "" {
 			status.PassedOver = append(status.PassedOver, InputStatus{Key: key, Message: layout.Printable(key) + " is not an input, as " + reason})
 		} else {
-			status.Inputs = append(status.Inputs, InputStatus{Key: key})
+			inputs = append(inputs, Receipt{Upload: Upload{Key: key}, ETag: snap.listed[key].ETag})
 		}
 	}
-	return snap, status, err
+	return snap, inputs, err
 }
 
 // addMessage reads the start of the input's .err, if it has one.

@@ -32,11 +32,11 @@ func SolveBatch(ctx context.Context, sources []inputs.Source, fold func(path str
 	for _, source := range sources {
 		var entries []tree.Entry
 		for _, e := range source.Inputs {
-			group := conflicts[index]
-			if group != nil {
-				e.Err = tree.InputError(layout.ConflictMessage(names[group[1]]))
+			other, hasConflict := conflicts[index]
+			if hasConflict {
+				e.Err = tree.InputError(layout.ConflictMessage(names[other]))
 			}
-			if group == nil || group[0] == index { // the first of a group is refused for them all
+			if !hasConflict || index < other { // the first is refused for them all
 				entries = append(entries, e)
 			}
 			index++

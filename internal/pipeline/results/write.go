@@ -88,10 +88,3 @@ func (j *job) adoptOrBackUp(ctx context.Context, key string, content io.ReadSeek
 	}
 	return false, err
 }
-
-// Restart deletes the .err that gave up the input at key, if it still has that ETag. The input
-// is then pending.
-func Restart(ctx context.Context, s store.Store, key, errETag string) error {
-	_, errKey := layout.ResultKeys(key)
-	return s.Delete(ctx, errKey, errETag)
-}

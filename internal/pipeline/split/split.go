@@ -47,8 +47,7 @@ type Worker struct {
 	Walker *results.Walker
 	Store  store.Store
 	Bucket string
-	// Send queues tasks. If it is nil, an input that does not finish is given up.
-	Send func(context.Context, []Task) error
+	Send   func(context.Context, []Task) error // queues tasks
 	// Cutoff is when to stop solving, so that there is time to store the answers. Zero is never.
 	Cutoff time.Time
 	// MaxSolveTime is the most that all invocations together may spend on one version of an input.

@@ -2,7 +2,6 @@ package split
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -30,8 +29,6 @@ func (w Worker) write(ctx context.Context, task Task, known *results.Output) (re
 		switch {
 		case err == nil || !w.isPastCutoff():
 			return out, err
-		case w.Send == nil:
-			return giveUp(key, fmt.Sprintf("time ran out after %d cases; %s", solved.Len(), raiseTimeout)), nil
 		case task.Hops > lastPartHop:
 			return giveUp(key, chainTooLong), nil
 		}
@@ -44,31 +41,22 @@ func (w Worker) write(ctx context.Context, task Task, known *results.Output) (re
 	case slowKey != "":
 		summary.Outcome = results.Split
 		return summary, w.sendUpdate(ctx, Task{Key: slowKey, Hops: task.Hops}, "")
-	case err == nil && w.Send == nil && summary.Outcome == results.Unfinished: // so only a retry can answer it
-		return summary, errors.New("out of time, and there is no queue to split the input over")
 	case err == nil && task.ETag != "":
 		w.deleteProgress(ctx, task.Key, task.ETag)
 	}
 	return summary, err
 }
 
-// solve answers an input until solveCtx ends. With an error, it returns the answers so far.
+// solve answers an input until solveCtx ends. It also returns the answers so far.
 func (w Worker) solve(ctx, solveCtx context.Context, key string, input *store.Object) (results.Output, *answers.Bits, error) {
 	defer w.reportWhileBusy(ctx, key, input.ETag)()
-	var solved []*answers.Bits // of each input in the object
+	solved := &answers.Bits{} // through all the inputs in the object
 	out, err := w.Walker.Walk(solveCtx, key, input, func(ctx context.Context, name string, file tree.File) (answers.Solution, error) {
 		solution, err := answers.Solve(ctx, name, file)
-		solved = append(solved, solution.Answers)
+		solved.AppendRange(solution.Answers, 0, solution.Answers.Len())
 		return solution, err
 	})
-	if err == nil {
-		return out, nil, nil
-	}
-	all := &answers.Bits{}
-	for _, some := range solved {
-		all.AppendRange(some, 0, some.Len())
-	}
-	return out, all, err
+	return out, solved, err
 }
 
 // A stoppingStore makes reading an input fail at the cutoff, and leaves all other requests their time.

@@ -31,8 +31,10 @@ type Test struct {
 type testKind struct {
 	name, purpose string
 	build         func(*builder) []group
+	isHard        bool
 }
 
+// A kind's place decides the name and the cases of its file, so a new one goes last.
 var testKinds = []testKind{
 	{name: "sample", purpose: "The statement's sample", build: (*builder).sample},
 	{name: "search", purpose: "The search itself: detours, marks, the start, the door, arriving early", build: (*builder).searchBugs},
@@ -48,16 +50,8 @@ var testKinds = []testKind{
 	{name: "long-walks", purpose: "The longest walks in the largest maze", build: (*builder).longWalks},
 	{name: "speed-parity", purpose: "Open mazes that only a search pruned by parity finishes", build: (*builder).parity},
 	{name: "speed-many-paths", purpose: "Open mazes that only a search which stops at its first YES finishes", build: (*builder).manyPaths},
-}
-
-var hardTestKinds = []testKind{
-	{name: "hard-no", purpose: "Large mazes whose longest walk just falls short, which a textbook search cannot exhaust", build: hardCasesAnswering(false)},
-	{name: "hard-yes", purpose: "The longest walks of large mazes, which a textbook search does not find", build: hardCasesAnswering(true)},
-}
-
-// laterTestKinds follow the hard ones, since a kind's place decides the name and the
-// cases of its file, and those stay the same from release to release.
-var laterTestKinds = []testKind{
+	{name: "hard-no", purpose: "Large mazes whose longest walk just falls short, which a textbook search cannot exhaust", build: hardCasesAnswering(false), isHard: true},
+	{name: "hard-yes", purpose: "The longest walks of large mazes, which a textbook search does not find", build: hardCasesAnswering(true), isHard: true},
 	{name: "speed-count", purpose: "Open mazes with a T past the count of their cells", build: (*builder).tooFewCellsOpen},
 }
 
@@ -96,11 +90,7 @@ func Make(ctx context.Context, spec Spec) ([]Test, error) {
 	if err != nil {
 		return nil, err
 	}
-	chosen := testKinds
-	if spec.Hard {
-		chosen = slices.Concat(testKinds, hardTestKinds)
-	}
-	chosen = slices.Concat(chosen, laterTestKinds)
+	chosen := slices.DeleteFunc(slices.Clone(testKinds), func(kind testKind) bool { return kind.isHard && !spec.Hard })
 	var tests []Test
 	for i, kind := range chosen {
 		if spec.Progress != nil {

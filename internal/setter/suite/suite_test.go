@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 
 	"example.com/tempter/internal/setter/statement"
@@ -61,7 +62,7 @@ func checkSuites(t *testing.T, all ...statement.Bounds) {
 
 func TestTheSeedDecidesTheSuite(t *testing.T) {
 	first := mustMake(t, 1, statement.Bounds{})
-	kinds := len(testKinds) + len(laterTestKinds)
+	kinds := len(testKinds) - 2 // which are hard
 	if len(first) != kinds {
 		t.Errorf("got %d files from %d kinds of test", len(first), kinds)
 	}
@@ -86,7 +87,7 @@ func TestHardFilesAreValidAndHaveBothAnswers(t *testing.T) {
 		checkValid(t, test, spec.Bounds)
 	}
 	for i, yes := range []int{1, hardCases - 1} {
-		test := tests[len(testKinds)+i]
+		test := tests[slices.IndexFunc(testKinds, func(kind testKind) bool { return kind.isHard })+i]
 		got := bytes.Count(test.Answers, []byte("YES"))
 		if got != yes {
 			t.Errorf("%s has %d YES, want %d", test.Name, got, yes)

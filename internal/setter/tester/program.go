@@ -76,7 +76,7 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, lim
 	if err != nil {
 		return Execution{}, startError(p[0], err)
 	}
-	checked := make(chan outputCheck, 1)
+	checked := make(chan answers.Comparison, 1)
 	go func() { checked <- checkOutput(output, key, stop) }()
 	polled := make(chan time.Duration, 1)
 	go func() { polled <- stopAtCPULimit(running, limit, stop) }()
@@ -95,7 +95,7 @@ func (p Program) Run(ctx context.Context, input io.Reader, key *answers.Key, lim
 	e.Stdout = stdout.start
 	e.Stderr = slices.Concat(stderr.start, stderr.end)
 	switch {
-	case check.isEndless:
+	case check.TooLong:
 		e.Verdict = WA
 	case hitWallLimit || e.CPUTime > limit:
 		e.Verdict = TLE
@@ -128,21 +128,16 @@ func stopAtCPULimit(ctx context.Context, limit time.Duration, stop func()) time.
 	return used
 }
 
-type outputCheck struct {
-	answers.Mismatch
-	isEndless bool
-}
-
 // checkOutput compares a program's output with the answers. It calls stop if the
-// output goes on for too long after a mismatch.
-func checkOutput(output io.ReadCloser, key *answers.Key, stop func()) outputCheck {
+// output goes on for too long after a mismatch, and then sets TooLong.
+func checkOutput(output io.ReadCloser, key *answers.Key, stop func()) answers.Comparison {
 	defer output.Close()
-	compared, _ := key.Compare(output) // reading the pipe cannot fail
+	c, _ := key.Compare(output) // reading the pipe cannot fail
 	excess, _ := io.CopyN(io.Discard, output, maxExtraOutput)
-	if excess == maxExtraOutput {
+	if c.TooLong = excess == maxExtraOutput; c.TooLong {
 		stop()
 	}
-	return outputCheck{Mismatch: compared.Mismatch, isEndless: excess == maxExtraOutput}
+	return c
 }
 
 // An endsBuffer keeps the start and the end of what is written to it. Go and Java print

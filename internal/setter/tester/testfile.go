@@ -42,7 +42,7 @@ func Unpack(ctx context.Context, name string, input tree.File, tempDir string) (
 		return TestFile{}, err
 	}
 	defer file.Close()
-	text, err := gunzipIfNeeded(input.Reader)
+	text, err := gunzip.IfCompressed(bufio.NewReader(input.Reader))
 	if err != nil {
 		return TestFile{}, fmt.Errorf("%s: %w", layout.Printable(name), err)
 	}
@@ -59,15 +59,6 @@ func Unpack(ctx context.Context, name string, input tree.File, tempDir string) (
 	}
 	open := func() (io.ReadCloser, error) { return os.Open(file.Name()) }
 	return TestFile{Name: name, key: key, open: open}, nil
-}
-
-func gunzipIfNeeded(input io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReader(input)
-	start, _ := buffered.Peek(len(gunzip.Magic)) // an error comes again with the next read
-	if string(start) == gunzip.Magic {
-		return gunzip.NewReader(buffered)
-	}
-	return buffered, nil
 }
 
 func solve(ctx context.Context, name string, input tree.File) (*answers.Key, error) {
