@@ -46,7 +46,10 @@ func (s *Solver) decide(p puzzle) bool {
 	s.search.budget = nodeBudget
 	found := s.search.visit(p)
 	if found == undecided {
-		found = s.narrowPortfolio().decide(context.Background(), p.widen(), maxMemoryPerCore)
+		if s.narrow == nil {
+			s.narrow = new(portfolio)
+		}
+		found = s.narrow.decide(context.Background(), p.widen(), maxMemoryPerCore)
 	}
 	return found == yes
 }
@@ -74,11 +77,4 @@ func (s *Solver) wideSearch() *wideSearch {
 		s.wide = new(wideSearch)
 	}
 	return s.wide
-}
-
-func (s *Solver) narrowPortfolio() *portfolio {
-	if s.narrow == nil {
-		s.narrow = new(portfolio)
-	}
-	return s.narrow
 }

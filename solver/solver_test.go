@@ -30,7 +30,10 @@ func mustSolve(t *testing.T, s *Solver, m Maze, moves int) bool {
 }
 
 func decideWithoutSearch(s *Solver, p puzzle) bool {
-	return s.narrowPortfolio().decide(context.Background(), p.widen(), maxMemoryPerCore) == yes
+	if s.narrow == nil {
+		s.narrow = new(portfolio)
+	}
+	return s.narrow.decide(context.Background(), p.widen(), maxMemoryPerCore) == yes
 }
 
 // check compares Times, Solve, each engine and Explain, at every T, with want,

@@ -152,14 +152,18 @@ func (k *Key) compareTokens(in io.ByteReader, limited *io.LimitedReader, head []
 			break
 		}
 		yes := isWord(token, "YES")
-		switch {
-		case yes || isWord(token, "NO"):
-			c.add(k.answers, i, yes)
-			token = append(token[:0], Word(yes)...) // so that letter case changes no digest
-		case c.TokenAt == 0:
+		isAnswer := yes || isWord(token, "NO")
+		if !isAnswer && c.TokenAt == 0 {
 			c.Token = readableToken(token)
 			c.TokenAt = i + 1
 			beforeToken = c.Tally
+		}
+		// Letter case changes no digest.
+		if isAnswer {
+			c.add(k.answers, i, yes)
+			token = append(token[:0], Word(yes)...)
+		} else {
+			token = bytes.ToLower(token)
 		}
 		sum.Write(append(token, '\n'))
 	}

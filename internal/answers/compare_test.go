@@ -63,6 +63,9 @@ func TestDigestsTellWrongFilesApart(t *testing.T) {
 	if one != compare(t, key, "yes\r\nno\r\n").Digest {
 		t.Error("the same answers differ")
 	}
+	if compare(t, key, "YES nope").Digest != compare(t, key, "yes NOPE").Digest {
+		t.Error("the letter case of a wrong word changes the digest")
+	}
 	if one == compare(t, key, "YES YES").Digest {
 		t.Error("answers that differ after the first mistake are the same")
 	}

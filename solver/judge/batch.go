@@ -4,9 +4,8 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.com/tempter/solver"
 )
@@ -23,11 +22,14 @@ type batch struct {
 	answers []bool
 	solver  solver.Solver
 	done    chan error
+	// turn is closed once the batch before has no wide case left to start, and nextTurn likewise for this one.
+	turn, nextTurn chan struct{}
 }
 
 type wideCase struct {
 	GridCase
 	index int // in the batch's cases and answers
+	err   error
 }
 
 // size returns how many cases the batch is to hold. Mazes beyond the statement's
@@ -52,40 +54,50 @@ func (b *batch) add(c *GridCase) {
 	}
 }
 
+// solve fills in the answers. With an error, it keeps only some of the first.
 func (b *batch) solve(ctx context.Context) error {
 	b.answers = slices.Grow(b.answers[:0], len(b.cases))[:len(b.cases)]
 	for i := range b.cases {
 		if i%32 == 0 && ctx.Err() != nil {
+			b.answers = nil
 			return ctx.Err()
 		}
 		c := &b.cases[i]
-		yes, err := b.solver.Solve(c.Maze, c.T)
-		if err != nil {
-			return err
-		}
-		b.answers[i] = yes
+		b.answers[i], _ = b.solver.Solve(c.Maze, c.T) // the reader has checked it
+	}
+	if len(b.wide) == 0 {
+		return nil
 	}
 	return b.solveWide(ctx)
 }
 
-// solveWide shares the wide cases among all cores, one case at a time, because one
-// of them can cost more than all the rest.
+// solveWide shares the wide cases among all cores, one case at a time, because one of them can
+// cost more than all the rest. They start in the file's order, so that a cancel loses only a few.
 func (b *batch) solveWide(ctx context.Context) error {
+	select {
+	case <-b.turn:
+	case <-ctx.Done():
+	}
 	var taken atomic.Int32
-	var workers errgroup.Group
+	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(b.wide)) {
-		workers.Go(func() (err error) {
+		workers.Go(func() {
 			var s solver.Solver
-			for err == nil {
-				i := int(taken.Add(1)) - 1
-				if i >= len(b.wide) {
-					break
+			for n := int(taken.Add(1)); n <= len(b.wide); n = int(taken.Add(1)) {
+				if n == len(b.wide) {
+					close(b.nextTurn)
 				}
-				c := &b.wide[i]
-				b.answers[c.index], err = s.SolveGrid(ctx, c.Grid, c.T)
+				c := &b.wide[n-1]
+				b.answers[c.index], c.err = s.SolveGrid(ctx, c.Grid, c.T)
 			}
-			return err
 		})
 	}
-	return workers.Wait()
+	workers.Wait()
+	for _, c := range b.wide {
+		if c.err != nil {
+			b.answers = b.answers[:c.index]
+			return c.err
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"math"
@@ -19,7 +20,8 @@ const maxBatches = 24
 // before more is waited for.
 //
 // On bad input, Solve emits the answers before the error and returns an
-// [*Error]. Cancelling ctx stops it, but not within a Read that blocks.
+// [*Error]. Cancelling ctx stops it after the answers that it has, but not within
+// a Read that blocks.
 func Solve(ctx context.Context, r *Reader, emit func(answers []bool) error) error {
 	return SolveN(ctx, r, math.MaxInt, emit)
 }
@@ -29,7 +31,8 @@ func SolveN(ctx context.Context, r *Reader, n int, emit func(answers []bool) err
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	depth := min(4*runtime.GOMAXPROCS(0), maxBatches)
-	p := pipeline{ordered: make(chan *batch, depth), free: make(chan *batch, depth+2)}
+	p := pipeline{ordered: make(chan *batch, depth), free: make(chan *batch, depth+2), turn: make(chan struct{})}
+	close(p.turn)
 
 	var emitter sync.WaitGroup
 	emitter.Go(func() { p.emitAll(ctx, emit, cancel) })
@@ -49,9 +52,10 @@ func SolveN(ctx context.Context, r *Reader, n int, emit func(answers []bool) err
 
 // A pipeline moves batches from the reader, through the solvers, to emit.
 type pipeline struct {
-	filling *batch      // takes the cases being read
-	ordered chan *batch // dispatched, in input order
-	free    chan *batch // emitted, and ready for reuse
+	filling *batch        // takes the cases being read
+	ordered chan *batch   // dispatched, in input order
+	free    chan *batch   // emitted, and ready for reuse
+	turn    chan struct{} // for the next batch that has wide cases
 }
 
 func (p *pipeline) read(ctx context.Context, r *Reader, cases int) error {
@@ -86,6 +90,10 @@ func (p *pipeline) read(ctx context.Context, r *Reader, cases int) error {
 // dispatch starts solving the cases read so far.
 func (p *pipeline) dispatch(ctx context.Context) error {
 	b := p.filling
+	if len(b.wide) > 0 {
+		b.turn, b.nextTurn = p.turn, make(chan struct{})
+		p.turn = b.nextTurn
+	}
 	if len(b.cases) > 0 {
 		go func() { b.done <- b.solve(ctx) }()
 		p.ordered <- b
@@ -106,13 +114,13 @@ func (p *pipeline) emptyBatch() *batch {
 }
 
 func (p *pipeline) emitAll(ctx context.Context, emit func([]bool) error, fail func(error)) {
+	var failure error
 	for b := range p.ordered {
-		err := <-b.done
-		if err == nil && ctx.Err() == nil {
-			err = emit(b.answers)
+		if err := <-b.done; failure == nil {
+			failure = cmp.Or(emit(b.answers), err)
 		}
-		if err != nil {
-			fail(err)
+		if failure != nil {
+			fail(failure)
 		}
 		p.free <- b
 	}

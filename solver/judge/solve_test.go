@@ -5,9 +5,12 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"example.com/tempter/solver"
 )
@@ -150,4 +153,57 @@ func TestEndlessInputCanBeStopped(t *testing.T) {
 		}
 		cancel()
 	}
+}
+
+// cancelAfter is a context that is cancelled once it has been asked that many times.
+type cancelAfter struct {
+	context.Context
+	checks atomic.Int64
+}
+
+func (c *cancelAfter) Err() error {
+	if c.checks.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestACancelledBatchKeepsTheAnswersThatItHas(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // or a worker might be held before its first case
+	b := &batch{turn: make(chan struct{}), nextTurn: make(chan struct{})}
+	close(b.turn)
+	grid, _ := solver.ParseGrid("S.......D")
+	for range largeBatchCases {
+		b.add(&GridCase{Grid: grid, T: 8})
+	}
+	ctx := &cancelAfter{Context: t.Context()}
+	ctx.checks.Store(100)
+	err := b.solve(ctx)
+	if !errors.Is(err, context.Canceled) || len(b.answers) == largeBatchCases || slices.Contains(b.answers, false) {
+		t.Errorf("got %v, with the answers %v", err, b.answers)
+	}
+	if len(b.answers) < 90 {
+		t.Errorf("only %d answers were kept", len(b.answers))
+	}
+}
+
+func TestWideCasesWaitForTheBatchBefore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := pipeline{filling: &batch{done: make(chan error, 1)}, ordered: make(chan *batch, 2), turn: make(chan struct{})}
+		first := p.turn
+		grid, _ := solver.ParseGrid("S.......D")
+		for range 2 {
+			p.filling.add(&GridCase{Grid: grid, T: 8})
+			_ = p.dispatch(t.Context())
+		}
+		one, two := <-p.ordered, <-p.ordered
+		synctest.Wait()
+		if len(one.done)+len(two.done) > 0 {
+			t.Fatal("a batch did not wait for its turn")
+		}
+		close(first)
+		if err := errors.Join(<-one.done, <-two.done); err != nil {
+			t.Error(err)
+		}
+	})
 }

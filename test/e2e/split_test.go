@@ -84,7 +84,7 @@ func TestSplitAnInputThatGradingFindsUnanswered(t *testing.T) {
 	first := s.GradeWithLambda(`{"task":"grade"}`)
 	first.WantVerdict(t, "s", "week1/slow.in", "UNGRADED")
 	first.WantVerdict(t, "s", "week2/a.in", "AC")
-	if first.Complete || !strings.Contains(s.Log(), `"msg":"input ungraded"`) {
+	if first.Complete || !strings.Contains(s.Log(), `"error":"week1/slow.in: the input has no answers yet`) {
 		t.Error("the run is complete, or the log does not name the input")
 	}
 	storetest.Check(t, s.Drain(t.Context(), "SolveQueue"))

@@ -33,13 +33,12 @@ const (
 
 // An Assignment is one personal input for a whole class.
 type Assignment struct {
-	Store   store.Store
-	Workers int // objects read or written at once
-	Roster  *lms.Roster
-	Path    string // such as week1/a.in
-	Options gen.Options
-	// Progress, if set, is called after each student.
-	Progress func()
+	Store    store.Store
+	Workers  int // objects read or written at once
+	Roster   *lms.Roster
+	Path     string // such as week1/a.in
+	Options  gen.Options
+	Progress func() // is called after each student
 
 	recipe *gen.Recipe
 	keys   []string // for each person of the roster
@@ -113,7 +112,7 @@ func (a *Assignment) writeOnce(ctx context.Context, counts *Counts) error {
 			counts.OtherOptions++
 		}
 		if existing[e.Folder] != "" {
-			a.advance()
+			a.Progress()
 			continue
 		}
 		if tries[key], err = a.takeAnswers(key, taken); err != nil {
@@ -156,7 +155,7 @@ func (a *Assignment) generate(ctx context.Context, key string, answers []bool) (
 func (a *Assignment) putFiles(ctx context.Context, tries map[string]int, counts *Counts) error {
 	var written atomic.Int64
 	err := parallel.ForEach(ctx, a.Workers, slices.Collect(maps.Keys(tries)), func(ctx context.Context, _ int, key string) error {
-		defer a.advance()
+		defer a.Progress()
 		input, err := a.generate(ctx, key, a.answersOf(key, tries[key]))
 		if err != nil {
 			return err
@@ -173,10 +172,4 @@ func (a *Assignment) putFiles(ctx context.Context, tries map[string]int, counts 
 		return cmp.Or(err, store.ErrChanged)
 	}
 	return err
-}
-
-func (a *Assignment) advance() {
-	if a.Progress != nil {
-		a.Progress()
-	}
 }

@@ -24,7 +24,7 @@ func assignment(t *testing.T, s store.Store, list string, cases int) *Assignment
 	t.Helper()
 	r, err := lms.Read([]byte(list))
 	storetest.Check(t, err)
-	return &Assignment{Store: s, Workers: 2, Roster: r, Path: "w/a_1.in", Options: gen.Options{Difficulty: gen.Balanced, Cases: cases}}
+	return &Assignment{Store: s, Workers: 2, Progress: func() {}, Roster: r, Path: "w/a_1.in", Options: gen.Options{Difficulty: gen.Balanced, Cases: cases}}
 }
 
 func class(from, to int) string {

@@ -33,9 +33,6 @@ type Gradebook struct {
 	Students []Student   `json:"students"` // sorted by name
 }
 
-// MaxScore returns the most that a student could have scored.
-func (g *Gradebook) MaxScore(s *Student) int { return g.Totals.MaxScore - s.Uncounted }
-
 // MaxScore returns how many of the inputs count.
 func MaxScore(inputs []Input) (points int) {
 	for i := range inputs {

@@ -45,7 +45,8 @@ func (r *Roster) Column(title string, maxScore int) *Column {
 	c.maxScore = maxScore
 	points, _ := c.parse(c.points)
 	if points.value == 0 && r.Platform != Plain && c.Problem == "" {
-		c.Problem = fmt.Sprintf("%s gives the column %q no points to scale the scores to; set them on the platform, and export again without deleting any", r.File, c.Title)
+		c.Problem = fmt.Sprintf("the points of the column %q are %q in %s, and must be a number above 0; "+
+			"set them on the platform, export the roster again, and keep the row or heading that has them", c.Title, c.points, r.File)
 	}
 	c.decimals = points.decimals
 	for _, cell := range c.Cells {

@@ -96,7 +96,7 @@ func TestAPlatformsColumnWithoutItsPointsTakesNoMark(t *testing.T) {
 		"OrgDefinedId,Week 1 Points Grade,End-of-Line Indicator\n#1,,#\n",
 	} {
 		r, _ := people(t, export)
-		if problem := r.Column("week1", 3).Problem; !strings.Contains(problem, "no points to scale") {
+		if problem := r.Column("week1", 3).Problem; !strings.Contains(problem, "must be a number above 0") {
 			t.Errorf("%q: the problem is %q", export, problem)
 		}
 	}

@@ -22,7 +22,7 @@ func (r *Report) writeCSV(w io.Writer) error {
 		row = append(row[:0], csvCell(student.Name), "", "")
 		if r.Complete { // a partial score must not be imported as a grade
 			row[1] = strconv.Itoa(student.Score)
-			row[2] = strconv.Itoa(r.MaxScore(&student))
+			row[2] = strconv.Itoa(r.Totals.MaxScore - student.Uncounted)
 		}
 		for _, g := range student.Grades {
 			row = append(row, string(g.Verdict))

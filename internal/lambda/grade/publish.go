@@ -80,7 +80,7 @@ func (h *Handler) run(ctx context.Context, task Task) (string, error) {
 func (h *Handler) publicationOf(ctx context.Context, r *report.Report) publication {
 	var problem error
 	if !r.Complete {
-		problem = errors.New(r.Attention[0].Message)
+		problem = errors.New(strings.TrimPrefix(r.Attention[0].Path+": "+r.Attention[0].Message, ": "))
 	}
 	values := []metric.Value{metric.Flag("incomplete", !r.Complete), metric.Count("attention", r.Totals.Attention)}
 	metric.Log(ctx, h.Log, "report", problem, values, slog.String("run", r.Run))

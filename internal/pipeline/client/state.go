@@ -100,6 +100,9 @@ func (t *tracker) statusOf(ctx context.Context, s store.Store, snap *snapshot, i
 	case err != nil:
 		return status, err
 	case status.State == "" && other != "" && status.stored.Owner != input.Key:
+		if snap.conflicts[status.stored.Owner] != "" { // of several, name the one that has the output
+			other = status.stored.Owner
+		}
 		status.State = results.Conflict
 		status.Message = layout.Printable(input.Key) + ": in the bucket, " + layout.ConflictMessage(other)
 	case status.State == "", status.State == results.Unfinished && status.stored.ErrETag == input.oldErrETag:

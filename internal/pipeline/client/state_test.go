@@ -192,3 +192,15 @@ func TestAnArchivedMessageHidesNoState(t *testing.T) {
 	solve(t, s, "inputs/a.in")
 	expectState(t, storetest.Unreadable(s, func(string) error { return store.ErrArchived }), "refused 0 false")
 }
+
+func TestAClashOfThreeNamesTheInputThatHasTheOutput(t *testing.T) {
+	s := new(storetest.Memory)
+	storetest.Write(t, s, "inputs/a.in", storetest.Yes)
+	solve(t, s, "inputs/a.in")
+	storetest.WriteAll(t, s, "inputs/a.IN", storetest.No, "inputs/a.in.gz", storetest.No)
+	for _, input := range poll(t, &Watcher{Store: s}).Inputs {
+		if input.Key != "inputs/a.in" && !strings.Contains(input.Message, ", inputs/a.in would") {
+			t.Errorf("%s has the message %q", input.Key, input.Message)
+		}
+	}
+}

@@ -10,21 +10,18 @@ import (
 
 const (
 	raiseTimeout = "raise the stack's SolveTimeout and run `tempter retry`, or run `tempter solve` on it"
+	caseTooSlow  = " cannot be solved in one invocation; " + raiseTimeout
 	chainTooLong = "its work had to start over too often for one chain of invocations; run `tempter retry` to go on"
 )
 
 // giveUp returns the .err of an input that has reached a limit. It has the time, so that
 // submit can tell it from that of an earlier upload of the same content.
 func giveUp(key, reason string) results.Output {
-	return results.GiveUp(key, fmt.Sprintf("given up at %s: %s", time.Now().UTC().Format(time.RFC3339), reason))
+	return results.GiveUp(key, fmt.Sprintf("given up at %s: %s", time.Now().UTC().Format(time.RFC3339Nano), reason))
 }
 
 func readingTooSlow(cases int) string {
 	return fmt.Sprintf("one invocation could only read its first %d cases, and each part must read the file; %s", cases, raiseTimeout)
-}
-
-func caseTooSlow(where string) string {
-	return fmt.Sprintf("%s cannot be solved in one invocation; %s", where, raiseTimeout)
 }
 
 func overBudget(p pending.Progress, limit time.Duration) string {

@@ -112,7 +112,7 @@ func (w Worker) queueNext(ctx context.Context, task Task, s *partSolver, l listi
 	case isReadingTooSlow:
 		return w.sendUpdate(ctx, task, readingTooSlow(s.next))
 	case isCaseTooSlow:
-		return w.sendUpdate(ctx, task, caseTooSlow(s.firstCase))
+		return w.sendUpdate(ctx, task, s.firstCase+caseTooSlow)
 	case task.Hops >= lastPartHop:
 		return w.sendUpdate(ctx, task, chainTooLong)
 	}

@@ -1,7 +1,6 @@
 package split
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"example.com/tempter/internal/answers"
 	"example.com/tempter/internal/files/layout"
 	"example.com/tempter/internal/files/tree"
-	"example.com/tempter/solver"
 	"example.com/tempter/solver/judge"
 )
 
@@ -23,7 +21,7 @@ var errStopped = errors.New("the part is done")
 type partSolver struct {
 	want      Range
 	next      int    // the number of cases skipped or answered
-	firstCase string // names the first wanted case, once that has been read
+	firstCase string // names the first wanted case, once all before it have been read
 	answers   answers.Bits
 }
 
@@ -35,18 +33,10 @@ func (s *partSolver) solve(ctx context.Context, name string, file tree.File) (an
 		if err := s.skip(ctx, r); err != nil {
 			return err
 		}
-		// The first case is solved alone, since judge.SolveN may have finished no batch when time runs out.
-		first, err := r.ReadGrid()
-		if err != nil {
-			return err
+		if s.answers.Len() == 0 {
+			s.firstCase = fmt.Sprintf("case %d of %s", s.next-before+1, layout.Printable(name))
 		}
-		s.firstCase = cmp.Or(s.firstCase, fmt.Sprintf("case %d, at line %d of %s,", s.next-before+1, first.Line, layout.Printable(name)))
-		yes, err := new(solver.Solver).SolveGrid(ctx, first.Grid, first.T)
-		if err != nil {
-			return err
-		}
-		s.answers.Append(yes)
-		err = judge.SolveN(ctx, r, s.want.Len()-s.answers.Len(), s.answers.AppendAll)
+		err := judge.SolveN(ctx, r, s.want.Len()-s.answers.Len(), s.answers.AppendAll)
 		if s.next = s.want.From + s.answers.Len(); s.next == s.want.To {
 			return errStopped
 		}

@@ -107,7 +107,11 @@ func (w Worker) sendParts(ctx context.Context, task Task, l listing, within Part
 	for _, r := range parts {
 		tasks = append(tasks, Task{Key: task.Key, Bucket: w.Bucket, ETag: task.ETag, Part: &Part{Range: r, Cases: within.Cases}, Hops: task.Hops + 1})
 	}
-	return w.Send(ctx, tasks)
+	if err := w.Send(ctx, tasks); err != nil {
+		return err
+	}
+	progressOf(l, within.Cases).Save(ctx, w.Store, task.Key, task.ETag)
+	return nil
 }
 
 // stop ends a task for a version that has gone, or that has its result. If the version is

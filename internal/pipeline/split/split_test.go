@@ -148,7 +148,7 @@ func TestAPartThatIsTooSlowSplitsAgainAndShowsItsProgress(t *testing.T) {
 		q.step(afterThreeCases(*q.tasks[0].Part))
 		p, _, err := store.ReadJSON[pending.Progress](t.Context(), q, pending.ProgressKey("inputs/a.in", q.tasks[0].ETag))
 		storetest.Check(t, err)
-		if p.Cases != 40 || p.Solved < 10 || len(q.tasks) <= queued {
+		if p.Cases != 40 || p.Solved != 13 || len(q.tasks) <= queued {
 			t.Errorf("the progress is %+v, and %d parts became %d", p, queued, len(q.tasks))
 		}
 		storetest.Expect(t, q, "outputs/a.out", storetest.None)
@@ -222,7 +222,7 @@ func TestACaseThatCannotFinishIsNamedWhenItIsGivenUp(t *testing.T) {
 		storetest.Check(t, q.worker(-1).solveRange(t.Context(), task, object, s))
 		storetest.Check(t, q.worker(-1).queueNext(t.Context(), task, s, listing{}, true))
 		q.drain(never)
-		storetest.ExpectPart(t, q, "outputs/a.zip.err", "case 3, at line 5 of inputs/a.zip/b.in, cannot be solved in one invocation; raise the stack's SolveTimeout")
+		storetest.ExpectPart(t, q, "outputs/a.zip.err", "case 3 of inputs/a.zip/b.in cannot be solved in one invocation; raise the stack's SolveTimeout")
 	})
 }
 

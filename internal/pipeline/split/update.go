@@ -85,11 +85,7 @@ func (w Worker) assemble(ctx, readCtx context.Context, task Task, input *store.O
 	case task.Hops >= lastPartHop:
 		out = giveUp(task.Key, chainTooLong)
 	default:
-		if err := w.sendParts(ctx, task, l, Part{Range: Range{To: r.cases}, Cases: r.cases}, l.mostSolved()); err != nil {
-			return summary, err
-		}
-		progressOf(l, r.cases).Save(ctx, w.Store, task.Key, task.ETag)
-		return summary, nil
+		return summary, w.sendParts(ctx, task, l, Part{Range: Range{To: r.cases}, Cases: r.cases}, l.mostSolved())
 	}
 	return w.write(ctx, task, &out)
 }

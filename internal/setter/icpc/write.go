@@ -51,6 +51,9 @@ func WriteDir(ctx context.Context, path string, files []File) error {
 		}
 	}
 	for _, f := range files {
+		if store.Find(listing, f.Path).Key != "" {
+			continue
+		}
 		if _, err := dir.Put(ctx, f.Path, store.PutInput{Body: bytes.NewReader(f.Content)}); err != nil {
 			return err
 		}

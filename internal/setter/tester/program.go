@@ -133,8 +133,11 @@ func stopAtCPULimit(ctx context.Context, limit time.Duration, stop func()) time.
 func checkOutput(output io.ReadCloser, key *answers.Key, stop func()) answers.Comparison {
 	defer output.Close()
 	c, _ := key.Compare(output) // reading the pipe cannot fail
-	excess, _ := io.CopyN(io.Discard, output, maxExtraOutput)
-	if c.TooLong = excess == maxExtraOutput; c.TooLong {
+	if !c.TooLong {
+		excess, _ := io.CopyN(io.Discard, output, maxExtraOutput)
+		c.TooLong = excess == maxExtraOutput
+	}
+	if c.TooLong {
 		stop()
 	}
 	return c

@@ -40,6 +40,7 @@ func TestVerdictsOfRealPrograms(t *testing.T) {
 		"loops":                   {script: "while :; do :; done", cases: 1, limit: 50 * time.Millisecond, want: TLE},
 		"prints blanks for ever":  {script: "yes ''", cases: 1, limit: time.Hour, want: WA},
 		"complains for ever":      {script: "yes >&2", cases: 1, limit: 50 * time.Millisecond, want: TLE},
+		"crashes after too many":  {script: "yes YES | head -c 1500000; exit 3", cases: 1, limit: time.Hour, want: WA},
 		"prints answers for ever": {script: "yes YES", cases: 1, limit: time.Hour, want: WA},
 		"reads nothing":           {script: "true", cases: 50_000, limit: time.Hour, want: WA},
 	} {
