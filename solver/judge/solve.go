@@ -35,7 +35,7 @@ func SolveN(ctx context.Context, r *Reader, n int, emit func(answers []bool) err
 	close(p.turn)
 
 	var emitter sync.WaitGroup
-	emitter.Go(func() { p.emitAll(ctx, emit, cancel) })
+	emitter.Go(func() { p.emitAll(emit, cancel) })
 	err := p.read(ctx, r, n)
 	_ = p.dispatch(ctx) // its only error is ctx's, which is checked below
 	close(p.ordered)
@@ -113,7 +113,7 @@ func (p *pipeline) emptyBatch() *batch {
 	}
 }
 
-func (p *pipeline) emitAll(ctx context.Context, emit func([]bool) error, fail func(error)) {
+func (p *pipeline) emitAll(emit func([]bool) error, fail func(error)) {
 	var failure error
 	for b := range p.ordered {
 		if err := <-b.done; failure == nil {
