@@ -3,7 +3,6 @@ package lms
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,14 +20,14 @@ import (
 type blackboard struct{}
 
 var (
-	blackboardName = regexp.MustCompile(`^(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:(\.txt)|_(.+))?$`)
+	blackboardName = lazyRegexp(`^(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:(\.txt)|_(.+))?$`)
 	// A receipt starts "Name: First Last (USERNAME)", in the user's language.
-	blackboardReceipt = regexp.MustCompile(`^(?:[^\r\n:：]*[:：])?([^\r\n]*)[(（]([^()（）\r\n]+)[)）][ \t]*(?:\r|\n|$)`)
+	blackboardReceipt = lazyRegexp(`^(?:[^\r\n:：]*[:：])?([^\r\n]*)[(（]([^()（）\r\n]+)[)）][ \t]*(?:\r|\n|$)`)
 	// typedInReceipt finds the first field of a receipt, which holds any typed text.
-	typedInReceipt = regexp.MustCompile(`(?s)\n[^\n:]+:[ \t]*\r?\n(.*?)(?:\n[^\n:]+:[ \t]*\r?\n|$)`)
+	typedInReceipt = lazyRegexp(`(?s)\n[^\n:]+:[ \t]*\r?\n(.*?)(?:\n[^\n:]+:[ \t]*\r?\n|$)`)
 
-	blackboardHeading  = regexp.MustCompile(`^(.*?) *(?:\[[^\d\]]*([\d.,]*)[^\]]*\] *)?\|\d+$`)
-	blackboardNoPoints = regexp.MustCompile(`\d (Percentage|Letter|Complete/Incomplete)\]`)
+	blackboardHeading  = lazyRegexp(`^(.*?) *(?:\[[^\d\]]*([\d.,]*)[^\]]*\] *)?\|\d+$`)
+	blackboardNoPoints = lazyRegexp(`\d (Percentage|Letter|Complete/Incomplete)\]`)
 )
 
 // receiptName is the file name given to a receipt, which has none.
@@ -39,7 +38,7 @@ func (b blackboard) uploads(folder Folder) (map[string]Upload, error) {
 	starts := map[string]string{}   // TITLE_USERNAME, by the upload's name
 	receipts := map[string]string{} // a receipt's name, by TITLE_USERNAME
 	for _, name := range folder.Names {
-		m := blackboardName.FindStringSubmatch(name)
+		m := blackboardName().FindStringSubmatch(name)
 		if m == nil {
 			continue
 		}
@@ -78,7 +77,7 @@ func (blackboard) findUsers(folder Folder, starts []string, receipts map[string]
 			if err != nil {
 				return nil, err
 			}
-			m := blackboardReceipt.FindSubmatch(receipt)
+			m := blackboardReceipt().FindSubmatch(receipt)
 			if m != nil && strings.HasSuffix(start, "_"+string(m[2])) {
 				title = strings.TrimSuffix(start, string(m[2]))
 				name = strings.TrimSpace(string(m[1]))
@@ -115,7 +114,7 @@ func (b blackboard) isExport(t table) bool {
 }
 
 func (blackboard) hasGradeColumn(t table) bool {
-	return slices.ContainsFunc(t.header, blackboardHeading.MatchString)
+	return slices.ContainsFunc(t.header, blackboardHeading().MatchString)
 }
 
 func (blackboard) person(t table, row []string) (Person, bool) {
@@ -123,8 +122,8 @@ func (blackboard) person(t table, row []string) (Person, bool) {
 }
 
 func (blackboard) column(r *Roster, title string) *Column {
-	c := findColumn(r, title, blackboardHeading)
-	if blackboardNoPoints.MatchString(c.heading) {
+	c := findColumn(r, title, blackboardHeading())
+	if blackboardNoPoints().MatchString(c.heading) {
 		c.Problem = fmt.Sprintf("the column %q does not hold points; set its primary display to Score, and export the roster again", c.heading)
 	}
 	return c

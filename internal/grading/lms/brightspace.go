@@ -3,7 +3,6 @@ package lms
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -20,10 +19,10 @@ import (
 type brightspace struct{}
 
 var (
-	brightspaceName = regexp.MustCompile(
+	brightspaceName = lazyRegexp(
 		`^(\d+)-\d+ - (.+?) - ((?:\pL+\.? \d\d?|\d\d? \pL+\.?),? \d{4} \d\d?[:_]?\d\d(?:\pZ?[AaPp]\.?[Mm]\.?)?)(?: - (.+))?$`)
-	brightspaceTime    = regexp.MustCompile(`^(?:(\pL{3})\S* (\d+)|(\d+) (\pL{3})\S*?),? (\d{4}) (\d\d?)[:_]?(\d\d)\pZ?([AaPp])?`)
-	brightspaceHeading = regexp.MustCompile(`^(.*) Points Grade(?: <(?:.*?MaxPoints:([\d.,]+))?.*)?$`)
+	brightspaceTime    = lazyRegexp(`^(?:(\pL{3})\S* (\d+)|(\d+) (\pL{3})\S*?),? (\d{4}) (\d\d?)[:_]?(\d\d)\pZ?([AaPp])?`)
+	brightspaceHeading = lazyRegexp(`^(.*) Points Grade(?: <(?:.*?MaxPoints:([\d.,]+))?.*)?$`)
 )
 
 const endOfLine = "End-of-Line Indicator"
@@ -38,7 +37,7 @@ var otherMonths = map[string]string{
 func (b brightspace) uploads(folder Folder) (map[string]Upload, error) {
 	uploads := map[string]Upload{}
 	for _, name := range folder.Names {
-		m := brightspaceName.FindStringSubmatch(name)
+		m := brightspaceName().FindStringSubmatch(name)
 		if m == nil {
 			continue
 		}
@@ -54,7 +53,7 @@ func (b brightspace) uploads(folder Folder) (map[string]Upload, error) {
 
 // parseTime returns a Unix time, or 0 for a text that it cannot read.
 func (brightspace) parseTime(text string) int64 {
-	m := brightspaceTime.FindStringSubmatch(text)
+	m := brightspaceTime().FindStringSubmatch(text)
 	if m == nil {
 		return 0
 	}
@@ -84,8 +83,8 @@ func (brightspace) person(t table, row []string) (Person, bool) {
 }
 
 func (brightspace) column(r *Roster, title string) *Column {
-	c := findColumn(r, title, brightspaceHeading)
-	c.heading = cmp.Or(at(brightspaceHeading.FindStringSubmatch(c.heading), 1), c.heading) + " Points Grade"
+	c := findColumn(r, title, brightspaceHeading())
+	c.heading = cmp.Or(at(brightspaceHeading().FindStringSubmatch(c.heading), 1), c.heading) + " Points Grade"
 	return c
 }
 

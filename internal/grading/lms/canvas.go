@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,20 +24,20 @@ import (
 type canvas struct{}
 
 var (
-	canvasNamed = regexp.MustCompile(`^([\pL\pM\pN_-]*?)(_LATE|_late)?_([1-9]\d*)_(.+)$`)
-	canvasAnon  = regexp.MustCompile(`^(LATE_|late_)?anon_([A-Za-z0-9]+)_(.+)$`)
-	canvasQuiz  = regexp.MustCompile(`^([\pL\pM\pN_-]*?)([1-9]\d*)_question_\d+_(\d+_.+)$`)
-	canvasFile  = regexp.MustCompile(`^([1-9]\d*)_(.+)$|^(?:text|link)\.html$`)
+	canvasNamed = lazyRegexp(`^([\pL\pM\pN_-]*?)(_LATE|_late)?_([1-9]\d*)_(.+)$`)
+	canvasAnon  = lazyRegexp(`^(LATE_|late_)?anon_([A-Za-z0-9]+)_(.+)$`)
+	canvasQuiz  = lazyRegexp(`^([\pL\pM\pN_-]*?)([1-9]\d*)_question_\d+_(\d+_.+)$`)
+	canvasFile  = lazyRegexp(`^([1-9]\d*)_(.+)$|^(?:text|link)\.html$`)
 	// canvasMarker is what a student would not put into a name of their own.
-	canvasMarker = regexp.MustCompile(`LATE_|^anon_|_question_|_text\.html$|_\d{3,}_\d{4,}_`)
+	canvasMarker = lazyRegexp(`LATE_|^anon_|_question_|_text\.html$|_\d{3,}_\d{4,}_`)
 	// A second upload of a.out is called a-1.out, and one of x.tar.gz x.tar-1.gz.
-	canvasRepeat  = regexp.MustCompile(`(?:-\d+)+(\.[^.]*)$`)
-	canvasTarball = regexp.MustCompile(`(?i)\.tar-\d+\.gz$`)
+	canvasRepeat  = lazyRegexp(`(?:-\d+)+(\.[^.]*)$`)
+	canvasTarball = lazyRegexp(`(?i)\.tar-\d+\.gz$`)
 
-	canvasHeading  = regexp.MustCompile(`^(.*) \(\d+\)()$`)
-	canvasPassFail = regexp.MustCompile(`(?i)^((in)?complete|pass|fail)$`)
+	canvasHeading  = lazyRegexp(`^(.*) \(\d+\)()$`)
+	canvasPassFail = lazyRegexp(`(?i)^((in)?complete|pass|fail)$`)
 	// An import silently ignores a column whose title holds one of these.
-	canvasReserved = regexp.MustCompile(`(Current|Final|Override) (Score|Points|Grade|Status)`)
+	canvasReserved = lazyRegexp(`(Current|Final|Override) (Score|Points|Grade|Status)`)
 )
 
 // uploads needs more evidence than the other platforms do, since a student may call
@@ -54,7 +53,7 @@ func (c canvas) uploads(folder Folder) (map[string]Upload, error) {
 			}
 		}
 	}
-	isEvident := 2*len(uploads) > len(folder.Names) && (len(names) >= 2 || slices.ContainsFunc(folder.Names, canvasMarker.MatchString))
+	isEvident := 2*len(uploads) > len(folder.Names) && (len(names) >= 2 || slices.ContainsFunc(folder.Names, canvasMarker().MatchString))
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(uploads)), folder.IsFile) || !folder.IsStaffs && !isEvident {
 		return nil, nil
 	}
@@ -64,9 +63,9 @@ func (c canvas) uploads(folder Folder) (map[string]Upload, error) {
 
 func (canvas) parse(name string) (Upload, bool) {
 	u := Upload{Attempt: &Attempt{}}
-	anonymous := canvasAnon.FindStringSubmatch(name)
-	named := canvasNamed.FindStringSubmatch(name)
-	switch quiz := canvasQuiz.FindStringSubmatch(name); {
+	anonymous := canvasAnon().FindStringSubmatch(name)
+	named := canvasNamed().FindStringSubmatch(name)
+	switch quiz := canvasQuiz().FindStringSubmatch(name); {
 	case quiz != nil:
 		u.Claims = []Claim{claimWithID(quiz[1], quiz[2], JoinedNumber)}
 		u.File = quiz[3]
@@ -79,7 +78,7 @@ func (canvas) parse(name string) (Upload, bool) {
 		u.Claims = []Claim{claimWithID(named[1], named[3], UserNumber)}
 		u.File = named[4]
 	}
-	attachment := canvasFile.FindStringSubmatch(u.File)
+	attachment := canvasFile().FindStringSubmatch(u.File)
 	switch {
 	case attachment == nil:
 		return Upload{}, false
@@ -88,7 +87,7 @@ func (canvas) parse(name string) (Upload, bool) {
 	case u.File == "link.html":
 		u.Err = tree.InputError("it is a link, which is not followed; hand in the file itself")
 	default:
-		u.File = canvasTarball.ReplaceAllString(attachment[2], ".tar.gz")
+		u.File = canvasTarball().ReplaceAllString(attachment[2], ".tar.gz")
 		if u.Claims[0].IDKind != JoinedNumber { // a quiz's files answer its questions, and none replaces another
 			u.Attempt.Order, _ = strconv.ParseInt(attachment[1], 10, 64) // attachments are numbered in order
 		}
@@ -103,7 +102,7 @@ func (canvas) parse(name string) (Upload, bool) {
 func (canvas) groupAttempts(uploads map[string]Upload) {
 	type file struct{ student, name string }
 	fileOf := func(u Upload) file {
-		return file{student: u.Claims[0].ID, name: canvasRepeat.ReplaceAllString(u.File, "$1")}
+		return file{student: u.Claims[0].ID, name: canvasRepeat().ReplaceAllString(u.File, "$1")}
 	}
 	lastOfFile := map[file]int64{}
 	lastOfStudent := map[string]int64{}
@@ -138,17 +137,17 @@ func (canvas) person(t table, row []string) (Person, bool) {
 }
 
 func (canvas) column(r *Roster, title string) *Column {
-	column := findColumn(r, title, canvasHeading)
+	column := findColumn(r, title, canvasHeading())
 	for _, row := range r.otherRows {
 		if row[0] != "" { // "Points Possible", in any language
 			column.points = cmp.Or(column.points, at(row, column.index))
 		}
 	}
-	if slices.ContainsFunc(column.Cells, func(cell marks.Cell) bool { return canvasPassFail.MatchString(cell.Mark) }) {
+	if slices.ContainsFunc(column.Cells, func(cell marks.Cell) bool { return canvasPassFail().MatchString(cell.Mark) }) {
 		column.Problem = fmt.Sprintf("the column %q holds complete and incomplete, and Canvas takes any score above 0 as complete; "+
 			"display its grade as Points, and export the roster again", column.Title)
 	}
-	reserved := canvasReserved.FindString(column.heading)
+	reserved := canvasReserved().FindString(column.heading)
 	if reserved != "" {
 		column.Problem = fmt.Sprintf("Canvas ignores a column whose title holds %q; give the assignment another title", reserved)
 	}

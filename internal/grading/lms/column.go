@@ -34,7 +34,7 @@ type Column struct {
 
 var (
 	// Blackboard may follow "Needs Grading" with the mark of an earlier attempt.
-	ungradedCell = regexp.MustCompile(`(?i)^(?:-|(needs grading|needs marking)|in progress)\s*(?:\((.*)\))?$`)
+	ungradedCell = lazyRegexp(`(?i)^(?:-|(needs grading|needs marking)|in progress)\s*(?:\((.*)\))?$`)
 	excusedCells = map[string]string{"ex": "excused", "excused": "excused", "exempt": "excused", "n/a": "not assigned"}
 )
 
@@ -61,7 +61,7 @@ func newColumn(r *Roster, index int, heading string) *Column {
 	for _, row := range r.rows {
 		text := at(row, index)
 		cell := marks.Cell{Mark: text, Excused: excusedCells[strings.ToLower(text)]}
-		if ungraded := ungradedCell.FindStringSubmatch(text); ungraded != nil {
+		if ungraded := ungradedCell().FindStringSubmatch(text); ungraded != nil {
 			cell = marks.Cell{Mark: ungraded[2], IsSubmitted: ungraded[1] != ""}
 		}
 		c.Cells = append(c.Cells, cell)
@@ -149,10 +149,10 @@ type number struct {
 }
 
 var (
-	plainNumber     = regexp.MustCompile(`^(\d{1,9})(?:([.,])(\d+))?$`)
-	groupedByCommas = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
-	groupedByOthers = regexp.MustCompile(`^[1-9]\d{0,2}([.\pZ']\d{3})+,\d+$|^[1-9]\d{0,2}([\pZ']\d{3})+$`)
-	otherGroupMarks = regexp.MustCompile(`[.\pZ']`)
+	plainNumber     = lazyRegexp(`^(\d{1,9})(?:([.,])(\d+))?$`)
+	groupedByCommas = lazyRegexp(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+	groupedByOthers = lazyRegexp(`^[1-9]\d{0,2}([.\pZ']\d{3})+,\d+$|^[1-9]\d{0,2}([\pZ']\d{3})+$`)
+	otherGroupMarks = lazyRegexp(`[.\pZ']`)
 )
 
 // withoutGrouping removes the thousands separators from "1,000.00" or "1.000,00".
@@ -160,10 +160,10 @@ func (c *Column) withoutGrouping(text string) string {
 	text = norm.NFKC.String(text) // for full-width digits
 	switch {
 	case c.hasFixedDecimals:
-	case groupedByCommas.MatchString(text):
+	case groupedByCommas().MatchString(text):
 		return strings.ReplaceAll(text, ",", "")
-	case groupedByOthers.MatchString(text):
-		return otherGroupMarks.ReplaceAllString(text, "")
+	case groupedByOthers().MatchString(text):
+		return otherGroupMarks().ReplaceAllString(text, "")
 	}
 	return text
 }
@@ -172,7 +172,7 @@ func (c *Column) parse(text string) (number, bool) { return parseNumber(c.withou
 
 // parseNumber reads a number with a decimal point or a decimal comma.
 func parseNumber(text string) (number, bool) {
-	m := plainNumber.FindStringSubmatch(text)
+	m := plainNumber().FindStringSubmatch(text)
 	if m == nil {
 		return number{}, false
 	}

@@ -3,7 +3,6 @@ package lms
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -20,8 +19,8 @@ const (
 )
 
 var (
-	gradescopeExport     = regexp.MustCompile(`(^|/)assignment_\d+_export/*$`)
-	gradescopeSubmission = regexp.MustCompile(`^(submission_(\d+))(?:\.\w+)*$`)
+	gradescopeExport     = lazyRegexp(`(^|/)assignment_\d+_export/*$`)
+	gradescopeSubmission = lazyRegexp(`^(submission_(\d+))(?:\.\w+)*$`)
 )
 
 type gradescopeEntry struct {
@@ -33,7 +32,7 @@ type gradescopeEntry struct {
 }
 
 func gradescopeUploads(folder Folder) (map[string]Upload, error) {
-	if !slices.Contains(folder.Names, gradescopeMetadata) && !gradescopeExport.MatchString(folder.Path) {
+	if !slices.Contains(folder.Names, gradescopeMetadata) && !gradescopeExport().MatchString(folder.Path) {
 		return nil, nil
 	}
 	text, err := folder.ReadFile(gradescopeMetadata, maxGradescopeMetadata)
@@ -46,7 +45,7 @@ func gradescopeUploads(folder Folder) (map[string]Upload, error) {
 	claims := gradescopeClaims(entries)
 	// The metadata may name a submission that has no folder.
 	for _, name := range slices.AppendSeq(slices.Clone(folder.Names), maps.Keys(entries)) {
-		m := gradescopeSubmission.FindStringSubmatch(name)
+		m := gradescopeSubmission().FindStringSubmatch(name)
 		if m == nil {
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -39,7 +38,7 @@ func (c *Column) File(marks []string) []byte {
 func (t table) intact(headings ...string) []string {
 	return slices.DeleteFunc(headings, func(heading string) bool {
 		column := t.column(heading)
-		return column < 0 || heading == "" || slices.ContainsFunc(t.rows, func(row []string) bool { return reformatted.MatchString(row[column]) })
+		return column < 0 || heading == "" || slices.ContainsFunc(t.rows, func(row []string) bool { return reformatted().MatchString(row[column]) })
 	})
 }
 
@@ -71,7 +70,7 @@ func (c *Column) rows(marks []string, headings ...string) [][]string {
 
 // formula matches text that a spreadsheet could take for the start of a formula: at the
 // start of a cell, or after what some locales and importers take for a separator.
-var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[-=+@＝＋－＠])`)
+var formula = lazyRegexp(`(^|[;\t\r\n])([\s"]*[-=+@＝＋－＠])`)
 
 // AsText returns a cell that no spreadsheet takes for a formula.
-func AsText(cell string) string { return formula.ReplaceAllString(cell, "$1'$2") }
+func AsText(cell string) string { return formula().ReplaceAllString(cell, "$1'$2") }

@@ -7,7 +7,9 @@
 package lms
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -88,3 +90,9 @@ func TitleKey(title string) string { return strings.Join(Words(title), " ") }
 // Fold removes the differences that file systems make to a name: letter case, and
 // whether accents are composed.
 func Fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// lazyRegexp compiles a pattern when it is first used. Compiling all of this package's at
+// start-up would add a tenth to the time of a short `tempter solve`.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}

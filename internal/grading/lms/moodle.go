@@ -2,7 +2,6 @@ package lms
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,10 +27,10 @@ const (
 
 var (
 	// moodleIdentifier matches "Participant 11", in any language.
-	moodleIdentifier = regexp.MustCompile(`^(\pL\D*?)(\d+)$`)
-	moodleSubmitted  = regexp.MustCompile(`(?i)^(submitted|(zur bewertung )?abgegeben)`)
-	moodleAwaited    = regexp.MustCompile(`(?i)reopened|extension|geöffnet|verläng`)
-	moodleNo         = regexp.MustCompile(`(?i)^(no|nein|non|nee|não|nej|nie|нет|否|いいえ)$`)
+	moodleIdentifier = lazyRegexp(`^(\pL\D*?)(\d+)$`)
+	moodleSubmitted  = lazyRegexp(`(?i)^(submitted|(zur bewertung )?abgegeben)`)
+	moodleAwaited    = lazyRegexp(`(?i)reopened|extension|geöffnet|verläng`)
+	moodleNo         = lazyRegexp(`(?i)^(no|nein|non|nee|não|nej|nie|нет|否|いいえ)$`)
 )
 
 func (moodle) uploads(folder Folder) (map[string]Upload, error) {
@@ -92,7 +91,7 @@ func (m moodle) isExport(t table) bool {
 		return true
 	}
 	_, maximum := m.gradeColumns(t)
-	lacksIdentifier := func(row []string) bool { return !moodleIdentifier.MatchString(row[0]) }
+	lacksIdentifier := func(row []string) bool { return !moodleIdentifier().MatchString(row[0]) }
 	return maximum > 0 && slices.IndexFunc(t.header, m.isDate) > maximum &&
 		!t.has("ID", "Username") && !slices.ContainsFunc(t.rows, lacksIdentifier)
 }
@@ -114,7 +113,7 @@ func (m moodle) gradeColumns(t table) (grade, maximum int) {
 }
 
 func (m moodle) person(t table, row []string) (Person, bool) {
-	identifier := moodleIdentifier.FindStringSubmatch(row[max(t.column("Identifier"), 0)])
+	identifier := moodleIdentifier().FindStringSubmatch(row[max(t.column("Identifier"), 0)])
 	p := Person{
 		ID:       at(identifier, 2),
 		Name:     t.cell(row, "Full name", "Vollständiger Name"),
@@ -147,12 +146,12 @@ func (m moodle) column(r *Roster, _ string) *Column {
 		submittedAt = slices.IndexFunc(t.header[:m.lastDate(t)], m.isDate)
 	}
 	for i, row := range t.rows {
-		if moodleNo.MatchString(at(row, canChange)) {
+		if moodleNo().MatchString(at(row, canChange)) {
 			c.Cells[i].Excused = "locked"
 		}
-		c.Cells[i].IsAwaited = moodleAwaited.MatchString(t.cell(row, "Status"))
+		c.Cells[i].IsAwaited = moodleAwaited().MatchString(t.cell(row, "Status"))
 		hasDate := strings.ContainsAny(at(row, submittedAt), "0123456789")
-		c.Cells[i].IsSubmitted = moodleSubmitted.MatchString(t.cell(row, "Status")) || hasDate && !m.hasKnownHeadings(t)
+		c.Cells[i].IsSubmitted = moodleSubmitted().MatchString(t.cell(row, "Status")) || hasDate && !m.hasKnownHeadings(t)
 	}
 	return c
 }

@@ -1,7 +1,6 @@
 package lms
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -22,7 +21,7 @@ var (
 )
 
 // moodleGradesHeading matches "Assignment: TITLE (Real)".
-var moodleGradesHeading = regexp.MustCompile(`^[^:]+: (.*) \(Real\)()$`)
+var moodleGradesHeading = lazyRegexp(`^[^:]+: (.*) \(Real\)()$`)
 
 func (plain) isExport(t table) bool {
 	hasNames := t.has(nameHeadings...) || t.has(lastNameHeadings...)
@@ -57,7 +56,7 @@ func (p plain) person(t table, row []string) (Person, bool) {
 }
 
 func (p plain) column(r *Roster, title string) *Column {
-	c := findColumn(r, title, moodleGradesHeading)
+	c := findColumn(r, title, moodleGradesHeading())
 	if p.isMoodleGrades(r.table) {
 		c.Problem = "the roster is Moodle's Grades > Export, which is read only as a class list; an import needs the assignment's grading worksheet"
 	}

@@ -2,7 +2,6 @@ package lms
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -77,7 +76,7 @@ func Read(content []byte) (*Roster, error) {
 }
 
 // reformatted matches what a spreadsheet makes of an id that it takes for a number.
-var reformatted = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$|^\d{1,3}([,\pZ']\d{3})+$|^\d+[.,]0+$`)
+var reformatted = lazyRegexp(`^\d([.,]\d+)?[Ee]\+\d+$|^\d{1,3}([,\pZ']\d{3})+$|^\d+[.,]0+$`)
 
 // problemWith says what is wrong with the next person of the roster, if anything.
 func (r *Roster) problemWith(p Person, row []string, lineOfID map[string]int) string {
@@ -90,7 +89,7 @@ func (r *Roster) problemWith(p Person, row []string, lineOfID map[string]int) st
 		return fmt.Sprintf("the name has more than %d words; check the row's commas and quotes", maxNameWords)
 	case isRepeated:
 		return fmt.Sprintf("the id %q is on line %d too; each student needs one row, and an id of their own", p.ID, earlier)
-	case reformatted.MatchString(p.ID):
+	case reformatted().MatchString(p.ID):
 		return fmt.Sprintf("a spreadsheet has turned the id %q into a number; export the list again, and keep that column as text", p.ID)
 	case strings.ContainsAny(p.ID, "\r\n"), r.Platform == Canvas && strings.Trim(p.ID, "0123456789") != "":
 		return fmt.Sprintf("%q is not a valid id; check the row's commas and quotes", p.ID)

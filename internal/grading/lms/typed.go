@@ -19,7 +19,7 @@ func TypedText(file io.Reader, isReceipt bool) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	field := typedInReceipt.FindSubmatch(page)
+	field := typedInReceipt().FindSubmatch(page)
 	if isReceipt && field != nil {
 		page = field[1]
 	}

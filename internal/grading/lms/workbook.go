@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -74,13 +73,13 @@ func checkSharedTexts(book *excelize.File, sheet string) error {
 	return nil
 }
 
-var formattedNumber = regexp.MustCompile(`^[\d,]*\.?\d+(E\+\d+)?$`)
+var formattedNumber = lazyRegexp(`^[\d,]*\.?\d+(E\+\d+)?$`)
 
 // cellText undoes the style of a number, which may round it, group its digits or give it an
 // exponent. It keeps the leading zeros of an id.
 func cellText(shown, raw string) string {
 	number, err := strconv.ParseFloat(raw, 64)
-	if err != nil || !formattedNumber.MatchString(shown) || strings.TrimLeft(shown, "0") == strings.TrimLeft(raw, "0") && !strings.Contains(raw, ".") {
+	if err != nil || !formattedNumber().MatchString(shown) || strings.TrimLeft(shown, "0") == strings.TrimLeft(raw, "0") && !strings.Contains(raw, ".") {
 		return shown
 	}
 	number, _ = strconv.ParseFloat(fmt.Sprintf("%.15g", number), 64) // the rest is noise
