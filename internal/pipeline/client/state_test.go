@@ -204,3 +204,40 @@ func TestAClashOfThreeNamesTheInputThatHasTheOutput(t *testing.T) {
 		}
 	}
 }
+
+// answerWhileGivenUp solves an input in that time, and lets another worker give it up just before the write.
+func answerWhileGivenUp(t *testing.T, key string, solving time.Duration) store.Store {
+	t.Helper()
+	s := new(storetest.Memory)
+	storetest.Write(t, s, key, storetest.Yes)
+	giveUpOnce := sync.OnceFunc(func() { giveUp(t, s, key, "too slow") })
+	solve(t, storetest.Hooked{Store: s, Hook: func(_ context.Context, verb, _ string, call func() error) error {
+		switch verb {
+		case "READ":
+			time.Sleep(solving)
+		case "PUT":
+			giveUpOnce()
+		}
+		return call()
+	}}, key)
+	return s
+}
+
+func TestSlowAnswersReplaceAGiveUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		expectState(t, answerWhileGivenUp(t, "inputs/a.in", time.Minute), "answered 0 false")
+	})
+}
+
+// A quick worker does not read its results back, so both files stay.
+func TestAGiveUpIsShownEvenIfQuickAnswersLandBesideIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := answerWhileGivenUp(t, "inputs/a.in", 0)
+		expectState(t, s, "unfinished 0 false")
+		storetest.Check(t, Retry(t.Context(), s, poll(t, &Watcher{Store: s}).WithoutResult(), func(_ context.Context, keys []string) error {
+			solve(t, s, keys...)
+			return nil
+		}))
+		expectState(t, s, "answered 0 false")
+	})
+}

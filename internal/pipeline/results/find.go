@@ -2,6 +2,7 @@ package results
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -28,13 +29,13 @@ func Find(ctx context.Context, s store.Store, key, etag string, mayExist layout.
 	}
 	p, err := headResults(ctx, s, key, mayExist)
 	stored := StoredState{Owner: p.owner(), OutETag: p.out.etag, ErrETag: p.err.etag}
-	complete, isComplete := p.completeStamp(key, etag)
-	if err != nil || !isComplete {
+	_, isComplete := p.completeStamp(key, etag)
+	if err != nil || !isComplete && !p.isGivenUp(key, etag) {
 		return stored, err
 	}
 	isOutOfDate, err := refusedByOldSizeLimit(ctx, s, p.err)
 	if err == nil && !isOutOfDate {
-		stored.Outcome = complete.outcome
+		stored.Outcome = cmp.Or(p.err.outcome, p.out.outcome)
 	}
 	return stored, err
 }
@@ -47,9 +48,9 @@ func NeedsSolving(ctx context.Context, s store.Store, key, etag string) (bool, e
 	return !isCurrent && !p.isGivenUp(key, etag), err
 }
 
+// isGivenUp looks only at the .err, since a quick worker's .out may land beside it unnoticed.
 func (p resultPair) isGivenUp(key, etag string) bool {
-	complete, isComplete := p.completeStamp(key, etag)
-	return isComplete && complete.outcome == Unfinished
+	return p.err.outcome == Unfinished && p.err.input == key && p.err.inputETag == etag
 }
 
 // oldSizeLimits holds the longest side that each older solver version took.
