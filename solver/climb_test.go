@@ -55,7 +55,7 @@ func (cl *climber) work(c benchCase) int {
 		found = cl.solver.search.visit(narrow)
 		nodes = nodeBudget - cl.solver.search.budget
 	} else {
-		search := cl.solver.wideSearch()
+		search := &cl.solver.wide
 		search.budget = p.nodeBudget()
 		found = search.visit(p)
 		nodes = p.nodeBudget() - search.budget

@@ -54,7 +54,7 @@ func (s *Solver) ExplainGrid(ctx context.Context, g Grid, t int) (Explanation, e
 	}
 	if !works {
 		p, _ := g.puzzle(t)
-		return Explanation{Reason: p.reason(&s.wideSearch().levels)}, nil
+		return Explanation{Reason: p.reason(&s.wide.levels)}, nil
 	}
 	path, err := s.path(ctx, g, t)
 	return Explanation{Path: path}, err

@@ -11,8 +11,8 @@ const nodeBudget = 96
 // after use, nor used by two goroutines at once.
 type Solver struct {
 	search search
-	wide   *wideSearch // made when first needed
-	narrow *portfolio  // likewise; wide mazes borrow theirs
+	wide   wideSearch
+	narrow *portfolio // made when first needed; wide mazes borrow theirs
 }
 
 // Solve is [Solver.SolveGrid] for a Maze, which is never slow.
@@ -60,9 +60,8 @@ func (s *Solver) decideWide(ctx context.Context, p widePuzzle) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	search := s.wideSearch()
-	search.budget = p.nodeBudget()
-	found := search.visit(p)
+	s.wide.budget = p.nodeBudget()
+	found := s.wide.visit(p)
 	if found == undecided {
 		found = decideWithSharedPortfolio(ctx, p)
 	}
@@ -70,11 +69,4 @@ func (s *Solver) decideWide(ctx context.Context, p widePuzzle) (bool, error) {
 		return false, ctx.Err()
 	}
 	return found == yes, nil
-}
-
-func (s *Solver) wideSearch() *wideSearch {
-	if s.wide == nil {
-		s.wide = new(wideSearch)
-	}
-	return s.wide
 }

@@ -78,8 +78,7 @@ func (p *pipeline) read(ctx context.Context, r *Reader, cases int) error {
 		}
 		cases -= max(n, 1)
 		if len(p.filling.cases) >= p.filling.size() {
-			err := p.dispatch(ctx)
-			if err != nil {
+			if err := p.dispatch(ctx); err != nil {
 				return err
 			}
 		}

@@ -4,10 +4,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"compress/flate"
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"time"
 
 	"example.com/tempter/internal/files/layout"
@@ -25,9 +25,15 @@ const handoutMetadata = "tempter-handout"
 // run wrote it. Write must have succeeded.
 func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 	z := zip.NewWriter(w)
+	// Random mazes repeat so little that looking for repeats is not worth its time.
+	deflate, _ := flate.NewWriter(nil, flate.HuffmanOnly) // only a bad level fails
+	z.RegisterCompressor(zip.Deflate, func(member io.Writer) (io.WriteCloser, error) {
+		deflate.Reset(member)
+		return deflate, nil
+	})
 	folders := lms.Folders{}
-	done := 0
-	for keys := range slices.Chunk(a.keys, max(a.Workers, 1)) {
+	for done := 0; done < len(a.keys); done += a.Workers {
+		keys := a.keys[done:min(done+a.Workers, len(a.keys))]
 		inputs := make([][]byte, len(keys))
 		err := parallel.ForEach(ctx, len(keys), keys, func(ctx context.Context, i int, key string) (err error) {
 			inputs[i], _, err = store.Read(ctx, a.Store, key)
@@ -50,7 +56,6 @@ func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 				return err
 			}
 		}
-		done += len(keys)
 	}
 	return z.Close()
 }
