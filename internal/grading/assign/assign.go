@@ -34,7 +34,7 @@ const (
 // An Assignment is one personal input for a whole class.
 type Assignment struct {
 	Store    store.Store
-	Workers  int // objects read or written at once; at least 1
+	Workers  int // objects read or written at once
 	Roster   *lms.Roster
 	Path     string // such as week1/a.in
 	Options  gen.Options

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"example.com/tempter/internal/files/layout"
@@ -32,8 +33,8 @@ func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 		return deflate, nil
 	})
 	folders := lms.Folders{}
-	for done := 0; done < len(a.keys); done += a.Workers {
-		keys := a.keys[done:min(done+a.Workers, len(a.keys))]
+	done := 0
+	for keys := range slices.Chunk(a.keys, max(a.Workers, 1)) {
 		inputs := make([][]byte, len(keys))
 		err := parallel.ForEach(ctx, len(keys), keys, func(ctx context.Context, i int, key string) (err error) {
 			inputs[i], _, err = store.Read(ctx, a.Store, key)
@@ -56,6 +57,7 @@ func (a *Assignment) WriteHandout(ctx context.Context, w io.Writer) error {
 				return err
 			}
 		}
+		done += len(keys)
 	}
 	return z.Close()
 }
